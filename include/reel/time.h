@@ -1,0 +1,43 @@
+/** @file
+ * Time as whole ticks, and rates as ratios. Every function here is safe from any thread.
+ */
+#ifndef REEL_TIME_H
+#define REEL_TIME_H
+
+#include <reel/base.h>
+
+REEL_BEGIN_DECLS
+
+/** A time or a duration. The usual frame and audio rates all divide a second's ticks. */
+typedef int64_t reel_ticks;
+
+#define REEL_TICKS_PER_SECOND INT64_C(705600000)
+
+/** The largest magnitude that a time may have: about 148 days, and exact in a double. */
+#define REEL_TICKS_MAX (INT64_C(1) << 53)
+
+/** What a conversion gives for NaN or a time out of range. Every call that takes a time refuses it.
+ */
+#define REEL_TICKS_INVALID INT64_MIN
+
+/** An exact rate or speed. The denominator is positive. */
+typedef struct reel_ratio {
+    int32_t numerator;
+    int32_t denominator;
+} reel_ratio;
+
+/** The nearest tick, halves up. */
+REEL_API reel_ticks reel_ticks_from_seconds(double seconds);
+
+/** The nearest tick to a frame at `rate` frames a second, halves up. */
+REEL_API reel_ticks reel_ticks_from_frames(int64_t frames, reel_ratio rate);
+
+REEL_API double reel_ticks_to_seconds(reel_ticks ticks);
+
+/** The simplest ratio that is closest to `value`: 0.3 gives 3/10. NaN or a value out of range gives
+ * a denominator of zero, which every call refuses. */
+REEL_API reel_ratio reel_ratio_from_double(double value);
+
+REEL_END_DECLS
+
+#endif

@@ -1,0 +1,58 @@
+/* Allocation through the host's allocator, and arrays that grow. */
+#ifndef REEL_SUPPORT_MEMORY_H
+#define REEL_SUPPORT_MEMORY_H
+
+#include <reel/base.h>
+
+enum {
+    REEL_CACHE_LINE = 64,
+    REEL_DEFAULT_ALIGNMENT = 16
+};
+
+/* Whether the allocator is zeroed or has both of its functions. */
+bool reel_allocator_is_valid(const reel_allocator *allocator);
+
+void *reel_allocate(const reel_allocator *allocator, size_t size, size_t alignment);
+
+/* Zeroed storage for `count` items; NULL also if the product overflows. */
+void *reel_allocate_zeroed(const reel_allocator *allocator, size_t count, size_t item_size);
+
+/* Ignores NULL. */
+void reel_release(const reel_allocator *allocator, void *memory, size_t size);
+
+char *reel_string_copy(const reel_allocator *allocator, const char *text);
+void reel_string_release(const reel_allocator *allocator, char *text);
+
+/* A growable array, empty when zeroed. */
+#define REEL_ARRAY(type) \
+    struct {             \
+        type *items;     \
+        size_t count;    \
+        size_t capacity; \
+    }
+
+/* Makes room for `wanted` items in all. False leaves the array as it was. */
+#define REEL_ARRAY_RESERVE(allocator, array, wanted)                         \
+    ((wanted) <= (array)->capacity ||                                        \
+     reel_array_grow(allocator, &(array)->items, &(array)->capacity, wanted, \
+                     sizeof(__typeof__(*(array)->items))))
+
+#define REEL_ARRAY_PUSH(allocator, array, item)                  \
+    (REEL_ARRAY_RESERVE(allocator, array, (array)->count + 1) && \
+     ((array)->items[(array)->count++] = (item), true))
+
+#define REEL_ARRAY_RELEASE(allocator, array)                                \
+    (reel_release(allocator, (array)->items,                                \
+                  (array)->capacity * sizeof(__typeof__(*(array)->items))), \
+     (array)->items = NULL, (array)->count = (array)->capacity = 0)
+
+/* `items_address` is the address of the array's pointer, whatever it points to. */
+bool reel_array_grow(const reel_allocator *allocator, void *items_address, size_t *capacity,
+                     size_t wanted, size_t item_size);
+
+static inline size_t reel_align_up(size_t size, size_t alignment)
+{
+    return (size + alignment - 1) & ~(alignment - 1);
+}
+
+#endif
