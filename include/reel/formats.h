@@ -1,0 +1,133 @@
+/** @file
+ * Files: glTF 2.0 and the sequence file. Link with libreel-formats (pkg-config `reel-formats`).
+ *
+ * Every function here is safe from any thread, on a document that no other thread is editing.
+ * JSON is parsed in memory from the C library, about ten times the size of the text, which is
+ * given back before the call returns. All other memory comes from the document's allocator.
+ */
+#ifndef REEL_FORMATS_H
+#define REEL_FORMATS_H
+
+#include <reel/base.h>
+#include <reel/time.h>
+
+#include <string.h>
+
+REEL_BEGIN_DECLS
+
+typedef struct reel_document reel_document;
+typedef struct reel_document_desc reel_document_desc;
+
+/** Which other files a file may name, as a glTF buffer or as a source of clips. No setting lets
+ * anything be fetched from a network. */
+typedef enum reel_file_access {
+    REEL_FILE_ACCESS_FOLDER,  /**< Those in its own folder or below, after following links. */
+    REEL_FILE_ACCESS_NONE,    /**< None: it must hold everything itself. */
+    REEL_FILE_ACCESS_ANYWHERE /**< Any regular file that the process can read. */
+} reel_file_access;
+
+/** How to load. A file that passes a limit is refused with REEL_ERROR_LIMIT. */
+typedef struct reel_load_desc {
+    size_t size;
+    /** The new document's allocator, and its limits on nested sequences. NULL for the defaults. */
+    const reel_document_desc *document;
+    /** Hears of what was repaired, skipped or not understood, with the file and the place. */
+    reel_log warnings;
+    /** The size of the file and of all that it names, together. */
+    size_t max_file_bytes;
+    /** The size of one file's JSON text. */
+    size_t max_json_bytes;
+    /** The number of targets, properties, sequences, tracks and sections, together. */
+    size_t max_objects;
+    /** The number of keys, events and markers, together. */
+    size_t max_keys;
+    /** Decoded data may take `decoded_allowance` bytes, and `max_decoded_ratio` more for each byte
+     * read, so a small file cannot claim a huge allocation. */
+    size_t decoded_allowance;
+    size_t max_decoded_ratio;
+    /** How deeply JSON arrays and objects may nest; at most 2048. */
+    uint32_t max_json_depth;
+    reel_file_access access;
+} reel_load_desc;
+
+static inline reel_load_desc reel_load_defaults(void)
+{
+    reel_load_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.size = sizeof desc;
+    desc.max_file_bytes = (size_t)2 << 30;
+    desc.max_json_bytes = (size_t)512 << 20;
+    desc.max_objects = 10000000;
+    desc.max_keys = 100000000;
+    desc.decoded_allowance = (size_t)16 << 20;
+    desc.max_decoded_ratio = 256;
+    desc.max_json_depth = 128;
+    desc.access = REEL_FILE_ACCESS_FOLDER;
+    return desc;
+}
+
+/** Loads a `.gltf`, a `.glb` or a sequence file, told apart by content, as a new document with
+ * nothing to undo. The caller destroys it. `desc` may be NULL. On failure `*document` is NULL, and
+ * the message names the file, the line or JSON path, and the cause. */
+REEL_API reel_status reel_document_load(const char *path, const reel_load_desc *desc,
+                                        reel_document **document, reel_error *error);
+
+/** The same for a file's bytes, which need not outlive the call. `path` is where they are taken to
+ * be: messages name it, and other files are found beside it. With NULL, no file is opened. */
+REEL_API reel_status reel_document_load_memory(const void *bytes, size_t size, const char *path,
+                                               const reel_load_desc *desc, reel_document **document,
+                                               reel_error *error);
+
+/** Writes a document as a sequence file. Equal documents give equal bytes, and loading them gives
+ * an equal document. */
+REEL_API reel_status reel_document_write(const reel_document *document, reel_writer writer,
+                                         reel_error *error);
+
+/** The same, to a path. As with reel_file_write(), a failure leaves an earlier file whole. */
+REEL_API reel_status reel_document_save(const reel_document *document, const char *path,
+                                        reel_error *error);
+
+/** Hears how far a long job is, from 0 to 1. Returning false cancels it. */
+typedef struct reel_progress {
+    bool (*report)(void *context, double share);
+    void *context;
+} reel_progress;
+
+/** How to bake. */
+typedef struct reel_bake_desc {
+    size_t size;
+    /** Hears of each thing that glTF cannot carry. */
+    reel_log warnings;
+    /** A cancelled bake fails with REEL_ERROR_IO, and writes nothing. */
+    reel_progress progress;
+    /** Frames a second. */
+    reel_ratio rate;
+} reel_bake_desc;
+
+static inline reel_bake_desc reel_bake_defaults(void)
+{
+    reel_bake_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.size = sizeof desc;
+    desc.rate.numerator = 30;
+    desc.rate.denominator = 1;
+    return desc;
+}
+
+/** Plays each sequence and writes the frames as a `.glb`: the document's nodes, in order, and an
+ * animation for each sequence that moves one. `desc` may be NULL. */
+REEL_API reel_status reel_document_bake(reel_document *document, const reel_bake_desc *desc,
+                                        reel_writer writer, reel_error *error);
+
+/** Gives a file's content to `writer`. It may leave `error`, which is never NULL, as it is. */
+typedef reel_status (*reel_file_producer)(void *context, reel_writer writer, reel_error *error);
+
+/** Writes a file atomically: the content goes to a temporary file beside it, which takes its place
+ * and its permissions once it is safely on disk. Any failure leaves an earlier file whole. A link
+ * is followed; a pipe or a device is written to directly. */
+REEL_API reel_status reel_file_write(const char *path, reel_file_producer produce, void *context,
+                                     reel_error *error);
+
+REEL_END_DECLS
+
+#endif
