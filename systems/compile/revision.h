@@ -1,0 +1,30 @@
+/* A whole document, compiled as it stood at one commit. Immutable and counted; it shares what an
+ * edit did not touch with the revision before. Everything here is safe from any thread. */
+#ifndef REEL_COMPILE_REVISION_H
+#define REEL_COMPILE_REVISION_H
+
+#include "systems/compile/timeline.h"
+
+typedef struct reel_revision {
+    uint64_t number;
+    const reel_layout *layout;
+    uint32_t timeline_count;
+    const reel_timeline *const *timelines;
+    const bool *has_events; /* by timeline: whether it or anything beneath it has an event */
+} reel_revision;
+
+/* The index of a sequence's timeline, in constant time, or REEL_NO_INDEX. */
+uint32_t reel_revision_find(const reel_revision *revision, reel_sequence sequence);
+
+void reel_revision_release(const reel_revision *revision);
+
+/* The latest commit's number: one atomic load, so that every flush can ask. */
+uint64_t reel_document_revision_number(const reel_document *document);
+
+/* A reference to the latest commit's revision. It cannot fail: commits do the compiling. */
+const reel_revision *reel_document_acquire_revision(const reel_document *document);
+
+/* Another reference to the document, given back by reel_document_destroy. */
+void reel_document_retain(reel_document *document);
+
+#endif

@@ -1,0 +1,79 @@
+/* The vector kernels: one source, built for each instruction set, with the same bits from all.
+ * Poses, samples and workspaces are row-aligned; matrices are aligned to a cache line. */
+#ifndef REEL_KERNELS_KERNELS_H
+#define REEL_KERNELS_KERNELS_H
+
+#include "systems/curves/group.h"
+
+#include <reel/isa.h>
+
+/* One contributor to a pose. Its weight is above zero. */
+typedef struct reel_term {
+    const float *samples;
+    const reel_move *moves;
+    uint32_t move_count;
+    float weight;
+    reel_blend blend;
+    bool opens_layer;
+    bool routed; /* the moves are not a group's own: lanes may shift, and a lane may repeat */
+} reel_term;
+
+typedef struct reel_canvas {
+    float *pose;
+    const float *base;
+    float *workspace; /* REEL_WORKSPACE_POSES times the pose's size; its contents don't matter */
+    uint32_t pose_floats;
+} reel_canvas;
+
+enum {
+    REEL_WORKSPACE_POSES = 3
+};
+
+/* A layer is blended by taking all of its terms, in order, through each pass in turn. */
+typedef enum reel_blend_pass {
+    REEL_PASS_CLEAR,
+    REEL_PASS_GATHER,
+    REEL_PASS_RESOLVE,
+    REEL_PASS_APPLY,
+    REEL_PASS_COUNT
+} reel_blend_pass;
+
+/* A node hierarchy, prepared for the matrix kernel. */
+typedef struct reel_skeleton {
+    uint32_t node_count;
+    uint32_t step_count; /* the work comes in steps of up to eight nodes, to be taken in order */
+    const struct reel_skeleton_plan *plan;
+} reel_skeleton;
+
+/* `parents` has a node index, or UINT32_MAX, for each node, in any order but without cycles.
+ * `fixed_locals`, if not NULL, has for each node NULL or a matrix that stands for its pose. */
+bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleton,
+                         uint32_t node_count, const uint32_t *parents,
+                         const float *const *fixed_locals);
+void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skeleton);
+
+typedef struct reel_kernels {
+    reel_isa isa;
+
+    /* Writes the group's `sample_floats` for a time that counts from its sections' start. */
+    void (*sample)(const reel_group *group, reel_ticks time, float *samples);
+
+    /* Writes the whole pose: the base, with the terms' layers over it. */
+    void (*blend)(const reel_canvas *canvas, const reel_term *terms, size_t count);
+
+    /* The same bits piece by piece, for a pose that the caller has set to the base. */
+    void (*blend_pass)(const reel_canvas *canvas, const reel_term *term, reel_blend_pass pass);
+
+    /* Writes column-major world matrices, by node index, for steps `first` up to `last`.
+     * `root`, if not NULL, is the parent of the nodes that have none. */
+    void (*world)(const reel_skeleton *skeleton, const float *pose, const float *root,
+                  float *matrices, uint32_t first, uint32_t last);
+
+    /* product = left * right, for matrices of any alignment. */
+    void (*multiply)(const float *left, const float *right, float *product);
+} reel_kernels;
+
+/* NULL if this processor or this build lacks the instruction set. */
+const reel_kernels *reel_kernels_for(reel_isa isa);
+
+#endif
