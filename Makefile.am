@@ -1,0 +1,57 @@
+# One Makefile builds everything. Each folder's local.am adds its own files to the lists below.
+
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(top_srcdir) \
+	$(CK_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS)
+AM_CFLAGS = $(REEL_CFLAGS) $(REEL_WARNINGS)
+library_ldflags = -no-undefined -version-info $(REEL_LIBTOOL_VERSION) $(REEL_LDFLAGS)
+
+reelincludedir = $(includedir)/reel
+reelinclude_HEADERS =
+bin_PROGRAMS =
+noinst_PROGRAMS =
+EXTRA_PROGRAMS =
+check_PROGRAMS =
+check_LTLIBRARIES =
+TESTS =
+EXTRA_DIST =
+CLEANFILES = $(EXTRA_PROGRAMS)
+
+# The sources are compiled once, into convenience libraries. The installed libraries wrap them and
+# export only the public interface; the unit tests link them directly, and so reach the rest.
+noinst_LTLIBRARIES = libsupport.la libcore.la
+libsupport_la_SOURCES =
+libcore_la_SOURCES =
+libcore_la_LIBADD = libsupport.la $(CK_LIBS) -lm
+
+lib_LTLIBRARIES = libreel.la
+libreel_la_SOURCES =
+libreel_la_LIBADD = libcore.la
+libreel_la_LDFLAGS = $(library_ldflags)
+
+if HAVE_FORMATS
+noinst_LTLIBRARIES += libformats.la
+libformats_la_SOURCES =
+libformats_la_LIBADD = libsupport.la $(JANSSON_LIBS) $(MESHOPTIMIZER_LIBS) -lm
+
+lib_LTLIBRARIES += libreel-formats.la
+libreel_formats_la_SOURCES =
+libreel_formats_la_LIBADD = libformats.la libreel.la
+libreel_formats_la_LDFLAGS = $(library_ldflags)
+endif
+
+include lib/support/local.am
+include tests/support/local.am
+include lib/local.am
+include runner/local.am
+include systems/document/local.am
+include systems/kernels/local.am
+include systems/timeline/local.am
+include systems/animator/local.am
+include formats/local.am
+include tools/local.am
+include examples/local.am
+include docs/local.am
+include tests/bench/local.am
+include tests/fuzz/local.am

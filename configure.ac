@@ -1,0 +1,62 @@
+AC_PREREQ([2.69])
+AC_INIT([libreel], [1.0.0])
+AC_CONFIG_SRCDIR([include/reel/base.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects no-define tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+# Libtool's current:revision:age. CONTRIBUTING.md says when each part changes.
+AC_SUBST([REEL_LIBTOOL_VERSION], [1:0:0])
+
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+
+# The same bits on every processor need contraction off. The rest keeps calls within the library
+# direct and lets square roots become vector instructions.
+REEL_CFLAGS="-std=c11 -pthread -ffp-contract=off -fno-math-errno -fvisibility=hidden"
+REEL_ADD_FLAG([REEL_CFLAGS], [-fno-semantic-interposition])
+REEL_ADD_FLAG([REEL_CFLAGS], [-fno-plt])
+REEL_ADD_FLAG([REEL_LDFLAGS], [-Wl,-Bsymbolic-functions])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AC_SUBST([REEL_WARNINGS], ["-Wall -Wextra -Wconversion"])
+AS_IF([test "$enable_werror" = yes], [REEL_WARNINGS="$REEL_WARNINGS -Werror"])
+
+AM_CONDITIONAL([X86], [test "$host_cpu" = x86_64])
+AS_IF([test "$host_cpu" = x86_64],
+      [AC_DEFINE([REEL_HAVE_X86], [1], [The AVX2 and AVX-512 kernels are built.])])
+
+PKG_CHECK_MODULES([CK], [ck >= 0.7])
+# ck.pc also passes on the options that Concurrency Kit was itself built with.
+REEL_KEEP_INCLUDES([CK_CFLAGS])
+
+REEL_OPTIONAL([formats], [libreel-formats and the reel command, which need jansson],
+              [PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11], [found=yes], [found=no])])
+REEL_OPTIONAL([meshoptimizer], [EXT_meshopt_compression in glTF files],
+              [AC_CHECK_HEADER([meshoptimizer.h],
+                   [AC_CHECK_LIB([meshoptimizer], [meshopt_decodeFilterExp], [found=yes])])])
+AS_IF([test "$with_meshoptimizer" = yes],
+      [AC_SUBST([MESHOPTIMIZER_LIBS], [-lmeshoptimizer])
+       AC_DEFINE([REEL_HAVE_MESHOPTIMIZER], [1], [Compressed glTF buffers can be read.])])
+REEL_OPTIONAL([check], [the unit tests, which need Check],
+              [PKG_CHECK_MODULES([CHECK], [check >= 0.13], [found=yes], [found=no])])
+REEL_OPTIONAL([sdl2], [the viewer example],
+              [PKG_CHECK_MODULES([SDL2], [sdl2 >= 2.0.18], [found=yes], [found=no])])
+
+REEL_PEER([ozz], [ozz-animation])
+REEL_PEER([flecs], [Flecs])
+REEL_PEER([entt], [EnTT])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([libreel $PACKAGE_VERSION
+    libreel-formats and reel  $with_formats
+    compressed glTF           $with_meshoptimizer
+    unit tests                $with_check
+    viewer example            $with_sdl2])

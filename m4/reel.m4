@@ -1,0 +1,41 @@
+# The macros that libreel's configure.ac uses.
+
+# REEL_ADD_FLAG(VARIABLE, FLAG): appends FLAG if a program compiles and links quietly with it.
+AC_DEFUN([REEL_ADD_FLAG], [
+AC_MSG_CHECKING([whether $CC accepts $2])
+reel_saved_cflags=$CFLAGS
+CFLAGS="$CFLAGS -Werror $2"
+AC_LINK_IFELSE([AC_LANG_SOURCE([int main(void) { return 0; }])],
+               [$1="[$]$1 $2"; AC_MSG_RESULT([yes])],
+               [AC_MSG_RESULT([no])])
+CFLAGS=$reel_saved_cflags
+AC_SUBST([$1])])
+
+# REEL_KEEP_INCLUDES(VARIABLE): drops every word but the -I options.
+AC_DEFUN([REEL_KEEP_INCLUDES], [
+reel_kept=
+for reel_word in [$]$1; do
+    AS_CASE([$reel_word], [-I*], [reel_kept="$reel_kept $reel_word"])
+done
+$1=$reel_kept])
+
+# REEL_OPTIONAL(NAME, WHAT, PROBE): a part that is built if PROBE sets found=yes. --with-NAME
+# insists on it and --without-NAME leaves it out. Sets with_NAME and the conditional HAVE_NAME.
+AC_DEFUN([REEL_OPTIONAL], [
+AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [leave out $2])])
+found=no
+AS_IF([test "$with_$1" != no], [$3])
+AS_IF([test "$with_$1" = yes && test "$found" = no],
+      [AC_MSG_ERROR([cannot build $2: a dependency is missing])])
+with_$1=$found
+AM_CONDITIONAL([HAVE_]m4_toupper([$1]), [test "$found" = yes])])
+
+# REEL_PEER(NAME, TITLE): a library that the benchmarks compare with, given by --with-NAME=PREFIX.
+# Sets NAME_PREFIX and the conditional HAVE_NAME.
+AC_DEFUN([REEL_PEER], [
+AC_ARG_WITH([$1], [AS_HELP_STRING([--with-$1=PREFIX], [benchmark against $2, installed in PREFIX])],
+            [], [with_$1=no])
+AS_IF([test "$with_$1" != no && test ! -d "$with_$1/include"],
+      [AC_MSG_ERROR([--with-$1 needs a prefix that holds an include folder])])
+AC_SUBST(m4_toupper([$1])[_PREFIX], [$with_$1])
+AM_CONDITIONAL([HAVE_]m4_toupper([$1]), [test "$with_$1" != no])])
