@@ -1,0 +1,206 @@
+/** @file
+ * The authored timeline: sequences, their tracks, and the sections on those.
+ * document.h states the rules that all edits follow.
+ */
+#ifndef REEL_SEQUENCE_H
+#define REEL_SEQUENCE_H
+
+#include <reel/target.h>
+#include <reel/time.h>
+
+REEL_BEGIN_DECLS
+
+/** A timeline. */
+typedef struct reel_sequence {
+    uint32_t id;
+} reel_sequence;
+
+/** One row of a sequence. */
+typedef struct reel_track {
+    uint32_t id;
+} reel_track;
+
+/** A span of time on a track. */
+typedef struct reel_section {
+    uint32_t id;
+} reel_section;
+
+typedef struct reel_sequence_desc {
+    size_t size;
+    const char *name;    /**< Unique in the document. */
+    const char *origin;  /**< Optional: where it came from, as "/animations/0". */
+    reel_ticks duration; /**< Zero or more. */
+    reel_ratio rate;     /**< Frames a second, for showing and saving times; 24 by default. */
+    const char *extra;
+} reel_sequence_desc;
+
+static inline reel_sequence_desc reel_sequence_defaults(void)
+{
+    reel_sequence_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.size = sizeof desc;
+    desc.rate.numerator = 24;
+    desc.rate.denominator = 1;
+    return desc;
+}
+
+REEL_API reel_status reel_sequence_add(reel_document *document, const reel_sequence_desc *desc,
+                                       reel_sequence *out);
+REEL_API reel_status reel_sequence_get(const reel_document *document, reel_sequence sequence,
+                                       reel_sequence_desc *out);
+REEL_API reel_status reel_sequence_set(reel_document *document, reel_sequence sequence,
+                                       const reel_sequence_desc *desc);
+REEL_API reel_status reel_sequence_move(reel_document *document, reel_sequence sequence,
+                                        size_t index);
+/** Removes its tracks too. */
+REEL_API reel_status reel_sequence_remove(reel_document *document, reel_sequence sequence);
+REEL_API size_t reel_sequence_count(const reel_document *document);
+REEL_API reel_sequence reel_sequence_at(const reel_document *document, size_t index);
+REEL_API reel_sequence reel_sequence_find(const reel_document *document, const char *name);
+
+typedef enum reel_track_kind {
+    REEL_TRACK_PROPERTY, /**< Its sections animate one property. */
+    REEL_TRACK_SEQUENCE, /**< Its sections play other sequences. */
+    REEL_TRACK_EVENT,    /**< It has no sections, only the keys of reel_track_events. */
+    REEL_TRACK_SPAWN,    /**< Its sections are the lifetime of one target. */
+    REEL_TRACK_CUSTOM    /**< Its sections mean what a system of the host makes of them. */
+} reel_track_kind;
+
+typedef struct reel_track_desc {
+    size_t size;
+    const char *name;       /**< Optional: a label, which need not be unique. */
+    reel_track_kind kind;   /**< Fixed once the track is added. */
+    reel_property property; /**< For a property track. It can change to one of the same type. */
+    reel_target target;     /**< For a spawn track, and optionally for a custom one. */
+    bool muted;             /**< A muted track does nothing, and fires no event. */
+    bool solo;              /**< If any tracks of a sequence are solo, its others are muted. */
+    const char *type;       /**< For a custom track: the name of its type. */
+    const char *extra;
+} reel_track_desc;
+
+static inline reel_track_desc reel_track_defaults(void)
+{
+    reel_track_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.size = sizeof desc;
+    return desc;
+}
+
+REEL_API reel_status reel_track_add(reel_document *document, reel_sequence sequence,
+                                    const reel_track_desc *desc, reel_track *out);
+REEL_API reel_status reel_track_get(const reel_document *document, reel_track track,
+                                    reel_track_desc *out);
+REEL_API reel_status reel_track_set(reel_document *document, reel_track track,
+                                    const reel_track_desc *desc);
+/** Moves a track to `index` in `sequence`, which may be its own. */
+REEL_API reel_status reel_track_move(reel_document *document, reel_track track,
+                                     reel_sequence sequence, size_t index);
+/** Removes its sections too. */
+REEL_API reel_status reel_track_remove(reel_document *document, reel_track track);
+REEL_API size_t reel_track_count(const reel_document *document, reel_sequence sequence);
+REEL_API reel_track reel_track_at(const reel_document *document, reel_sequence sequence,
+                                  size_t index);
+/** The first track with this label. */
+REEL_API reel_track reel_track_find(const reel_document *document, reel_sequence sequence,
+                                    const char *name);
+/** The sequence that a track is in. */
+REEL_API reel_sequence reel_track_sequence(const reel_document *document, reel_track track);
+
+/** How a section's value meets the value so far. */
+typedef enum reel_blend {
+    REEL_BLEND_ABSOLUTE,           /**< Mixes by weight with the others of its layer. */
+    REEL_BLEND_RELATIVE,           /**< The same, counted from the property's base. */
+    REEL_BLEND_ADDITIVE,           /**< Adds to the mix. */
+    REEL_BLEND_ADDITIVE_FROM_BASE, /**< Adds its difference from its own first key. */
+    REEL_BLEND_OVERRIDE            /**< Moves the value so far toward its own. */
+} reel_blend;
+
+/** What happens to a time that runs past either end of a sequence. */
+typedef enum reel_loop {
+    REEL_LOOP_NONE, /**< It is clamped. */
+    REEL_LOOP_REPEAT,
+    REEL_LOOP_PING_PONG
+} reel_loop;
+
+/** A ramp of a section's weight, from zero at the section's edge. */
+typedef struct reel_ramp {
+    reel_ticks duration; /**< Zero for none. */
+    reel_ease ease;
+} reel_ramp;
+
+/** Makes a sub-sequence animate `outer` wherever it names `inner`. */
+typedef struct reel_target_pair {
+    reel_target inner;
+    reel_target outer;
+} reel_target_pair;
+
+/** As a section's end: its sequence's duration, whatever that becomes. */
+#define REEL_SEQUENCE_END INT64_MAX
+
+/** The bias of a sub-sequence unless it is set, so that a shot wins over its parent. */
+#define REEL_DEFAULT_BIAS 100
+
+/** The largest magnitude that a bias may have. */
+#define REEL_BIAS_MAX 1000000
+
+typedef struct reel_section_desc {
+    size_t size;
+    reel_ticks start; /**< It is active from here, */
+    reel_ticks end;   /**< until just before here. REEL_SEQUENCE_END by default. */
+    float weight;     /**< 1 by default. Keys in its weight channel replace it. */
+    reel_blend blend;
+    reel_ramp ease_in;
+    reel_ramp ease_out;
+    reel_extrapolation before; /**< For each of its channels. */
+    reel_extrapolation after;
+    reel_ticks pre_roll;  /**< The host is told this long before it, */
+    reel_ticks post_roll; /**< and until this long after. */
+    bool keep;            /**< Its last value stays when it has finished. */
+
+    /* For a sub-sequence, whose time is offset + (t - start) × speed. */
+    reel_sequence sequence;
+    reel_ticks offset;
+    reel_ratio speed; /**< 1 by default; it may be zero or negative. */
+    reel_loop loop;
+    int32_t bias; /**< Added to the layer of everything inside. REEL_DEFAULT_BIAS by default. */
+    const reel_target_pair *binds; /**< Properties of one name on a pair must be of one type. */
+    size_t bind_count;
+
+    const char *data; /**< Optional: for the system that handles a custom track. */
+    const char *extra;
+} reel_section_desc;
+
+static inline reel_section_desc reel_section_defaults(void)
+{
+    reel_section_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.size = sizeof desc;
+    desc.end = REEL_SEQUENCE_END;
+    desc.weight = 1.0F;
+    desc.speed.numerator = 1;
+    desc.speed.denominator = 1;
+    desc.bias = REEL_DEFAULT_BIAS;
+    return desc;
+}
+
+/** Sections are listed as they were added, whatever their times, and may overlap. */
+REEL_API reel_status reel_section_add(reel_document *document, reel_track track,
+                                      const reel_section_desc *desc, reel_section *out);
+REEL_API reel_status reel_section_get(const reel_document *document, reel_section section,
+                                      reel_section_desc *out);
+/** Key times count from the section's start, so its keys move with it. */
+REEL_API reel_status reel_section_set(reel_document *document, reel_section section,
+                                      const reel_section_desc *desc);
+/** Moves a section to `index` in `track`: its own, or one of the same kind and type. */
+REEL_API reel_status reel_section_move(reel_document *document, reel_section section,
+                                       reel_track track, size_t index);
+REEL_API reel_status reel_section_remove(reel_document *document, reel_section section);
+REEL_API size_t reel_section_count(const reel_document *document, reel_track track);
+REEL_API reel_section reel_section_at(const reel_document *document, reel_track track,
+                                      size_t index);
+/** The track that a section is on. */
+REEL_API reel_track reel_section_track(const reel_document *document, reel_section section);
+
+REEL_END_DECLS
+
+#endif
