@@ -28,6 +28,35 @@ typedef struct reel_curve {
     const reel_key_shape *shapes;
 } reel_curve;
 
+/* A curve being made. Set the first six fields, call reel_curve_begin, fill every array that it
+ * gives, and call reel_curve_finish. To edit a curve, copy its arrays into a new draft. */
+typedef struct reel_curve_draft {
+    reel_type type;
+    uint32_t width;
+    uint32_t key_count; /* at least one */
+    reel_extrapolation before, after;
+    bool shaped; /* whether it gets slopes and shapes; needed if any key is cubic or eased */
+
+    reel_ticks *times;
+    uint8_t *interps;
+    float *values; /* finite, like the slopes */
+    uint64_t *bits;
+    float *in_slopes, *out_slopes; /* automatic ones may be left unset */
+    reel_key_shape *shapes;
+    reel_curve *curve;
+} reel_curve_draft;
+
+/* Makes the one allocation that a curve needs. False if memory ran out. */
+bool reel_curve_begin(const reel_allocator *allocator, reel_curve_draft *draft);
+
+/* Works out automatic slopes, and gives the first reference. To give a draft up, release its
+ * `curve` instead. */
+const reel_curve *reel_curve_finish(reel_curve_draft *draft);
+
+/* Any thread. Both ignore NULL. */
+void reel_curve_retain(const reel_curve *curve);
+void reel_curve_release(const reel_curve *curve);
+
 /* Writes `width` floats, with the same bits as the vector kernels give. */
 void reel_curve_sample(const reel_curve *curve, reel_ticks time, float *value);
 uint64_t reel_curve_sample_bits(const reel_curve *curve, reel_ticks time);
