@@ -89,9 +89,23 @@ typedef struct reel_span {
  * `steady` gets a span round `time` over which the answer is the same.
  *
  * A kept section that a later one hides at full weight is left out, unless `with_hidden`: beneath
- * a faded player or ancestor nothing is at full weight. False if memory ran out. */
-bool reel_timeline_at(const reel_timeline *timeline, reel_ticks time, bool with_hidden,
-                      const reel_allocator *allocator, reel_entry_list *entries, reel_span *steady);
+ * a faded player or ancestor nothing is at full weight.
+ *
+ * The answer comes in pages of at most `most` entries. Start `*cursor` at zero; it becomes
+ * REEL_NO_INDEX with the last page. False if memory ran out. */
+bool reel_timeline_page(const reel_timeline *timeline, reel_ticks time, bool with_hidden,
+                        uint32_t *cursor, size_t most, const reel_allocator *allocator,
+                        reel_entry_list *entries, reel_span *steady);
+
+/* The whole answer at once. */
+static inline bool reel_timeline_at(const reel_timeline *timeline, reel_ticks time,
+                                    bool with_hidden, const reel_allocator *allocator,
+                                    reel_entry_list *entries, reel_span *steady)
+{
+    uint32_t cursor = 0;
+    return reel_timeline_page(timeline, time, with_hidden, &cursor, SIZE_MAX, allocator, entries,
+                              steady);
+}
 
 /* A sub-sequence entry, and the index of its track, which orders its events among the others. */
 typedef struct reel_nested {
