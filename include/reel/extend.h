@@ -1,0 +1,83 @@
+/** @file
+ * For hosts that add systems of their own to the animator's: a look-at, or a new kind of track.
+ *
+ * The animator registers four systems of unit scope in the evaluate phase, in the order below. A
+ * host orders its own among them by name, and can switch any of them off.
+ *
+ * A rig is an entity, and the parent of its players. A player is the parent of its active sections
+ * and sub-sequence instances, and those of theirs. A host may add its own components to any of
+ * them, but leaves creating, reparenting and destroying them to the animator.
+ */
+#ifndef REEL_EXTEND_H
+#define REEL_EXTEND_H
+
+#include <reel/player.h>
+
+REEL_BEGIN_DECLS
+
+#define REEL_SYSTEM_SAMPLE "reel.sample"   /**< Reads the keys of each active section. */
+#define REEL_SYSTEM_BLEND "reel.blend"     /**< Writes each rig's values. */
+#define REEL_SYSTEM_WORLD "reel.world"     /**< Writes its matrices. */
+#define REEL_SYSTEM_PUBLISH "reel.publish" /**< Hands both to the host. */
+
+/** A rig's results while they are being made. For use inside systems only. It never grows.
+ *
+ * Nodes come first in `values`, eight at a time, as ten rows of eight floats: translation x, y, z,
+ * rotation x, y, z, w, and scale x, y, z. reel_rig_slot() finds any property. */
+typedef struct reel_pose {
+    float *values;
+    reel_matrix *matrices;
+} reel_pose;
+
+/** Component c of a float or rotation property is `values[offset + c * stride]`. */
+typedef struct reel_slot {
+    uint32_t offset;
+    uint32_t stride;
+    uint32_t count;
+    uint32_t node; /**< The index of its target's matrix, or UINT32_MAX. */
+} reel_slot;
+
+/** An active section of a host's track, as a system sees it. It never grows. */
+typedef struct reel_cue {
+    reel_player player;
+    reel_section section;
+    float weight;        /**< With its ramps, and its ancestors' and its player's weights. */
+    reel_ticks time;     /**< Since the section's start. */
+    reel_ticks duration; /**< Of the section. */
+    int64_t bias;
+    const char *data; /**< The section's; good while the system runs. */
+} reel_cue;
+
+/** The component of every rig that holds its reel_pose. */
+REEL_API reel_component reel_animator_pose_component(const reel_animator *animator);
+
+/** Gives meaning to custom tracks of a type. From then on each of their active sections is an
+ * entity with the `component` that this returns, which holds a reel_cue. Sections of a type that
+ * was never added are passed over. */
+REEL_API reel_status reel_animator_add_track_type(reel_animator *animator, const char *type,
+                                                  reel_component *component);
+
+/** Where a property lies in the poses of a document's rigs, until its targets are edited. */
+REEL_API reel_status reel_rig_slot(reel_animator *animator, reel_rig rig, const char *target,
+                                   const char *property, reel_slot *slot);
+
+/** The rig's work unit, for as long as it lives. Any thread may pass it to
+ * reel_runner_queue_update(), to have the rig evaluated again when a host's system has new input.
+ */
+REEL_API reel_status reel_rig_unit(reel_animator *animator, reel_rig rig, reel_unit *unit);
+
+static inline reel_entity reel_rig_entity(reel_rig rig)
+{
+    const reel_entity entity = {rig.index, rig.serial};
+    return entity;
+}
+
+static inline reel_entity reel_player_entity(reel_player player)
+{
+    const reel_entity entity = {player.index, player.serial};
+    return entity;
+}
+
+REEL_END_DECLS
+
+#endif

@@ -1,0 +1,12 @@
+/** @file
+ * All that it takes to author and play animation. Files are in reel/formats.h.
+ */
+#ifndef REEL_REEL_H
+#define REEL_REEL_H
+
+#include <reel/animator.h>
+#include <reel/document.h>
+#include <reel/player.h>
+#include <reel/rig.h>
+
+#endif

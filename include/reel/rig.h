@@ -1,0 +1,123 @@
+/** @file
+ * Rigs: each is one copy of a document's targets, a whole character or a single widget.
+ *
+ * Players on one rig blend. Rigs that a player's binding or an attachment joins make one island,
+ * which is evaluated and published whole.
+ *
+ * Properties are named by target and property. In the host's memory a value has this form, and
+ * every `size` below is its size in bytes:
+ *
+ * | type | form |
+ * | --- | --- |
+ * | REEL_TYPE_FLOAT | `float[count]` |
+ * | REEL_TYPE_QUAT | `float[4]`: x, y, z, w |
+ * | REEL_TYPE_INT | `int32_t` |
+ * | REEL_TYPE_BOOL | `bool` |
+ * | REEL_TYPE_STRING | `const char *`, good while the rig lives |
+ *
+ * Threads and phases are as in reel/animator.h.
+ */
+#ifndef REEL_RIG_H
+#define REEL_RIG_H
+
+#include <reel/animator.h>
+
+REEL_BEGIN_DECLS
+
+/** A column-major 4x4 matrix. */
+typedef struct reel_matrix {
+    float m[16];
+} reel_matrix;
+
+/** Makes a rig that shows the document's base values. It keeps the document alive, and follows its
+ * edits. */
+REEL_API reel_status reel_rig_create(reel_animator *animator, reel_document *document,
+                                     reel_rig *rig);
+
+/** Destroys its players too. Bound memory is not touched again, and notices that were due still
+ * arrive. Rigs that were attached to it come loose. */
+REEL_API reel_status reel_rig_destroy(reel_animator *animator, reel_rig rig);
+
+/** @name Reading what was last published
+ * @{ */
+
+/** The world matrices, in the order of the document's nodes; NULL for a stale rig. `count` may be
+ * NULL. The address stays good until the rig is destroyed or the document's targets are edited. */
+REEL_API const reel_matrix *reel_rig_matrices(const reel_animator *animator, reel_rig rig,
+                                              size_t *count);
+
+REEL_API reel_status reel_rig_get(reel_animator *animator, reel_rig rig, const char *target,
+                                  const char *property, void *value, size_t size);
+
+/** Writes each joint's world matrix times its inverse bind matrix, for the document's skin of that
+ * index. `count` must be the skin's number of joints. */
+REEL_API reel_status reel_rig_skin(reel_animator *animator, reel_rig rig, size_t skin,
+                                   reel_matrix *matrices, size_t count);
+
+/** @}
+ * @name Bases
+ * A property's base is what it shows when nothing animates it, and what blending starts from.
+ * @{ */
+
+REEL_API reel_status reel_rig_get_base(reel_animator *animator, reel_rig rig, const char *target,
+                                       const char *property, void *value, size_t size);
+
+/** Floats must be finite, and a string is copied. The next flush shows it. */
+REEL_API reel_status reel_rig_set_base(reel_animator *animator, reel_rig rig, const char *target,
+                                       const char *property, const void *value, size_t size);
+
+/** @}
+ * @name Bindings
+ * Every property has storage in its rig. A binding also sends it to the host, for as long as a
+ * section animates it and once more afterwards, to put the base back. Binding again replaces.
+ * @{ */
+
+/** Flushes write the property to `memory`, from any of their threads. What is there when animation
+ * first touches it becomes the base, unless it is not finite. Bind one address to one rig only. */
+REEL_API reel_status reel_rig_bind(reel_animator *animator, reel_rig rig, const char *target,
+                                   const char *property, void *memory, size_t size);
+
+/** Flushes pass the property to the animator's `on_write`, with `user`. */
+REEL_API reel_status reel_rig_bind_handler(reel_animator *animator, reel_rig rig,
+                                           const char *target, const char *property, void *user);
+
+/** Bound memory that is being animated gets its base back at once; nothing is written later. */
+REEL_API reel_status reel_rig_unbind(reel_animator *animator, reel_rig rig, const char *target,
+                                     const char *property);
+
+/** @}
+ * @name Placing
+ * @{ */
+
+/** Sets the matrix above the rig's root nodes; NULL for none. */
+REEL_API reel_status reel_rig_set_transform(reel_animator *animator, reel_rig rig,
+                                            const reel_matrix *transform);
+
+/** Hangs the rig, with its transform, from a node of another. A cycle is refused. */
+REEL_API reel_status reel_rig_attach(reel_animator *animator, reel_rig rig, reel_rig parent,
+                                     const char *node);
+
+REEL_API reel_status reel_rig_detach(reel_animator *animator, reel_rig rig);
+
+/** @}
+ * @name Under a budget
+ * An island has the highest priority among its rigs, and is critical if any of them is.
+ * @{ */
+
+/** Higher goes first; zero to begin with. Cheap enough to set on every frame. */
+REEL_API reel_status reel_rig_set_priority(reel_animator *animator, reel_rig rig, int32_t priority);
+
+/** A critical rig is evaluated in every flush that finds it queued, whatever the budget. */
+REEL_API reel_status reel_rig_set_critical(reel_animator *animator, reel_rig rig, bool critical);
+
+/** How many flushes have ended with the rig's update still waiting; zero when it is up to date. */
+REEL_API reel_status reel_rig_staleness(reel_animator *animator, reel_rig rig, uint32_t *flushes);
+
+/** Evaluates the rig's island now, if it is queued, and nothing else. For editors. */
+REEL_API reel_status reel_rig_flush(reel_animator *animator, reel_rig rig);
+
+/** @} */
+
+REEL_END_DECLS
+
+#endif
