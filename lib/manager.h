@@ -1,0 +1,200 @@
+/* The manager's state, and the first steps of most calls: checking and locating. */
+#ifndef REEL_LIB_MANAGER_H
+#define REEL_LIB_MANAGER_H
+
+#include "lib/reactive/changes.h"
+#include "lib/storage/pool.h"
+#include "lib/support/error.h"
+
+enum {
+    REEL_PAGE_SIZE = 1024
+};
+
+/* Where an entity lives. A free slot is nowhere, and its row is the next free index. */
+typedef struct reel_location {
+    uint32_t serial;
+    uint32_t allocation;
+    uint32_t row;
+} reel_location;
+
+/* An entity's place in the hierarchy, as indexes. The first child's `previous` is the last. */
+typedef struct reel_links {
+    uint32_t parent, first_child, next, previous;
+} reel_links;
+
+/* Slots come in pages, so that growth neither copies them nor doubles their memory. */
+typedef struct reel_page {
+    reel_location *locations;
+    reel_links *links; /* NULL until one of its entities joins a hierarchy. */
+} reel_page;
+
+typedef struct reel_retain {
+    reel_entity entity;
+    char *owner;
+} reel_retain;
+
+struct reel_manager {
+    REEL_ARRAY(reel_page) pages;
+    REEL_ARRAY(reel_allocation *) allocations; /* By id; NULL where free. */
+    uint64_t serial;                           /* Atomic: what a write is stamped with. */
+    uint32_t slot_count;
+    bool is_watched; /* Whether the change log is kept. */
+
+    REEL_ARRAY(reel_archetype_data *) archetypes; /* By id; NULL where free. */
+    REEL_ARRAY(reel_component_type *) types;      /* By id, less one. */
+    uint32_t locks;                               /* Atomic. */
+    uint32_t first_free_slot;
+    size_t free_slot_count;
+    REEL_ARRAY(uint32_t) free_allocations;
+    size_t first_free_archetype; /* No lower id is free. */
+    reel_pool pool;
+    reel_table types_by_name;
+    reel_table archetypes_by_hash;
+    REEL_ARRAY(reel_shared_value *) shared;
+    reel_table shared_by_hash;
+    REEL_ARRAY(reel_query *) queries;
+    REEL_ARRAY(struct reel_bundle *) traits;
+    REEL_ARRAY(struct reel_bundle *) templates;
+
+    /* Scratch for the call in progress. */
+    REEL_ARRAY(reel_entity) selection;
+    REEL_ARRAY(reel_member) members;
+    REEL_ARRAY(reel_component_value) values;
+    reel_arena staged;
+
+    size_t holds;
+    reel_commands *waiting;    /* Changes to held entities. */
+    reel_table waiting_counts; /* How many of them each entity has. */
+
+    reel_changes changes;
+    REEL_ARRAY(reel_retain) retains;
+    reel_table retains_by_entity;
+
+    reel_manager_desc desc;   /* With the host's allocator. */
+    reel_allocator allocator; /* The host's, counted. */
+    size_t total_bytes;
+    bool is_reporting; /* Atomic: guards `error`, since any thread can be refused. */
+    reel_error error;
+};
+
+/* Leaves a message that starts with the manager's name. Any thread. */
+__attribute__((format(printf, 3, 4), cold)) void
+reel_manager_report(reel_manager *manager, reel_status status, const char *format, ...);
+
+#define REEL_REFUSE(manager, status, ...) \
+    (reel_manager_report(manager, status, __VA_ARGS__), (status))
+#define REEL_OUT_OF_MEMORY(manager) REEL_REFUSE(manager, REEL_ERROR_MEMORY, "out of memory")
+
+/* How messages name an entity. */
+#define REEL_ENTITY_FORMAT "entity %lu.%lu"
+#define REEL_ENTITY_ARGUMENTS(entity) (unsigned long)(entity).index, (unsigned long)(entity).serial
+
+static inline uint64_t reel_entity_bits(reel_entity entity)
+{
+    uint64_t bits;
+    memcpy(&bits, &entity, sizeof bits);
+    return bits;
+}
+
+static inline reel_location *reel_location_at(const reel_manager *manager, uint32_t index)
+{
+    return &manager->pages.items[index / REEL_PAGE_SIZE].locations[index % REEL_PAGE_SIZE];
+}
+
+/* NULL unless the entity is alive. */
+static inline reel_location *reel_locate(const reel_manager *manager, reel_entity entity)
+{
+    if (entity.index >= manager->slot_count)
+        return NULL;
+    reel_location *location = reel_location_at(manager, entity.index);
+    return location->serial == entity.serial && location->allocation != REEL_NOWHERE ? location
+                                                                                     : NULL;
+}
+
+static inline reel_allocation *reel_allocation_at(const reel_manager *manager,
+                                                  const reel_location *location)
+{
+    return manager->allocations.items[location->allocation];
+}
+
+/* A dead entity's is the archetype of nowhere, which has no components and matches no query. */
+static inline reel_archetype_data *reel_archetype_of(const reel_manager *manager,
+                                                     reel_entity entity)
+{
+    const reel_location *location = reel_locate(manager, entity);
+    return manager->allocations.items[location ? location->allocation : REEL_NOWHERE]->archetype;
+}
+
+/* NULL for a handle that this manager did not give out. */
+static inline reel_component_type *reel_type_of(const reel_manager *manager,
+                                                reel_component component)
+{
+    return component.id - 1 < manager->types.count ? manager->types.items[component.id - 1] : NULL;
+}
+
+/* The same for an archetype. */
+static inline reel_archetype_data *reel_archetype_named(const reel_manager *manager,
+                                                        reel_archetype archetype)
+{
+    reel_archetype_data *data =
+        archetype.id < manager->archetypes.count ? manager->archetypes.items[archetype.id] : NULL;
+    return data && data->is_pinned ? data : NULL;
+}
+
+static inline uint64_t reel_write_serial(const reel_manager *manager)
+{
+    return __atomic_load_n(&manager->serial, __ATOMIC_RELAXED);
+}
+
+/* Stamps a column. Looking first keeps threads that share it from fighting for its cache line. */
+static inline void reel_stamp(const reel_manager *manager, reel_column *column)
+{
+    const uint64_t now = reel_write_serial(manager);
+    if (__atomic_load_n(&column->serial, __ATOMIC_RELAXED) != now)
+        __atomic_store_n(&column->serial, now, __ATOMIC_RELAXED);
+}
+
+static inline bool reel_is_locked(const reel_manager *manager)
+{
+    return __atomic_load_n(&manager->locks, __ATOMIC_RELAXED) != 0;
+}
+
+/* Locks an unlocked manager while a change runs the host's hooks, which must not start another. */
+static inline void reel_change_begin(reel_manager *manager)
+{
+    __atomic_store_n(&manager->locks, 1, __ATOMIC_RELAXED);
+}
+
+/* Unlocks it again, and tells the observers. */
+static inline void reel_change_end(reel_manager *manager)
+{
+    __atomic_store_n(&manager->locks, 0, __ATOMIC_RELAXED);
+    if (manager->changes.records.count > 0)
+        reel_changes_deliver(manager);
+}
+
+/* Each of these refuses with a message. `action` completes "cannot ...". */
+reel_status reel_check_unlocked(reel_manager *manager, const char *action);
+reel_status reel_check_entity(reel_manager *manager, reel_entity entity, const char *action);
+reel_status reel_check_recursion(reel_manager *manager, reel_recursion recursion);
+reel_status reel_check_component(reel_manager *manager, reel_component component);
+reel_status reel_check_mask(reel_manager *manager, reel_component_mask mask);
+reel_status reel_check_copyable(reel_manager *manager, const reel_component_type *type);
+reel_status reel_check_values(reel_manager *manager, const reel_component_value *values,
+                              size_t count);
+
+/* Refuses a null pointer; `name` is what it should have pointed to. */
+#define REEL_REQUIRE(manager, pointer, name)                                      \
+    do {                                                                          \
+        if (!(pointer))                                                           \
+            return REEL_REFUSE(manager, REEL_ERROR_ARGUMENT, "%s is null", name); \
+    } while (0)
+
+/* Reads a host's description, as reel_desc_read() does. */
+reel_status reel_manager_read_desc(reel_manager *manager, void *defaults, const void *given,
+                                   const char *type_name);
+
+/* Writes text, or fails with REEL_ERROR_IO. */
+reel_status reel_manager_write(reel_manager *manager, reel_writer writer, const char *text);
+
+#endif

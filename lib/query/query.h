@@ -1,0 +1,36 @@
+/* A query's terms and its cache of matching archetypes. */
+#ifndef REEL_LIB_QUERY_H
+#define REEL_LIB_QUERY_H
+
+#include "lib/manager.h"
+
+struct reel_query {
+    reel_manager *manager;
+    reel_query_term *terms;
+    uint32_t term_count;
+    uint32_t denied; /* Atomic: one more than a term that was refused a write, or zero. */
+    bool (*filter)(void *context, const reel_view *view);
+    void *filter_context;
+    /* For each archetype id: whether it matches, then each term's slot in it. */
+    REEL_ARRAY(int16_t) slots;
+    REEL_ARRAY(reel_archetype_data *) matches; /* Oldest first. */
+    uint32_t keepers;                          /* The groups and holds that depend on it. */
+};
+
+/* Each term's slot in an archetype, or NULL if that does not match. */
+static inline const int16_t *reel_query_slots(const reel_query *query,
+                                              const reel_archetype_data *archetype)
+{
+    const int16_t *entry = &query->slots.items[(size_t)archetype->id * (query->term_count + 1)];
+    return entry[0] ? entry + 1 : NULL;
+}
+
+/* Tells every query of a new archetype, or none of them if memory runs out. */
+bool reel_queries_admit(reel_manager *manager, reel_archetype_data *archetype);
+void reel_queries_forget_unused(reel_manager *manager);
+void reel_queries_release(reel_manager *manager);
+
+/* Lists the matches in the manager's `selection`. */
+reel_status reel_query_select(reel_query *query);
+
+#endif

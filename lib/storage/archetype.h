@@ -1,0 +1,142 @@
+/* Archetypes, and the allocations that hold their rows. */
+#ifndef REEL_LIB_ARCHETYPE_H
+#define REEL_LIB_ARCHETYPE_H
+
+#include "lib/storage/component.h"
+#include "lib/support/memory.h"
+
+/* A slot says where an archetype keeps a component: a column's number, or one of these. */
+enum {
+    REEL_SLOT_TAG = -1,
+    REEL_SLOT_ABSENT = -2
+};
+
+enum {
+    REEL_NOWHERE = 0,         /* The allocation and the archetype of dead entities. */
+    REEL_EMPTY_ARCHETYPE = 1, /* The one with no components. */
+    REEL_EDGE_CACHE = 8
+};
+
+typedef struct reel_archetype_data reel_archetype_data;
+
+/* One component of an archetype. */
+typedef struct reel_member {
+    reel_component_type *type;
+    reel_shared_value *shared;
+} reel_member;
+
+/* This header stays where it is when its block grows or its tags change. The block holds the
+ * columns in order of registration, then the entities. */
+typedef struct reel_allocation {
+    reel_archetype_data *archetype;
+    reel_entity *entities;
+    uint32_t id;
+    uint32_t size;
+    uint32_t capacity;
+    uint32_t position; /* In the archetype's list. */
+    uint64_t serial;   /* When its rows last changed. */
+    char *block;
+    struct reel_allocation *next_open, *previous_open;
+    uint32_t next_written; /* Atomic: its link in the change log, or zero. */
+    bool has_dead_rows;    /* Of entities destroyed during a hold. */
+    reel_column columns[];
+} reel_allocation;
+
+/* Where adding or removing one component leads. */
+typedef struct reel_edge {
+    reel_component component;
+    reel_archetype_data *target;
+} reel_edge;
+
+struct reel_archetype_data {
+    int16_t *slots; /* By component id. */
+    uint32_t slot_count;
+    uint32_t id;
+    reel_allocation *open; /* The list of allocations with a free row. */
+    size_t entity_count;
+    size_t room; /* Free rows. */
+    uint32_t column_count;
+    uint32_t holds;
+    bool is_plain; /* Every column has a value for each entity, and no hooks. */
+    bool has_unique;
+    bool has_const;
+    bool has_dead_rows;
+    bool is_pinned; /* The host has its handle. */
+    uint32_t max_rows;
+    size_t alignment;
+    size_t row_bytes;   /* The values of one entity. */
+    size_t saved_bytes; /* What the change log needs to keep them. */
+    uint64_t hash;
+
+    size_t member_count;
+    reel_member *members;       /* In order of registration. */
+    reel_component *components; /* The same, as a mask. */
+    reel_member *columns;       /* The same without tags. */
+    REEL_ARRAY(reel_allocation *) allocations;
+    reel_edge edges[REEL_EDGE_CACHE];
+
+    /* What the edit in progress has worked out; see lib/entity/edit.c. */
+    struct {
+        reel_archetype_data *next;
+        reel_archetype_data *target;
+        size_t rows;
+        size_t allocations;
+        bool is_listed;
+    } plan;
+};
+
+static inline int reel_archetype_slot(const reel_archetype_data *archetype,
+                                      reel_component component)
+{
+    return component.id < archetype->slot_count ? archetype->slots[component.id] : REEL_SLOT_ABSENT;
+}
+
+static inline bool reel_archetype_has(const reel_archetype_data *archetype,
+                                      reel_component component)
+{
+    return reel_archetype_slot(archetype, component) != REEL_SLOT_ABSENT;
+}
+
+static inline void *reel_cell(const reel_allocation *allocation, size_t column, uint32_t row)
+{
+    return allocation->columns[column].data + (size_t)row * allocation->columns[column].stride;
+}
+
+/* A change to a set of components. What is added or given a value wins over what is removed. */
+typedef struct reel_edit {
+    reel_component_mask add;
+    reel_component_mask remove;
+    bool removes_all;
+    const reel_component_value *values;
+    size_t value_count;
+} reel_edit;
+
+/* Finds or makes the archetype that a valid edit leads to. NULL if memory runs out. */
+reel_archetype_data *reel_archetype_after(reel_manager *manager, reel_archetype_data *source,
+                                          const reel_edit *edit);
+bool reel_archetypes_start(reel_manager *manager);
+void reel_archetype_free(reel_manager *manager, reel_archetype_data *archetype);
+bool reel_archetypes_differ_only_in_tags(const reel_archetype_data *a,
+                                         const reel_archetype_data *b);
+
+/* The most rows, up to `wanted`, that fit in the largest block; at least one. */
+uint32_t reel_allocation_fit_rows(const reel_archetype_data *archetype, uint32_t wanted);
+
+/* Grows or opens allocations until the archetype has this many free rows. */
+bool reel_allocations_reserve(reel_manager *manager, reel_archetype_data *archetype, size_t rows);
+reel_allocation *reel_allocation_open(reel_manager *manager, reel_archetype_data *archetype,
+                                      uint32_t capacity);
+
+/* Frees an allocation, with the values in any rows that it still has. */
+void reel_allocation_close(reel_manager *manager, reel_allocation *allocation);
+
+/* Closes an allocation that has lost its last row, unless its room is wanted. */
+void reel_allocation_emptied(reel_manager *manager, reel_allocation *allocation);
+
+/* Hands an allocation to an archetype with the same columns and room in its list. */
+void reel_allocation_transfer(reel_manager *manager, reel_allocation *allocation,
+                              reel_archetype_data *target);
+void reel_allocation_list_open(reel_allocation *allocation);
+void reel_allocation_unlist_open(reel_allocation *allocation);
+
+#endif

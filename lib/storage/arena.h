@@ -1,0 +1,29 @@
+/* Memory that is handed out in order, never moves, and is taken back all at once. */
+#ifndef REEL_LIB_ARENA_H
+#define REEL_LIB_ARENA_H
+
+#include "lib/support/memory.h"
+
+typedef struct reel_arena_block reel_arena_block;
+
+/* Empty when zeroed. */
+typedef struct reel_arena {
+    reel_arena_block *newest;
+    size_t used;
+} reel_arena;
+
+/* Makes room for pieces whose sizes and alignments add up to `bytes`. */
+bool reel_arena_reserve(const reel_allocator *allocator, reel_arena *arena, size_t bytes);
+
+/* A piece of the reserved room. */
+void *reel_arena_take(reel_arena *arena, size_t size, size_t alignment);
+
+/* Reserves and takes. NULL if memory runs out. */
+void *reel_arena_allocate(const reel_allocator *allocator, reel_arena *arena, size_t size,
+                          size_t alignment);
+
+/* Takes every piece back, and keeps the largest block. */
+void reel_arena_clear(const reel_allocator *allocator, reel_arena *arena);
+void reel_arena_release(const reel_allocator *allocator, reel_arena *arena);
+
+#endif

@@ -1,0 +1,58 @@
+/* Component types, what their hooks do to one value, and the values that entities share. */
+#ifndef REEL_LIB_COMPONENT_H
+#define REEL_LIB_COMPONENT_H
+
+#include <reel/ecs.h>
+
+typedef struct reel_component_type {
+    reel_component_desc desc;
+    reel_component handle;
+    reel_entity holder; /* The last entity to gain it, if it is unique. */
+} reel_component_type;
+
+/* A value that archetypes point to. */
+typedef struct reel_shared_value {
+    const reel_component_type *type;
+    void *data;
+    uint64_t hash; /* Of the bytes that it was made from. */
+    uint32_t archetypes;
+} reel_shared_value;
+
+static inline bool reel_type_is_shared(const reel_component_type *type)
+{
+    return type->desc.storage >= REEL_STORAGE_SHARED;
+}
+
+static inline bool reel_type_is_per_entity(const reel_component_type *type)
+{
+    return type->desc.storage <= REEL_STORAGE_UNIQUE;
+}
+
+static inline bool reel_type_can_copy(const reel_component_type *type)
+{
+    return type->desc.copy || !type->desc.destroy;
+}
+
+/* Makes a copy of `from`, or the default value for NULL, in raw memory. */
+void reel_type_construct(const reel_component_type *type, void *to, const void *from);
+
+/* Moves a value to raw memory, and leaves raw memory behind. */
+void reel_type_move(const reel_component_type *type, void *to, void *from);
+
+static inline void reel_type_destroy(const reel_component_type *type, void *value)
+{
+    if (type->desc.destroy)
+        type->desc.destroy(type->desc.context, value);
+}
+
+reel_status reel_components_register_builtin(reel_manager *manager);
+void reel_components_release(reel_manager *manager);
+
+/* Finds or makes the shared value with these bytes, or the default's. NULL if memory runs out. */
+reel_shared_value *reel_shared_intern(reel_manager *manager, const reel_component_type *type,
+                                      const void *value);
+
+/* Frees the shared values that no archetype has. */
+void reel_shared_collect(reel_manager *manager);
+
+#endif
