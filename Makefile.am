@@ -15,7 +15,7 @@ EXTRA_PROGRAMS =
 check_PROGRAMS =
 check_LTLIBRARIES =
 TESTS =
-EXTRA_DIST =
+EXTRA_DIST = LICENSE CONTRIBUTING.md quickstart .ci .clang-format .clang-tidy
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 # The sources are compiled once, into convenience libraries. The installed libraries wrap them and
@@ -51,6 +51,7 @@ include systems/timeline/local.am
 include systems/animator/local.am
 include formats/local.am
 include tools/local.am
+include tools/packaging/local.am
 include examples/local.am
 include docs/local.am
 include tests/bench/local.am

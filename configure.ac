@@ -14,7 +14,9 @@ AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AR
 LT_INIT
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing (Debian package pkgconf)])])
 PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing (Debian package pkgconf)])])
 
 # The same bits on every processor need contraction off. The rest keeps calls within the library
 # direct and lets square roots become vector instructions.
@@ -31,32 +33,27 @@ AM_CONDITIONAL([X86], [test "$host_cpu" = x86_64])
 AS_IF([test "$host_cpu" = x86_64],
       [AC_DEFINE([REEL_HAVE_X86], [1], [The AVX2 and AVX-512 kernels are built.])])
 
-PKG_CHECK_MODULES([CK], [ck >= 0.7])
+PKG_CHECK_MODULES([CK], [ck >= 0.7], [],
+                  [AC_MSG_ERROR([Concurrency Kit 0.7 is missing (Debian package libck-dev)])])
 # ck.pc also passes on the options that Concurrency Kit was itself built with.
 REEL_KEEP_INCLUDES([CK_CFLAGS])
 
-REEL_OPTIONAL([formats], [libreel-formats and the reel command, which need jansson],
+REEL_OPTIONAL([formats], [libreel-formats and the reel command], [libjansson-dev],
               [PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11], [found=yes], [found=no])])
-REEL_OPTIONAL([meshoptimizer], [EXT_meshopt_compression in glTF files],
+REEL_OPTIONAL([meshoptimizer], [EXT_meshopt_compression in glTF files], [libmeshoptimizer-dev],
               [AC_CHECK_HEADER([meshoptimizer.h],
                    [AC_CHECK_LIB([meshoptimizer], [meshopt_decodeFilterExp], [found=yes])])])
 AS_IF([test "$with_meshoptimizer" = yes],
       [AC_SUBST([MESHOPTIMIZER_LIBS], [-lmeshoptimizer])
        AC_DEFINE([REEL_HAVE_MESHOPTIMIZER], [1], [Compressed glTF buffers can be read.])])
-REEL_OPTIONAL([check], [the unit tests, which need Check],
+REEL_OPTIONAL([check], [the unit tests], [check],
               [PKG_CHECK_MODULES([CHECK], [check >= 0.13], [found=yes], [found=no])])
-REEL_OPTIONAL([sdl2], [the viewer example],
+REEL_OPTIONAL([sdl2], [the viewer example], [libsdl2-dev],
               [PKG_CHECK_MODULES([SDL2], [sdl2 >= 2.0.18], [found=yes], [found=no])])
 
 REEL_PEER([ozz], [ozz-animation])
 REEL_PEER([flecs], [Flecs])
 REEL_PEER([entt], [EnTT])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile tools/packaging/reel.pc tools/packaging/reel-formats.pc])
 AC_OUTPUT
-
-AC_MSG_NOTICE([libreel $PACKAGE_VERSION
-    libreel-formats and reel  $with_formats
-    compressed glTF           $with_meshoptimizer
-    unit tests                $with_check
-    viewer example            $with_sdl2])

@@ -19,14 +19,16 @@ for reel_word in [$]$1; do
 done
 $1=$reel_kept])
 
-# REEL_OPTIONAL(NAME, WHAT, PROBE): a part that is built if PROBE sets found=yes. --with-NAME
-# insists on it and --without-NAME leaves it out. Sets with_NAME and the conditional HAVE_NAME.
+# REEL_OPTIONAL(NAME, WHAT, PACKAGE, PROBE): a part that is built if PROBE sets found=yes.
+# --with-NAME insists on it and --without-NAME leaves it out. Sets with_NAME and the conditional
+# HAVE_NAME.
 AC_DEFUN([REEL_OPTIONAL], [
 AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [leave out $2])])
 found=no
-AS_IF([test "$with_$1" != no], [$3])
-AS_IF([test "$with_$1" = yes && test "$found" = no],
-      [AC_MSG_ERROR([cannot build $2: a dependency is missing])])
+AS_IF([test "$with_$1" != no], [$4])
+AS_CASE([$found:$with_$1],
+        [no:yes], [AC_MSG_ERROR([cannot build $2: install $3 (its name in Debian)])],
+        [no:], [AC_MSG_WARN([leaving out $2: install $3 (its name in Debian)])])
 with_$1=$found
 AM_CONDITIONAL([HAVE_]m4_toupper([$1]), [test "$found" = yes])])
 
