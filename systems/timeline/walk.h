@@ -26,18 +26,64 @@ typedef struct reel_walk_start {
     int direction; /* 1 or -1 */
 } reel_walk_start;
 
+/* A sequence that a walk is inside. */
+typedef struct reel_walk_frame {
+    const reel_timeline *timeline;
+    uint32_t holder; /* the visit that plays it, or REEL_NO_INDEX */
+    uint32_t cursor; /* of its next page of entries */
+    reel_ticks time;
+    int64_t bias;
+    float weight;
+    int direction;
+    bool frozen;        /* it is inside a kept sub-sequence */
+    bool faded;         /* its weight, or an ancestor's, may be other than one */
+    size_t first, next; /* its page begins at `first` in the walk's `pending` */
+} reel_walk_frame;
+
+typedef REEL_ARRAY(uint32_t) reel_index_list;
+
 /* Empty when zeroed. It keeps its memory, so a steady walk allocates nothing. */
 typedef struct reel_walk {
     REEL_ARRAY(reel_visit) visits; /* depth first, in order; a weight of zero leaves nothing out */
+    reel_index_list layered;       /* the VALUES visits: by stage, then by bias, then in order */
     uint32_t stage_count;
     reel_span steady; /* over which the root sequence's own entries stay the same */
+    bool done;
+
+    /* Where it goes on from. */
+    const reel_revision *revision;
+    REEL_ARRAY(reel_walk_frame) frames;
     reel_entry_list pending;
+    size_t settled; /* visits whose stage is final */
+    reel_index_list merged;
+    struct {
+        size_t width, left, right;
+    } merge; /* of a bottom-up merge sort; no width means that `layered` is in order */
 } reel_walk;
 
-/* Inside a kept sub-sequence only VALUES and SEQUENCE entries are visited. False if memory ran out.
- */
-bool reel_walk_run(const reel_allocator *allocator, reel_walk *walk, const reel_walk_start *start);
+/* Starts a walk, giving up any that is under way. The revision must last until it is done.
+ * False if memory ran out. */
+bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk,
+                     const reel_walk_start *start);
+
+/* Does about `work` steps, at least one, of some ten nanoseconds each; a visit takes two or three.
+ * The results may be read once `done` is set. If memory ran out this returns false, and the walk
+ * can be continued later. */
+bool reel_walk_continue(const reel_allocator *allocator, reel_walk *walk, size_t work);
+
+/* A whole walk. Inside a kept sub-sequence only VALUES and SEQUENCE entries are visited. */
+static inline bool reel_walk_run(const reel_allocator *allocator, reel_walk *walk,
+                                 const reel_walk_start *start)
+{
+    return reel_walk_begin(allocator, walk, start) && reel_walk_continue(allocator, walk, SIZE_MAX);
+}
+
 void reel_walk_release(const reel_allocator *allocator, reel_walk *walk);
+
+static inline bool reel_visits_share_layer(const reel_visit *a, const reel_visit *b)
+{
+    return a->stage == b->stage && a->bias == b->bias;
+}
 
 /* What a target of the sequence that holds `visit` is called at the root, after each `bind`. */
 uint32_t reel_walk_rename(const reel_walk *walk, uint32_t visit, uint32_t target);

@@ -1,0 +1,89 @@
+/** @file
+ * Asking a document without playing it: how time maps through nested sequences, and why a property
+ * has its value. To sample one curve or read its slopes, see reel/key.h.
+ *
+ * These calls see what was last committed, and come from the thread that edits the document.
+ */
+#ifndef REEL_INSPECT_H
+#define REEL_INSPECT_H
+
+#include <reel/document.h>
+
+REEL_BEGIN_DECLS
+
+/** @name Mapping time
+ * A path is `depth` sub-sequence sections, each in the sequence that the one before it plays. The
+ * outer sequence holds the first, and the inner one is played by the last. A broken path fails with
+ * REEL_ERROR_ARGUMENT, and one on a muted track with REEL_ERROR_NOT_FOUND.
+ * @{ */
+
+/** The inner sequence's time while the outer one shows `time`, which is clamped to its duration.
+ * Fails with REEL_ERROR_NOT_FOUND if a section of the path is neither active nor kept then. */
+REEL_API reel_status reel_time_to_inner(const reel_document *document, const reel_section *path,
+                                        size_t depth, reel_ticks time, reel_ticks *inner,
+                                        reel_error *error);
+
+/** The outer times at which the inner sequence reaches `time`: those at which an event there would
+ * fire, to the nearest tick. Loops and time warps may give many, and a trimmed shot none.
+ * The earliest `capacity` go to `outer`, which may be NULL for none, and `count` gets how many
+ * there are in all. */
+REEL_API reel_status reel_time_to_outer(const reel_document *document, const reel_section *path,
+                                        size_t depth, reel_ticks time, reel_ticks *outer,
+                                        size_t capacity, size_t *count, reel_error *error);
+
+/** @}
+ * @name Explaining a value
+ * Values have the same bits as one player at full weight gives.
+ * @{ */
+
+/** A section that applies to the property. */
+typedef struct reel_contributor {
+    /** The sub-sequence sections that lead to it, outermost first, and then the section itself. */
+    const reel_section *path;
+    size_t depth;             /**< The length of `path`; at least one. */
+    reel_sequence sequence;   /**< The one that holds the section, */
+    reel_ticks sequence_time; /**< and its time. */
+    reel_ticks local_time;    /**< Where its keys are read, from the section's start. */
+    reel_value value;         /**< What its keys give there. */
+    float weight;             /**< With its ramps and its ancestors'. At zero it takes no part. */
+    reel_blend blend;
+    bool kept;    /**< It, or a sub-sequence above it, has finished and is frozen. */
+    int64_t bias; /**< The sum along its path. */
+    size_t layer; /**< Counts the property's layers from zero, in the order that they apply. */
+    reel_value beneath; /**< The value before its layer, */
+    reel_value result;  /**< and after all of it. */
+} reel_contributor;
+
+/** A snapshot, which outlives edits and even its document. Any thread may read it. */
+typedef struct reel_explanation {
+    reel_ticks time; /**< As asked, clamped to the sequence. */
+    reel_value base;
+    reel_value result;
+    bool absent; /**< A spawn track says that the target does not exist, so nothing applies. */
+    size_t contributor_count;
+} reel_explanation;
+
+/** Explains `property` when `sequence` shows `time`. `base` stands in for the document's base
+ * value, unless it is NULL. Free `out` with reel_explanation_destroy(). */
+REEL_API reel_status reel_explain(const reel_document *document, reel_sequence sequence,
+                                  reel_property property, reel_ticks time, const reel_value *base,
+                                  reel_explanation **out, reel_error *error);
+
+/** The contributors by layer, and in order within one. NULL past the end. A kept section that a
+ * later one hides wholly is left out. */
+REEL_API const reel_contributor *reel_explanation_at(const reel_explanation *explanation,
+                                                     size_t index);
+
+/** The value that the active layer of this bias starts from, whether or not anything is in it yet:
+ * the base, the kept sections, and each layer of lower bias. Auto-keying needs it. It lasts as long
+ * as the explanation; NULL gives no value. */
+REEL_API reel_value reel_explanation_beneath(const reel_explanation *explanation, int64_t bias);
+
+/** Ignores NULL. */
+REEL_API void reel_explanation_destroy(reel_explanation *explanation);
+
+/** @} */
+
+REEL_END_DECLS
+
+#endif
