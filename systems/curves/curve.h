@@ -9,16 +9,30 @@ typedef struct reel_key_shape {
     float in_weight, out_weight;
     reel_ease ease;
     bool eased;
-    bool automatic_in,
-        automatic_out; /* the slope was left out, and is worked out from neighbours */
+    bool automatic_in; /* the slope was left out, and is worked out from neighbours */
+    bool automatic_out;
 } reel_key_shape;
 
-/* Arrays that no key needs are NULL, so a baked linear clip pays for times and values only. */
+/* What all of a curve's segments have in common, which decides the kernel that samples it. */
+typedef enum reel_curve_style {
+    REEL_CURVE_STILL, /* one value at all times */
+    REEL_CURVE_STEP,
+    REEL_CURVE_LINEAR,  /* and none is eased */
+    REEL_CURVE_HERMITE, /* cubic, and no handle has its own weight */
+    REEL_CURVE_MIXED    /* anything else, or values so large that floats could overflow */
+} reel_curve_style;
+
+/* Arrays that no key needs are NULL, so a baked linear clip pays for times and values only.
+ *
+ * Past the last key, times, values and slopes have a spare key that holds it, and four floats can
+ * be read from any component. So a kernel always loads a pair of keys, with no special case. */
 typedef struct reel_curve {
     reel_type type;
     uint32_t width; /* floats a value; 0 for stepped types */
     uint32_t key_count;
     reel_extrapolation before, after;
+    uint8_t style;           /* a reel_curve_style */
+    bool needs_normalising;  /* some rotation key is not of unit length */
     const reel_ticks *times; /* from the section's start, never decreasing */
     const uint8_t *interps;  /* a reel_interp a key */
     const float *values;     /* `width` a key, as authored */
@@ -60,6 +74,16 @@ void reel_curve_release(const reel_curve *curve);
 /* Writes `width` floats, with the same bits as the vector kernels give. */
 void reel_curve_sample(const reel_curve *curve, reel_ticks time, float *value);
 uint64_t reel_curve_sample_bits(const reel_curve *curve, reel_ticks time);
+
+/* The same for `count` components from `first` on. A rotation is only sampled whole. */
+void reel_curve_sample_stretch(const reel_curve *curve, reel_ticks time, uint32_t first,
+                               uint32_t count, float *values);
+
+/* The last key at or before `time`, or the first if there is none. */
+uint32_t reel_curve_find_key(const reel_curve *curve, reel_ticks time);
+
+/* The style of the segment that leaves a key other than the last. Never REEL_CURVE_STILL. */
+reel_curve_style reel_curve_segment_style(const reel_curve *curve, uint32_t key);
 
 /* Reshapes a progress in [0, 1]. */
 float reel_ease_apply(reel_ease ease, float progress);

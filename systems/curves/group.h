@@ -34,6 +34,13 @@ typedef struct reel_group {
 const reel_group *reel_group_create(const reel_allocator *allocator,
                                     const reel_group_channel *channels, uint32_t count,
                                     bool from_first_key);
+
+/* The same, but it shares what `previous` packed from the very same curves, so an edit costs only
+ * the eight lanes that it touched. `previous` may be NULL. */
+const reel_group *reel_group_update(const reel_allocator *allocator, const reel_group *previous,
+                                    const reel_group_channel *channels, uint32_t count,
+                                    bool from_first_key);
+
 void reel_group_retain(const reel_group *group);
 void reel_group_release(const reel_group *group);
 
