@@ -1,0 +1,246 @@
+/* The lower half of a plot: what each property comes to, sampled by playing the sequence. */
+#include "tools/plot/plot.h"
+#include "tools/scene/pose.h"
+#include "tools/support/progress.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define POINTS (AXIS_WIDTH + 1)
+#define MOST_COMPONENTS 8
+#define PANEL_HEIGHT 52
+#define STRIP_HEIGHT 22 /* For bools and strings. */
+
+/* How many properties are recorded in one pass over the sequence. */
+#define BATCH 128
+
+typedef struct recording {
+    const scene_property *property;
+    uint32_t count;
+    double numbers[MOST_COMPONENTS][POINTS];
+    const char *strings[POINTS];
+} recording;
+
+typedef struct range {
+    double low, high;
+} range;
+
+/* q and -q are one rotation, so each point takes the sign that continues the line. */
+static double continuing_sign(const recording *recording, size_t point, const float *rotation)
+{
+    double dot = 0;
+    for (size_t c = 0; c < 4 && point > 0; c++)
+        dot += recording->numbers[c][point - 1] * rotation[c];
+    return dot < 0 ? -1 : 1;
+}
+
+static void store(recording *recording, size_t point, const reel_value *value)
+{
+    if (value->type == REEL_TYPE_STRING) {
+        recording->strings[point] = value->as.string;
+    } else if (value->type == REEL_TYPE_BOOL) {
+        recording->numbers[0][point] = value->as.boolean;
+    } else if (value->type == REEL_TYPE_INT) {
+        recording->numbers[0][point] = value->as.integer;
+    } else {
+        const float *floats = reel_value_components(value);
+        const double sign =
+            value->type == REEL_TYPE_QUAT ? continuing_sign(recording, point, floats) : 1;
+        for (uint32_t c = 0; c < recording->count; c++)
+            recording->numbers[c][point] = isfinite(floats[c]) ? sign * floats[c] : 0;
+    }
+}
+
+static outcome record(const canvas *canvas, const poser *poser, recording *batch, size_t count)
+{
+    uint32_t longest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t floats = batch[i].property->base.count;
+        batch[i].count = floats < MOST_COMPONENTS ? floats : MOST_COMPONENTS;
+        longest = floats > longest ? floats : longest;
+    }
+    float *room = allocate(longest, sizeof *room);
+    outcome result = SUCCESS;
+    progress bar = progress_begin("plotting", NULL);
+    for (size_t point = 0; point < POINTS && result == SUCCESS; point++) {
+        progress_report(&bar, (double)point / POINTS);
+        result = poser_show(poser, canvas_time(canvas, (double)point));
+        for (size_t i = 0; i < count && result == SUCCESS; i++) {
+            reel_value value;
+            result = read_property(poser->animator, poser->rig, batch[i].property, room, &value);
+            store(&batch[i], point, &value);
+        }
+    }
+    progress_end(&bar);
+    free(room);
+    return result;
+}
+
+static range range_of(const double *numbers)
+{
+    range range = {INFINITY, -INFINITY};
+    for (size_t point = 0; point < POINTS; point++)
+        range = (struct range){fmin(range.low, numbers[point]), fmax(range.high, numbers[point])};
+    return range;
+}
+
+/* Exporters leave noise in the last digits of channels that are meant to be still. */
+static bool component_moves(const recording *recording, uint32_t component)
+{
+    double size = 0;
+    for (uint32_t c = 0; c < recording->count; c++)
+        size = fmax(size, fabs(recording->numbers[c][0]));
+    const range range = range_of(recording->numbers[component]);
+    const bool is_exact = recording->property->base.type == REEL_TYPE_INT;
+    return range.high - range.low > (is_exact ? 0 : 1e-5 * size);
+}
+
+static bool moves(const recording *recording)
+{
+    const bool is_string = recording->property->base.type == REEL_TYPE_STRING;
+    for (size_t point = 1; is_string && point < POINTS; point++) {
+        if (strcmp(recording->strings[point], recording->strings[0]) != 0)
+            return true;
+    }
+    for (uint32_t c = 0; !is_string && c < recording->count; c++) {
+        if (component_moves(recording, c))
+            return true;
+    }
+    return false;
+}
+
+static void draw_strings(const canvas *canvas, const char *const *strings)
+{
+    for (int from = 0, to = 1; to <= AXIS_WIDTH; to++) {
+        if (to < AXIS_WIDTH && strcmp(strings[to], strings[from]) == 0)
+            continue;
+        text_format(canvas->out, "<path class=\"line c2\" d=\"M%d %dv%d\"/>\n", AXIS_LEFT + from,
+                    canvas->y, STRIP_HEIGHT);
+        draw_label(canvas, "caption", AXIS_LEFT + from + 5, canvas->y + 15, to - from - 6,
+                   strings[from]);
+        from = to;
+    }
+}
+
+static const char *component_name(const recording *recording, uint32_t component)
+{
+    static const char *const names[][MOST_COMPONENTS] = {
+        {"x", "y", "z", "w"}, {"r", "g", "b", "a"}, {"0", "1", "2", "3", "4", "5", "6", "7"}};
+    const char *name = recording->property->name;
+    if (recording->count > 4 || strstr(name, "weights"))
+        return names[2][component];
+    return names[strcasestr(name, "colo") != NULL][component];
+}
+
+/* The scale is shared by the components that move. The others are left out, and greyed in the key.
+ */
+static void draw_numbers(const canvas *canvas, const recording *recording, int height)
+{
+    range scale = {INFINITY, -INFINITY};
+    for (uint32_t c = 0; c < recording->count; c++) {
+        const range own = range_of(recording->numbers[c]);
+        if (component_moves(recording, c))
+            scale = (range){fmin(scale.low, own.low), fmax(scale.high, own.high)};
+    }
+    const double bottom = canvas->y + height - 4;
+    const double stretch = (height - 8) / (scale.high - scale.low);
+    if (height == PANEL_HEIGHT)
+        text_format(canvas->out,
+                    "<text class=\"scale\" x=\"%d\" y=\"%d\">%.4g</text>"
+                    "<text class=\"scale\" x=\"%d\" y=\"%g\">%.4g</text>\n",
+                    AXIS_LEFT - 5, canvas->y + 9, scale.high + 0, AXIS_LEFT - 5, bottom + 2,
+                    scale.low + 0);
+
+    for (uint32_t c = 0; c < recording->count; c++) {
+        const unsigned colour = recording->count == 1 ? 2 : c;
+        const bool is_drawn = component_moves(recording, c);
+        char style[32];
+        snprintf(style, sizeof style, "legend c%u", colour);
+        if (recording->count > 1)
+            draw_label(canvas, is_drawn ? style : "still", MARGIN + 13.0 * c, canvas->y + 38, 13,
+                       component_name(recording, c));
+        if (!is_drawn)
+            continue;
+        snprintf(style, sizeof style, "line c%u", colour);
+        pen pen = pen_begin(canvas, style);
+        for (int point = 0; point < POINTS; point++)
+            pen_to(&pen, AXIS_LEFT + point,
+                   bottom - (recording->numbers[c][point] - scale.low) * stretch);
+        pen_end(&pen);
+    }
+}
+
+static char *title_of(const scene_property *property)
+{
+    return allocate_string("%s/%s", property->target, property->name);
+}
+
+static void draw_panel(canvas *canvas, const recording *recording)
+{
+    const reel_type type = recording->property->base.type;
+    const bool is_strip = type == REEL_TYPE_BOOL || type == REEL_TYPE_STRING;
+    const int height = is_strip ? STRIP_HEIGHT : PANEL_HEIGHT;
+    char *title = title_of(recording->property);
+    draw_label(canvas, "name", MARGIN, canvas->y + (is_strip ? 15 : 23), AXIS_LEFT - MARGIN - 4,
+               title);
+    free(title);
+    draw_band(canvas, height);
+    if (type == REEL_TYPE_STRING)
+        draw_strings(canvas, recording->strings);
+    else
+        draw_numbers(canvas, recording, height);
+    canvas->y += height + 5;
+}
+
+/* Takes the next properties that --only lets through. */
+static size_t fill_batch(const canvas *canvas, const scene_property ***next, recording *batch)
+{
+    size_t count = 0;
+    for (; **next && count < BATCH; (*next)++) {
+        char *title = title_of(**next);
+        if (strstr(title, canvas->only))
+            batch[count++].property = **next;
+        free(title);
+    }
+    return count;
+}
+
+static outcome draw_panels(canvas *canvas, const poser *poser, const scene_property **next,
+                           recording *batch)
+{
+    size_t drawn = 0, still = 0;
+    for (size_t count; (count = fill_batch(canvas, &next, batch)) > 0;) {
+        TRY(record(canvas, poser, batch, count));
+        for (size_t i = 0; i < count; i++) {
+            if (!moves(&batch[i])) {
+                still++;
+            } else if (drawn++ < canvas->row_limit) {
+                draw_panel(canvas, &batch[i]);
+            } else {
+                draw_note(canvas, "More curves follow: raise --rows, or choose some with --only.");
+                return SUCCESS;
+            }
+        }
+    }
+    char note[80];
+    snprintf(note, sizeof note, "Left out because they stay still: %zu of %zu properties.", still,
+             still + drawn);
+    if (still > 0)
+        draw_note(canvas, note);
+    return SUCCESS;
+}
+
+outcome draw_curves(canvas *canvas)
+{
+    draw_heading(canvas, "Result");
+    const scene_property **properties = scene_animated(canvas->scene, canvas->animation.handle);
+    recording *batch = allocate(BATCH, sizeof *batch);
+    poser poser;
+    outcome result = poser_open(canvas->scene, canvas->animation.handle, &poser);
+    if (result == SUCCESS)
+        result = draw_panels(canvas, &poser, properties, batch);
+    poser_close(&poser);
+    free(batch);
+    free(properties);
+    return result;
+}

@@ -1,0 +1,234 @@
+/* The sections of one track: an outline for the span, filled to the height of the weight. */
+#include "tools/plot/view.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define MOST_LANES 6
+#define BAR_HEIGHT (ROW_HEIGHT - 3)
+#define LEAST_KEY_SPACING 3
+
+typedef struct bar {
+    reel_section section;
+    reel_ticks start, end;
+    size_t index, lane;
+} bar;
+
+/* What draws one track. */
+typedef struct painter {
+    const canvas *canvas;
+    const view *view;
+    reel_track_kind kind;
+    bool is_muted;
+    bool is_painted[MOST_LANES][AXIS_WIDTH]; /* So that crowded sections cost a shape a pixel. */
+} painter;
+
+static int compare_bars(const void *left, const void *right)
+{
+    const bar *a = left, *b = right;
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+/* Puts each in the first lane that is free, and returns how many lanes that takes. */
+static size_t assign_lanes(bar *bars, size_t count)
+{
+    reel_ticks busy_until[MOST_LANES];
+    size_t lanes = 0;
+    qsort(bars, count, sizeof *bars, compare_bars);
+    for (size_t i = 0; i < count; i++) {
+        size_t lane = 0;
+        while (lane < lanes && lane < MOST_LANES - 1 && busy_until[lane] > bars[i].start)
+            lane++;
+        if (lane == lanes)
+            lanes++;
+        busy_until[lane] = bars[i].end;
+        bars[i].lane = lane;
+    }
+    return lanes > 0 ? lanes : 1;
+}
+
+static double bezier(double first, double second, double s)
+{
+    return 3 * (1 - s) * s * ((1 - s) * first + s * second) + s * s * s;
+}
+
+/* To a picture's accuracy. `distance` is from the ramp's own edge of the section. */
+static double ramp_weight(reel_ramp ramp, reel_ticks distance)
+{
+    if (distance >= ramp.duration || ramp.duration == 0)
+        return 1;
+    const double share = (double)distance / (double)ramp.duration;
+    double s = 0.5;
+    for (int halvings = 2; halvings < 14; halvings++)
+        s += ldexp(bezier(ramp.ease.x1, ramp.ease.x2, s) < share ? 1 : -1, -halvings);
+    return bezier(ramp.ease.y1, ramp.ease.y2, s);
+}
+
+static double weight_at(const scene *scene, const bar *bar, const reel_section_desc *desc,
+                        reel_ticks time)
+{
+    const reel_channel curve = reel_section_weights(scene->document, bar->section);
+    reel_value weight = reel_value_float(desc->weight);
+    if (reel_key_count(scene->document, curve) > 0)
+        reel_channel_sample(scene->document, curve, time - bar->start, &weight);
+    return weight.as.floats[0] * ramp_weight(desc->ease_in, time - bar->start) *
+           ramp_weight(desc->ease_out, bar->end - time);
+}
+
+static char *describe_sub_sequence(const scene *scene, reel_section section,
+                                   const reel_section_desc *desc)
+{
+    static const char *const loops[] = {"", ", loop", ", ping-pong"};
+    char speed[32] = "", bias[32] = "";
+    if (reel_key_count(scene->document, reel_section_time_warp(scene->document, section)) > 0)
+        snprintf(speed, sizeof speed, ", time warp");
+    else if (desc->speed.numerator != desc->speed.denominator)
+        snprintf(speed, sizeof speed, ", \u00d7%.3g",
+                 (double)desc->speed.numerator / desc->speed.denominator);
+    if (desc->bias != REEL_DEFAULT_BIAS)
+        snprintf(bias, sizeof bias, ", bias %d", (int)desc->bias);
+    return allocate_string("%s%s%s%s", sequence_of(scene, desc->sequence).name, speed,
+                           loops[desc->loop], bias);
+}
+
+static char *describe(const painter *painter, reel_section section, const reel_section_desc *desc)
+{
+    if (painter->kind == REEL_TRACK_SEQUENCE)
+        return describe_sub_sequence(painter->canvas->scene, section, desc);
+    if (painter->kind == REEL_TRACK_CUSTOM && desc->data)
+        return allocate_string("%s", desc->data);
+    return allocate_string("%s", desc->blend == REEL_BLEND_ABSOLUTE ? "" : blend_name(desc->blend));
+}
+
+static const char *style_of(const painter *painter, const reel_section_desc *desc)
+{
+    if (painter->is_muted)
+        return "muted";
+    if (painter->kind == REEL_TRACK_PROPERTY)
+        return desc->blend == REEL_BLEND_ABSOLUTE ? "absolute" : "layered";
+    return painter->kind == REEL_TRACK_SEQUENCE ? "nested" : "other";
+}
+
+static int top_of(const painter *painter, const bar *bar)
+{
+    return painter->canvas->y + (int)bar->lane * ROW_HEIGHT + 1;
+}
+
+/* One unbroken appearance of a section, over the pixels from `from` until `to`. */
+static void draw_run(const painter *painter, const bar *bar, size_t from, size_t to)
+{
+    const canvas *canvas = painter->canvas;
+    const reel_section_desc desc = section_of(canvas->scene, bar->section);
+    const int top = top_of(painter, bar), bottom = top + BAR_HEIGHT;
+    const double left = AXIS_LEFT + (double)from, right = AXIS_LEFT + (double)to;
+
+    text_format(canvas->out, "<g class=\"%s\">", style_of(painter, &desc));
+    pen pen = pen_begin(canvas, "weight");
+    pen_to(&pen, left, bottom);
+    for (size_t edge = from; edge <= to; edge++) {
+        const reel_ticks time = painter->view->time[edge < to ? edge : to - 1];
+        const double weight = fmin(fmax(weight_at(canvas->scene, bar, &desc, time), 0), 1);
+        pen_to(&pen, AXIS_LEFT + (double)edge, bottom - weight * BAR_HEIGHT);
+    }
+    pen_to(&pen, right, bottom);
+    pen_end(&pen);
+    text_format(canvas->out, "<path class=\"span\" d=\"M%g %dH%gV%dH%gz\"/></g>\n", left, top,
+                right, bottom, left);
+
+    char *label = describe(painter, bar->section, &desc);
+    if (*label)
+        draw_label(canvas, "caption", left + 5, bottom - 4, (right - left - 6) * 1.15, label);
+    free(label);
+}
+
+/* Keys that are too many to tell apart are thinned evenly. */
+static void draw_keys(const painter *painter, const bar *bar, size_t pixels)
+{
+    const canvas *canvas = painter->canvas;
+    const reel_document *document = canvas->scene->document;
+    const reel_channel values = reel_section_values(document, bar->section);
+    const size_t count = reel_key_count(document, values);
+    if (count == 0 || pixels < LEAST_KEY_SPACING)
+        return;
+    text_put(canvas->out, "<path class=\"key\" d=\"");
+    bool is_taken[AXIS_WIDTH + 1] = {false};
+    for (size_t k = 0; k < count; k += 1 + count * LEAST_KEY_SPACING / pixels) {
+        const reel_ticks time =
+            bar->start + key_of(canvas->scene, reel_key_at(document, values, k)).time;
+        double xs[AXIS_WIDTH];
+        const bool is_inside = time >= bar->start && time <= bar->end;
+        for (size_t i = is_inside ? view_places(canvas, painter->view, time, xs) : 0; i-- > 0;) {
+            const size_t slot = (size_t)(xs[i] - AXIS_LEFT);
+            if (!is_taken[slot])
+                text_format(canvas->out, "M%.1f %dv-4", xs[i], top_of(painter, bar) + BAR_HEIGHT);
+            is_taken[slot] = true;
+        }
+    }
+    text_put(canvas->out, "\"/>\n");
+}
+
+/* A dashed line for as long as a finished section is kept and nothing else is in its lane. */
+static void draw_kept(painter *painter, const bar *bar)
+{
+    const view *view = painter->view;
+    bool *is_painted = painter->is_painted[bar->lane];
+    pen pen = {0};
+    for (size_t pixel = 0; pixel < AXIS_WIDTH; pixel++) {
+        if (!view->is_playing[pixel] || view->time[pixel] < bar->end || is_painted[pixel]) {
+            pen_lift(&pen);
+            continue;
+        }
+        if (!pen.out)
+            pen = pen_begin(painter->canvas, "kept");
+        pen_to(&pen, AXIS_LEFT + (double)pixel, top_of(painter, bar) + BAR_HEIGHT / 2.0);
+        is_painted[pixel] = true;
+    }
+    if (pen.out)
+        pen_end(&pen);
+}
+
+static void draw_bar(painter *painter, const bar *bar)
+{
+    bool *is_painted = painter->is_painted[bar->lane];
+    size_t drawn = 0;
+    for (size_t from = 0, to; from < AXIS_WIDTH; from = to + 1) {
+        bool is_new = false;
+        for (to = from; to < AXIS_WIDTH && view_covers(painter->view, to, bar->start, bar->end);
+             to++) {
+            is_new |= !is_painted[to];
+            is_painted[to] = true;
+        }
+        if (is_new) {
+            draw_run(painter, bar, from, to);
+            drawn += to - from;
+        }
+    }
+    draw_keys(painter, bar, drawn);
+}
+
+int draw_sections(const canvas *canvas, const view *view, reel_track track, bool is_muted)
+{
+    const scene *scene = canvas->scene;
+    const size_t count = reel_section_count(scene->document, track);
+    bar *bars = allocate(count, sizeof *bars);
+    for (size_t i = 0; i < count; i++) {
+        const reel_section section = reel_section_at(scene->document, track, i);
+        const reel_section_desc desc = section_of(scene, section);
+        bars[i] = (bar){section, desc.start,
+                        desc.end == REEL_SEQUENCE_END ? view->duration : desc.end, .index = i};
+    }
+    const int height = (int)assign_lanes(bars, count) * ROW_HEIGHT;
+    draw_band(canvas, height - 1);
+
+    painter painter = {canvas, view, track_of(scene, track).kind, .is_muted = is_muted};
+    for (size_t i = 0; i < count; i++)
+        draw_bar(&painter, &bars[i]);
+    for (size_t i = 0; i < count && !is_muted; i++) {
+        if (section_of(scene, bars[i].section).keep)
+            draw_kept(&painter, &bars[i]);
+    }
+    free(bars);
+    return height;
+}

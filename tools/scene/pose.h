@@ -1,0 +1,34 @@
+/* Evaluating one animation at any time, and reading a rig's values as they were last published. */
+#ifndef TOOLS_SCENE_POSE_H
+#define TOOLS_SCENE_POSE_H
+
+#include "tools/scene/scene.h"
+
+/* Complains with the animator's message unless the status is REEL_OK. */
+outcome animator_outcome(const reel_animator *animator, reel_status status);
+
+/* One rig with one paused player. */
+typedef struct poser {
+    reel_animator *animator;
+    reel_rig rig;
+    reel_player player;
+} poser;
+
+/* The caller calls poser_close, whatever the result. */
+outcome poser_open(const scene *scene, reel_sequence sequence, poser *out);
+outcome poser_show(const poser *poser, reel_ticks time);
+void poser_close(poser *poser);
+
+/* Floats beyond those that a value holds itself go to `room`, which must fit the property's. */
+outcome read_property(reel_animator *animator, reel_rig rig, const scene_property *property,
+                      float *room, reel_value *out);
+
+#define MATRIX_COLUMNS "node,m0,m1,m2,m3,m4,m5,m6,m7,m8,m9,m10,m11,m12,m13,m14,m15\n"
+#define PROPERTY_COLUMNS "property,index,value\n"
+
+/* CSV rows, each starting with `prefix`: one for each node, or for each component. */
+void write_matrix_rows(text *out, const char *prefix, const reel_animator *animator, reel_rig rig);
+outcome write_property_rows(text *out, const char *prefix, reel_animator *animator, reel_rig rig,
+                            const scene_property *property);
+
+#endif

@@ -1,0 +1,91 @@
+/* Messages, memory and output files. */
+#include "tools/support/outcome.h"
+
+#include <reel/formats.h>
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+void complain(const char *format, ...)
+{
+    char line[4 * REEL_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+
+    text out = text_to_stream(stderr);
+    /* On a terminal, a line of progress may be in the way. */
+    text_put(&out, out.is_terminal ? ERASE_LINE "reel: " : "reel: ");
+    text_name(&out, line);
+    text_put(&out, "\n");
+}
+
+static void print_warning(void *context, const char *message)
+{
+    (void)context;
+    complain("warning: %s", message);
+}
+
+reel_log warning_log(void)
+{
+    return (reel_log){print_warning, NULL};
+}
+
+static void *or_exit(void *memory)
+{
+    if (!memory)
+        exit(FAIL(BAD_FILE, "out of memory"));
+    return memory;
+}
+
+void *allocate(size_t count, size_t item_size)
+{
+    return or_exit(calloc(count ? count : 1, item_size));
+}
+
+void *reallocate(void *items, size_t count, size_t item_size)
+{
+    return or_exit(reallocarray(items, count, item_size));
+}
+
+char *allocate_string(const char *format, ...)
+{
+    char *string;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&string, format, arguments);
+    va_end(arguments);
+    return or_exit(length < 0 ? NULL : string);
+}
+
+typedef struct file_job {
+    outcome (*write)(void *context, text *out);
+    void *context;
+    outcome result;
+} file_job;
+
+static reel_status produce(void *context, reel_writer writer, reel_error *error)
+{
+    (void)error;
+    file_job *job = context;
+    text out = {.writer = writer};
+    job->result = job->write(job->context, &out);
+    return job->result != SUCCESS || out.error ? REEL_ERROR_IO : REEL_OK;
+}
+
+bool is_standard_output(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+outcome write_file(const char *path, outcome (*write)(void *context, text *out), void *context)
+{
+    if (is_standard_output(path))
+        return write(context, standard_output());
+    file_job job = {write, context, SUCCESS};
+    reel_error error;
+    if (reel_file_write(path, produce, &job, &error) != REEL_OK && job.result == SUCCESS)
+        return FAIL(BAD_FILE, "%s", error.message);
+    return job.result;
+}

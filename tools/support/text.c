@@ -1,0 +1,230 @@
+/* Numbers and escaped names. */
+#include "tools/support/text.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool write_stream(void *stream, const char *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, stream) == size;
+}
+
+text text_to_stream(FILE *stream)
+{
+    return (text){.writer = {write_stream, stream}, .is_terminal = isatty(fileno(stream)) == 1};
+}
+
+text *standard_output(void)
+{
+    static text out;
+    if (!out.writer.write)
+        out = text_to_stream(stdout);
+    return &out;
+}
+
+static void put_bytes(text *out, const char *bytes, size_t size)
+{
+    if (!out->error && size > 0 && !out->writer.write(out->writer.context, bytes, size))
+        out->error = errno ? errno : EIO;
+}
+
+static bool write_text(void *context, const char *bytes, size_t size)
+{
+    text *out = context;
+    put_bytes(out, bytes, size);
+    return !out->error;
+}
+
+reel_writer text_writer(text *out)
+{
+    return (reel_writer){write_text, out};
+}
+
+void text_put(text *out, const char *string)
+{
+    put_bytes(out, string, strlen(string));
+}
+
+void text_format(text *out, const char *format, ...)
+{
+    char line[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    text_put(out, line);
+}
+
+void text_float(text *out, float number)
+{
+    char digits[32];
+    for (int precision = 7; precision <= 9; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, (double)number);
+        if (strtof(digits, NULL) == number)
+            break;
+    }
+    text_put(out, digits);
+}
+
+numeral exact_numeral(double number)
+{
+    numeral result;
+    for (int precision = 15; precision <= 17; precision++) {
+        snprintf(result.digits, sizeof result.digits, "%.*g", precision, number);
+        if (strtod(result.digits, NULL) == number)
+            break;
+    }
+    return result;
+}
+
+/* The length of the UTF-8 character at `bytes`, or zero if it is malformed. */
+static size_t decode(const unsigned char *bytes, uint32_t *code)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = bytes[0];
+    if (*code < 0x80)
+        return 1;
+    if (*code < 0xc0 || *code >= 0xf8)
+        return 0;
+    const size_t length = *code < 0xe0 ? 2 : *code < 0xf0 ? 3 : 4;
+    *code &= 0x7fU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        *code = *code << 6 | (bytes[i] & 0x3fU);
+    }
+    const bool is_surrogate = *code >= 0xd800 && *code <= 0xdfff;
+    return *code >= least[length] && *code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+static bool is_printable(uint32_t code)
+{
+    const bool is_control = code < 0x20 || (code >= 0x7f && code <= 0x9f);
+    const bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return !is_control && !reorders && code != 0xfffe && code != 0xffff;
+}
+
+/* One character of a name, as it is shown. */
+typedef struct glyph {
+    char shown[8];
+    size_t width;
+    size_t source_size;
+} glyph;
+
+static glyph glyph_at(const char *name)
+{
+    uint32_t code;
+    const size_t size = decode((const unsigned char *)name, &code);
+    glyph next = {.width = 1, .source_size = size ? size : 1};
+    if (size > 0 && is_printable(code))
+        memcpy(next.shown, name, size);
+    else if (size > 1)
+        next.width = (size_t)snprintf(next.shown, sizeof next.shown, "\\u%04x", code & 0xffff);
+    else
+        next.width = (size_t)snprintf(next.shown, sizeof next.shown, "\\x%02x", *name & 0xff);
+    return next;
+}
+
+size_t name_width(const char *name)
+{
+    size_t width = 0;
+    for (glyph next; *name; name += next.source_size) {
+        next = glyph_at(name);
+        width += next.width;
+    }
+    return width;
+}
+
+void text_name(text *out, const char *name)
+{
+    for (glyph next; *name; name += next.source_size) {
+        next = glyph_at(name);
+        text_put(out, next.shown);
+    }
+}
+
+void text_padded_name(text *out, const char *name, size_t width)
+{
+    text_name(out, name);
+    for (size_t used = name_width(name); used < width; used++)
+        text_put(out, " ");
+}
+
+static const char *xml_entity(const char *shown)
+{
+    switch (*shown) {
+    case '&':
+        return "&amp;";
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '"':
+        return "&quot;";
+    default:
+        return shown;
+    }
+}
+
+void text_xml(text *out, const char *name, size_t width)
+{
+    const bool fits = name_width(name) <= width;
+    size_t used = 0;
+    for (glyph next; *name; name += next.source_size) {
+        next = glyph_at(name);
+        used += next.width;
+        if (!fits && used >= width) {
+            text_put(out, "\u2026");
+            return;
+        }
+        text_put(out, xml_entity(next.shown));
+    }
+}
+
+static bool looks_like_formula(const char *name)
+{
+    const char first = name[strspn(name, " \n")];
+    return first != '\0' && strchr("=+-@\t\r", first);
+}
+
+void text_csv(text *out, const char *name)
+{
+    const bool is_formula = looks_like_formula(name);
+    /* Spreadsheets in some locales also split at semicolons and tabs. */
+    const char *quote = is_formula || strpbrk(name, ",;\t\"\r\n") ? "\"" : "";
+    text_put(out, quote);
+    text_put(out, is_formula ? "'" : "");
+    for (glyph next; *name; name += next.source_size) {
+        next = glyph_at(name);
+        if (*name == '"')
+            text_put(out, "\"\"");
+        else if (out->is_terminal)
+            text_put(out, next.shown);
+        else
+            put_bytes(out, name, next.source_size);
+    }
+    text_put(out, quote);
+}
+
+void text_value(text *out, const reel_value *value)
+{
+    if (value->type == REEL_TYPE_INT) {
+        text_format(out, "%d", (int)value->as.integer);
+    } else if (value->type == REEL_TYPE_BOOL) {
+        text_put(out, value->as.boolean ? "true" : "false");
+    } else if (value->type == REEL_TYPE_STRING) {
+        text_put(out, "\"");
+        text_name(out, value->as.string);
+        text_put(out, "\"");
+    } else {
+        text_put(out, value->count == 1 ? "" : "(");
+        for (uint32_t i = 0; i < value->count; i++) {
+            text_put(out, i > 0 ? ", " : "");
+            text_float(out, reel_value_components(value)[i]);
+        }
+        text_put(out, value->count == 1 ? "" : ")");
+    }
+}
