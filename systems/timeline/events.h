@@ -1,9 +1,8 @@
-/* The events that a move of a clock fires, through sub-sequences, loops and time warps. */
+/* The events that a move of a playhead fires, through sub-sequences, loops and time warps. */
 #ifndef REEL_TIMELINE_EVENTS_H
 #define REEL_TIMELINE_EVENTS_H
 
-#include "systems/compile/revision.h"
-#include "systems/time/clock.h"
+#include "systems/timeline/sweep.h"
 
 typedef struct reel_firing {
     const reel_timeline_event *event; /* lives as long as the revision */
@@ -15,8 +14,8 @@ typedef struct reel_firing {
  * number of players in turn. */
 typedef struct reel_event_search {
     REEL_ARRAY(reel_firing) firings; /* in the order of delivery */
-    uint64_t dropped;                /* how many more there were; it stops at UINT64_MAX */
-    struct reel_event_scratch *scratch;
+    uint64_t dropped;                /* how many more there were; see reel_sweep_run */
+    reel_sweep sweep;
 } reel_event_search;
 
 /* Replaces `firings` with the first `limit` events of the travel, and counts the rest. The cost
@@ -25,11 +24,11 @@ bool reel_events_collect(const reel_allocator *allocator, reel_event_search *sea
                          const reel_revision *revision, uint32_t timeline,
                          const reel_travel *travel, size_t limit);
 
-/* A number of the host's ticks such that any shorter step of the clock fires nothing, or
+/* A number of the host's ticks such that any shorter step of the playhead fires nothing, or
  * REEL_NEVER. It is zero if memory ran out. It empties `firings`. */
 reel_ticks reel_events_wait(const reel_allocator *allocator, reel_event_search *search,
                             const reel_revision *revision, uint32_t timeline,
-                            const reel_clock *clock);
+                            const reel_playhead *playhead);
 
 void reel_event_search_release(const reel_allocator *allocator, reel_event_search *search);
 

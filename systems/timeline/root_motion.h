@@ -1,8 +1,8 @@
-/* How far a sequence carries one node over a move of a clock. */
+/* How far a sequence carries one node over a move of a playhead. */
 #ifndef REEL_TIMELINE_ROOT_MOTION_H
 #define REEL_TIMELINE_ROOT_MOTION_H
 
-#include "systems/time/clock.h"
+#include "systems/time/playhead.h"
 #include "systems/timeline/probe.h"
 
 /* In the node's own frame at the move's start. */

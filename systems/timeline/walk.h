@@ -36,16 +36,13 @@ typedef struct reel_walk_frame {
     float weight;
     int direction;
     bool frozen;        /* it is inside a kept sub-sequence */
-    bool faded;         /* its weight, or an ancestor's, may be other than one */
+    bool faded;         /* its weight is not one, so no kept section hides another */
     size_t first, next; /* its page begins at `first` in the walk's `pending` */
 } reel_walk_frame;
-
-typedef REEL_ARRAY(uint32_t) reel_index_list;
 
 /* Empty when zeroed. It keeps its memory, so a steady walk allocates nothing. */
 typedef struct reel_walk {
     REEL_ARRAY(reel_visit) visits; /* depth first, in order; a weight of zero leaves nothing out */
-    reel_index_list layered;       /* the VALUES visits: by stage, then by bias, then in order */
     uint32_t stage_count;
     reel_span steady; /* over which the root sequence's own entries stay the same */
     bool done;
@@ -55,10 +52,6 @@ typedef struct reel_walk {
     REEL_ARRAY(reel_walk_frame) frames;
     reel_entry_list pending;
     size_t settled; /* visits whose stage is final */
-    reel_index_list merged;
-    struct {
-        size_t width, left, right;
-    } merge; /* of a bottom-up merge sort; no width means that `layered` is in order */
 } reel_walk;
 
 /* Starts a walk, giving up any that is under way. The revision must last until it is done.
@@ -66,7 +59,7 @@ typedef struct reel_walk {
 bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk,
                      const reel_walk_start *start);
 
-/* Does about `work` steps, at least one, of some ten nanoseconds each; a visit takes two or three.
+/* Does about `work` steps, at least one, of some ten nanoseconds each; a visit takes two.
  * The results may be read once `done` is set. If memory ran out this returns false, and the walk
  * can be continued later. */
 bool reel_walk_continue(const reel_allocator *allocator, reel_walk *walk, size_t work);
@@ -79,11 +72,6 @@ static inline bool reel_walk_run(const reel_allocator *allocator, reel_walk *wal
 }
 
 void reel_walk_release(const reel_allocator *allocator, reel_walk *walk);
-
-static inline bool reel_visits_share_layer(const reel_visit *a, const reel_visit *b)
-{
-    return a->stage == b->stage && a->bias == b->bias;
-}
 
 /* What a target of the sequence that holds `visit` is called at the root, after each `bind`. */
 uint32_t reel_walk_rename(const reel_walk *walk, uint32_t visit, uint32_t target);

@@ -1,0 +1,59 @@
+/* Sweeps a stretch of time down a tree of sequences, and finds the keys that it passes over.
+ *
+ * A *leg* is a straight move within one sequence. It meets that sequence's keys and sub-sequence
+ * sections. A section maps its share of the leg to a *course*, which wraps or turns at the inner
+ * sequence's ends, and so comes apart into legs again, one a pass.
+ *
+ * The ends of a leg map down exactly and depend on nothing else, so where one step stops the next
+ * begins at every level. That is why cutting an interval into steps changes no event. */
+#ifndef REEL_TIMELINE_SWEEP_H
+#define REEL_TIMELINE_SWEEP_H
+
+#include "lib/support/table.h"
+#include "systems/compile/revision.h"
+#include "systems/timeline/course.h"
+#include "systems/timeline/hits.h"
+
+typedef struct reel_leg_count {
+    reel_leg leg;
+    uint32_t timeline;
+    uint64_t count;
+} reel_leg_count;
+
+/* Empty when zeroed. It keeps its memory. */
+typedef struct reel_sweep {
+    reel_hits hits;
+    reel_nested_list nested; /* a stack: the sections that each open leg meets */
+    REEL_ARRAY(reel_leg_count)
+    counts; /* of legs that were only counted, which nested loops repeat */
+    reel_table counts_by_leg;
+} reel_sweep;
+
+typedef struct reel_sweep_request {
+    const reel_revision *revision;
+    uint32_t timeline;
+    const reel_travel *travel;
+    size_t limit;
+    bool skips_count; /* the caller wants the hits, and not how many more there are */
+    bool by_distance; /* hits are timed by how far the travel has gone since its first pass began */
+
+    /* If there is a mark, it is the only key, and lies in the sequence that this path plays. */
+    const reel_timeline_event *mark;
+    const reel_section *path;
+    size_t depth;
+} reel_sweep_request;
+
+typedef struct reel_sweep_result {
+    uint64_t dropped; /* hits beyond the limit; it stops at UINT64_MAX */
+    /* It met millions of legs that neither repeat nor gave a hit to keep, as a cycling time warp
+     * can make. Some hits may be missing, and `dropped` is a lower bound of at least one. */
+    bool gave_up;
+} reel_sweep_result;
+
+/* Replaces `hits` with the first `limit` of the travel, in order. False if memory ran out. */
+bool reel_sweep_run(const reel_allocator *allocator, reel_sweep *sweep,
+                    const reel_sweep_request *request, reel_sweep_result *result);
+
+void reel_sweep_release(const reel_allocator *allocator, reel_sweep *sweep);
+
+#endif

@@ -1,0 +1,193 @@
+#include "systems/timeline/walk.h"
+
+#include "systems/timeline/nesting.h"
+
+#include <float.h>
+
+/* Until the walk settles it: the stage of the sub-sequence that holds the visit. */
+#define STAGE_OF_HOLDER (REEL_STAGE_ACTIVE - 1)
+
+enum {
+    PAGE_ENTRIES = 256
+};
+
+/* Keeps a product of weights finite, so that it can still be multiplied by zero. */
+static float bounded(float weight)
+{
+    if (!(weight > 0))
+        return 0;
+    return weight < FLT_MAX ? weight : FLT_MAX;
+}
+
+static float ramp(reel_ticks from_edge, reel_ticks duration, reel_ease ease)
+{
+    if (from_edge >= duration)
+        return 1;
+    const float progress = from_edge > 0 ? (float)((double)from_edge / (double)duration) : 0;
+    return reel_ease_is_linear(ease) ? progress : bounded(reel_ease_apply(ease, progress));
+}
+
+float reel_entry_shaped_weight(const reel_entry *entry, reel_ticks time)
+{
+    const reel_ticks local = reel_entry_time(entry, time);
+    float weight = entry->weight;
+    if (entry->weight_curve)
+        reel_curve_sample(entry->weight_curve, local, &weight);
+    weight = bounded(weight);
+    if (entry->ease_in > 0)
+        weight = bounded(weight * ramp(local, entry->ease_in, entry->ease_in_curve));
+    if (entry->ease_out > 0) {
+        const reel_ticks left = entry->end - entry->start - local;
+        weight = bounded(weight * ramp(left, entry->ease_out, entry->ease_out_curve));
+    }
+    return weight;
+}
+
+bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk, const reel_walk_start *start)
+{
+    const reel_timeline *timeline = start->revision->timelines[start->timeline];
+    const reel_walk_frame root = {.timeline = timeline,
+                                  .holder = REEL_NO_INDEX,
+                                  .time = reel_clamp_ticks(start->time, 0, timeline->duration),
+                                  .weight = start->weight,
+                                  .direction = start->direction,
+                                  .faded = start->weight != 1};
+    walk->visits.count = walk->frames.count = walk->pending.count = 0;
+    walk->settled = 0;
+    walk->stage_count = 0;
+    walk->done = false;
+    walk->revision = start->revision;
+    return REEL_ARRAY_PUSH(allocator, &walk->frames, root);
+}
+
+static bool read_page(const reel_allocator *allocator, reel_walk *walk, reel_walk_frame *frame)
+{
+    uint32_t cursor = frame->cursor;
+    reel_span steady;
+    walk->pending.count = frame->next = frame->first;
+    if (!reel_timeline_page(frame->timeline, frame->time, frame->faded, &cursor, PAGE_ENTRIES,
+                            allocator, &walk->pending, &steady)) {
+        walk->pending.count = frame->first;
+        return false;
+    }
+    if (frame->holder == REEL_NO_INDEX && frame->cursor == 0)
+        walk->steady = steady;
+    frame->cursor = cursor;
+    return true;
+}
+
+static bool applies(const reel_walk_frame *frame, const reel_entry *entry)
+{
+    if (entry->kind == REEL_ENTRY_VALUES || entry->kind == REEL_ENTRY_SEQUENCE)
+        return true;
+    return !frame->frozen && (entry->direction == 0 || entry->direction == frame->direction);
+}
+
+/* Room for the new frame has been made. */
+static void enter_sequence(reel_walk *walk, const reel_walk_frame *outer, reel_visit *visit)
+{
+    const reel_entry *entry = visit->entry;
+    const reel_timeline *timeline = walk->revision->timelines[entry->nesting->timeline];
+    const reel_inner_time inner =
+        reel_nesting_time(entry, reel_entry_time(entry, outer->time), timeline->duration);
+    visit->inner_time = inner.time;
+    walk->frames.items[walk->frames.count++] =
+        (reel_walk_frame){.timeline = timeline,
+                          .holder = (uint32_t)walk->visits.count - 1,
+                          .time = inner.time,
+                          .bias = outer->bias + entry->nesting->bias,
+                          .weight = visit->weight,
+                          .direction = outer->direction * inner.direction,
+                          .frozen = outer->frozen || entry->kept,
+                          .faded = visit->weight != 1,
+                          .first = walk->pending.count,
+                          .next = walk->pending.count};
+}
+
+static bool visit_next_entry(const reel_allocator *allocator, reel_walk *walk)
+{
+    if (!REEL_ARRAY_RESERVE(allocator, &walk->visits, walk->visits.count + 1) ||
+        !REEL_ARRAY_RESERVE(allocator, &walk->frames, walk->frames.count + 1))
+        return false;
+    reel_walk_frame *frame = &walk->frames.items[walk->frames.count - 1];
+    const reel_entry *entry = walk->pending.items[frame->next++];
+    if (!applies(frame, entry))
+        return true;
+
+    reel_visit *visit = &walk->visits.items[walk->visits.count++];
+    *visit = (reel_visit){.entry = entry,
+                          .parent = frame->holder,
+                          .stage = frame->frozen ? STAGE_OF_HOLDER : REEL_STAGE_ACTIVE,
+                          .bias = frame->bias,
+                          .time = frame->time,
+                          .weight = bounded(frame->weight * reel_entry_weight(entry, frame->time))};
+    if (entry->kind == REEL_ENTRY_SEQUENCE)
+        enter_sequence(walk, frame, visit);
+    else if (entry->kept)
+        visit->stage = walk->stage_count++;
+    return true;
+}
+
+/* A kept sub-sequence's layers apply after what is kept inside it, so its stage comes last. */
+static void leave_sequence(reel_walk *walk)
+{
+    const reel_walk_frame *frame = &walk->frames.items[--walk->frames.count];
+    walk->pending.count = frame->first;
+    if (frame->holder != REEL_NO_INDEX && walk->visits.items[frame->holder].entry->kept)
+        walk->visits.items[frame->holder].stage = walk->stage_count++;
+}
+
+static bool descend(const reel_allocator *allocator, reel_walk *walk)
+{
+    reel_walk_frame *frame = &walk->frames.items[walk->frames.count - 1];
+    if (frame->next < walk->pending.count)
+        return visit_next_entry(allocator, walk);
+    if (frame->cursor != REEL_NO_INDEX)
+        return read_page(allocator, walk, frame);
+    leave_sequence(walk);
+    return true;
+}
+
+static void settle_next_stage(reel_walk *walk)
+{
+    reel_visit *visit = &walk->visits.items[walk->settled++];
+    if (visit->stage == STAGE_OF_HOLDER)
+        visit->stage = walk->visits.items[visit->parent].stage;
+}
+
+bool reel_walk_continue(const reel_allocator *allocator, reel_walk *walk, size_t work)
+{
+    for (size_t step = 0; !walk->done && (step < work || step == 0); step++) {
+        if (walk->frames.count == 0)
+            settle_next_stage(walk);
+        else if (!descend(allocator, walk))
+            return false;
+        /* With nothing kept, every stage is settled already. */
+        walk->done = walk->frames.count == 0 &&
+                     (walk->stage_count == 0 || walk->settled == walk->visits.count);
+    }
+    return true;
+}
+
+void reel_walk_release(const reel_allocator *allocator, reel_walk *walk)
+{
+    REEL_ARRAY_RELEASE(allocator, &walk->visits);
+    REEL_ARRAY_RELEASE(allocator, &walk->frames);
+    REEL_ARRAY_RELEASE(allocator, &walk->pending);
+    *walk = (reel_walk){0};
+}
+
+uint32_t reel_walk_rename(const reel_walk *walk, uint32_t visit, uint32_t target)
+{
+    for (uint32_t holder = walk->visits.items[visit].parent; holder != REEL_NO_INDEX;
+         holder = walk->visits.items[holder].parent) {
+        const reel_nesting *nesting = walk->visits.items[holder].entry->nesting;
+        for (uint32_t i = 0; i < nesting->rename_count; i++) {
+            if (nesting->renames[i].inner == target) {
+                target = nesting->renames[i].outer;
+                break;
+            }
+        }
+    }
+    return target;
+}
