@@ -2,6 +2,7 @@
  * first `room` of them, in order and in its caller's time. With no room it only counts. */
 #include "systems/timeline/sweep.h"
 
+#include "lib/support/float_mode.h"
 #include "systems/timeline/nesting.h"
 
 enum {
@@ -393,7 +394,9 @@ bool reel_sweep_run(const reel_allocator *allocator, reel_sweep *sweep,
                  .effort_to_collect = EFFORT + (uint64_t)most_hits * EFFORT_FOR_EACH_HIT,
                  .effort_to_count = EFFORT};
     const reel_course course = reel_course_of_travel(request->travel);
+    const reel_float_mode mode = reel_float_mode_enter();
     const uint64_t count = sweep_course(&s, request->timeline, &course, most_hits);
+    reel_float_mode_leave(mode);
     if (s.out_of_memory) {
         sweep->hits.list.count = 0;
         return false;
