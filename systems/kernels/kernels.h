@@ -7,7 +7,7 @@
 
 #include <reel/isa.h>
 
-/* One contributor to a pose. Its weight is above zero. */
+/* One contributor to a pose. Its weight is above zero, and its rotations are normalised. */
 typedef struct reel_term {
     const float *samples;
     const reel_move *moves;
@@ -65,7 +65,8 @@ typedef struct reel_kernels {
     void (*blend_pass)(const reel_canvas *canvas, const reel_term *term, reel_blend_pass pass);
 
     /* Writes column-major world matrices, by node index, for steps `first` up to `last`.
-     * `root`, if not NULL, is the parent of the nodes that have none. */
+     * `root`, if not NULL, is the parent of the nodes that have none. Until the last step is done,
+     * `matrices` holds work in progress. */
     void (*world)(const reel_skeleton *skeleton, const float *pose, const float *root,
                   float *matrices, uint32_t first, uint32_t last);
 

@@ -1,0 +1,42 @@
+/* The inside of a group: what the sampling kernel does, in order. */
+#ifndef REEL_CURVES_GROUP_PLAN_H
+#define REEL_CURVES_GROUP_PLAN_H
+
+#include "systems/curves/group.h"
+#include "systems/curves/pack.h"
+
+/* Sampling one pack into one block. */
+typedef struct reel_group_step {
+    reel_pack *pack;
+    uint32_t offset; /* in the samples */
+
+    /* A batch is a run of steps of one method and kind and, if their lanes share key times, with
+     * the same ones, so that one search serves them all. Its first step has its length. */
+    uint16_t batch_length;
+    uint8_t method, kind;
+} reel_group_step;
+
+/* A channel that packs get right only from `from` to `to`, if ever. At other times it is sampled on
+ * its own, over what they wrote. */
+typedef struct reel_loose_channel {
+    reel_ticks from, to;
+    uint32_t channel;
+} reel_loose_channel;
+
+typedef struct reel_group_plan {
+    reel_counted counted;
+    const uint32_t *sources; /* by channel: its offset in the samples */
+    const reel_loose_channel *loose;
+    const float *first_keys; /* samples to take off, or NULL */
+    uint32_t loose_count;
+    bool needs_finishing; /* it has loose channels or first keys, so the steps are not all */
+    reel_group group;
+    reel_group_step steps[]; /* one for each of the group's moves */
+} reel_group_plan;
+
+static inline reel_group_plan *reel_group_plan_of(const reel_group *group)
+{
+    return (reel_group_plan *)((char *)group - offsetof(reel_group_plan, group));
+}
+
+#endif
