@@ -8,15 +8,9 @@
 #ifndef REEL_FORMATS_H
 #define REEL_FORMATS_H
 
-#include <reel/base.h>
-#include <reel/time.h>
-
-#include <string.h>
+#include <reel/document.h>
 
 REEL_BEGIN_DECLS
-
-typedef struct reel_document reel_document;
-typedef struct reel_document_desc reel_document_desc;
 
 /** Which other files a file may name, as a glTF buffer or as a source of clips. No setting lets
  * anything be fetched from a network. */
@@ -29,18 +23,15 @@ typedef enum reel_file_access {
 /** How to load. A file that passes a limit is refused with REEL_ERROR_LIMIT. */
 typedef struct reel_load_desc {
     size_t size;
-    /** The new document's allocator, and its limits on nested sequences. NULL for the defaults. */
+    /** The new document's allocator, and its limits on counts and nesting. NULL for defaults. */
     const reel_document_desc *document;
-    /** Hears of what was repaired, skipped or not understood, with the file and the place. */
+    /** Hears of what was repaired, skipped or not understood, with the file and the place, even if
+     * the load then fails. The document keeps the first 1,000 for reel_warning_at(). */
     reel_log warnings;
     /** The size of the file and of all that it names, together. */
     size_t max_file_bytes;
     /** The size of one file's JSON text. */
     size_t max_json_bytes;
-    /** The number of targets, properties, sequences, tracks and sections, together. */
-    size_t max_objects;
-    /** The number of keys, events and markers, together. */
-    size_t max_keys;
     /** Decoded data may take `decoded_allowance` bytes, and `max_decoded_ratio` more for each byte
      * read, so a small file cannot claim a huge allocation. */
     size_t decoded_allowance;
@@ -57,8 +48,6 @@ static inline reel_load_desc reel_load_defaults(void)
     desc.size = sizeof desc;
     desc.max_file_bytes = (size_t)2 << 30;
     desc.max_json_bytes = (size_t)512 << 20;
-    desc.max_objects = 10000000;
-    desc.max_keys = 100000000;
     desc.decoded_allowance = (size_t)16 << 20;
     desc.max_decoded_ratio = 256;
     desc.max_json_depth = 128;

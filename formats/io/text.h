@@ -1,0 +1,36 @@
+/* Text: UTF-8, the encodings that editors save in, and numbers that ignore the host's locale. */
+#ifndef REEL_FORMATS_TEXT_H
+#define REEL_FORMATS_TEXT_H
+
+#include "formats/io/loader.h"
+#include "lib/support/float_mode.h"
+
+#include <locale.h>
+
+/* The length of the UTF-8 character that starts a terminated string; zero if it is not one. */
+size_t reel_utf8_length(const char *text);
+
+/* Replaces control characters and broken UTF-8, so that a terminal shows a message as text. */
+void reel_text_make_printable(char *text);
+
+/* A file's text as UTF-8 without a byte-order mark, from UTF-8, UTF-16 or UTF-32. */
+reel_bytes reel_text_decode(const reel_place *file, reel_bytes bytes);
+
+/* Between these two calls, this thread reads, rounds and prints numbers as plain C does, whatever
+ * the host's locale and floating-point mode. Entering fails only for lack of memory. */
+typedef struct reel_plain_numbers {
+    locale_t own;
+    locale_t previous;
+    reel_float_mode float_mode;
+} reel_plain_numbers;
+
+bool reel_plain_numbers_enter(reel_plain_numbers *plain);
+void reel_plain_numbers_leave(const reel_plain_numbers *plain);
+
+/* Fills `room` with the system's words for an errno value. */
+enum {
+    REEL_CAUSE_SIZE = 96
+};
+const char *reel_system_cause(int number, char room[REEL_CAUSE_SIZE]);
+
+#endif

@@ -1,0 +1,51 @@
+/* The sequence file's vocabulary. docs/reel.schema.json says the same, for text editors. */
+#include "formats/sequence/fields.h"
+
+reel_words reel_file_fields = {"reel", "targets", "imports", "skins", "masks", "sequences", NULL};
+reel_words reel_import_fields = {"file", "prefix", "parent", "clips", NULL};
+reel_words reel_target_fields = {"name", "origin", "parent", "node", "matrix", "properties", NULL};
+reel_words reel_property_fields = {"type", "value", "origin", NULL};
+reel_words reel_skin_fields = {"name", "joints", "inverse_binds", NULL};
+reel_words reel_mask_fields = {"name", "targets", "descendants", "properties", NULL};
+reel_words reel_sequence_fields = {"name", "origin", "duration", "rate", "markers", "tracks", NULL};
+reel_words reel_key_fields = {"time", "value",     "interp",     "ease", "in",
+                              "out",  "in_weight", "out_weight", "data", NULL};
+reel_words reel_event_fields = {"time", "name", "data", NULL};
+
+#define ANY_TRACK "name", "muted", "solo", NULL
+
+const char *const *reel_track_fields(reel_track_kind kind)
+{
+    static const char *const fields[][7] = {
+        [REEL_TRACK_PROPERTY] = {"target", "property", "sections", ANY_TRACK},
+        [REEL_TRACK_SEQUENCE] = {"sections", ANY_TRACK},
+        [REEL_TRACK_EVENT] = {"events", ANY_TRACK},
+        [REEL_TRACK_SPAWN] = {"spawn", "sections", ANY_TRACK},
+        [REEL_TRACK_CUSTOM] = {"type", "target", "sections", ANY_TRACK}};
+    return fields[kind];
+}
+
+#define ANY_SECTION                                                                              \
+    "start", "end", "weight", "unkeyed_weight", "blend", "ease_in", "ease_in_curve", "ease_out", \
+        "ease_out_curve", "before", "after", "pre_roll", "post_roll", "when_finished", "data",   \
+        NULL
+
+const char *const *reel_section_fields(reel_track_kind kind)
+{
+    static reel_words of_property = {"keys", ANY_SECTION};
+    static reel_words of_sequence = {"sequence", "offset", "speed",     "loop",
+                                     "bias",     "bind",   "time_warp", ANY_SECTION};
+    static reel_words of_others = {ANY_SECTION};
+    if (kind == REEL_TRACK_PROPERTY)
+        return of_property;
+    return kind == REEL_TRACK_SEQUENCE ? of_sequence : of_others;
+}
+
+reel_words reel_type_words = {"float", "quat", "int", "bool", "string", NULL};
+reel_words reel_interp_words = {"step", "linear", "cubic", NULL};
+reel_words reel_extrapolation_words = {"hold",         "linear",    "cycle",
+                                       "cycle_offset", "oscillate", NULL};
+reel_words reel_blend_words = {"absolute",           "relative", "additive",
+                               "additive_from_base", "override", NULL};
+reel_words reel_loop_words = {"none", "loop", "ping_pong", NULL};
+reel_words reel_ending_words = {"restore", "keep", NULL};

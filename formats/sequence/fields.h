@@ -1,0 +1,28 @@
+/* The sequence file's vocabulary, which its reader and its writer share. */
+#ifndef REEL_FORMATS_SEQUENCE_FIELDS_H
+#define REEL_FORMATS_SEQUENCE_FIELDS_H
+
+#include "formats/json/read.h"
+
+enum {
+    REEL_FILE_VERSION = 1
+};
+
+/* The known fields of each kind of object. Any other is kept in the object's `extra`. */
+extern reel_words reel_file_fields, reel_import_fields, reel_target_fields, reel_property_fields,
+    reel_skin_fields, reel_mask_fields, reel_sequence_fields, reel_key_fields, reel_event_fields;
+const char *const *reel_track_fields(reel_track_kind kind);
+const char *const *reel_section_fields(reel_track_kind kind);
+
+/* Each is in the order of its enum. Types start from REEL_TYPE_FLOAT, and endings from `keep`
+ * being false. */
+extern reel_words reel_type_words, reel_interp_words, reel_extrapolation_words, reel_blend_words,
+    reel_loop_words, reel_ending_words;
+
+/* Four plain numbers of this name look like a rotation, and would not play as one. */
+static inline bool reel_looks_like_rotation(const char *name, reel_value value)
+{
+    return value.type == REEL_TYPE_FLOAT && value.count == 4 && strcmp(name, "rotation") == 0;
+}
+
+#endif

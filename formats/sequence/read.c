@@ -1,0 +1,110 @@
+/* The sequence file as a whole. Everything is declared before anything refers to it, so the order
+ * of a file's fields never matters. */
+#include "formats/sequence/read.h"
+
+#include "formats/gltf/import.h"
+#include "formats/io/input.h"
+#include "formats/sequence/extra.h"
+#include "formats/sequence/times.h"
+
+const char *reel_reader_extra(reel_reader *reader, const reel_place *object, reel_words known)
+{
+    return reel_read_extra(object, known, NULL, &reader->extra);
+}
+
+static void read_header(reel_reader *reader, const reel_place *file)
+{
+    const reel_place place = reel_json_member(file, "reel");
+    const int version = (int)reel_json_integer(&place, 1, INT32_MAX);
+    if (version > REEL_FILE_VERSION)
+        reel_refuse(&place, REEL_ERROR_UNSUPPORTED,
+                    "version %d needs a newer libreel; this one reads version %d", version,
+                    REEL_FILE_VERSION);
+    const char *extra = reel_reader_extra(reader, file, reel_file_fields);
+    if (extra && reel_ok(file))
+        reel_edited(file, reel_document_set_extra(reader->document, extra));
+}
+
+static void declare_sequence(reel_reader *reader, const reel_place *place)
+{
+    reel_sequence_desc desc = reel_sequence_defaults();
+    const reel_place rate = reel_json_member(place, "rate");
+    const reel_place duration = reel_json_member(place, "duration");
+    desc.extra = reel_reader_extra(reader, place, reel_sequence_fields);
+    desc.name = reel_json_string(REEL_AT(place, "name"));
+    desc.origin = reel_json_string_or(REEL_AT(place, "origin"), NULL);
+    desc.rate = reel_read_ratio_or(&rate, desc.rate);
+    if (desc.rate.numerator <= 0)
+        REEL_MALFORMED(&rate, "must be above zero");
+    else
+        desc.duration = reel_read_time(&duration, desc.rate);
+    if (desc.duration < 0)
+        REEL_MALFORMED(&duration, "must not be negative");
+    if (reel_ok(place))
+        reel_edited(place, reel_sequence_add(reader->document, &desc, NULL));
+}
+
+static void fill_sequence(reel_reader *reader, const reel_place *place)
+{
+    const reel_sequence sequence = reel_sequence_at(reader->document, place->index);
+    reel_sequence_desc desc = reel_sequence_defaults();
+    reel_edited(place, reel_sequence_get(reader->document, sequence, &desc));
+    reader->rate = desc.rate;
+    const reel_place markers = reel_json_member(place, "markers");
+    if (markers.value)
+        reel_read_events(reader, &markers, reel_sequence_markers(reader->document, sequence));
+    const reel_place tracks = reel_json_member(place, "tracks");
+    REEL_EACH_ITEM (track, &tracks)
+        reel_read_track(reader, &track, sequence);
+}
+
+static void read_import(reel_reader *reader, const reel_place *place)
+{
+    const reel_place uri = reel_json_member(place, "file");
+    const reel_place parent = reel_json_member(place, "parent");
+    const reel_place clips = reel_json_member(place, "clips");
+    reel_gltf_choices choices = {.is_part = true, .clips = clips.value ? &clips : NULL};
+    choices.extra = reel_read_extra(place, reel_import_fields, "import", &reader->extra);
+    choices.prefix = reel_json_string_or(REEL_AT(place, "prefix"), "");
+    if (parent.value)
+        choices.parent = reel_read_target_name(&parent);
+    const reel_resource resource = reel_uri_read(&uri);
+
+    reel_place file = {.loader = place->loader,
+                       .file = resource.path ? resource.path : place->file};
+    const reel_gltf_parts parts = reel_gltf_split(&file, resource.bytes);
+    /* A file is read once, but parsed each time that it is named. */
+    if (reel_claim_decoded(&uri, parts.json.size, 1))
+        reel_json_parse(&file, parts.json);
+    if (!reel_json_has(&file, "asset"))
+        REEL_MALFORMED(&uri, "only a glTF file can be imported");
+    if (reel_ok(place))
+        reel_gltf_import(&file, parts.binary, &choices);
+    json_decref(file.value);
+}
+
+static void read_each(reel_reader *reader, const reel_place *file, const char *key,
+                      void (*read)(reel_reader *, const reel_place *))
+{
+    const reel_place list = reel_json_member(file, key);
+    REEL_EACH_ITEM (item, &list)
+        read(reader, &item);
+}
+
+void reel_read_sequence_file(const reel_place *file)
+{
+    const reel_allocator *allocator = &file->loader->allocator;
+    reel_reader reader = {.document = file->loader->document, .extra = {.allocator = allocator}};
+    read_header(&reader, file);
+    read_each(&reader, file, "targets", reel_read_target);
+    read_each(&reader, file, "sequences", declare_sequence);
+    read_each(&reader, file, "imports", read_import);
+    read_each(&reader, file, "targets", reel_read_parent);
+    read_each(&reader, file, "skins", reel_read_skin);
+    read_each(&reader, file, "masks", reel_read_mask);
+    read_each(&reader, file, "sequences", fill_sequence);
+    REEL_ARRAY_RELEASE(allocator, &reader.extra.bytes);
+    REEL_ARRAY_RELEASE(allocator, &reader.value);
+    REEL_ARRAY_RELEASE(allocator, &reader.in);
+    REEL_ARRAY_RELEASE(allocator, &reader.out);
+}

@@ -1,0 +1,55 @@
+/* What the parts of the sequence file's reader share. */
+#ifndef REEL_FORMATS_SEQUENCE_READ_H
+#define REEL_FORMATS_SEQUENCE_READ_H
+
+#include "formats/json/emit.h"
+#include "formats/sequence/fields.h"
+
+void reel_read_sequence_file(const reel_place *file);
+
+typedef struct reel_reader {
+    reel_document *document;
+    reel_ratio rate; /* Of the sequence that is being read. */
+    reel_gatherer extra;
+    reel_float_array value, in, out; /* For arrays that are too long for a reel_value. */
+} reel_reader;
+
+/* read.c */
+
+/* An object's unknown fields, good until the next call. */
+const char *reel_reader_extra(reel_reader *reader, const reel_place *object, reel_words known);
+
+/* read_targets.c */
+
+/* Each refuses a name that nothing has. */
+reel_target reel_find_target(const reel_place *place, const char *name);
+reel_target reel_read_target_name(const reel_place *place);
+reel_property reel_read_property_name(const reel_place *target, const reel_place *property);
+
+/* A target comes in two steps, as it may name a parent that is listed after it. */
+void reel_read_target(reel_reader *reader, const reel_place *place);
+void reel_read_parent(reel_reader *reader, const reel_place *place);
+void reel_read_skin(reel_reader *reader, const reel_place *place);
+void reel_read_mask(reel_reader *reader, const reel_place *place);
+
+/* read_tracks.c */
+
+void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence sequence);
+
+/* read_keys.c */
+
+/* A value of this type. With a `count` of zero, an array may have any length. */
+reel_value reel_read_value(const reel_place *place, reel_type type, uint32_t count,
+                           reel_float_array *room);
+
+/* A name, or four numbers. Linear if it is absent. */
+reel_ease reel_read_ease(const reel_place *place);
+
+/* Keys whose values have the type and count of `like`. */
+void reel_read_keys(reel_reader *reader, const reel_place *list, reel_value like,
+                    reel_channel channel);
+
+/* Events or markers. */
+void reel_read_events(reel_reader *reader, const reel_place *list, reel_channel channel);
+
+#endif
