@@ -12,6 +12,7 @@
 #define REEL_EXTEND_H
 
 #include <reel/player.h>
+#include <reel/unit.h>
 
 REEL_BEGIN_DECLS
 
