@@ -53,6 +53,7 @@ include formats/local.am
 include tools/local.am
 include tools/packaging/local.am
 include examples/local.am
+include examples/viewer/local.am
 include docs/local.am
 include tests/bench/local.am
 include tests/fuzz/local.am

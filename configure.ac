@@ -49,7 +49,9 @@ AS_IF([test "$with_meshoptimizer" = yes],
 REEL_OPTIONAL([check], [the unit tests], [check],
               [PKG_CHECK_MODULES([CHECK], [check >= 0.13], [found=yes], [found=no])])
 REEL_OPTIONAL([sdl2], [the viewer example], [libsdl2-dev],
-              [PKG_CHECK_MODULES([SDL2], [sdl2 >= 2.0.18], [found=yes], [found=no])])
+              [PKG_CHECK_MODULES([SDL2], [sdl2 >= 2.0.18],
+                   [AC_CHECK_LIB([SDL2_test], [SDLTest_DrawString], [found=yes], [], [$SDL2_LIBS])],
+                   [found=no])])
 
 REEL_PEER([ozz], [ozz-animation])
 REEL_PEER([flecs], [Flecs])

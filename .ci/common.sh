@@ -7,7 +7,7 @@ cores=$(nproc)
 
 # configure_in FOLDER [OPTION...]
 configure_in() {
-    [ -x configure ] || autoreconf --install
+    flock configure.ac sh -c '[ -x configure ] || autoreconf --install'
     mkdir -p "$1"
     (cd "$1" && "$root/configure" --quiet --enable-werror "${@:2}")
 }
@@ -28,10 +28,14 @@ test_in() {
     print_test_counts "$1"
 }
 
-# The ordinary build, with shared libraries: the one that `./quickstart test` makes.
+# The ordinary build, with shared libraries: the one that `./quickstart test` makes. Steps that run
+# at once take turns here.
 need_main_build() {
-    [ -f build/Makefile ] || configure_in build --disable-static
-    make_in build
+    {
+        flock 9
+        [ -f build/Makefile ] || configure_in build --disable-static
+        make_in build
+    } 9<Makefile.am
 }
 
 # tracked PATTERN...: the files that git knows or would add.

@@ -93,5 +93,14 @@ for example in "$source"/examples/*.c; do
 done
 
 if [ "$package" = reel-formats ]; then
-    "$bindir/reel" --version
+    "$bindir/reel" info "$source/tests/tools/data/arm.json" >/dev/null
+fi
+
+if [ "$package" = reel-formats ] && [ -n "${SDL2_FLAGS:-}" ]; then
+    echo "example: viewer"
+    $CC $CFLAGS "$source"/examples/viewer/*.c $(flags_for "$kind") $SDL2_FLAGS -lm -o viewer
+    # It must still be drawing when its time is up.
+    status=0
+    SDL_VIDEODRIVER=dummy timeout 2 ./viewer "$source/tests/tools/data/arm.json" || status=$?
+    [ $status = 124 ]
 fi

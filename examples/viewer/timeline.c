@@ -1,0 +1,85 @@
+/* The sequence's tracks, with their sections and keys, and the playhead. */
+#include "viewer.h"
+
+#define ROW_HEIGHT 15
+#define FIRST_ROW (STAGE_HEIGHT + 32)
+#define ROWS ((HEIGHT - FIRST_ROW - 4) / ROW_HEIGHT)
+
+static int x_of(const viewer *viewer, reel_ticks time)
+{
+    const double share = (double)time / (double)SDL_max(viewer->crowd.about.duration, 1);
+    return AXIS_LEFT + (int)(SDL_clamp(share, 0, 1) * AXIS_WIDTH);
+}
+
+static void draw_keys(const viewer *viewer, reel_channel channel, reel_ticks start, int y,
+                      int colour)
+{
+    const reel_document *document = viewer->crowd.document;
+    const size_t count = reel_key_count(document, channel);
+    for (size_t i = 0; i < count; i += 1 + count / AXIS_WIDTH) {
+        reel_key_desc key = reel_key_defaults();
+        reel_key_get(document, reel_key_at(document, channel, i), &key);
+        fill(viewer, colour, x_of(viewer, start + key.time) - 1, y + 3, 3, ROW_HEIGHT - 8);
+    }
+}
+
+static void draw_section(const viewer *viewer, reel_section handle, int y)
+{
+    const reel_document *document = viewer->crowd.document;
+    reel_section_desc section = reel_section_defaults();
+    reel_section_get(document, handle, &section);
+    const int left = x_of(viewer, section.start), width = x_of(viewer, section.end) - left;
+    fill(viewer, RULE, left, y, SDL_max(width - 1, 1), ROW_HEIGHT - 2);
+    draw_keys(viewer, reel_section_values(document, handle), section.start, y, BLUE);
+
+    reel_sequence_desc inner = reel_sequence_defaults();
+    if (reel_sequence_get(document, section.sequence, &inner) == REEL_OK)
+        print(viewer, BRIGHT, left + 4, y + 3, "%.*s", SDL_max(width / 8 - 1, 0), inner.name);
+}
+
+static void draw_track(const viewer *viewer, reel_track handle, int y)
+{
+    static const char *const kinds[] = {"", "sequences", "events", "spawn", "custom"};
+    const reel_document *document = viewer->crowd.document;
+    reel_track_desc track = reel_track_defaults();
+    reel_target_desc target = reel_target_defaults();
+    reel_property_desc property = reel_property_defaults();
+    reel_track_get(document, handle, &track);
+    if (reel_property_get(document, track.property, &property) == REEL_OK &&
+        reel_target_get(document, reel_property_target(document, track.property), &target) ==
+            REEL_OK)
+        print(viewer, DIM, 14, y + 3, "%.15s/%.*s", target.name,
+              24 - (int)SDL_min(strlen(target.name), 15), property.name);
+    else
+        print(viewer, DIM, 14, y + 3, "%.24s", track.name ? track.name : kinds[track.kind]);
+
+    const size_t count = reel_section_count(document, handle);
+    for (size_t i = 0; i < count; i += 1 + count / AXIS_WIDTH)
+        draw_section(viewer, reel_section_at(document, handle, i), y);
+    draw_keys(viewer, reel_track_events(document, handle), 0, y, RED);
+}
+
+void draw_timeline(const viewer *viewer)
+{
+    const crowd *crowd = &viewer->crowd;
+    fill(viewer, PANEL, 0, STAGE_HEIGHT, WIDTH, HEIGHT - STAGE_HEIGHT);
+    fill(viewer, RULE, 0, STAGE_HEIGHT, WIDTH, 1);
+    print(viewer, BRIGHT, 14, STAGE_HEIGHT + 12, "%.14s %.2f s", crowd->about.name,
+          reel_ticks_to_seconds(crowd_time(crowd)));
+    for (int eighth = 0; eighth < 8; eighth++) {
+        const reel_ticks time = crowd->about.duration * eighth / 8;
+        fill(viewer, RULE, x_of(viewer, time), STAGE_HEIGHT + 10, 1, 18);
+        print(viewer, DIM, x_of(viewer, time) + 5, STAGE_HEIGHT + 12, "%.3g",
+              reel_ticks_to_seconds(time));
+    }
+
+    for (int row = 0; row < ROWS; row++) {
+        const size_t index = (size_t)viewer->first_track + (size_t)row;
+        const reel_track track = reel_track_at(crowd->document, crowd->sequence, index);
+        if (track.id)
+            draw_track(viewer, track, FIRST_ROW + row * ROW_HEIGHT);
+    }
+    const int playhead = x_of(viewer, crowd_time(crowd));
+    fill(viewer, RED, playhead - 1, STAGE_HEIGHT + 4, 2, HEIGHT);
+    fill(viewer, RED, playhead - 5, STAGE_HEIGHT + 2, 10, 7);
+}
