@@ -10,11 +10,19 @@ enum {
     REEL_PAGE_SIZE = 1024
 };
 
-/* Where an entity lives. A free slot is nowhere, and its row is the next free index. */
+/* Where an entity lives. The slot of a dead entity is in the allocation REEL_NOWHERE. */
 typedef struct reel_location {
     uint32_t serial;
     uint32_t allocation;
-    uint32_t row;
+    union {
+        struct {
+            uint16_t row;
+            bool is_linked; /* Whether its links mean anything. */
+            bool is_retained : 1;
+            bool is_selected : 1; /* Only while a selection is being made. */
+        };
+        uint32_t next_free;
+    };
 } reel_location;
 
 /* An entity's place in the hierarchy, as indexes. The first child's `previous` is the last. */
@@ -25,7 +33,7 @@ typedef struct reel_links {
 /* Slots come in pages, so that growth neither copies them nor doubles their memory. */
 typedef struct reel_page {
     reel_location *locations;
-    reel_links *links; /* NULL until one of its entities joins a hierarchy. */
+    reel_links *links; /* NULL until the manager has a hierarchy. */
 } reel_page;
 
 typedef struct reel_retain {
@@ -33,12 +41,26 @@ typedef struct reel_retain {
     char *owner;
 } reel_retain;
 
+/* Edits of held entities, in the order that they were asked for. */
+typedef struct reel_waiting {
+    REEL_ARRAY(struct reel_waiting_edit {
+        reel_entity entity;
+        const reel_edit *edit;
+    })
+    entries;
+    REEL_ARRAY(const reel_edit *) edits; /* Each once, for its values to be destroyed. */
+    reel_table counts;                   /* How many entries each entity has. */
+    reel_arena arena;
+    bool is_applying;
+} reel_waiting;
+
 struct reel_manager {
     REEL_ARRAY(reel_page) pages;
     REEL_ARRAY(reel_allocation *) allocations; /* By id; NULL where free. */
     uint64_t serial;                           /* Atomic: what a write is stamped with. */
     uint32_t slot_count;
     bool is_watched; /* Whether the change log is kept. */
+    bool has_links;
 
     REEL_ARRAY(reel_archetype_data *) archetypes; /* By id; NULL where free. */
     REEL_ARRAY(reel_component_type *) types;      /* By id, less one. */
@@ -52,6 +74,7 @@ struct reel_manager {
     reel_table archetypes_by_hash;
     REEL_ARRAY(reel_shared_value *) shared;
     reel_table shared_by_hash;
+    bool has_stale_hashes; /* Atomic: a shared value was written in place. */
     REEL_ARRAY(reel_query *) queries;
     REEL_ARRAY(struct reel_bundle *) traits;
     REEL_ARRAY(struct reel_bundle *) templates;
@@ -63,8 +86,8 @@ struct reel_manager {
     reel_arena staged;
 
     size_t holds;
-    reel_commands *waiting;    /* Changes to held entities. */
-    reel_table waiting_counts; /* How many of them each entity has. */
+    bool has_dead_rows;
+    reel_waiting waiting;
 
     reel_changes changes;
     REEL_ARRAY(reel_retain) retains;
@@ -146,17 +169,37 @@ static inline uint64_t reel_write_serial(const reel_manager *manager)
     return __atomic_load_n(&manager->serial, __ATOMIC_RELAXED);
 }
 
-/* Stamps a column. Looking first keeps threads that share it from fighting for its cache line. */
-static inline void reel_stamp(const reel_manager *manager, reel_column *column)
+/* Raises a write serial to the present. Threads that share it mostly only read it, so they do not
+ * fight for its cache line, and a slow one cannot turn it back. */
+static inline void reel_stamp(const reel_manager *manager, uint64_t *serial)
 {
     const uint64_t now = reel_write_serial(manager);
-    if (__atomic_load_n(&column->serial, __ATOMIC_RELAXED) != now)
-        __atomic_store_n(&column->serial, now, __ATOMIC_RELAXED);
+    uint64_t seen = __atomic_load_n(serial, __ATOMIC_RELAXED);
+    while (seen < now && !__atomic_compare_exchange_n(serial, &seen, now, true, __ATOMIC_RELAXED,
+                                                      __ATOMIC_RELAXED))
+        continue;
 }
 
 static inline bool reel_is_locked(const reel_manager *manager)
 {
     return __atomic_load_n(&manager->locks, __ATOMIC_RELAXED) != 0;
+}
+
+/* Whether a structural change may go ahead with nobody to tell. */
+static inline bool reel_is_unattended(const reel_manager *manager)
+{
+    return manager && !reel_is_locked(manager) && !manager->is_watched;
+}
+
+/* A lock round the host's callbacks, for calls that work locked or not. It reports nothing. */
+static inline void reel_guard_begin(reel_manager *manager)
+{
+    __atomic_fetch_add(&manager->locks, 1, __ATOMIC_RELAXED);
+}
+
+static inline void reel_guard_end(reel_manager *manager)
+{
+    __atomic_fetch_sub(&manager->locks, 1, __ATOMIC_RELAXED);
 }
 
 /* Locks an unlocked manager while a change runs the host's hooks, which must not start another. */
@@ -173,15 +216,25 @@ static inline void reel_change_end(reel_manager *manager)
         reel_changes_deliver(manager);
 }
 
-/* Each of these refuses with a message. `action` completes "cannot ...". */
+/* Each of these refuses with a message. `action` completes "cannot ...". The first two also refuse
+ * a null manager. `component` is for the message, and may be zero. */
 reel_status reel_check_unlocked(reel_manager *manager, const char *action);
+reel_status reel_check_changeable(reel_manager *manager, reel_entity entity, const char *action,
+                                  reel_component component);
 reel_status reel_check_entity(reel_manager *manager, reel_entity entity, const char *action);
+reel_status reel_check_parent(reel_manager *manager, reel_entity parent);
+reel_status reel_check_name(reel_manager *manager, const char *name, const char *kind);
 reel_status reel_check_recursion(reel_manager *manager, reel_recursion recursion);
 reel_status reel_check_component(reel_manager *manager, reel_component component);
+reel_status reel_check_archetype(reel_manager *manager, reel_archetype archetype);
 reel_status reel_check_mask(reel_manager *manager, reel_component_mask mask);
 reel_status reel_check_copyable(reel_manager *manager, const reel_component_type *type);
 reel_status reel_check_values(reel_manager *manager, const reel_component_value *values,
                               size_t count);
+
+/* Refuses to give a unique component to more than one entity; `gainers` would get it. */
+reel_status reel_check_unique(reel_manager *manager, const reel_component_type *type,
+                              size_t gainers);
 
 /* Refuses a null pointer; `name` is what it should have pointed to. */
 #define REEL_REQUIRE(manager, pointer, name)                                      \

@@ -30,7 +30,12 @@ bool reel_queries_admit(reel_manager *manager, reel_archetype_data *archetype);
 void reel_queries_forget_unused(reel_manager *manager);
 void reel_queries_release(reel_manager *manager);
 
-/* Lists the matches in the manager's `selection`. */
-reel_status reel_query_select(reel_query *query);
+/* Shows the live rows of each matching allocation. The caller keeps the structure still. */
+void reel_query_visit(reel_query *query, reel_view_function *function, void *context);
+
+/* Marks rows of a column as written, and gives the first one's value; NULL if it is constant.
+ * Any thread, under the lock. */
+void *reel_column_write(reel_manager *manager, reel_allocation *allocation, size_t column,
+                        uint32_t first, uint32_t count);
 
 #endif

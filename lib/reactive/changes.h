@@ -1,45 +1,71 @@
 /* The change log. A call that changes entities reserves room here, does its work while recording
- * it, and then delivers. Collectors are fed as it records; observers hear at delivery. */
+ * it, and then delivers. Collectors and indexes are fed as it records; observers hear at delivery.
+ * Nothing here is reached while the manager is not watched. */
 #ifndef REEL_LIB_CHANGES_H
 #define REEL_LIB_CHANGES_H
 
+#include "lib/reactive/roster.h"
 #include "lib/storage/archetype.h"
 #include "lib/storage/arena.h"
 #include "lib/support/table.h"
 
 #include <reel/reactive.h>
 
-/* One change that observers have yet to hear of. A `kind` of REEL_GROUP_ADDED stands for a move
- * between archetypes, which each group reads in its own way. */
+typedef enum reel_record_kind {
+    REEL_RECORD_MOVE, /* Creation is a move from nowhere, and destruction one to nowhere. */
+    REEL_RECORD_REPLACE,
+    REEL_RECORD_WRITE,
+    REEL_RECORD_RELEASE,
+    REEL_RECORD_GROUP
+} reel_record_kind;
+
+/* Something that observers have yet to hear of. Delivery spells it out as one or more changes. */
 typedef struct reel_record {
-    reel_change change;
+    reel_record_kind kind;
+    reel_component component;
+    reel_entity entity;
     const reel_archetype_data *from, *to;
-    void *saved; /* The old value, if the log must destroy it. */
+    uint64_t last_order; /* Later subscriptions do not hear of it. */
+    union {
+        struct {
+            char *saved; /* The old values, one after another, each at its alignment. */
+            bool owns_saved;
+        };
+        struct {
+            const reel_entity *entities;
+            uint32_t count, allocation;
+        };
+        reel_entity_group *group;
+    };
 } reel_record;
 
 typedef struct reel_subscription {
     reel_observer_desc desc;
     uint32_t serial;
     uint32_t next_free;
-    uint64_t order;        /* Rises with each subscription. */
-    uint64_t first_record; /* It hears nothing that was recorded earlier. */
+    uint64_t order; /* Rises with each subscription; zero while this one is free. */
 } reel_subscription;
 
+enum {
+    REEL_CHANGE_KINDS = 12
+};
+
 typedef struct reel_changes {
-    uint32_t written;    /* Atomic: the first allocation with column writes, or zero. */
-    uint32_t delivering; /* How many observers are being called. */
+    uint32_t written;        /* Atomic: the first allocation with column writes, or zero. */
+    bool has_written_shared; /* Atomic. */
     REEL_ARRAY(uint32_t) written_order;
     REEL_ARRAY(reel_record) records;
-    uint64_t records_before; /* How many were delivered and dropped. */
     reel_arena saved;
-    reel_table announced; /* Entities whose destruction has been announced but not yet done. */
+    uint32_t delivering;   /* How many deliveries and announcements are under way. */
+    reel_roster announced; /* Entities whose destruction has been announced but not yet done. */
 
     REEL_ARRAY(reel_subscription) subscriptions;
-    REEL_ARRAY(reel_observer) general; /* Those for all entities, in order. */
-    reel_table by_entity;              /* The others. */
-    size_t observer_count;
+    REEL_ARRAY(uint32_t) general; /* Those for all entities, in order. */
+    reel_table by_entity;         /* The others. */
     uint64_t last_order;
     uint32_t first_free; /* One more than a subscription's index, or zero. */
+    uint32_t kinds;      /* What some observer wants; zero if there is none. */
+    size_t observers_of_kind[REEL_CHANGE_KINDS];
 
     REEL_ARRAY(reel_entity_group *) groups;
     REEL_ARRAY(reel_collector *) collectors;
@@ -53,43 +79,89 @@ typedef struct reel_change_cost {
     size_t bytes;
 } reel_change_cost;
 
-/* Adds the cost of `count` entities that move between archetypes and have any value replaced. */
+/* Adds the cost of `count` entities that leave an archetype, with `extra` more records each. */
 static inline void reel_change_cost_add(reel_change_cost *cost, const reel_archetype_data *from,
-                                        const reel_archetype_data *to, size_t count)
+                                        size_t count, size_t extra)
 {
     cost->entities += count;
-    cost->records += count * (from->member_count + to->member_count + 3);
-    cost->bytes += count * from->saved_bytes;
+    cost->records += count * (1 + extra);
+    cost->bytes += count * from->saved_bytes * 2; /* For what is lost, and what is replaced. */
 }
 
 reel_status reel_changes_reserve(reel_manager *manager, reel_change_cost cost);
 
-/* Records a move before it is made; creation is one from nowhere, destruction one to nowhere. The
- * log takes over the values that the entity loses, leaving raw memory in their cells. */
-void reel_changes_record_move(reel_manager *manager, reel_entity entity,
-                              const reel_allocation *from, uint32_t row,
+/* A copy of a list that lasts until the next delivery ends. NULL if memory runs out. */
+const reel_entity *reel_changes_keep_list(reel_manager *manager, const reel_entity *entities,
+                                          size_t count);
+
+/* Records a move before it is made. True if the log took over the values that the entity loses,
+ * leaving raw memory in their cells; it never takes those of a held row. */
+bool reel_changes_record_move(reel_manager *manager, const reel_allocation *from, uint32_t row,
                               const reel_archetype_data *to);
 
-/* Records that a value is about to be replaced, and takes it over in the same way. */
-void reel_changes_record_replace(reel_manager *manager, reel_entity entity,
-                                 const reel_archetype_data *archetype, const reel_member *member,
-                                 void *value);
+/* Records that a value is about to be replaced, and may take it over in the same way. `source` is
+ * the archetype that the entity had before the call. */
+bool reel_changes_record_replace(reel_manager *manager, const reel_allocation *allocation,
+                                 uint32_t row, const reel_archetype_data *source,
+                                 const reel_component_type *type);
+void reel_changes_record_creation(reel_manager *manager, reel_entity entity,
+                                  const reel_archetype_data *archetype);
+void reel_changes_record_release(reel_manager *manager, reel_entity entity);
+void reel_changes_record_write(reel_manager *manager, const reel_allocation *allocation,
+                               size_t column, uint32_t first, uint32_t end);
 void reel_changes_record(reel_manager *manager, reel_record record);
+
+/* Whether a move takes a value of this type out of its row. */
+static inline bool reel_move_loses(const reel_archetype_data *to, const reel_component_type *type)
+{
+    return reel_type_is_per_entity(type) && type->desc.value_size > 0 &&
+           !reel_archetype_has(to, type->handle);
+}
+
+/* Whether a move swaps a member's shared value for another. */
+static inline bool reel_move_reshares(const reel_archetype_data *to, const reel_member *member)
+{
+    const int slot = reel_archetype_slot(to, member->type->handle);
+    return member->shared && slot >= 0 && to->columns[slot].shared != member->shared;
+}
+
+/* Steps through a record's saved values. */
+static inline void *reel_saved_next(char **cursor, const reel_component_type *type)
+{
+    char *value = reel_align_address(*cursor, type->desc.alignment);
+    *cursor = value + type->desc.value_size;
+    return value;
+}
+
+/* Tells the observers of every record, unless the manager is locked or a caller is doing so. */
 void reel_changes_deliver(reel_manager *manager);
 
+/* Tells observers of a kept list of entities that are about to be destroyed, each once. They may
+ * change anything, so this sets `*told` if any was called. */
+reel_status reel_changes_announce(reel_manager *manager, const reel_entity *entities, size_t count,
+                                  bool *told);
+
 /* Notes that rows of a column are open to writing. Any thread, under the lock. */
-void reel_changes_note_write(reel_manager *manager, reel_allocation *allocation, size_t column,
-                             uint32_t first, uint32_t count);
+void reel_writes_note(reel_manager *manager, reel_allocation *allocation, size_t column,
+                      uint32_t first, uint32_t count);
+void reel_writes_forget(reel_manager *manager, reel_allocation *allocation);
+void reel_writes_forget_all(reel_manager *manager);
+
+/* Shows the writes to a component that were noted since a checkpoint, and leaves them noted. */
+void reel_writes_peek(reel_manager *manager, reel_component component, uint64_t since,
+                      void (*visit)(void *context, reel_entity entity), void *context);
 
 /* Records the column writes noted so far, as must be done before a row moves. */
 reel_status reel_changes_settle(reel_manager *manager);
 
-/* Tells observers of the entities that are about to be destroyed. They may change anything, so
- * `*told` says whether any was called. */
-reel_status reel_changes_announce(reel_manager *manager, const reel_entity *entities, size_t count,
-                                  bool *told);
+/* Settles and delivers, unless the manager is locked. */
+reel_status reel_changes_report(reel_manager *manager);
 
-/* Refuses values that would give `count` entities a key that a primary index has for another. */
+/* Works out again whether the manager is watched. */
+void reel_changes_rewatch(reel_manager *manager);
+
+/* Refuses values that would give `count` entities a key that a primary index has for another.
+ * `entities` is NULL if they are new. */
 reel_status reel_indexes_check(reel_manager *manager, const reel_entity *entities, size_t count,
                                const reel_component_value *values, size_t value_count);
 void reel_changes_release(reel_manager *manager);

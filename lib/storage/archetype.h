@@ -14,7 +14,8 @@ enum {
 enum {
     REEL_NOWHERE = 0,         /* The allocation and the archetype of dead entities. */
     REEL_EMPTY_ARCHETYPE = 1, /* The one with no components. */
-    REEL_EDGE_CACHE = 8
+    REEL_EDGE_CACHE = 8,
+    REEL_SMALLEST_CAPACITY = 4
 };
 
 typedef struct reel_archetype_data reel_archetype_data;
@@ -42,9 +43,9 @@ typedef struct reel_allocation {
     reel_column columns[];
 } reel_allocation;
 
-/* Where adding or removing one component leads. */
+/* Where adding one component and removing another leads. Either may be zero. */
 typedef struct reel_edge {
-    reel_component component;
+    reel_component add, remove;
     reel_archetype_data *target;
 } reel_edge;
 
@@ -52,17 +53,19 @@ struct reel_archetype_data {
     int16_t *slots; /* By component id. */
     uint32_t slot_count;
     uint32_t id;
-    reel_allocation *open; /* The list of allocations with a free row. */
+    reel_allocation *open; /* The ring of allocations with a free row. */
     size_t entity_count;
     size_t room; /* Free rows. */
     uint32_t column_count;
     uint32_t holds;
-    bool is_plain; /* Every column has a value for each entity, and no hooks. */
+    bool is_plain; /* No column has hooks. */
     bool has_unique;
-    bool has_const;
+    bool has_chunk;
     bool has_dead_rows;
     bool is_pinned; /* The host has its handle. */
     uint32_t max_rows;
+    reel_allocation *growing; /* The one to enlarge before another opens, or NULL. */
+    size_t reserved_rows;     /* The capacity that the host asked to keep. */
     size_t alignment;
     size_t row_bytes;   /* The values of one entity. */
     size_t saved_bytes; /* What the change log needs to keep them. */
@@ -97,6 +100,24 @@ static inline bool reel_archetype_has(const reel_archetype_data *archetype,
     return reel_archetype_slot(archetype, component) != REEL_SLOT_ABSENT;
 }
 
+/* Whether its rows must stay where they are. */
+static inline bool reel_archetype_is_held(const reel_archetype_data *archetype)
+{
+    return archetype->holds > 0 || archetype->has_dead_rows;
+}
+
+/* Whether compaction may forget it. */
+static inline bool reel_archetype_is_unused(const reel_archetype_data *archetype)
+{
+    return !archetype->is_pinned && archetype->allocations.count == 0;
+}
+
+static inline reel_edge *reel_archetype_edge(reel_archetype_data *archetype, reel_component add,
+                                             reel_component remove)
+{
+    return &archetype->edges[(add.id + 3 * remove.id) % REEL_EDGE_CACHE];
+}
+
 static inline void *reel_cell(const reel_allocation *allocation, size_t column, uint32_t row)
 {
     return allocation->columns[column].data + (size_t)row * allocation->columns[column].stride;
@@ -111,6 +132,24 @@ typedef struct reel_edit {
     size_t value_count;
 } reel_edit;
 
+static inline bool reel_mask_has(reel_component_mask mask, reel_component component)
+{
+    for (size_t at = 0; at < mask.count; at++)
+        if (mask.components[at].id == component.id)
+            return true;
+    return false;
+}
+
+/* The value that a list gives a component, or NULL for the default. */
+static inline const void *reel_value_for(const reel_component_value *values, size_t count,
+                                         reel_component component)
+{
+    for (size_t at = 0; at < count; at++)
+        if (values[at].component.id == component.id)
+            return values[at].value;
+    return NULL;
+}
+
 /* Finds or makes the archetype that a valid edit leads to. NULL if memory runs out. */
 reel_archetype_data *reel_archetype_after(reel_manager *manager, reel_archetype_data *source,
                                           const reel_edit *edit);
@@ -124,6 +163,11 @@ uint32_t reel_allocation_fit_rows(const reel_archetype_data *archetype, uint32_t
 
 /* Grows or opens allocations until the archetype has this many free rows. */
 bool reel_allocations_reserve(reel_manager *manager, reel_archetype_data *archetype, size_t rows);
+
+/* Moves an allocation's rows to a block of another capacity. */
+bool reel_allocation_resize(reel_manager *manager, reel_allocation *allocation, uint32_t capacity);
+
+/* Makes an empty allocation. */
 reel_allocation *reel_allocation_open(reel_manager *manager, reel_archetype_data *archetype,
                                       uint32_t capacity);
 

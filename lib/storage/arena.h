@@ -12,6 +12,11 @@ typedef struct reel_arena {
     size_t used;
 } reel_arena;
 
+static inline char *reel_align_address(char *address, size_t alignment)
+{
+    return address + (reel_align_up((uintptr_t)address, alignment) - (uintptr_t)address);
+}
+
 /* Makes room for pieces whose sizes and alignments add up to `bytes`. */
 bool reel_arena_reserve(const reel_allocator *allocator, reel_arena *arena, size_t bytes);
 

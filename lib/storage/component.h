@@ -8,13 +8,17 @@ typedef struct reel_component_type {
     reel_component_desc desc;
     reel_component handle;
     reel_entity holder; /* The last entity to gain it, if it is unique. */
+    uint64_t serial;    /* Atomic: when the change log last noted a write to it. */
+    struct reel_shared_value *shared_default;
 } reel_component_type;
 
 /* A value that archetypes point to. */
 typedef struct reel_shared_value {
-    const reel_component_type *type;
+    reel_component_type *type;
     void *data;
-    uint64_t hash; /* Of the bytes that it was made from. */
+    uint64_t hash;
+    uint64_t serial; /* Atomic: when it was last written. */
+    bool is_written; /* Atomic: the change log has yet to report that. */
     uint32_t archetypes;
 } reel_shared_value;
 
@@ -39,6 +43,11 @@ void reel_type_construct(const reel_component_type *type, void *to, const void *
 /* Moves a value to raw memory, and leaves raw memory behind. */
 void reel_type_move(const reel_component_type *type, void *to, void *from);
 
+/* Replaces a value with a copy of `from`, which may be or point into the old one. Any thread.
+ * False if it needed memory and got none. */
+bool reel_type_assign(const reel_allocator *allocator, const reel_component_type *type, void *to,
+                      const void *from);
+
 static inline void reel_type_destroy(const reel_component_type *type, void *value)
 {
     if (type->desc.destroy)
@@ -49,7 +58,7 @@ reel_status reel_components_register_builtin(reel_manager *manager);
 void reel_components_release(reel_manager *manager);
 
 /* Finds or makes the shared value with these bytes, or the default's. NULL if memory runs out. */
-reel_shared_value *reel_shared_intern(reel_manager *manager, const reel_component_type *type,
+reel_shared_value *reel_shared_intern(reel_manager *manager, reel_component_type *type,
                                       const void *value);
 
 /* Frees the shared values that no archetype has. */

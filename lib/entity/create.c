@@ -1,0 +1,202 @@
+/* Creating and duplicating entities. */
+#include "lib/entity/create.h"
+
+#include "lib/entity/hierarchy.h"
+#include "lib/entity/plan.h"
+#include "lib/entity/selection.h"
+#include "lib/entity/slots.h"
+#include "lib/storage/rows.h"
+
+/* Makes an entity in the last row of `allocation`, with raw cells. */
+static inline reel_entity add_entity(reel_manager *manager, reel_allocation *allocation,
+                                     uint32_t parent)
+{
+    reel_entity entity;
+    reel_location *location = reel_slot_take(manager, &entity);
+    (void)reel_row_append(manager, allocation, entity, location);
+    if (parent != 0)
+        reel_link(manager, entity.index, parent);
+    return entity;
+}
+
+static inline reel_entity create_one(reel_manager *manager, const reel_mould *mould,
+                                     uint32_t parent)
+{
+    const reel_archetype_data *archetype = mould->archetype;
+    reel_allocation *allocation = archetype->open;
+    const uint32_t row = allocation->size;
+    const reel_entity entity = add_entity(manager, allocation, parent);
+    const size_t column_count = archetype->column_count;
+    for (size_t at = 0; at < column_count; at++)
+        if (allocation->columns[at].stride > 0)
+            reel_cell_construct(allocation, at, row,
+                                reel_value_for(mould->values, mould->value_count,
+                                               archetype->columns[at].type->handle));
+    return entity;
+}
+
+/* An allocation's first entity brings the chunk values. */
+static void start_chunk(const reel_allocation *allocation, const reel_mould *mould)
+{
+    for (size_t at = 0; at < allocation->archetype->column_count; at++) {
+        const reel_component_type *type = allocation->archetype->columns[at].type;
+        const void *value = reel_value_for(mould->values, mould->value_count, type->handle);
+        if (value && type->desc.storage == REEL_STORAGE_CHUNK) {
+            reel_type_destroy(type, allocation->columns[at].data);
+            reel_type_construct(type, allocation->columns[at].data, value);
+        }
+    }
+}
+
+static reel_status prepare(reel_manager *manager, const reel_mould *mould, reel_entity parent,
+                           size_t count)
+{
+    reel_archetype_data *archetype = mould->archetype;
+    for (size_t at = 0; archetype->has_unique && at < archetype->member_count; at++)
+        REEL_TRY(reel_check_unique(manager, archetype->members[at].type, count));
+    if (manager->is_watched) {
+        REEL_TRY(reel_changes_settle(manager));
+        REEL_TRY(reel_indexes_check(manager, NULL, count, mould->values, mould->value_count));
+    }
+    REEL_TRY(reel_slots_reserve(manager, count));
+    if (parent.index != 0)
+        REEL_TRY(reel_slots_reserve_links(manager));
+    if (!reel_allocations_reserve(manager, archetype, count))
+        return REEL_OUT_OF_MEMORY(manager);
+    return reel_changes_reserve(manager, (reel_change_cost){.entities = count, .records = count});
+}
+
+reel_status reel_create_from(reel_manager *manager, const reel_mould *mould, reel_entity parent,
+                             size_t count, reel_entity *entities)
+{
+    REEL_TRY(reel_check_parent(manager, parent));
+    const reel_archetype_data *archetype = mould->archetype;
+    reel_change_begin(manager);
+    const reel_status status = prepare(manager, mould, parent, count);
+    for (size_t at = 0; status == REEL_OK && at < count; at++) {
+        if (archetype->has_chunk && archetype->open->size == 0)
+            start_chunk(archetype->open, mould);
+        const reel_entity entity = create_one(manager, mould, parent.index);
+        if (manager->is_watched)
+            reel_changes_record_creation(manager, entity, archetype);
+        if (entities)
+            entities[at] = entity;
+    }
+    reel_change_end(manager);
+    return status;
+}
+
+reel_status reel_entities_create(reel_manager *manager, reel_archetype archetype,
+                                 reel_entity parent, size_t count, reel_entity *entities)
+{
+    REEL_TRY(reel_check_unlocked(manager, "create an entity"));
+    REEL_TRY(reel_check_archetype(manager, archetype));
+    const reel_mould mould = {.archetype = manager->archetypes.items[archetype.id]};
+    return reel_create_from(manager, &mould, parent, count, entities);
+}
+
+reel_status reel_entity_create(reel_manager *manager, reel_archetype archetype, reel_entity parent,
+                               reel_entity *entity)
+{
+    /* Nearly always there is room, and nothing to refuse or report. */
+    reel_archetype_data *data =
+        reel_is_unattended(manager) ? reel_archetype_named(manager, archetype) : NULL;
+    if (!data || !data->open || data->has_unique || reel_slots_room(manager) == 0 ||
+        (reel_entity_bits(parent) != 0 && !(manager->has_links && reel_locate(manager, parent))))
+        return reel_entities_create(manager, archetype, parent, 1, entity);
+
+    reel_change_begin(manager);
+    const reel_entity created = create_one(manager, &(reel_mould){.archetype = data}, parent.index);
+    if (entity)
+        *entity = created;
+    reel_change_end(manager);
+    return REEL_OK;
+}
+
+static reel_status check_duplicable(reel_manager *manager, reel_entity entity)
+{
+    const reel_archetype_data *archetype = reel_archetype_of(manager, entity);
+    for (size_t at = 0; at < archetype->member_count; at++) {
+        const reel_component_type *type = archetype->members[at].type;
+        REEL_TRY(reel_check_unique(manager, type, 1));
+        if (reel_type_is_per_entity(type))
+            REEL_TRY(reel_check_copyable(manager, type));
+        if (manager->is_watched) {
+            const reel_component_value value = {type->handle,
+                                                reel_entity_get(manager, entity, type->handle)};
+            REEL_TRY(reel_indexes_check(manager, NULL, 1, &value, 1));
+        }
+    }
+    return REEL_OK;
+}
+
+static reel_status prepare_duplicates(reel_manager *manager, reel_plan *plan)
+{
+    const size_t count = manager->selection.count;
+    REEL_TRY(reel_changes_settle(manager));
+    for (size_t at = 0; at < count; at++) {
+        const reel_entity entity = manager->selection.items[at];
+        REEL_TRY(check_duplicable(manager, entity));
+        reel_plan_list(plan, reel_archetype_of(manager, entity))->plan.rows++;
+    }
+    REEL_TRY(reel_slots_reserve(manager, count));
+    REEL_TRY(reel_plan_reserve(manager, plan));
+    return reel_changes_reserve(manager, (reel_change_cost){.entities = count, .records = count});
+}
+
+static reel_entity duplicate_one(reel_manager *manager, uint32_t original, uint32_t parent)
+{
+    const reel_location *location = reel_location_at(manager, original);
+    const reel_allocation *from = reel_allocation_at(manager, location);
+    reel_allocation *to = from->archetype->open;
+    const uint32_t row = to->size;
+    const reel_entity entity = add_entity(manager, to, parent);
+    for (size_t at = 0; at < to->archetype->column_count; at++)
+        if (to->columns[at].stride > 0)
+            reel_cell_construct(to, at, row, reel_cell(from, at, location->row));
+    if (manager->is_watched)
+        reel_changes_record_creation(manager, entity, to->archetype);
+    return entity;
+}
+
+/* Walks both trees in step: climbing in the original shows how far to climb in the duplicate. */
+static void duplicate_descendants(reel_manager *manager, uint32_t root, uint32_t duplicate)
+{
+    uint32_t original = root;
+    for (;;) {
+        const uint32_t next = reel_next_parent_first(manager, root, original);
+        if (next == 0)
+            return;
+        while (original != reel_links_at(manager, next)->parent) {
+            original = reel_links_at(manager, original)->parent;
+            duplicate = reel_links_at(manager, duplicate)->parent;
+        }
+        duplicate = duplicate_one(manager, next, duplicate).index;
+        original = next;
+    }
+}
+
+reel_status reel_entity_duplicate(reel_manager *manager, reel_entity entity,
+                                  reel_recursion recursion, reel_entity *duplicate)
+{
+    REEL_TRY(reel_check_changeable(manager, entity, "duplicate", (reel_component){0}));
+    if (recursion != REEL_THIS && recursion != REEL_BOTH)
+        return REEL_REFUSE(manager, REEL_ERROR_ARGUMENT,
+                           "a duplicate needs REEL_THIS or REEL_BOTH");
+    REEL_TRY(reel_select(manager, &entity, 1, recursion));
+
+    reel_change_begin(manager);
+    reel_plan plan = {0};
+    const reel_status status = prepare_duplicates(manager, &plan);
+    reel_plan_clear(&plan);
+    if (status == REEL_OK) {
+        const reel_entity root =
+            duplicate_one(manager, entity.index, reel_links_of(manager, entity.index).parent);
+        if (recursion == REEL_BOTH)
+            duplicate_descendants(manager, entity.index, root.index);
+        if (duplicate)
+            *duplicate = root;
+    }
+    reel_change_end(manager);
+    return status;
+}

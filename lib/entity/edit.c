@@ -1,0 +1,212 @@
+/* An edit first does all that can fail: it copies its values, finds each entity's new archetype
+ * and makes room there. Only then do rows move.
+ *
+ * Applying an edit twice changes nothing more, so an archetype that gains rows never loses any.
+ * That is why the room stays reserved while emptied allocations close. */
+#include "lib/entity/edit.h"
+
+#include "lib/entity/hold.h"
+#include "lib/entity/plan.h"
+#include "lib/internal.h"
+#include "lib/storage/rows.h"
+
+typedef struct editing {
+    reel_edit edit; /* With values that no move can disturb. */
+    reel_edit_mode mode;
+    bool has_waiting; /* Whether earlier edits were waiting when this one began. */
+    reel_plan plan;
+    reel_change_cost cost;
+    size_t waiting_count;
+    const reel_edit *waiting_edit;
+} editing;
+
+static reel_status check_gain(reel_manager *manager, reel_component component)
+{
+    const reel_component_type *type = reel_type_of(manager, component);
+    if (type->desc.storage != REEL_STORAGE_UNIQUE)
+        return REEL_OK;
+    size_t gainers = 0;
+    for (size_t at = 0; at < manager->selection.count; at++)
+        gainers += !reel_entity_has(manager, manager->selection.items[at], component);
+    return reel_check_unique(manager, type, gainers);
+}
+
+static reel_status check(reel_manager *manager, const reel_edit *edit)
+{
+    for (size_t at = 0; at < edit->add.count; at++)
+        REEL_TRY(check_gain(manager, edit->add.components[at]));
+    for (size_t at = 0; at < edit->value_count; at++)
+        REEL_TRY(check_gain(manager, edit->values[at].component));
+    return reel_indexes_check(manager, manager->selection.items, manager->selection.count,
+                              edit->values, edit->value_count);
+}
+
+static bool stage_value(reel_manager *manager, reel_component_value *staged)
+{
+    reel_component_type *type = reel_type_of(manager, staged->component);
+    if (!staged->value)
+        return true;
+    if (reel_type_is_shared(type)) {
+        const reel_shared_value *shared = reel_shared_intern(manager, type, staged->value);
+        staged->value = shared ? shared->data : NULL;
+        return shared;
+    }
+    void *copy = reel_arena_allocate(&manager->allocator, &manager->staged, type->desc.value_size,
+                                     type->desc.alignment);
+    if (copy)
+        reel_type_construct(type, copy, staged->value);
+    staged->value = copy;
+    return copy;
+}
+
+/* A value may lie in a row that is about to move, or belong to one that is to be replaced. */
+static reel_status stage_values(reel_manager *manager, reel_edit *edit)
+{
+    if (!REEL_ARRAY_RESERVE(&manager->allocator, &manager->values, edit->value_count))
+        return REEL_OUT_OF_MEMORY(manager);
+    for (size_t at = 0; at < edit->value_count; at++) {
+        manager->values.items[manager->values.count++] = edit->values[at];
+        if (!stage_value(manager, &manager->values.items[at]))
+            return REEL_OUT_OF_MEMORY(manager);
+    }
+    edit->values = manager->values.items;
+    return REEL_OK;
+}
+
+static void unstage_values(reel_manager *manager)
+{
+    for (size_t at = 0; at < manager->values.count; at++) {
+        const reel_component_value *staged = &manager->values.items[at];
+        const reel_component_type *type = reel_type_of(manager, staged->component);
+        if (staged->value && !reel_type_is_shared(type))
+            reel_type_destroy(type, (void *)staged->value);
+    }
+    manager->values.count = 0;
+    reel_arena_clear(&manager->allocator, &manager->staged);
+}
+
+static bool must_wait(const reel_manager *manager, const editing *job, reel_entity entity,
+                      const reel_archetype_data *source)
+{
+    return (source->plan.target != source && reel_archetype_is_held(source)) ||
+           (job->has_waiting && reel_waiting_has(manager, entity));
+}
+
+static bool keeps_columns(const editing *job, reel_run run)
+{
+    const reel_archetype_data *source = run.allocation->archetype;
+    return job->mode == REEL_EDIT_ALLOCATIONS && run.count == run.allocation->size &&
+           source->plan.target != source && !job->has_waiting && !reel_archetype_is_held(source) &&
+           reel_archetypes_differ_only_in_tags(source, source->plan.target);
+}
+
+static reel_status plan_run(reel_manager *manager, editing *job, reel_run run)
+{
+    reel_archetype_data *source = reel_plan_list(&job->plan, run.allocation->archetype);
+    if (!source->plan.target)
+        source->plan.target = reel_archetype_after(manager, source, &job->edit);
+    if (!source->plan.target)
+        return REEL_OUT_OF_MEMORY(manager);
+    reel_archetype_data *target = reel_plan_list(&job->plan, source->plan.target);
+    reel_change_cost_add(&job->cost, source, run.count, job->edit.value_count);
+
+    if (keeps_columns(job, run)) {
+        target->plan.allocations++;
+        return REEL_OK;
+    }
+    for (uint32_t row = run.first; row < run.first + run.count; row++) {
+        if (must_wait(manager, job, run.allocation->entities[row], source))
+            job->waiting_count++;
+        else if (target != source)
+            target->plan.rows++;
+    }
+    return REEL_OK;
+}
+
+static reel_run take_run(const reel_manager *manager, size_t *at)
+{
+    reel_run run;
+    *at += reel_run_take(manager, manager->selection.items + *at, manager->selection.count - *at,
+                         &run);
+    return run;
+}
+
+static reel_status prepare(reel_manager *manager, editing *job)
+{
+    REEL_TRY(reel_changes_settle(manager));
+    REEL_TRY(check(manager, &job->edit));
+    REEL_TRY(stage_values(manager, &job->edit));
+    for (size_t at = 0; at < manager->selection.count;)
+        REEL_TRY(plan_run(manager, job, take_run(manager, &at)));
+    REEL_TRY(reel_plan_reserve(manager, &job->plan));
+    REEL_TRY(reel_changes_reserve(manager, job->cost));
+    if (job->waiting_count > 0)
+        REEL_TRY(reel_waiting_reserve(manager, &job->edit, job->waiting_count, &job->waiting_edit));
+    return REEL_OK;
+}
+
+static void transfer_allocations(reel_manager *manager, const editing *job)
+{
+    for (size_t at = 0; at < manager->selection.count;) {
+        const reel_run run = take_run(manager, &at);
+        if (!keeps_columns(job, run))
+            continue;
+        reel_archetype_data *target = run.allocation->archetype->plan.target;
+        for (uint32_t row = 0; manager->is_watched && row < run.count; row++)
+            (void)reel_changes_record_move(manager, run.allocation, row, target);
+        reel_allocation_transfer(manager, run.allocation, target);
+        if (target->has_unique)
+            reel_row_claim_unique(target, run.allocation->entities[0]);
+        target->plan.target = target;
+    }
+}
+
+/* Writes a value that the move did not bring: one that replaces another, or a chunk's. */
+static void write_value(reel_manager *manager, const reel_location *location,
+                        const reel_archetype_data *source, reel_component_value given)
+{
+    reel_allocation *allocation = reel_allocation_at(manager, location);
+    const reel_component_type *type = reel_type_of(manager, given.component);
+    const int slot = reel_archetype_slot(allocation->archetype, given.component);
+    const bool replaces = reel_archetype_has(source, given.component);
+    if (slot < 0 || reel_type_is_shared(type) || (!replaces && reel_type_is_per_entity(type)))
+        return;
+    void *cell = reel_cell(allocation, (size_t)slot, location->row);
+    if (!replaces || !manager->is_watched ||
+        !reel_changes_record_replace(manager, allocation, location->row, source, type))
+        reel_type_destroy(type, cell);
+    reel_type_construct(type, cell, given.value);
+    reel_stamp(manager, &allocation->columns[slot].serial);
+}
+
+static void edit_one(reel_manager *manager, const editing *job, reel_entity entity)
+{
+    reel_location *location = reel_location_at(manager, entity.index);
+    const reel_archetype_data *source = reel_allocation_at(manager, location)->archetype;
+    if (job->waiting_count > 0 && must_wait(manager, job, entity, source)) {
+        reel_waiting_add(manager, entity, job->waiting_edit);
+        return;
+    }
+    if (source->plan.target != source)
+        reel_row_move(manager, location, source->plan.target, job->edit.values,
+                      job->edit.value_count);
+    for (size_t at = 0; at < job->edit.value_count; at++)
+        write_value(manager, location, source, job->edit.values[at]);
+}
+
+reel_status reel_edit_selection(reel_manager *manager, const reel_edit *edit, reel_edit_mode mode)
+{
+    editing job = {.edit = *edit,
+                   .mode = mode,
+                   .has_waiting = mode != REEL_EDIT_OVERDUE && manager->waiting.counts.count > 0};
+    reel_change_begin(manager);
+    const reel_status status = prepare(manager, &job);
+    if (status == REEL_OK && mode == REEL_EDIT_ALLOCATIONS)
+        transfer_allocations(manager, &job);
+    for (size_t at = 0; status == REEL_OK && at < manager->selection.count; at++)
+        edit_one(manager, &job, manager->selection.items[at]);
+    reel_plan_clear(&job.plan);
+    unstage_values(manager);
+    reel_change_end(manager);
+    return status;
+}

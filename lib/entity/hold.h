@@ -1,0 +1,24 @@
+/* The edits that wait for a hold to end. Holds themselves are in lib/internal.h. */
+#ifndef REEL_LIB_HOLD_H
+#define REEL_LIB_HOLD_H
+
+#include "lib/manager.h"
+
+/* Whether an edit of the entity is waiting. Later ones must then wait behind it. */
+static inline bool reel_waiting_has(const reel_manager *manager, reel_entity entity)
+{
+    uint32_t count;
+    return reel_table_find(&manager->waiting.counts, reel_entity_bits(entity), &count);
+}
+
+/* Whether the entity will have the component once nothing waits. */
+bool reel_waiting_will_have(const reel_manager *manager, reel_entity entity,
+                            reel_component component);
+
+/* Keeps a copy of an edit, and makes room for `count` entities to wait for it. */
+reel_status reel_waiting_reserve(reel_manager *manager, const reel_edit *edit, size_t count,
+                                 const reel_edit **kept);
+void reel_waiting_add(reel_manager *manager, reel_entity entity, const reel_edit *kept);
+void reel_waiting_release(reel_manager *manager);
+
+#endif

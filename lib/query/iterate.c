@@ -1,0 +1,169 @@
+/* Going through a query's matches, to look at them or to change them all. */
+#include "lib/entity/edit.h"
+#include "lib/entity/selection.h"
+#include "lib/internal.h"
+
+size_t reel_query_run_limit(const reel_query *query)
+{
+    size_t limit = 0;
+    for (size_t at = 0; at < query->matches.count; at++)
+        limit += query->matches.items[at]->allocations.count;
+    return limit;
+}
+
+size_t reel_query_runs(const reel_query *query, reel_run *runs)
+{
+    size_t count = 0;
+    for (size_t match = 0; match < query->matches.count; match++) {
+        const reel_archetype_data *archetype = query->matches.items[match];
+        for (size_t at = 0; at < archetype->allocations.count; at++) {
+            reel_allocation *allocation = archetype->allocations.items[at];
+            if (allocation->size > 0)
+                runs[count++] = (reel_run){allocation, 0, allocation->size};
+        }
+    }
+    return count;
+}
+
+reel_status reel_query_check_access(reel_query *query)
+{
+    if (__atomic_load_n(&query->denied, __ATOMIC_RELAXED) == 0)
+        return REEL_OK;
+    const uint32_t denied = __atomic_exchange_n(&query->denied, 0, __ATOMIC_RELAXED);
+    if (denied == 0)
+        return REEL_OK;
+    if (denied > query->term_count)
+        return REEL_REFUSE(query->manager, REEL_ERROR_ACCESS,
+                           "cannot write a term that the query does not have");
+    return REEL_REFUSE(query->manager, REEL_ERROR_ACCESS,
+                       "cannot write \"%s\": the query declares it read-only",
+                       reel_type_of(query->manager, query->terms[denied - 1].component)->desc.name);
+}
+
+static void visit_run(reel_query *query, reel_run run, reel_view_function *function, void *context)
+{
+    reel_view view;
+    if (run.count > 0 && reel_run_view(run, query, &view))
+        function(context, &view);
+}
+
+static void visit_live_rows(reel_query *query, reel_allocation *allocation,
+                            reel_view_function *function, void *context)
+{
+    uint32_t first = 0;
+    for (uint32_t row = 0; allocation->has_dead_rows && row < allocation->size; row++) {
+        if (!reel_locate(query->manager, allocation->entities[row])) {
+            visit_run(query, (reel_run){allocation, first, row - first}, function, context);
+            first = row + 1;
+        }
+    }
+    visit_run(query, (reel_run){allocation, first, allocation->size - first}, function, context);
+}
+
+void reel_query_visit(reel_query *query, reel_view_function *function, void *context)
+{
+    for (size_t match = 0; match < query->matches.count; match++) {
+        const reel_archetype_data *archetype = query->matches.items[match];
+        for (size_t at = 0; at < archetype->allocations.count; at++)
+            visit_live_rows(query, archetype->allocations.items[at], function, context);
+    }
+}
+
+static void count_rows(void *context, const reel_view *view)
+{
+    *(size_t *)context += view->count;
+}
+
+size_t reel_query_count(reel_query *query)
+{
+    size_t count = 0;
+    if (query && query->filter) {
+        reel_guard_begin(query->manager);
+        reel_query_visit(query, count_rows, &count);
+        reel_guard_end(query->manager);
+    } else if (query) {
+        for (size_t at = 0; at < query->matches.count; at++)
+            count += query->matches.items[at]->entity_count;
+    }
+    return count;
+}
+
+/* Access is checked first, since an observer that hears of the writes may destroy the query. */
+static reel_status end_iteration(reel_query *query)
+{
+    const reel_status access = reel_query_check_access(query);
+    const reel_status unlocked = reel_manager_unlock(query->manager);
+    return access != REEL_OK ? access : unlocked;
+}
+
+reel_status reel_query_each(reel_query *query, reel_view_function *function, void *context)
+{
+    if (!query)
+        return REEL_ERROR_ARGUMENT;
+    REEL_REQUIRE(query->manager, function, "the function to show the views to");
+    reel_guard_begin(query->manager);
+    reel_query_visit(query, function, context);
+    return end_iteration(query);
+}
+
+reel_status reel_query_each_of(reel_query *query, const reel_entity *entities, size_t count,
+                               reel_view_function *function, void *context)
+{
+    if (!query)
+        return REEL_ERROR_ARGUMENT;
+    REEL_REQUIRE(query->manager, function, "the function to show the views to");
+    REEL_REQUIRE(query->manager, entities || count == 0, "the list of entities");
+    reel_guard_begin(query->manager);
+    for (size_t at = 0; at < count;) {
+        reel_run run;
+        at += reel_run_take(query->manager, entities + at, count - at, &run);
+        visit_run(query, run, function, context);
+    }
+    return end_iteration(query);
+}
+
+static void select_rows(void *context, const reel_view *view)
+{
+    reel_manager *manager = context;
+    memcpy(manager->selection.items + manager->selection.count, view->entities,
+           view->count * sizeof *view->entities);
+    manager->selection.count += view->count;
+}
+
+static reel_status select_matches(reel_query *query)
+{
+    reel_manager *manager = query->manager;
+    size_t most = 0;
+    for (size_t at = 0; at < query->matches.count; at++)
+        most += query->matches.items[at]->entity_count;
+    if (!REEL_ARRAY_RESERVE(&manager->allocator, &manager->selection, most))
+        return REEL_OUT_OF_MEMORY(manager);
+    manager->selection.count = 0;
+    reel_guard_begin(manager);
+    reel_query_visit(query, select_rows, manager);
+    reel_guard_end(manager);
+    return REEL_OK;
+}
+
+reel_status reel_query_change(reel_query *query, reel_component_mask add,
+                              reel_component_mask remove)
+{
+    if (!query)
+        return REEL_ERROR_ARGUMENT;
+    reel_manager *manager = query->manager;
+    REEL_TRY(reel_check_unlocked(manager, "change a query's entities"));
+    REEL_TRY(reel_check_mask(manager, add));
+    REEL_TRY(reel_check_mask(manager, remove));
+    REEL_TRY(select_matches(query));
+    return reel_edit_selection(manager, &(reel_edit){.add = add, .remove = remove},
+                               REEL_EDIT_ALLOCATIONS);
+}
+
+reel_status reel_query_destroy_entities(reel_query *query, reel_recursion recursion)
+{
+    if (!query)
+        return REEL_ERROR_ARGUMENT;
+    REEL_TRY(reel_check_unlocked(query->manager, "destroy a query's entities"));
+    REEL_TRY(select_matches(query));
+    return reel_destroy_selection(query->manager, recursion);
+}

@@ -1,0 +1,170 @@
+/* Recording changes. */
+#include "lib/reactive/followers.h"
+
+reel_status reel_changes_reserve(reel_manager *manager, reel_change_cost cost)
+{
+    if (!manager->is_watched)
+        return REEL_OK;
+    const reel_allocator *allocator = &manager->allocator;
+    reel_changes *changes = &manager->changes;
+    const size_t slot_count = manager->pages.count * REEL_PAGE_SIZE;
+    const size_t records = changes->records.count + cost.records;
+    if (reel_collectors_reserve(manager, cost.entities, slot_count) &&
+        reel_indexes_reserve(manager, cost.entities, slot_count) &&
+        (changes->kinds == 0 || (REEL_ARRAY_RESERVE(allocator, &changes->records, records) &&
+                                 reel_arena_reserve(allocator, &changes->saved, cost.bytes))))
+        return REEL_OK;
+    return REEL_OUT_OF_MEMORY(manager);
+}
+
+const reel_entity *reel_changes_keep_list(reel_manager *manager, const reel_entity *entities,
+                                          size_t count)
+{
+    reel_entity *kept = reel_arena_allocate(&manager->allocator, &manager->changes.saved,
+                                            count * sizeof *kept, _Alignof(reel_entity));
+    return kept && count > 0 ? memcpy(kept, entities, count * sizeof *kept) : kept;
+}
+
+void reel_changes_record(reel_manager *manager, reel_record record)
+{
+    reel_changes *changes = &manager->changes;
+    record.last_order = changes->last_order;
+    if (changes->kinds != 0)
+        changes->records.items[changes->records.count++] = record;
+}
+
+static void feed(reel_manager *manager, const reel_record *record, const reel_entity *entities,
+                 size_t count)
+{
+    reel_collectors_feed(manager, record, entities, count);
+    reel_indexes_feed(manager, record, entities, count);
+}
+
+static void save_lost_values(reel_manager *manager, reel_record *record,
+                             const reel_allocation *from, uint32_t row)
+{
+    const reel_archetype_data *source = from->archetype;
+    record->owns_saved = !reel_archetype_is_held(source);
+    char *cursor = NULL;
+    for (size_t at = 0; at < source->column_count; at++) {
+        const reel_component_type *type = source->columns[at].type;
+        if (!reel_move_loses(record->to, type))
+            continue;
+        if (!cursor)
+            cursor = record->saved =
+                reel_arena_take(&manager->changes.saved, source->saved_bytes, 1);
+        void *saved = reel_saved_next(&cursor, type);
+        if (record->owns_saved)
+            reel_type_move(type, saved, reel_cell(from, at, row));
+        else
+            memcpy(saved, reel_cell(from, at, row), type->desc.value_size);
+    }
+}
+
+bool reel_changes_record_move(reel_manager *manager, const reel_allocation *from, uint32_t row,
+                              const reel_archetype_data *to)
+{
+    reel_record record = {
+        .kind = REEL_RECORD_MOVE, .entity = from->entities[row], .from = from->archetype, .to = to};
+    feed(manager, &record, &record.entity, 1);
+    if (manager->changes.kinds & REEL_COMPONENT_REMOVED)
+        save_lost_values(manager, &record, from, row);
+    reel_changes_record(manager, record);
+    return record.owns_saved;
+}
+
+bool reel_changes_record_replace(reel_manager *manager, const reel_allocation *allocation,
+                                 uint32_t row, const reel_archetype_data *source,
+                                 const reel_component_type *type)
+{
+    reel_record record = {.kind = REEL_RECORD_REPLACE,
+                          .component = type->handle,
+                          .entity = allocation->entities[row],
+                          .from = source,
+                          .to = allocation->archetype};
+    feed(manager, &record, &record.entity, 1);
+    if ((manager->changes.kinds & REEL_COMPONENT_REPLACED) && reel_type_is_per_entity(type)) {
+        const int slot = reel_archetype_slot(allocation->archetype, type->handle);
+        record.saved =
+            reel_arena_take(&manager->changes.saved, type->desc.value_size, type->desc.alignment);
+        record.owns_saved = true;
+        reel_type_move(type, record.saved, reel_cell(allocation, (size_t)slot, row));
+    }
+    reel_changes_record(manager, record);
+    return record.owns_saved;
+}
+
+void reel_changes_record_creation(reel_manager *manager, reel_entity entity,
+                                  const reel_archetype_data *archetype)
+{
+    const reel_record record = {.kind = REEL_RECORD_MOVE,
+                                .entity = entity,
+                                .from = manager->archetypes.items[REEL_NOWHERE],
+                                .to = archetype};
+    feed(manager, &record, &entity, 1);
+    reel_changes_record(manager, record);
+}
+
+void reel_changes_record_release(reel_manager *manager, reel_entity entity)
+{
+    reel_changes_record(manager, (reel_record){.kind = REEL_RECORD_RELEASE, .entity = entity});
+}
+
+void reel_changes_record_write(reel_manager *manager, const reel_allocation *allocation,
+                               size_t column, uint32_t first, uint32_t end)
+{
+    reel_record record = {.kind = REEL_RECORD_WRITE,
+                          .component = allocation->archetype->columns[column].type->handle,
+                          .from = allocation->archetype,
+                          .to = allocation->archetype};
+    /* Observers may move the rows, so they hear of a copy. */
+    reel_entity *kept = NULL;
+    if (manager->changes.kinds & (REEL_COLUMN_WRITTEN | REEL_GROUP_UPDATED))
+        kept = reel_arena_take(&manager->changes.saved, (end - first) * sizeof *kept,
+                               _Alignof(reel_entity));
+
+    uint32_t count = 0;
+    for (uint32_t row = first; row < end;) {
+        const reel_entity *rows = allocation->entities + row;
+        const uint32_t length = allocation->has_dead_rows ? 1 : end - row;
+        row += length;
+        if (allocation->has_dead_rows && !reel_locate(manager, rows[0]))
+            continue;
+        feed(manager, &record, rows, length);
+        if (kept)
+            memcpy(kept + count, rows, length * sizeof *kept);
+        count += length;
+    }
+    record.entities = kept;
+    record.count = count;
+    record.allocation = allocation->id;
+    if (kept && count > 0)
+        reel_changes_record(manager, record);
+}
+
+void reel_changes_rewatch(reel_manager *manager)
+{
+    manager->is_watched = manager->changes.kinds != 0 || manager->changes.indexes.count > 0 ||
+                          reel_collectors_are_active(manager);
+    if (!manager->is_watched)
+        reel_writes_forget_all(manager);
+}
+
+/* Between calls the log holds only column writes, which own no values. */
+void reel_changes_release(reel_manager *manager)
+{
+    const reel_allocator *allocator = &manager->allocator;
+    reel_changes *changes = &manager->changes;
+    manager->is_watched = false;
+    reel_writes_forget_all(manager);
+    reel_indexes_release(manager);
+    reel_collectors_release(manager);
+    reel_groups_release(manager);
+    REEL_ARRAY_RELEASE(allocator, &changes->written_order);
+    REEL_ARRAY_RELEASE(allocator, &changes->records);
+    REEL_ARRAY_RELEASE(allocator, &changes->subscriptions);
+    REEL_ARRAY_RELEASE(allocator, &changes->general);
+    reel_table_release(allocator, &changes->by_entity);
+    reel_roster_release(allocator, &changes->announced);
+    reel_arena_release(allocator, &changes->saved);
+}

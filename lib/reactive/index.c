@@ -1,0 +1,317 @@
+/* Indexes. A change only marks its entity's slot as stale, and the next look-up files the stale
+ * slots again. So changes stay cheap, and never fail halfway for want of room for a key. */
+#include "lib/entity/hierarchy.h"
+#include "lib/reactive/followers.h"
+#include "lib/reactive/multimap.h"
+
+struct reel_index {
+    reel_manager *manager;
+    reel_index_desc desc;
+    reel_multimap map;
+    reel_roster stale; /* With serials of zero, so a slot is there once however often it is used. */
+    uint64_t peeked;   /* The checkpoint up to which writes under the lock have been seen. */
+};
+
+static void mark_stale(void *context, reel_entity entity)
+{
+    reel_index *index = context;
+    (void)reel_roster_add(&index->stale, (reel_entity){entity.index, 0});
+}
+
+static bool reserve_stale(reel_index *index, size_t count, size_t slot_count)
+{
+    const size_t unmarked = slot_count - index->stale.entities.count;
+    return reel_roster_reserve(&index->manager->allocator, &index->stale,
+                               count < unmarked ? count : unmarked, slot_count);
+}
+
+bool reel_indexes_reserve(reel_manager *manager, size_t count, size_t slot_count)
+{
+    for (size_t at = 0; at < manager->changes.indexes.count; at++)
+        if (!reserve_stale(manager->changes.indexes.items[at], count, slot_count))
+            return false;
+    return true;
+}
+
+static bool touches(const reel_record *record, reel_component component)
+{
+    if (record->kind != REEL_RECORD_MOVE)
+        return record->component.id == component.id;
+    const int slot = reel_archetype_slot(record->from, component);
+    return (slot >= 0) != reel_archetype_has(record->to, component) ||
+           (slot >= 0 && reel_move_reshares(record->to, &record->from->columns[slot]));
+}
+
+void reel_indexes_feed(reel_manager *manager, const reel_record *record,
+                       const reel_entity *entities, size_t count)
+{
+    for (size_t number = 0; number < manager->changes.indexes.count; number++) {
+        reel_index *index = manager->changes.indexes.items[number];
+        if (!touches(record, index->desc.component))
+            continue;
+        for (size_t at = 0; at < count; at++)
+            mark_stale(index, entities[at]);
+    }
+}
+
+static bool key_of(const reel_index *index, const void *value, size_t number, reel_index_key *key)
+{
+    const reel_index_desc *desc = &index->desc;
+    if (!value)
+        return false;
+    if (!desc->key) {
+        *key = (reel_index_key){(const char *)value + desc->key_offset, desc->key_size};
+        return number == 0;
+    }
+    *key = (reel_index_key){0};
+    return desc->key(desc->context, value, number, key) && (key->bytes || key->size == 0);
+}
+
+static bool refile(reel_index *index, uint32_t slot)
+{
+    reel_manager *manager = index->manager;
+    const reel_entity entity = reel_entity_at(manager, slot);
+    const void *value = reel_entity_get(manager, entity, index->desc.component);
+    reel_index_key key;
+    if (key_of(index, value, 0, &key) && reel_multimap_has_only(&index->map, entity, key) &&
+        !key_of(index, value, 1, &key))
+        return true;
+    reel_multimap_remove(manager, &index->map, slot);
+    for (size_t number = 0; key_of(index, value, number, &key); number++)
+        if (!reel_multimap_add(manager, &index->map, entity, key))
+            return false;
+    return true;
+}
+
+/* After a failure the slots all stay stale, and filing one twice does no harm. */
+static reel_status refile_stale(reel_index *index)
+{
+    if (index->stale.entities.count == 0)
+        return REEL_OK;
+    bool has_room = true;
+    reel_guard_begin(index->manager);
+    for (size_t at = 0; has_room && at < index->stale.entities.count; at++)
+        has_room = refile(index, index->stale.entities.items[at].index);
+    reel_guard_end(index->manager);
+    if (!has_room)
+        return REEL_OUT_OF_MEMORY(index->manager);
+    index->stale.entities.count = 0;
+    return REEL_OK;
+}
+
+static reel_status check_keys(reel_index *index, const reel_entity *entities, size_t count,
+                              const void *value)
+{
+    reel_manager *manager = index->manager;
+    const char *component = reel_type_of(manager, index->desc.component)->desc.name;
+    REEL_TRY(refile_stale(index));
+    reel_index_key key;
+    for (size_t number = 0; key_of(index, value, number, &key); number++) {
+        if (count > 1)
+            return REEL_REFUSE(
+                manager, REEL_ERROR_DUPLICATE,
+                "index \"%s\" is primary, so %zu entities cannot have the same \"%s\"",
+                index->desc.name, count, component);
+        const reel_bucket *bucket = reel_multimap_find(&index->map, key);
+        for (size_t at = 0; bucket && at < bucket->count; at++)
+            if (!entities || !reel_entity_equal(bucket->entities[at], entities[0]))
+                return REEL_REFUSE(manager, REEL_ERROR_DUPLICATE,
+                                   "index \"%s\" is primary, and the \"%s\" of " REEL_ENTITY_FORMAT
+                                   " has that key",
+                                   index->desc.name, component,
+                                   REEL_ENTITY_ARGUMENTS(bucket->entities[at]));
+    }
+    return REEL_OK;
+}
+
+reel_status reel_indexes_check(reel_manager *manager, const reel_entity *entities, size_t count,
+                               const reel_component_value *values, size_t value_count)
+{
+    for (size_t at = 0; count > 0 && at < manager->changes.indexes.count; at++) {
+        reel_index *index = manager->changes.indexes.items[at];
+        const void *value = reel_value_for(values, value_count, index->desc.component);
+        if (value && index->desc.primary)
+            REEL_TRY(check_keys(index, entities, count, value));
+    }
+    return REEL_OK;
+}
+
+static reel_status check_desc(reel_manager *manager, reel_index_desc *desc)
+{
+    REEL_TRY(reel_check_name(manager, desc->name, "index"));
+    REEL_TRY(reel_check_component(manager, desc->component));
+    const reel_component_type *type = reel_type_of(manager, desc->component);
+    const size_t size = type->desc.value_size;
+    if (reel_index_find(manager, desc->name))
+        return REEL_REFUSE(manager, REEL_ERROR_DUPLICATE, "an index is named \"%s\" already",
+                           desc->name);
+    if (size == 0 ||
+        (!reel_type_is_per_entity(type) && type->desc.storage != REEL_STORAGE_SHARED_CONST))
+        return REEL_REFUSE(manager, REEL_ERROR_TYPE,
+                           "index \"%s\" needs a value for each entity, or a constant shared one, "
+                           "which \"%s\" is not",
+                           desc->name, type->desc.name);
+    if (desc->key_offset >= size || desc->key_size > size - desc->key_offset)
+        return REEL_REFUSE(manager, REEL_ERROR_ARGUMENT,
+                           "the key of index \"%s\" lies outside the %zu bytes of \"%s\"",
+                           desc->name, size, type->desc.name);
+    if (desc->key_size == 0)
+        desc->key_size = size - desc->key_offset;
+    return REEL_OK;
+}
+
+static reel_status refuse_repeat(const reel_index *index, const reel_bucket *bucket)
+{
+    return REEL_REFUSE(index->manager, REEL_ERROR_DUPLICATE,
+                       "in index \"%s\", " REEL_ENTITY_FORMAT " and " REEL_ENTITY_FORMAT
+                       " have the same key of \"%s\"",
+                       index->desc.name, REEL_ENTITY_ARGUMENTS(bucket->entities[0]),
+                       REEL_ENTITY_ARGUMENTS(bucket->entities[1]),
+                       reel_type_of(index->manager, index->desc.component)->desc.name);
+}
+
+static reel_status fill(reel_index *index)
+{
+    reel_manager *manager = index->manager;
+    if (!index->desc.name || !reserve_stale(index, manager->slot_count, manager->slot_count))
+        return REEL_OUT_OF_MEMORY(manager);
+    for (uint32_t slot = 1; slot < manager->slot_count; slot++)
+        mark_stale(index, reel_entity_at(manager, slot));
+    REEL_TRY(refile_stale(index));
+    for (size_t at = 0; index->desc.primary && at < index->map.buckets.count; at++)
+        if (index->map.buckets.items[at].count > 1)
+            return refuse_repeat(index, &index->map.buckets.items[at]);
+    if (!REEL_ARRAY_PUSH(&manager->allocator, &manager->changes.indexes, index))
+        return REEL_OUT_OF_MEMORY(manager);
+    return REEL_OK;
+}
+
+static void free_index(reel_index *index)
+{
+    const reel_allocator *allocator = &index->manager->allocator;
+    reel_multimap_release(index->manager, &index->map);
+    reel_roster_release(allocator, &index->stale);
+    reel_string_release(allocator, (char *)index->desc.name);
+    reel_release(allocator, index, sizeof *index);
+}
+
+reel_status reel_index_create(reel_manager *manager, const reel_index_desc *desc,
+                              reel_index **index)
+{
+    REEL_TRY(reel_check_unlocked(manager, "create an index"));
+    REEL_REQUIRE(manager, index, "the place for the index");
+    *index = NULL;
+    reel_index_desc settings = reel_index_defaults();
+    REEL_TRY(reel_manager_read_desc(manager, &settings, desc, "reel_index_desc"));
+    REEL_TRY(check_desc(manager, &settings));
+
+    reel_index *made = reel_allocate_zeroed(&manager->allocator, 1, sizeof *made);
+    if (!made)
+        return REEL_OUT_OF_MEMORY(manager);
+    made->manager = manager;
+    made->desc = settings;
+    made->desc.name = reel_string_copy(&manager->allocator, settings.name);
+    const reel_status status = fill(made);
+    if (status != REEL_OK) {
+        free_index(made);
+        return status;
+    }
+    reel_changes_rewatch(manager);
+    *index = made;
+    return REEL_OK;
+}
+
+/* Its place in the manager's list, or the list's length. */
+static size_t place_of(const reel_manager *manager, const reel_index *index)
+{
+    size_t at = 0;
+    while (at < manager->changes.indexes.count && manager->changes.indexes.items[at] != index)
+        at++;
+    return at;
+}
+
+reel_status reel_index_destroy(reel_index *index)
+{
+    if (!index)
+        return REEL_OK;
+    reel_manager *manager = index->manager;
+    reel_changes *changes = &manager->changes;
+    REEL_TRY(reel_check_unlocked(manager, "destroy an index"));
+    const size_t at = place_of(manager, index);
+    changes->indexes.items[at] = changes->indexes.items[--changes->indexes.count];
+    free_index(index);
+    reel_changes_rewatch(manager);
+    return REEL_OK;
+}
+
+void reel_indexes_release(reel_manager *manager)
+{
+    for (size_t at = 0; at < manager->changes.indexes.count; at++)
+        free_index(manager->changes.indexes.items[at]);
+    REEL_ARRAY_RELEASE(&manager->allocator, &manager->changes.indexes);
+}
+
+reel_index *reel_index_find(const reel_manager *manager, const char *name)
+{
+    for (size_t at = 0; manager && name && at < manager->changes.indexes.count; at++)
+        if (strcmp(manager->changes.indexes.items[at]->desc.name, name) == 0)
+            return manager->changes.indexes.items[at];
+    return NULL;
+}
+
+/* Takes in the writes that are only noted: those under a lock, or of an observer just now. */
+static reel_status peek_at_writes(reel_index *index)
+{
+    reel_manager *manager = index->manager;
+    if (reel_type_of(manager, index->desc.component)->serial <= index->peeked ||
+        manager->changes.written == 0)
+        return REEL_OK;
+    if (!reserve_stale(index, SIZE_MAX, manager->pages.count * REEL_PAGE_SIZE))
+        return REEL_OUT_OF_MEMORY(manager);
+    reel_writes_peek(manager, index->desc.component, index->peeked, mark_stale, index);
+    index->peeked = reel_manager_checkpoint(manager);
+    return REEL_OK;
+}
+
+static reel_status look_up(reel_index *index, reel_index_key key, const reel_bucket **bucket)
+{
+    reel_manager *manager = index->manager;
+    REEL_REQUIRE(manager, key.bytes || key.size == 0, "the key");
+    REEL_TRY(reel_changes_report(manager));
+    if (place_of(manager, index) == manager->changes.indexes.count)
+        return REEL_REFUSE(manager, REEL_ERROR_STALE, "an observer destroyed the index");
+    REEL_TRY(peek_at_writes(index));
+    REEL_TRY(refile_stale(index));
+    *bucket = reel_multimap_find(&index->map, key);
+    return REEL_OK;
+}
+
+reel_status reel_index_entities(reel_index *index, reel_index_key key, const reel_entity **entities,
+                                size_t *count)
+{
+    if (!index)
+        return REEL_ERROR_ARGUMENT;
+    REEL_REQUIRE(index->manager, entities && count, "the place for the list");
+    const reel_bucket *bucket;
+    REEL_TRY(look_up(index, key, &bucket));
+    *entities = bucket ? bucket->entities : NULL;
+    *count = bucket ? bucket->count : 0;
+    return REEL_OK;
+}
+
+reel_status reel_index_single(reel_index *index, reel_index_key key, reel_entity *entity)
+{
+    if (!index)
+        return REEL_ERROR_ARGUMENT;
+    REEL_REQUIRE(index->manager, entity, "the place for the entity");
+    *entity = REEL_NO_ENTITY;
+    const reel_bucket *bucket;
+    REEL_TRY(look_up(index, key, &bucket));
+    if (!bucket)
+        return REEL_REFUSE(index->manager, REEL_ERROR_NOT_FOUND,
+                           "no entity has that key in index \"%s\"", index->desc.name);
+    if (bucket->count > 1)
+        return refuse_repeat(index, bucket);
+    *entity = bucket->entities[0];
+    return REEL_OK;
+}

@@ -1,0 +1,203 @@
+/* Column writes. Threads note them without a lock: each column keeps the span of rows that was
+ * open to writing, and allocations with such spans form a stack. Settling records them in order of
+ * allocation, so what observers hear does not depend on threads. */
+#include "lib/manager.h"
+
+#include <stdlib.h>
+
+#define END_OF_STACK UINT32_MAX
+
+enum {
+    SPAN_SHIFT = 16,
+    MOST_EARLY_RECORDS = 4096
+};
+
+typedef struct span {
+    uint32_t first, end;
+} span;
+
+/* Zero is no rows. An allocation has at most 16,384. */
+static span unpack(uint32_t bits)
+{
+    return (span){bits >> SPAN_SHIFT, bits & UINT16_MAX};
+}
+
+static void widen(reel_column *column, span rows)
+{
+    uint32_t seen = __atomic_load_n(&column->written, __ATOMIC_RELAXED);
+    for (;;) {
+        const span old = seen != 0 ? unpack(seen) : rows;
+        const uint32_t wider = (old.first < rows.first ? old.first : rows.first) << SPAN_SHIFT |
+                               (old.end > rows.end ? old.end : rows.end);
+        if (wider == seen || __atomic_compare_exchange_n(&column->written, &seen, wider, true,
+                                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+            return;
+    }
+}
+
+/* The stack is read only once the writers have stopped, so the link may come after the push. */
+static void push(reel_manager *manager, reel_allocation *allocation)
+{
+    uint32_t unlisted = 0;
+    if (__atomic_load_n(&allocation->next_written, __ATOMIC_RELAXED) != 0 ||
+        !__atomic_compare_exchange_n(&allocation->next_written, &unlisted, END_OF_STACK, false,
+                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        return;
+    const uint32_t below =
+        __atomic_exchange_n(&manager->changes.written, allocation->id, __ATOMIC_RELAXED);
+    if (below != 0)
+        __atomic_store_n(&allocation->next_written, below, __ATOMIC_RELAXED);
+}
+
+static reel_allocation *stacked(const reel_manager *manager, uint32_t id)
+{
+    return id != 0 && id != END_OF_STACK ? manager->allocations.items[id] : NULL;
+}
+
+/* Outside the lock there is one thread, so a span can be recorded rather than stretched over rows
+ * that nobody wrote. */
+static void avoid_gap(reel_manager *manager, const reel_column *column, span rows)
+{
+    const span old = unpack(column->written);
+    if (column->written != 0 && (rows.first > old.end || rows.end < old.first) &&
+        manager->changes.records.count < MOST_EARLY_RECORDS)
+        (void)reel_changes_settle(manager);
+}
+
+void reel_writes_note(reel_manager *manager, reel_allocation *allocation, size_t column,
+                      uint32_t first, uint32_t count)
+{
+    const reel_member *member = &allocation->archetype->columns[column];
+    if (member->shared) {
+        __atomic_store_n(&member->shared->is_written, true, __ATOMIC_RELAXED);
+        __atomic_store_n(&manager->changes.has_written_shared, true, __ATOMIC_RELAXED);
+        return;
+    }
+    const span rows = reel_type_is_per_entity(member->type) ? (span){first, first + count}
+                                                            : (span){0, allocation->size};
+    if (!reel_is_locked(manager))
+        avoid_gap(manager, &allocation->columns[column], rows);
+    reel_stamp(manager, &member->type->serial);
+    widen(&allocation->columns[column], rows);
+    push(manager, allocation);
+}
+
+static void note_whole_column(reel_manager *manager, const reel_archetype_data *archetype,
+                              size_t column)
+{
+    for (size_t at = 0; at < archetype->allocations.count; at++) {
+        reel_allocation *allocation = archetype->allocations.items[at];
+        widen(&allocation->columns[column], (span){0, allocation->size});
+        push(manager, allocation);
+    }
+}
+
+static void forget_shared_writes(reel_manager *manager)
+{
+    for (size_t at = 0; manager->changes.has_written_shared && at < manager->shared.count; at++)
+        manager->shared.items[at]->is_written = false;
+    manager->changes.has_written_shared = false;
+}
+
+/* A write to a shared value is one to every row that has it. */
+static void spread_shared_writes(reel_manager *manager)
+{
+    for (size_t id = 0; id < manager->archetypes.count; id++) {
+        const reel_archetype_data *archetype = manager->archetypes.items[id];
+        for (size_t at = 0; archetype && at < archetype->column_count; at++)
+            if (archetype->columns[at].shared && archetype->columns[at].shared->is_written)
+                note_whole_column(manager, archetype, at);
+    }
+    forget_shared_writes(manager);
+}
+
+/* A hook that writes in the middle of a change may have noted rows that have gone since. */
+static span written_rows(const reel_allocation *allocation, size_t column)
+{
+    const span rows = unpack(allocation->columns[column].written);
+    const uint32_t end = rows.end < allocation->size ? rows.end : allocation->size;
+    return (span){rows.first < end ? rows.first : end, end};
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    const uint32_t left = *(const uint32_t *)a;
+    const uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+static reel_status list_written(reel_manager *manager)
+{
+    reel_changes *changes = &manager->changes;
+    reel_change_cost cost = {0};
+    changes->written_order.count = 0;
+    for (const reel_allocation *allocation = stacked(manager, changes->written); allocation;
+         allocation = stacked(manager, allocation->next_written)) {
+        if (!REEL_ARRAY_PUSH(&manager->allocator, &changes->written_order, allocation->id))
+            return REEL_OUT_OF_MEMORY(manager);
+        for (size_t at = 0; at < allocation->archetype->column_count; at++) {
+            const span rows = written_rows(allocation, at);
+            cost.entities += rows.end - rows.first;
+            cost.records += rows.first < rows.end;
+        }
+    }
+    cost.bytes = (cost.entities + 1) * sizeof(reel_entity);
+    qsort(changes->written_order.items, changes->written_order.count, sizeof(uint32_t),
+          compare_ids);
+    return reel_changes_reserve(manager, cost);
+}
+
+reel_status reel_changes_settle(reel_manager *manager)
+{
+    reel_changes *changes = &manager->changes;
+    if (changes->has_written_shared)
+        spread_shared_writes(manager);
+    if (changes->written == 0)
+        return REEL_OK;
+    REEL_TRY(list_written(manager));
+    for (size_t number = 0; number < changes->written_order.count; number++) {
+        const reel_allocation *allocation =
+            manager->allocations.items[changes->written_order.items[number]];
+        for (size_t at = 0; at < allocation->archetype->column_count; at++) {
+            const span rows = written_rows(allocation, at);
+            if (rows.first < rows.end)
+                reel_changes_record_write(manager, allocation, at, rows.first, rows.end);
+        }
+    }
+    reel_writes_forget_all(manager);
+    return REEL_OK;
+}
+
+void reel_writes_peek(reel_manager *manager, reel_component component, uint64_t since,
+                      void (*visit)(void *context, reel_entity entity), void *context)
+{
+    for (const reel_allocation *allocation = stacked(manager, manager->changes.written); allocation;
+         allocation = stacked(manager, allocation->next_written)) {
+        const int slot = reel_archetype_slot(allocation->archetype, component);
+        if (slot < 0 || allocation->columns[slot].serial <= since)
+            continue;
+        const span rows = written_rows(allocation, (size_t)slot);
+        for (uint32_t row = rows.first; row < rows.end; row++)
+            visit(context, allocation->entities[row]);
+    }
+}
+
+void reel_writes_forget(reel_manager *manager, reel_allocation *allocation)
+{
+    uint32_t *link = &manager->changes.written;
+    while (*link != allocation->id)
+        link = &manager->allocations.items[*link]->next_written;
+    *link = allocation->next_written;
+    if (manager->changes.written == END_OF_STACK)
+        manager->changes.written = 0;
+    allocation->next_written = 0;
+    for (size_t at = 0; at < allocation->archetype->column_count; at++)
+        allocation->columns[at].written = 0;
+}
+
+void reel_writes_forget_all(reel_manager *manager)
+{
+    while (manager->changes.written != 0)
+        reel_writes_forget(manager, manager->allocations.items[manager->changes.written]);
+    forget_shared_writes(manager);
+}

@@ -1,0 +1,70 @@
+#include "lib/storage/arena.h"
+
+enum {
+    SMALLEST_BLOCK = 1024
+};
+
+struct reel_arena_block {
+    reel_arena_block *older;
+    size_t capacity;
+    char bytes[];
+};
+
+bool reel_arena_reserve(const reel_allocator *allocator, reel_arena *arena, size_t bytes)
+{
+    const size_t capacity = arena->newest ? arena->newest->capacity : 0;
+    if (bytes <= capacity - arena->used)
+        return true;
+    if (bytes > SIZE_MAX / 4)
+        return false;
+    const size_t doubled = capacity > 0 ? capacity * 2 : SMALLEST_BLOCK;
+    const size_t grown = bytes > doubled ? bytes : doubled;
+    reel_arena_block *block =
+        reel_allocate(allocator, sizeof *block + grown, REEL_DEFAULT_ALIGNMENT);
+    if (!block)
+        return false;
+    block->older = arena->newest;
+    block->capacity = grown;
+    *arena = (reel_arena){.newest = block};
+    return true;
+}
+
+void *reel_arena_take(reel_arena *arena, size_t size, size_t alignment)
+{
+    char *piece = reel_align_address(arena->newest->bytes + arena->used, alignment);
+    arena->used = (size_t)(piece - arena->newest->bytes) + size;
+    return piece;
+}
+
+void *reel_arena_allocate(const reel_allocator *allocator, reel_arena *arena, size_t size,
+                          size_t alignment)
+{
+    if (!reel_arena_reserve(allocator, arena, size + alignment))
+        return NULL;
+    return reel_arena_take(arena, size, alignment);
+}
+
+static void release_blocks(const reel_allocator *allocator, reel_arena_block *block)
+{
+    while (block) {
+        reel_arena_block *older = block->older;
+        reel_release(allocator, block, sizeof *block + block->capacity);
+        block = older;
+    }
+}
+
+void reel_arena_clear(const reel_allocator *allocator, reel_arena *arena)
+{
+    if (!arena->newest)
+        return;
+    reel_arena_block *newest = arena->newest;
+    release_blocks(allocator, newest->older);
+    newest->older = NULL;
+    arena->used = 0;
+}
+
+void reel_arena_release(const reel_allocator *allocator, reel_arena *arena)
+{
+    release_blocks(allocator, arena->newest);
+    *arena = (reel_arena){0};
+}

@@ -1,0 +1,157 @@
+/* The registry of component types, and their hooks. */
+#include "lib/manager.h"
+
+enum {
+    MOST_TYPES = INT16_MAX, /* A slot is an int16_t. */
+    LARGEST_VALUE = 16 * 1024 * 1024,
+    LARGEST_ALIGNMENT = 4096,
+    LARGEST_STACK_VALUE = 1024
+};
+
+void reel_type_construct(const reel_component_type *type, void *to, const void *from)
+{
+    const reel_component_desc *desc = &type->desc;
+    if (!from) {
+        memset(to, 0, desc->value_size);
+        if (desc->construct)
+            desc->construct(desc->context, to);
+    } else if (desc->copy) {
+        desc->copy(desc->context, to, from);
+    } else {
+        memmove(to, from, desc->value_size);
+    }
+}
+
+void reel_type_move(const reel_component_type *type, void *to, void *from)
+{
+    if (type->desc.move)
+        type->desc.move(type->desc.context, to, from);
+    else
+        memcpy(to, from, type->desc.value_size);
+}
+
+bool reel_type_assign(const reel_allocator *allocator, const reel_component_type *type, void *to,
+                      const void *from)
+{
+    const reel_component_desc *desc = &type->desc;
+    if (!from || !desc->copy) {
+        reel_type_destroy(type, to);
+        reel_type_construct(type, to, from);
+        return true;
+    }
+    _Alignas(REEL_CACHE_LINE) char on_stack[LARGEST_STACK_VALUE];
+    const bool fits = desc->value_size <= sizeof on_stack && desc->alignment <= REEL_CACHE_LINE;
+    void *copy = fits ? on_stack : reel_allocate(allocator, desc->value_size, desc->alignment);
+    if (!copy)
+        return false;
+    reel_type_construct(type, copy, from);
+    reel_type_destroy(type, to);
+    reel_type_move(type, to, copy);
+    if (!fits)
+        reel_release(allocator, copy, desc->value_size);
+    return true;
+}
+
+static size_t natural_alignment(size_t size)
+{
+    size_t alignment = REEL_DEFAULT_ALIGNMENT;
+    while (size % alignment != 0)
+        alignment /= 2;
+    return alignment;
+}
+
+static const char *fault_in(const reel_component_desc *desc)
+{
+    if ((unsigned)desc->storage > REEL_STORAGE_SHARED_CONST)
+        return "its storage is not a reel_storage";
+    if (desc->value_size > LARGEST_VALUE)
+        return "its values are larger than 16 MiB";
+    if (desc->alignment > LARGEST_ALIGNMENT || (desc->alignment & (desc->alignment - 1)) != 0)
+        return "its alignment is not a power of two up to 4096";
+    if (desc->value_size % desc->alignment != 0)
+        return "its size is not a multiple of its alignment";
+    if (desc->value_size == 0 && desc->storage > REEL_STORAGE_UNIQUE)
+        return "a shared or chunk component needs a size";
+    if (desc->value_size == 0 && (desc->construct || desc->copy || desc->move || desc->destroy))
+        return "a tag has no value for hooks to work on";
+    return NULL;
+}
+
+static reel_status add_type(reel_manager *manager, const reel_component_desc *desc,
+                            reel_component *component)
+{
+    const reel_allocator *allocator = &manager->allocator;
+    const reel_component handle = {(uint32_t)manager->types.count + 1};
+    if (!REEL_ARRAY_RESERVE(allocator, &manager->types, handle.id))
+        return REEL_OUT_OF_MEMORY(manager);
+    reel_component_type *type = reel_allocate_zeroed(allocator, 1, sizeof *type);
+    char *name = type ? reel_string_copy(allocator, desc->name) : NULL;
+    if (!name || !reel_table_insert(allocator, &manager->types_by_name, reel_hash_string(0, name),
+                                    handle.id)) {
+        reel_string_release(allocator, name);
+        reel_release(allocator, type, sizeof *type);
+        return REEL_OUT_OF_MEMORY(manager);
+    }
+    type->desc = *desc;
+    type->desc.name = name;
+    type->handle = *component = handle;
+    manager->types.items[manager->types.count++] = type;
+    return REEL_OK;
+}
+
+reel_status reel_component_register(reel_manager *manager, const reel_component_desc *desc,
+                                    reel_component *component)
+{
+    REEL_TRY(reel_check_unlocked(manager, "register a component"));
+    REEL_REQUIRE(manager, component, "the place for the component");
+    reel_component_desc settings = reel_component_defaults();
+    REEL_TRY(reel_manager_read_desc(manager, &settings, desc, "reel_component_desc"));
+    REEL_TRY(reel_check_name(manager, settings.name, "component"));
+    if (settings.alignment == 0)
+        settings.alignment = natural_alignment(settings.value_size);
+
+    const char *fault = fault_in(&settings);
+    if (fault)
+        return REEL_REFUSE(manager, REEL_ERROR_ARGUMENT, "cannot register \"%s\": %s",
+                           settings.name, fault);
+    if (reel_component_find(manager, settings.name).id != 0)
+        return REEL_REFUSE(manager, REEL_ERROR_DUPLICATE, "a component is named \"%s\" already",
+                           settings.name);
+    if (manager->types.count == MOST_TYPES)
+        return REEL_REFUSE(manager, REEL_ERROR_LIMIT,
+                           "cannot register \"%s\": there are %d components already", settings.name,
+                           MOST_TYPES);
+    return add_type(manager, &settings, component);
+}
+
+reel_component reel_component_find(const reel_manager *manager, const char *name)
+{
+    if (!manager || !name)
+        return (reel_component){0};
+    const uint64_t hash = reel_hash_string(0, name);
+    size_t cursor = 0;
+    reel_component component;
+    while (reel_table_next(&manager->types_by_name, hash, &cursor, &component.id))
+        if (strcmp(manager->types.items[component.id - 1]->desc.name, name) == 0)
+            return component;
+    return (reel_component){0};
+}
+
+const reel_component_desc *reel_component_describe(const reel_manager *manager,
+                                                   reel_component component)
+{
+    const reel_component_type *type = manager ? reel_type_of(manager, component) : NULL;
+    return type ? &type->desc : NULL;
+}
+
+void reel_components_release(reel_manager *manager)
+{
+    const reel_allocator *allocator = &manager->allocator;
+    for (size_t at = 0; at < manager->types.count; at++) {
+        reel_component_type *type = manager->types.items[at];
+        reel_string_release(allocator, (char *)type->desc.name);
+        reel_release(allocator, type, sizeof *type);
+    }
+    REEL_ARRAY_RELEASE(allocator, &manager->types);
+    reel_table_release(allocator, &manager->types_by_name);
+}

@@ -1,0 +1,86 @@
+/* Adding, moving and removing rows. None of this can fail: the caller has made room. */
+#ifndef REEL_LIB_ROWS_H
+#define REEL_LIB_ROWS_H
+
+#include "lib/manager.h"
+
+/* Copies the first and the last `piece` bytes, which between them cover the value. */
+static inline void reel_copy_ends(char *to, const char *from, size_t size, size_t piece)
+{
+    memcpy(to, from, piece);
+    memcpy(to + size - piece, from + size - piece, piece);
+}
+
+/* Most values are a few words, for which a call to memcpy() would cost more than the copy. */
+static inline void reel_copy_value(void *to, const void *from, size_t size)
+{
+    if (size > 32 || size < 4)
+        memcpy(to, from, size);
+    else if (size > 16)
+        reel_copy_ends(to, from, size, 16);
+    else if (size >= 8)
+        reel_copy_ends(to, from, size, 8);
+    else
+        reel_copy_ends(to, from, size, 4);
+}
+
+/* Makes a copy of `value`, or the default for NULL, in a raw cell. */
+static inline void reel_cell_construct(const reel_allocation *allocation, size_t column,
+                                       uint32_t row, const void *value)
+{
+    static const char zeroes[32];
+    const size_t size = allocation->columns[column].stride;
+    void *cell = reel_cell(allocation, column, row);
+    if (allocation->archetype->is_plain && size <= sizeof zeroes)
+        reel_copy_value(cell, value ? value : zeroes, size);
+    else
+        reel_type_construct(allocation->archetype->columns[column].type, cell, value);
+}
+
+/* Makes the entity the holder of its archetype's unique components. */
+void reel_row_claim_unique(const reel_archetype_data *archetype, reel_entity entity);
+
+/* Gives an entity the next row of an allocation, with raw cells. */
+static inline uint32_t reel_row_append(reel_manager *manager, reel_allocation *allocation,
+                                       reel_entity entity, reel_location *location)
+{
+    reel_archetype_data *archetype = allocation->archetype;
+    const uint32_t row = allocation->size++;
+    allocation->entities[row] = entity;
+    allocation->serial = reel_write_serial(manager);
+    archetype->entity_count++;
+    archetype->room--;
+    location->allocation = allocation->id;
+    location->row = (uint16_t)row;
+    if (allocation->size == allocation->capacity)
+        reel_allocation_unlist_open(allocation);
+    if (archetype->has_unique)
+        reel_row_claim_unique(archetype, entity);
+    return row;
+}
+
+/* Destroys the values of a row that the `target` archetype has no place for. */
+void reel_row_destroy_values(const reel_allocation *allocation, uint32_t row,
+                             const reel_archetype_data *target);
+
+/* The same, unless the change log takes them over when it hears of the move. */
+static inline void reel_row_depart(reel_manager *manager, const reel_allocation *allocation,
+                                   uint32_t row, const reel_archetype_data *target)
+{
+    if (manager->is_watched && reel_changes_record_move(manager, allocation, row, target))
+        return;
+    if (!allocation->archetype->is_plain)
+        reel_row_destroy_values(allocation, row, target);
+}
+
+/* Removes a row of raw cells by moving the last row there. This may close the allocation. */
+void reel_row_remove(reel_manager *manager, reel_allocation *allocation, uint32_t row);
+
+/* Moves an entity to another archetype. Its new components start from `values`, or the default. */
+void reel_row_move(reel_manager *manager, reel_location *location, reel_archetype_data *target,
+                   const reel_component_value *values, size_t value_count);
+
+/* Moves the last row of one allocation to another of the same archetype, and closes neither. */
+void reel_row_pack(reel_manager *manager, reel_allocation *from, reel_allocation *to);
+
+#endif
