@@ -65,6 +65,12 @@ REEL_API size_t reel_target_count(const reel_document *document);
 REEL_API reel_target reel_target_at(const reel_document *document, size_t index);
 REEL_API reel_target reel_target_find(const reel_document *document, const char *name);
 
+/** The nodes as of the last commit, in the order of targets, which is that of a rig's matrices. */
+REEL_API size_t reel_node_count(const reel_document *document);
+REEL_API reel_target reel_node_at(const reel_document *document, size_t index);
+/** SIZE_MAX for a target that is no node. */
+REEL_API size_t reel_node_index(const reel_document *document, reel_target target);
+
 typedef struct reel_property_desc {
     size_t size;
     const char *name;   /**< Unique in its target. */

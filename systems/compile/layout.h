@@ -48,14 +48,18 @@ typedef struct reel_layout {
     const reel_layout_property *properties;
     const reel_layout_skin *skins;
     const reel_layout_mask *masks;
-    uint32_t pose_floats; /* whole rows; the nodes' runs come first */
-    const float *base;    /* a pose of the authored values, row-aligned; spare lanes are identity */
-    bool has_strings;     /* a string's address stays good for as long as its document lives */
+    const uint32_t *nodes; /* the target index of each of the skeleton's nodes */
+    uint32_t pose_floats;  /* whole rows; the nodes' runs come first */
+    const float *base; /* a pose of the authored values, row-aligned; spare lanes are identity */
+    bool has_strings;  /* a string's address stays good for as long as its document lives */
     reel_skeleton skeleton;
 } reel_layout;
 
 /* By name, in constant time. REEL_NO_INDEX if there is none. */
 uint32_t reel_layout_find_target(const reel_layout *layout, const char *name);
 uint32_t reel_layout_find_property(const reel_layout *layout, uint32_t target, const char *name);
+
+/* By handle, likewise. */
+uint32_t reel_layout_target_index(const reel_layout *layout, reel_target target);
 
 #endif

@@ -1,5 +1,6 @@
 /* A whole document, compiled as it stood at one commit. Immutable and counted; it shares what an
- * edit did not touch with the revision before. Everything here is safe from any thread. */
+ * edit did not touch with the revision before. Everything here is safe from any thread.
+ * Its strings belong to the document, so whoever holds a revision must hold the document too. */
 #ifndef REEL_COMPILE_REVISION_H
 #define REEL_COMPILE_REVISION_H
 
@@ -16,6 +17,8 @@ typedef struct reel_revision {
 /* The index of a sequence's timeline, in constant time, or REEL_NO_INDEX. */
 uint32_t reel_revision_find(const reel_revision *revision, reel_sequence sequence);
 
+/* Both ignore NULL. */
+void reel_revision_retain(const reel_revision *revision);
 void reel_revision_release(const reel_revision *revision);
 
 /* The latest commit's number: one atomic load, so that every flush can ask. */
