@@ -1,0 +1,27 @@
+/* The documents that the animation rows play, made from a seed. The caller destroys them. */
+#ifndef TESTS_BENCH_WORKLOADS_H
+#define TESTS_BENCH_WORKLOADS_H
+
+#include <reel/document.h>
+
+typedef struct bench_crowd {
+    uint64_t seed;
+    uint32_t joints;
+    bool reduced;     /* each channel has 6 to 30 key times of its own, rather than 30 a second */
+    bool overlapping; /* each clip animates two thirds of the channels, and they share one third */
+    reel_allocator allocator;
+} bench_crowd;
+
+/* One skeleton with two looping clips of two seconds, which key translation and rotation. */
+reel_document *bench_crowd_document(bench_crowd crowd);
+
+enum {
+    BENCH_WIDGET_CHANNELS = 8,
+    BENCH_WIDGET_SEQUENCES = 16
+};
+
+/* One target, "widget", with eight floats. Each sequence lasts two seconds, and gives each float
+ * four to eight linear keys. */
+reel_document *bench_widget_document(uint64_t seed);
+
+#endif
