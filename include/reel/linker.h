@@ -2,7 +2,8 @@
  * The linker: one entity manager, and the graph of systems that run on it.
  *
  * Systems, system groups, phases, pipelines and resources are known by name, in one namespace.
- * Adding or removing one fails with REEL_ERROR_PHASE during a flush or an unfinished pass.
+ * Adding or removing one fails with REEL_ERROR_PHASE during a flush or an unfinished pass, though
+ * a unit system can be removed during the latter.
  */
 #ifndef REEL_LINKER_H
 #define REEL_LINKER_H
@@ -83,14 +84,16 @@ typedef struct reel_system_desc {
     const char *const *before;
     const char *const *after; /**< Those that it follows. */
 
-    /** What it runs on, with the access that it needs. With none it runs once a pass. */
+    /** What it runs on, with the access that it needs. With none it runs once a pass, or once
+     * a slice. */
     const reel_query_desc *queries;
     size_t query_count;
     const reel_resource_use *resources; /**< Each must have been added to the linker. */
     size_t resource_count;
 
     /** Makes it reactive: it runs only on what this collector gathered, which it takes. Its
-     * queries filter those entities. The collector must outlive the system. */
+     * queries filter those entities; with none, its views have no columns and list them all, the
+     * dead included. The collector must outlive the system. Not for unit systems. */
     struct reel_collector *collector;
     /** A reactive system's further filter, or NULL. Called where `run` is. */
     bool (*filter)(reel_context *context, reel_entity entity);
@@ -208,8 +211,9 @@ REEL_API void *reel_context_write_resource(reel_context *context, const char *na
  * that the slice's units declared; past that it may give NULL. For unit systems only. */
 REEL_API void *reel_context_scratch(reel_context *context, size_t size);
 
-/** Asks to be called again for this view. In a staged unit the flush may end in between, so a
- * long job should keep its place in a component and do 5 to 10 µs a call. */
+/** Asks to be called again for this view. In a staged unit, and for a pass system without
+ * queries, the flush may end in between, so a long job should keep its place and do 5 to 10 µs a
+ * call. */
 REEL_API void reel_context_yield(reel_context *context);
 
 REEL_END_DECLS

@@ -118,6 +118,9 @@ REEL_API reel_status reel_runner_flush_end(reel_runner *runner);
 /** Whether a flush is open: between its two halves, or as seen from a hook. */
 REEL_API bool reel_runner_is_flushing(const reel_runner *runner);
 
+/** From a hook, whether the open flush has any of its budget left. It reads the clock. */
+REEL_API bool reel_runner_has_time(const reel_runner *runner);
+
 /** The last flush's report, which the runner owns and the next flush overwrites. */
 REEL_API const reel_flush_report *reel_runner_report(const reel_runner *runner);
 

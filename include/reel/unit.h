@@ -5,7 +5,8 @@
  * on their rows, on any thread; then commits them. Hooks run on the flushing thread, with the
  * structure unlocked and no worker running, and may call anything here but the flush.
  * While a wave is being evaluated, which includes the time between the halves of a flush, the
- * flushing thread may only queue, set priorities and ask; the rest gives REEL_ERROR_PHASE.
+ * structure is locked and the flushing thread may only queue, set priorities and ask; the rest
+ * gives REEL_ERROR_PHASE.
  */
 #ifndef REEL_UNIT_H
 #define REEL_UNIT_H
@@ -37,11 +38,14 @@ typedef struct reel_unit_kind_desc {
     /** Called at the start of each flush. What it queues is part of that flush. */
     void (*begin)(void *user);
     /** Called for a marked unit before it is evaluated, to bring its entities and its work up to
-     * date. Set `*again` to be called again, perhaps in a later flush. After a failure the unit
-     * stays queued and marked, and the flush returns the status. */
+     * date. Set `*again` to be called again, perhaps in a later flush: the unit is then under way.
+     * Units that it queues join this flush, and one that it marks is prepared again unless its
+     * systems have begun. After a failure the unit stays queued and marked, and the flush returns
+     * the status. */
     reel_status (*prepare)(void *user, reel_unit unit, reel_entity owner, bool *again);
-    /** Called with the owners of evaluated units, which are idle by then, in the order that they
-     * were picked and in the same flush. Units that it queues wait for the next flush. */
+    /** Called with the owners of evaluated units, in the order that they were picked and in the
+     * same flush. They are idle by then, unless they were queued again while under way. Units that
+     * it queues wait for the next flush. */
     void (*commit)(void *user, const reel_entity *owners, size_t count);
     void *user;
 } reel_unit_kind_desc;
@@ -50,15 +54,14 @@ typedef struct reel_unit_kind_desc {
 typedef struct reel_work_desc {
     size_t size;
     /** What the unit systems run on. Each entity is in at most one unit, once. Stale ones are
-     * skipped. Up to three need no memory. */
+     * skipped, and the rest are shown in no promised order. Up to three need no memory. */
     const reel_entity *rows;
     size_t row_count;
     /** An estimate, which the runner scales by what it measures. */
     reel_nanoseconds cost;
     /** Bytes that its systems take with reel_context_scratch. */
     size_t scratch;
-    /** Too big for a slice: it goes system by system and row by row, across workers and flushes.
-     * It is not prepared while under way; queueing it then asks for another round. */
+    /** Too big for a slice: it goes system by system and row by row, across workers and flushes. */
     bool staged;
     bool padding[7]; /**< Unused. */
 } reel_work_desc;
@@ -67,7 +70,8 @@ typedef struct reel_work_desc {
 typedef enum reel_unit_state {
     REEL_UNIT_IDLE,
     REEL_UNIT_QUEUED,
-    REEL_UNIT_UNDER_WAY /**< Its evaluation has begun. */
+    /** It has begun and not been committed. Queueing or marking it asks for another round. */
+    REEL_UNIT_UNDER_WAY
 } reel_unit_state;
 
 /** The defaults for a kind of unit. Any thread. */
@@ -88,9 +92,15 @@ static inline reel_work_desc reel_work_defaults(void)
     return desc;
 }
 
-/** Adds a kind of unit, for the runner's lifetime. There can be 16. */
+/** Adds a kind of unit. There can be 16. */
 REEL_API reel_status reel_runner_add_kind(reel_runner *runner, const reel_unit_kind_desc *desc,
                                           reel_unit_kind *out);
+
+/** Frees a kind's units and forgets its hooks. Not during a flush. */
+REEL_API reel_status reel_runner_remove_kind(reel_runner *runner, reel_unit_kind kind);
+
+/** Makes room for `count` more units, so that creating them calls no allocator. */
+REEL_API reel_status reel_runner_reserve_units(reel_runner *runner, size_t count);
 
 /** Makes an idle unit with no work and priority zero. `owner` is only handed to the hooks. */
 REEL_API reel_status reel_unit_create(reel_runner *runner, reel_unit_kind kind, reel_entity owner,
@@ -99,7 +109,7 @@ REEL_API reel_status reel_unit_create(reel_runner *runner, reel_unit_kind kind, 
 /** Frees a unit, with any update that is queued or under way. Its entities stay. */
 REEL_API reel_status reel_unit_destroy(reel_runner *runner, reel_unit unit);
 
-/** Replaces a unit's work. An evaluation that is under way starts over. */
+/** Replaces a unit's work, which may have no rows. If its systems have begun, they start over. */
 REEL_API reel_status reel_unit_set_work(reel_runner *runner, reel_unit unit,
                                         const reel_work_desc *work);
 
@@ -117,7 +127,8 @@ REEL_API reel_status reel_runner_queue_units(reel_runner *runner, const reel_uni
  * up, and it leaves no message. What the caller wrote before is visible to that flush. */
 REEL_API reel_status reel_runner_queue_update(reel_runner *runner, reel_unit unit);
 
-/** Abandons an evaluation that is under way and queues the unit again. Otherwise does nothing. */
+/** Abandons what has been done for a unit's update, which stays queued. If that included
+ * preparing it, it is marked again. */
 REEL_API reel_status reel_unit_cancel(reel_runner *runner, reel_unit unit);
 
 /** A unit's state, and how many flushes have ended since it was queued. Either may be NULL. */
@@ -125,7 +136,8 @@ REEL_API reel_status reel_unit_get_state(reel_runner *runner, reel_unit unit,
                                          reel_unit_state *state, uint32_t *flushes_waited);
 
 /** A flush of one unit alone, with no budget. The unit is idle afterwards unless a hook failed or
- * queued it from its commit. If `prepare` destroys the unit, the flush ends there. */
+ * queued it from its commit. If `prepare` destroys the unit, the flush ends there. It does not
+ * count as a flush that other units have waited through. */
 REEL_API reel_status reel_runner_flush_unit(reel_runner *runner, reel_unit unit);
 
 REEL_END_DECLS

@@ -1,0 +1,144 @@
+/* A runner's life, and what it can be asked. */
+#include "runner/flush/runner.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+
+static reel_nanoseconds read_system_clock(void *context)
+{
+    (void)context;
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (reel_nanoseconds)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+static reel_status read_desc(reel_runner_desc *own, const reel_runner_desc *given,
+                             reel_error *error)
+{
+    REEL_TRY(reel_desc_read(own, given, "reel_runner_desc", error));
+    if (own->threads > REEL_MAX_THREADS)
+        return REEL_FAIL(error, REEL_ERROR_LIMIT, "runner: %u threads are more than the %d allowed",
+                         own->threads, REEL_MAX_THREADS);
+    if (own->wake_threshold < 0)
+        return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "runner: the wake threshold is negative");
+    if (own->sleep != REEL_SLEEP_NATIVE && own->sleep != REEL_SLEEP_CONDITION)
+        return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "runner: %d is not a way to sleep",
+                         (int)own->sleep);
+    if (own->threads == 0) {
+        const uint32_t processors = reel_processor_count();
+        own->threads = processors < REEL_MAX_THREADS ? processors : REEL_MAX_THREADS;
+    }
+    if (!own->clock.now)
+        own->clock.now = read_system_clock;
+    return REEL_OK;
+}
+
+static reel_status build(reel_runner *runner, const reel_runner_desc *desc, reel_error *error)
+{
+    const size_t size = desc->threads * sizeof(reel_thread);
+    runner->threads = reel_allocate(&runner->allocator, size, alignof(reel_thread));
+    if (!runner->threads || !reel_units_init(runner, desc->unit_capacity) ||
+        !reel_passes_init(runner, desc->pass_capacity))
+        return REEL_FAIL(error, REEL_ERROR_MEMORY, "runner: out of memory");
+    memset(runner->threads, 0, size);
+    if (desc->threads == 1)
+        return REEL_OK;
+    return reel_workers_create(&runner->allocator, desc, reel_batch_run_piece, runner,
+                               &runner->workers, error);
+}
+
+reel_status reel_runner_create(reel_linker *linker, const reel_runner_desc *desc, reel_runner **out,
+                               reel_error *error)
+{
+    if (out)
+        *out = NULL;
+    if (!linker || !out)
+        return REEL_FAIL(error, REEL_ERROR_ARGUMENT,
+                         "runner: the linker or the pointer to receive it is null");
+    if (linker->runner)
+        return REEL_FAIL(error, REEL_ERROR_DUPLICATE, "runner: the linker has one already");
+    reel_runner_desc own = reel_runner_defaults();
+    REEL_TRY(read_desc(&own, desc, error));
+    reel_runner *runner = reel_allocate_zeroed(&linker->allocator, 1, sizeof *runner);
+    if (!runner)
+        return REEL_FAIL(error, REEL_ERROR_MEMORY, "runner: out of memory");
+    runner->linker = linker;
+    runner->allocator = linker->allocator;
+    runner->clock = own.clock;
+    runner->wake_threshold = own.wake_threshold;
+    runner->thread_count = own.threads;
+    const reel_status status = build(runner, &own, error);
+    if (status != REEL_OK) {
+        reel_runner_destroy(runner);
+        return status;
+    }
+    linker->runner = *out = runner;
+    return REEL_OK;
+}
+
+void reel_runner_destroy(reel_runner *runner)
+{
+    if (!runner)
+        return;
+    const reel_allocator allocator = runner->allocator;
+    if (runner->workers) {
+        ck_pr_store_64(&runner->batch.deadline, (uint64_t)reel_runner_read_clock(runner));
+        reel_workers_cut(runner->workers);
+        reel_workers_destroy(&allocator, runner->workers);
+    }
+    if (runner->is_flushing) {
+        (void)reel_manager_unlock(runner->linker->manager);
+        if (runner->batch.close)
+            (void)reel_manager_unlock(runner->linker->manager);
+    }
+    reel_passes_release(runner);
+    reel_units_release(runner);
+    reel_trace_release(&allocator, &runner->trace);
+    runner->linker->runner = NULL;
+    runner->linker->is_running = false;
+    reel_release(&allocator, runner->threads, runner->thread_count * sizeof(reel_thread));
+    reel_release(&allocator, runner, sizeof *runner);
+}
+
+void reel_runner_explain(reel_runner *runner, reel_status status, const char *format, ...)
+{
+    char cause[REEL_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    /* Of two threads that are refused at once, one's message is as good as the other's. */
+    if (ck_pr_fas_32(&runner->is_explaining, true))
+        return;
+    reel_fence_acquire(&runner->is_explaining);
+    reel_error_set(&runner->error, status, "runner: %s", cause);
+    reel_store_release(&runner->is_explaining, false);
+}
+
+reel_linker *reel_runner_linker(const reel_runner *runner)
+{
+    return runner ? runner->linker : NULL;
+}
+
+const char *reel_runner_message(const reel_runner *runner)
+{
+    return runner ? runner->error.message : "the runner is null";
+}
+
+bool reel_runner_is_flushing(const reel_runner *runner)
+{
+    return runner && runner->is_flushing;
+}
+
+bool reel_runner_has_time(const reel_runner *runner)
+{
+    return reel_runner_is_flushing(runner) &&
+           (runner->flush.deadline == REEL_NO_BUDGET ||
+            reel_runner_read_clock(runner) < runner->flush.deadline);
+}
+
+const reel_flush_report *reel_runner_report(const reel_runner *runner)
+{
+    return runner ? &runner->report : NULL;
+}

@@ -1,0 +1,151 @@
+/* Splitting a level into tasks. It looks at archetypes and not at their allocations, so it takes
+ * no longer for a million entities than for a thousand. */
+#include "runner/flush/runner.h"
+
+#include <reel/reactive.h>
+
+/* In nanoseconds. A row that has never been measured is taken for a heavy one. */
+static const float shortest_task = 5e3F;
+static const float guessed_row_cost = 5e3F;
+
+enum {
+    TASKS_FOR_EACH_THREAD = 16,
+    MAX_STEP_TASKS = 512
+};
+
+/* Moves what a reactive system's collector has gathered into the system, which leaves the collector
+ * free to gather for the next pass. */
+static bool take_gathered(reel_runner *runner, reel_system *system)
+{
+    const reel_entity *entities = NULL;
+    size_t count = 0;
+    if (reel_collector_entities(system->desc.collector, &entities, &count) != REEL_OK ||
+        !REEL_ARRAY_RESERVE(&runner->allocator, &system->gathered, count))
+        return false;
+    system->gathered.count = count;
+    if (count == 0)
+        return true;
+    memcpy(system->gathered.items, entities, count * sizeof *entities);
+    return reel_collector_clear(system->desc.collector) == REEL_OK;
+}
+
+static bool runs_on_list(const reel_sweep *sweep, const reel_step *step)
+{
+    return sweep->context.staged || step->system->desc.collector;
+}
+
+static size_t count_rows(const reel_sweep *sweep, const reel_step *step)
+{
+    if (!step->system->desc.run)
+        return 0;
+    if (!step->query)
+        return 1;
+    if (runs_on_list(sweep, step))
+        return sweep->context.staged ? sweep->row_count : step->system->gathered.count;
+    size_t rows = 0;
+    for (size_t at = 0; at < step->query->matches.count; at++)
+        rows += step->query->matches.items[at]->entity_count;
+    return rows;
+}
+
+static float predict(const reel_sweep *sweep, const reel_step *step, size_t rows)
+{
+    const float time = (float)rows * reel_estimate_or(*reel_step_row_cost(step), guessed_row_cost);
+    /* A staged row may yield many times, so the unit's own estimate counts too. */
+    return sweep->context.staged && sweep->step_time > time ? sweep->step_time : time;
+}
+
+static size_t most_tasks(const reel_runner *runner)
+{
+    const size_t tasks = runner->workers ? runner->thread_count * TASKS_FOR_EACH_THREAD : 1;
+    return tasks < MAX_STEP_TASKS ? tasks : MAX_STEP_TASKS;
+}
+
+static size_t count_tasks(const reel_runner *runner, const reel_sweep *sweep, const reel_step *step,
+                          size_t rows)
+{
+    const reel_system *system = step->system;
+    if (!sweep->is_worth_sharing || system->is_exclusive ||
+        (system->writes_chunks && runs_on_list(sweep, step)))
+        return 1;
+    const size_t most = most_tasks(runner) < rows ? most_tasks(runner) : rows;
+    if (runner->wake_threshold == 0)
+        return most;
+    return reel_estimate_quota(shortest_task, predict(sweep, step, rows), (uint32_t)most);
+}
+
+/* Walks a query's archetypes to find where the nth of its entities roughly is. */
+typedef struct row_finder {
+    const reel_step *step;
+    uint32_t archetype;
+    size_t passed; /* The entities of the archetypes before it. */
+} row_finder;
+
+static reel_cursor find_row(row_finder *finder, size_t nth)
+{
+    reel_archetype_data *const *matches = finder->step->query->matches.items;
+    while (nth - finder->passed >= matches[finder->archetype]->entity_count)
+        finder->passed += matches[finder->archetype++]->entity_count;
+    const reel_archetype_data *archetype = matches[finder->archetype];
+    const uint64_t scaled = (uint64_t)(nth - finder->passed) * archetype->allocations.count;
+    const uint64_t allocation = scaled / archetype->entity_count;
+    const uint64_t row = scaled % archetype->entity_count *
+                         archetype->allocations.items[allocation]->size / archetype->entity_count;
+    return (reel_cursor){finder->archetype, (uint32_t)allocation,
+                         finder->step->system->writes_chunks ? 0 : (uint32_t)row};
+}
+
+/* Tasks shrink towards the end, so that the threads finish together. */
+static size_t rows_before(size_t task, size_t tasks, size_t rows)
+{
+    const uint64_t left = tasks - task;
+    return task + (rows - tasks) -
+           (size_t)((uint64_t)(rows - tasks) * left * left / (tasks * tasks));
+}
+
+static void add_tasks(const reel_runner *runner, reel_sweep *sweep, size_t number)
+{
+    const reel_step *step = &sweep->steps->items[number];
+    const size_t rows = count_rows(sweep, step);
+    if (rows == 0)
+        return;
+    const bool is_listed = !step->query || runs_on_list(sweep, step);
+    const size_t tasks = count_tasks(runner, sweep, step, rows);
+    row_finder finder = {.step = step};
+    reel_cursor at = {0};
+    for (size_t task = 1; task <= tasks; task++) {
+        const size_t nth = rows_before(task, tasks, rows);
+        reel_cursor end = {.row = (uint32_t)nth};
+        if (!is_listed)
+            end = task < tasks ? find_row(&finder, nth)
+                               : (reel_cursor){.archetype = (uint32_t)step->query->matches.count};
+        sweep->tasks.items[sweep->tasks.count++] = (reel_task){
+            .step = (uint32_t)number, .at = at, .end = end, .order = ++sweep->last_order << 32};
+        at = end;
+    }
+}
+
+bool reel_sweep_split(reel_runner *runner, reel_sweep *sweep)
+{
+    const reel_step *steps = sweep->steps->items;
+    const reel_step *first = &steps[sweep->level];
+    size_t end = sweep->level + 1;
+    while (!sweep->context.staged && !steps[end - 1].ends_level)
+        end++;
+    if (!REEL_ARRAY_RESERVE(&runner->allocator, &sweep->tasks,
+                            (end - sweep->level) * most_tasks(runner)) ||
+        (first->system->desc.collector && first->query_number == 0 &&
+         !take_gathered(runner, first->system)))
+        return false;
+    sweep->level_end = end;
+    sweep->is_worth_sharing = false;
+    if (runner->workers && !first->system->is_pinned) {
+        float time = 0;
+        for (size_t at = sweep->level; at < end; at++)
+            time += predict(sweep, &steps[at], count_rows(sweep, &steps[at]));
+        sweep->is_worth_sharing = reel_batch_is_worth_sharing(runner, time);
+    }
+    for (size_t at = sweep->level; at < end; at++)
+        add_tasks(runner, sweep, at);
+    return true;
+}

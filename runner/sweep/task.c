@@ -1,0 +1,202 @@
+/* One task on one thread. It goes in chunks, sized by what its rows have cost so far, and reads the
+ * clock between them. */
+#include "runner/flush/runner.h"
+
+/* In nanoseconds. Staged rows differ so much in cost that only a few are risked at a time. */
+static const float chunk_time = 10e3F;
+static const float staged_chunk_time = 2e3F;
+
+enum {
+    MAX_CHUNK_ROWS = 16384,
+    MAX_STAGED_CHUNK_ROWS = 8,
+    MAX_CHUNK_SKIPS = 256
+};
+
+typedef struct chunk {
+    reel_call *call;
+    const reel_step *step;
+    reel_task *task;
+    size_t quota;
+    size_t rows; /* That the system was called for. */
+    size_t skips;
+} chunk;
+
+static bool is_full(const chunk *work)
+{
+    return work->rows >= work->quota || (work->skips >= MAX_CHUNK_SKIPS && work->quota != SIZE_MAX);
+}
+
+static void show_run(chunk *work, reel_run run)
+{
+    reel_view view;
+    if (run.count > 0 && reel_run_view(run, work->step->query, &view)) {
+        reel_call_until_done(work->call, &view);
+        work->rows += run.count;
+    } else {
+        work->skips++;
+    }
+}
+
+/* Leaves out the rows of entities that were destroyed while the pass held them. */
+static void show_living(chunk *work, reel_run run)
+{
+    const uint32_t end = run.first + run.count;
+    for (uint32_t row = run.first; row <= end; row++) {
+        if (row < end && reel_locate(work->call->context.manager, run.allocation->entities[row]))
+            continue;
+        show_run(work, (reel_run){run.allocation, run.first, row - run.first});
+        run.first = row + 1;
+    }
+}
+
+/* Each of these runs one chunk, and returns whether the task is done. */
+
+static bool run_allocations(chunk *work)
+{
+    reel_cursor *at = &work->task->at;
+    const reel_cursor end = work->task->end;
+    for (;;) {
+        const bool is_last = at->archetype == end.archetype && at->allocation == end.allocation;
+        if (is_last && at->row >= end.row)
+            return true;
+        const reel_archetype_data *archetype = work->step->query->matches.items[at->archetype];
+        if (at->allocation >= archetype->allocations.count) {
+            *at = (reel_cursor){.archetype = at->archetype + 1};
+            continue;
+        }
+        if (is_full(work))
+            return false;
+        reel_allocation *allocation = archetype->allocations.items[at->allocation];
+        const uint32_t stop = is_last ? end.row : allocation->size;
+        reel_run run = {allocation, at->row, stop - at->row};
+        if (run.count > work->quota - work->rows && !work->step->system->writes_chunks)
+            run.count = (uint32_t)(work->quota - work->rows);
+        if (allocation->has_dead_rows)
+            show_living(work, run);
+        else
+            show_run(work, run);
+        at->row += run.count;
+        if (at->row == stop && !is_last)
+            *at = (reel_cursor){at->archetype, at->allocation + 1, 0};
+    }
+}
+
+/* Shows a reactive system the entities of a view that pass its filter. */
+static void show_filtered(chunk *work, const reel_view *view)
+{
+    bool (*filter)(reel_context *, reel_entity) = work->step->system->desc.filter;
+    for (uint32_t first = 0, row = filter ? 0 : view->count; row <= view->count; row++) {
+        if (row < view->count && filter(&work->call->context, view->entities[row]))
+            continue;
+        reel_view part = *view;
+        part.entities += first;
+        part.first += first;
+        part.count = row - first;
+        if (part.count > 0)
+            reel_call_until_done(work->call, &part);
+        first = row + 1;
+    }
+}
+
+static bool run_gathered(chunk *work)
+{
+    const reel_system *system = work->step->system;
+    reel_task *task = work->task;
+    while (task->at.row < task->end.row && !is_full(work)) {
+        const reel_entity *entities = system->gathered.items + task->at.row;
+        size_t count = task->end.row - task->at.row;
+        count = count < work->quota - work->rows ? count : work->quota - work->rows;
+        reel_view view = {
+            .entities = entities, .count = (uint32_t)count, .query = work->step->query};
+        bool matches = true;
+        if (system->desc.query_count > 0) {
+            reel_run run;
+            count = reel_run_take(work->call->context.manager, entities, count, &run);
+            matches = reel_run_view(run, work->step->query, &view);
+        }
+        if (matches)
+            show_filtered(work, &view);
+        work->rows += matches ? count : 0;
+        work->skips += !matches;
+        task->at.row += (uint32_t)count;
+    }
+    return task->at.row == task->end.row;
+}
+
+static bool run_staged(chunk *work, const reel_entity *rows)
+{
+    reel_task *task = work->task;
+    for (; task->at.row < task->end.row && !is_full(work); task->at.row++) {
+        reel_run run;
+        reel_view view;
+        reel_run_take(work->call->context.manager, rows + task->at.row, 1, &run);
+        if (!reel_run_view(run, work->step->query, &view)) {
+            work->skips++;
+            continue;
+        }
+        work->rows++;
+        if (!reel_call_once(work->call, &view))
+            return false;
+    }
+    return task->at.row == task->end.row;
+}
+
+static bool run_chunk(chunk *work, const reel_sweep *sweep)
+{
+    if (!work->step->query) {
+        work->rows++;
+        return reel_call_once(work->call, NULL);
+    }
+    if (sweep->context.staged)
+        return run_staged(work, sweep->rows);
+    return work->step->system->desc.collector ? run_gathered(work) : run_allocations(work);
+}
+
+static size_t choose_quota(const reel_runner *runner, reel_estimate cost, float time_left)
+{
+    if (runner->batch.is_uncut)
+        return SIZE_MAX;
+    if (runner->batch.sweep->context.staged)
+        return reel_estimate_quota(cost, reel_least(staged_chunk_time, time_left),
+                                   MAX_STAGED_CHUNK_ROWS);
+    return reel_estimate_quota(cost, reel_least(chunk_time, time_left), MAX_CHUNK_ROWS);
+}
+
+bool reel_task_run(reel_runner *runner, uint32_t thread, uint32_t number)
+{
+    reel_sweep *sweep = runner->batch.sweep;
+    reel_thread *self = &runner->threads[thread];
+    /* A copy, since the neighbouring tasks are other threads'. */
+    reel_task task = sweep->tasks.items[number];
+    const reel_step *step = &sweep->steps->items[task.step];
+    reel_call call = {.context = sweep->context,
+                      .scratch = sweep->context.staged ? &sweep->scratch : NULL,
+                      .deferred = &sweep->commands,
+                      .order = task.order++,
+                      .failure = &self->failure};
+    call.context.thread = thread;
+    reel_call_aim(&call, step);
+
+    reel_estimate cost = *reel_step_row_cost(step);
+    const reel_nanoseconds began = self->now;
+    task.rows = 0;
+    /* The batch was opened for the first chunk of the first task, so that one always runs. */
+    for (bool is_owed = number == 0; !task.is_done; is_owed = false) {
+        const float time_left = reel_batch_time_left(runner, self->now);
+        if (!is_owed && time_left <= cost)
+            break;
+        chunk work = {&call, step, &task, choose_quota(runner, cost, time_left), 0, 0};
+        task.is_done = run_chunk(&work, sweep);
+        task.rows += work.rows;
+        const reel_nanoseconds before = self->now;
+        self->now = reel_runner_read_clock(runner);
+        if (work.rows > 0)
+            reel_estimate_learn(&cost, self->now - before, (float)work.rows);
+    }
+    task.spent = self->now - began;
+    sweep->tasks.items[number] = task;
+    if (runner->trace.events && task.rows > 0)
+        reel_trace_add(&runner->trace, (reel_trace_event){began, self->now, step->system_id,
+                                                          (uint16_t)thread, REEL_TRACE_SYSTEM});
+    return task.is_done;
+}

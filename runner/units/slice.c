@@ -1,0 +1,152 @@
+/* One slice on one thread: finding its rows, and taking them through the systems.
+ *
+ * Units that were made one after another have their rows side by side: the first row of each in
+ * one allocation, the second of each in another. So each place in a unit's list keeps a run open,
+ * and a row that is the run's next entity joins it with one comparison and no look-up. */
+#include "runner/flush/runner.h"
+
+enum {
+    OPEN_RUNS = 8
+};
+
+typedef struct open_run {
+    const reel_entity *next, *end; /* The rows that could still join it. */
+    reel_run *run;
+} open_run;
+
+typedef struct gatherer {
+    const reel_manager *manager;
+    open_run open[OPEN_RUNS];
+    reel_run *runs_end;
+} gatherer;
+
+static inline bool extend(open_run *open, reel_entity row)
+{
+    if (open->next == open->end || reel_entity_bits(*open->next) != reel_entity_bits(row))
+        return false;
+    open->next++;
+    return true;
+}
+
+static void close_run(const open_run *open)
+{
+    reel_run *run = open->run;
+    if (run)
+        run->count = (uint32_t)(open->next - run->allocation->entities) - run->first;
+}
+
+/* Finds a run for a row that its own place's run did not take. */
+static void place_row(gatherer *rows, open_run *own, reel_entity row)
+{
+    for (size_t at = 0; at < OPEN_RUNS; at++)
+        if (extend(&rows->open[at], row))
+            return;
+    const reel_location *location = reel_locate(rows->manager, row);
+    if (!location)
+        return;
+    close_run(own);
+    reel_allocation *allocation = reel_allocation_at(rows->manager, location);
+    own->run = rows->runs_end++;
+    *own->run = (reel_run){.allocation = allocation, .first = location->row};
+    own->next = allocation->entities + location->row + 1;
+    /* A dead row still has its handle, which would pass the comparison. */
+    own->end = allocation->has_dead_rows ? own->next : allocation->entities + allocation->size;
+}
+
+static inline void add_row(gatherer *rows, size_t place, reel_entity row)
+{
+    open_run *own = &rows->open[place % OPEN_RUNS];
+    if (!extend(own, row))
+        place_row(rows, own, row);
+}
+
+/* Returns the end of the runs. */
+static reel_run *gather(const reel_runner *runner, const reel_slice *slice, reel_run *runs)
+{
+    const reel_unit_record *records = runner->units.queue.records;
+    const uint32_t *units = runner->units.wave.units.items + slice->first;
+    gatherer rows = {.manager = runner->linker->manager, .runs_end = runs};
+    for (const uint32_t *end = units + slice->count; units != end; units++) {
+        const reel_unit_record *unit = &records[*units];
+        const size_t count = unit->row_count;
+        if (count == REEL_LISTED_ROWS) {
+            for (size_t at = 0; at < unit->list.count; at++)
+                add_row(&rows, at, unit->list.items[at]);
+            continue;
+        }
+        if (count > 0)
+            add_row(&rows, 0, unit->rows[0]);
+        if (count > 1)
+            add_row(&rows, 1, unit->rows[1]);
+        if (count > 2)
+            add_row(&rows, 2, unit->rows[2]);
+    }
+    for (size_t at = 0; at < OPEN_RUNS; at++)
+        close_run(&rows.open[at]);
+    return rows.runs_end;
+}
+
+static void run_step(reel_call *call, const reel_step *step, const reel_run *runs,
+                     const reel_run *end)
+{
+    reel_call_aim(call, step);
+    if (!step->query) {
+        reel_call_until_done(call, NULL);
+        return;
+    }
+    reel_view view;
+    for (; runs != end; runs++)
+        if (reel_run_view(*runs, step->query, &view))
+            reel_call_until_done(call, &view);
+}
+
+static reel_scratch scratch_for(const reel_runner *runner, uint32_t thread, const reel_slice *slice)
+{
+    const reel_scratch *all = &runner->units.wave.scratch;
+    if (!all->memory)
+        return *all;
+    if (!runner->linker->has_one_unit_level)
+        return (reel_scratch){all->memory + slice->scratch_offset, slice->scratch,
+                              slice->scratch_used};
+    const size_t share = all->size / runner->thread_count;
+    return (reel_scratch){all->memory + thread * share, share, 0};
+}
+
+bool reel_slice_run(reel_runner *runner, uint32_t thread, uint32_t number)
+{
+    reel_wave *wave = &runner->units.wave;
+    reel_thread *self = &runner->threads[thread];
+    reel_slice *slice = &wave->slices.items[number];
+    reel_run *runs = wave->runs.items + thread * (wave->runs.capacity / runner->thread_count);
+    const reel_run *runs_end = gather(runner, slice, runs);
+    reel_scratch scratch = scratch_for(runner, thread, slice);
+    reel_call call = {.context = {.manager = runner->linker->manager,
+                                  .slice = wave->first_id + number,
+                                  .time = runner->linker->time,
+                                  .thread = thread},
+                      .scratch = &scratch,
+                      .deferred = &wave->commands,
+                      .order = wave->first_order + number,
+                      .failure = &self->failure};
+    const reel_nanoseconds began = self->now;
+    for (size_t at = wave->level; at < wave->level_end; at++) {
+        const reel_step *step = &runner->linker->unit_steps.items[at];
+        run_step(&call, step, runs, runs_end);
+        if (runner->trace.events) {
+            const reel_nanoseconds before = self->now;
+            self->now = reel_runner_read_clock(runner);
+            reel_trace_add(&runner->trace, (reel_trace_event){before, self->now, step->system_id,
+                                                              (uint16_t)thread, REEL_TRACE_SYSTEM});
+        }
+    }
+    self->now = reel_runner_read_clock(runner);
+    slice->spent = self->now - began;
+    slice->scratch_used = scratch.used;
+
+    /* The other threads have each taken a slice meanwhile, and those must be committed too. */
+    const size_t ahead = number + (runner->batch.is_shared ? runner->thread_count : 1);
+    const reel_slice *next =
+        &wave->slices.items[ahead < wave->slices.count ? ahead : wave->slices.count - 1];
+    return number + 1 == wave->slices.count ||
+           slice[1].time + next->finish < reel_batch_time_left(runner, self->now);
+}
