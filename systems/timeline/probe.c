@@ -73,7 +73,7 @@ static bool find_sources(const reel_allocator *allocator, reel_probe *probe)
             continue;
         const reel_group *group = visit->entry->group;
         for (uint32_t c = 0; c < group->channel_count; c++) {
-            const reel_source source = {visit, &group->channels[c], 0};
+            const reel_probe_source source = {visit, &group->channels[c], 0};
             if (reaches(probe, i, source.channel) &&
                 !REEL_ARRAY_PUSH(allocator, &probe->sources, source))
                 return false;
@@ -82,7 +82,7 @@ static bool find_sources(const reel_allocator *allocator, reel_probe *probe)
     return true;
 }
 
-static bool in_lower_layer(const reel_source *a, const reel_source *b)
+static bool in_lower_layer(const reel_probe_source *a, const reel_probe_source *b)
 {
     if (a->visit->stage != b->visit->stage)
         return a->visit->stage < b->visit->stage;
@@ -90,10 +90,10 @@ static bool in_lower_layer(const reel_source *a, const reel_source *b)
 }
 
 /* One property has few sources, and they come nearly in order. */
-static void sort_into_layers(reel_source *sources, size_t count)
+static void sort_into_layers(reel_probe_source *sources, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
-        const reel_source moved = sources[i];
+        const reel_probe_source moved = sources[i];
         size_t place = i;
         for (; place > 0 && in_lower_layer(&moved, &sources[place - 1]); place--)
             sources[place] = sources[place - 1];
@@ -102,7 +102,7 @@ static void sort_into_layers(reel_source *sources, size_t count)
 }
 
 /* The floats of the probe's pose that a source covers, from `*first`, and not counting gaps. */
-static uint32_t stretch_of(const reel_probe *probe, const reel_source *source, uint32_t *first)
+static uint32_t stretch_of(const reel_probe *probe, const reel_probe_source *source, uint32_t *first)
 {
     const bool scalar = probe->property->kind == REEL_BLOCK_SCALAR;
     *first = scalar ? source->channel->first_component : 0;
@@ -116,7 +116,7 @@ static size_t whole_rows(const reel_probe *probe, size_t floats)
 
 /* Copies a source's lanes out of its group's samples, to the lanes that they have in the pose. */
 static bool sample_source(const reel_allocator *allocator, reel_probe *probe,
-                          const reel_source *source)
+                          const reel_probe_source *source)
 {
     const reel_visit *visit = source->visit;
     const reel_group *group = visit->entry->group;
@@ -203,7 +203,7 @@ void reel_probe_read(const reel_probe *probe, float *value)
 }
 
 /* Takes a source through one pass, a block at a time. */
-static void blend_source(reel_probe *probe, const reel_source *source, reel_blend_pass pass)
+static void blend_source(reel_probe *probe, const reel_probe_source *source, reel_blend_pass pass)
 {
     uint32_t first = 0;
     const uint32_t count = stretch_of(probe, source, &first);
@@ -228,7 +228,7 @@ static void blend_source(reel_probe *probe, const reel_source *source, reel_blen
 
 size_t reel_probe_apply_layer(reel_probe *probe, size_t first)
 {
-    const reel_source *sources = probe->sources.items;
+    const reel_probe_source *sources = probe->sources.items;
     size_t end = first + 1;
     while (end < probe->sources.count && !in_lower_layer(&sources[first], &sources[end]))
         end++;

@@ -6,11 +6,11 @@
 #include "systems/timeline/walk.h"
 
 /* A channel that reaches the property. A long array has one for each stretch of it. */
-typedef struct reel_source {
+typedef struct reel_probe_source {
     const reel_visit *visit;
     const reel_group_channel *channel;
     size_t samples; /* where its rows begin among the probe's */
-} reel_source;
+} reel_probe_source;
 
 typedef REEL_ARRAY(float) reel_float_list;
 
@@ -18,7 +18,7 @@ typedef REEL_ARRAY(float) reel_float_list;
 typedef struct reel_probe {
     reel_walk walk;
     const reel_layout_property *property;
-    REEL_ARRAY(reel_source) sources; /* by layer, then in order */
+    REEL_ARRAY(reel_probe_source) sources; /* by layer, then in order */
     bool absent;                     /* the target is not spawned, so there are no sources */
     reel_canvas canvas;              /* the value so far, and the base, each in lane zero onwards */
 
