@@ -159,23 +159,18 @@ reel_travel reel_playhead_advance(reel_playhead *playhead, reel_ticks step)
 reel_travel reel_playhead_play_to(reel_playhead *playhead, reel_ticks time)
 {
     time = reel_clamp_ticks(time, playhead->from, playhead->to);
-    /* On a loop's seam it shows `from`, so that is where a straight move starts. */
-    const bool backwards_on_seam = playhead->loop == REEL_LOOP_REPEAT && playhead->direction < 0 &&
-                                   playhead->ticks == playhead->to && !playhead->finished;
-    if (backwards_on_seam && time != playhead->to)
-        playhead->ticks = playhead->from;
-
     const reel_wide offset =
         (reel_wide)(time - playhead->ticks) * playhead->rate.denominator - playhead->remainder;
     const reel_wide distance = offset * playhead->direction;
-    if (distance >= 0 && !(backwards_on_seam && time == playhead->from))
+    if (distance != 0)
+        playhead->finished = false;
+    if (distance >= 0)
         return move(playhead, distance);
 
     reel_travel travel = set_out(playhead);
     travel.direction = -travel.direction;
     playhead->ticks = time;
     playhead->remainder = 0;
-    playhead->finished = false;
     travel = arrive(playhead, travel);
     settle(playhead);
     return travel;
@@ -220,7 +215,7 @@ static void share_denominator(reel_playhead *playhead, reel_ratio rate)
 
 void reel_playhead_set_rate(reel_playhead *playhead, reel_ratio rate)
 {
-    if (sign_of(rate) != sign_of(playhead->rate) && !playhead->finished)
+    if (sign_of(rate) != sign_of(playhead->rate))
         turn_round(playhead);
     share_denominator(playhead, lowest_terms(rate));
     settle(playhead);
@@ -229,17 +224,11 @@ void reel_playhead_set_rate(reel_playhead *playhead, reel_ratio rate)
 void reel_playhead_reverse(reel_playhead *playhead)
 {
     playhead->rate.numerator = -playhead->rate.numerator;
-    if (playhead->finished) {
-        playhead->finished = false;
-        playhead->passes_left = playhead->passes;
-        /* Only a ping-pong may travel against its rate. */
-        if (playhead->loop == REEL_LOOP_PING_PONG)
-            turn_round(playhead);
-        else
-            playhead->direction = sign_of(playhead->rate);
-    } else if (playhead->rate.numerator != 0) {
+    if (playhead->rate.numerator != 0)
         turn_round(playhead);
-    }
+    if (playhead->finished)
+        playhead->passes_left = playhead->passes;
+    playhead->finished = false;
     settle(playhead);
 }
 
@@ -279,9 +268,8 @@ void reel_playhead_set_duration(reel_playhead *playhead, reel_ticks duration)
 void reel_playhead_set_loop(reel_playhead *playhead, reel_loop loop, uint32_t passes)
 {
     playhead->loop = (uint8_t)loop;
-    playhead->passes = passes;
-    playhead->passes_left = playhead->finished ? 1 : passes;
-    if (loop != REEL_LOOP_PING_PONG && !playhead->finished)
+    playhead->passes = playhead->passes_left = passes;
+    if (loop != REEL_LOOP_PING_PONG)
         playhead->direction = sign_of(playhead->rate);
     settle(playhead);
 }

@@ -50,7 +50,7 @@ static inline reel_ticks reel_playhead_time(const reel_playhead *playhead)
 {
     const reel_ticks nearest =
         playhead->ticks + (2 * playhead->remainder >= (uint32_t)playhead->rate.denominator);
-    if (nearest == playhead->to && playhead->loop == REEL_LOOP_REPEAT &&
+    if (nearest == playhead->to && playhead->loop == REEL_LOOP_REPEAT && !playhead->finished &&
         !(playhead->direction > 0 && playhead->passes_left == 1))
         return playhead->from;
     return nearest;
