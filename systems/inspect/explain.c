@@ -70,13 +70,13 @@ static size_t depth_of(const reel_walk *walk, const reel_visit *visit)
 }
 
 /* A long array's first stretch speaks for the whole section. */
-static bool is_listed(const reel_source *source)
+static bool is_listed(const reel_probe_source *source)
 {
     return source->channel->first_component == 0;
 }
 
-static reel_contributor describe(snapshot *made, const reel_probe *probe, const reel_source *source,
-                                 reel_sequence root)
+static reel_contributor describe(snapshot *made, const reel_probe *probe,
+                                 const reel_probe_source *source, reel_sequence root)
 {
     const reel_walk *walk = &probe->walk;
     const reel_visit *visit = source->visit;

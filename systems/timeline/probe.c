@@ -102,7 +102,8 @@ static void sort_into_layers(reel_probe_source *sources, size_t count)
 }
 
 /* The floats of the probe's pose that a source covers, from `*first`, and not counting gaps. */
-static uint32_t stretch_of(const reel_probe *probe, const reel_probe_source *source, uint32_t *first)
+static uint32_t stretch_of(const reel_probe *probe, const reel_probe_source *source,
+                           uint32_t *first)
 {
     const bool scalar = probe->property->kind == REEL_BLOCK_SCALAR;
     *first = scalar ? source->channel->first_component : 0;

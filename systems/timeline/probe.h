@@ -19,8 +19,8 @@ typedef struct reel_probe {
     reel_walk walk;
     const reel_layout_property *property;
     REEL_ARRAY(reel_probe_source) sources; /* by layer, then in order */
-    bool absent;                     /* the target is not spawned, so there are no sources */
-    reel_canvas canvas;              /* the value so far, and the base, each in lane zero onwards */
+    bool absent;                           /* the target is not spawned, so there are no sources */
+    reel_canvas canvas; /* the value so far, and the base, each in lane zero onwards */
 
     const reel_kernels *kernels;
     const reel_visit *sampled; /* whose group `group_rows` holds */
