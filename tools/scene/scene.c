@@ -6,12 +6,12 @@
 
 #include <stdlib.h>
 
-#define DEFINE_GETTER(kind)                                              \
-    reel_##kind##_desc kind##_of(const scene *scene, reel_##kind handle) \
-    {                                                                    \
-        reel_##kind##_desc desc = reel_##kind##_defaults();              \
-        reel_##kind##_get(scene->document, handle, &desc);               \
-        return desc;                                                     \
+#define DEFINE_GETTER(kind)                                            \
+    reel_##kind##_desc kind##_of(const scene *scene, reel_##kind kind) \
+    {                                                                  \
+        reel_##kind##_desc desc = reel_##kind##_defaults();            \
+        reel_##kind##_get(scene->document, kind, &desc);               \
+        return desc;                                                   \
     }
 
 DEFINE_GETTER(target)
