@@ -3,9 +3,9 @@
 #define REEL_RUNNER_RUNNER_H
 
 #include "runner/flush/trace.h"
-#include "runner/sweep/pass.h"
 #include "runner/threads/atomic.h"
 #include "runner/threads/workers.h"
+#include "runner/tour/pass.h"
 #include "runner/units/units.h"
 
 #include <stdalign.h>
@@ -43,7 +43,7 @@ typedef struct reel_flush {
 typedef struct reel_batch {
     reel_piece_function *run;
     void (*close)(reel_runner *runner, uint32_t ran); /* NULL unless a batch is open. */
-    reel_sweep *sweep;
+    reel_tour *tour;
     uint32_t count;
     uint32_t phase; /* Its id. */
     bool is_shared;

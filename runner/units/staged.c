@@ -23,12 +23,12 @@ void reel_staged_abandon(reel_runner *runner, uint32_t index)
     if (runner->units.publisher == stage)
         runner->units.publisher = NULL;
     stage->unit = REEL_NO_UNIT;
-    reel_deferred_clear(&stage->sweep.commands);
+    reel_deferred_clear(&stage->tour.commands);
 }
 
 static void free_stage(reel_runner *runner, reel_stage *stage)
 {
-    reel_sweep_release(runner, &stage->sweep);
+    reel_tour_release(runner, &stage->tour);
     reel_release(&runner->allocator, stage, sizeof *stage);
 }
 
@@ -45,7 +45,7 @@ static reel_stage *spare_stage(reel_runner *runner)
     if (stage)
         return stage;
     stage = reel_allocate_zeroed(&runner->allocator, 1, sizeof *stage);
-    if (stage && (!reel_sweep_init(runner, &stage->sweep) ||
+    if (stage && (!reel_tour_init(runner, &stage->tour) ||
                   !REEL_ARRAY_PUSH(&runner->allocator, &runner->units.stages, stage))) {
         free_stage(runner, stage);
         return NULL;
@@ -62,11 +62,11 @@ static reel_stage *stage_for(reel_runner *runner, uint32_t index)
     reel_staged_abandon(runner, index);
     reel_unit_record *unit = &runner->units.queue.records[index];
     stage = spare_stage(runner);
-    if (!stage || !reel_scratch_reserve(&runner->allocator, &stage->sweep.scratch, unit->scratch))
+    if (!stage || !reel_scratch_reserve(&runner->allocator, &stage->tour.scratch, unit->scratch))
         return NULL;
-    reel_sweep_start(runner, &stage->sweep, &runner->linker->unit_steps);
-    stage->sweep.context.staged = true;
-    stage->sweep.scratch.used = 0;
+    reel_tour_start(runner, &stage->tour, &runner->linker->unit_steps);
+    stage->tour.context.staged = true;
+    stage->tour.scratch.used = 0;
     stage->unit = index;
     stage->plan = runner->linker->unit_plan;
     stage->is_publishing = false;
@@ -112,9 +112,9 @@ bool reel_staged_step(reel_runner *runner, uint32_t index)
         postpone(runner, index);
         return true;
     }
-    reel_sweep *sweep = &stage->sweep;
-    if (!stage->is_publishing && sweep->level == runner->linker->publish_step &&
-        !sweep->is_applying) {
+    reel_tour *tour = &stage->tour;
+    if (!stage->is_publishing && tour->level == runner->linker->publish_step &&
+        !tour->is_applying) {
         /* If it does not fit, this makes it open the next flush. */
         if (runner->units.alone.index == REEL_NO_UNIT)
             runner->units.publisher = stage;
@@ -126,17 +126,17 @@ bool reel_staged_step(reel_runner *runner, uint32_t index)
         stage->publish_began = runner->flush.now;
         runner->flush.has_progressed |= !is_critical;
     }
-    if (reel_sweep_is_done(sweep)) {
+    if (reel_tour_is_done(tour)) {
         commit(runner, stage, kind);
         return true;
     }
-    sweep->rows = reel_unit_rows(unit);
-    sweep->row_count = reel_unit_row_count(unit);
-    sweep->step_time = unit->cost / (float)sweep->steps->count;
+    tour->rows = reel_unit_rows(unit);
+    tour->row_count = reel_unit_row_count(unit);
+    tour->step_time = unit->cost / (float)tour->steps->count;
     runner->activity = REEL_EVALUATING;
-    const reel_sweep_outcome outcome =
-        reel_sweep_step(runner, sweep, is_critical || stage->is_publishing);
-    if (outcome == REEL_SWEEP_NO_MEMORY)
+    const reel_tour_outcome outcome =
+        reel_tour_step(runner, tour, is_critical || stage->is_publishing);
+    if (outcome == REEL_TOUR_NO_MEMORY)
         postpone(runner, index);
-    return outcome != REEL_SWEEP_NO_TIME;
+    return outcome != REEL_TOUR_NO_TIME;
 }

@@ -2,8 +2,8 @@
 #ifndef REEL_RUNNER_UNITS_H
 #define REEL_RUNNER_UNITS_H
 
-#include "runner/sweep/sweep.h"
 #include "runner/threads/inbox.h"
+#include "runner/tour/tour.h"
 #include "runner/units/queue.h"
 
 enum {
@@ -60,7 +60,7 @@ typedef struct reel_stage {
     uint32_t plan;
     bool is_publishing;
     reel_nanoseconds publish_began;
-    reel_sweep sweep;
+    reel_tour tour;
 } reel_stage;
 
 typedef struct reel_units {

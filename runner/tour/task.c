@@ -141,14 +141,14 @@ static bool run_staged(chunk *work, const reel_entity *rows)
     return task->at.row == task->end.row;
 }
 
-static bool run_chunk(chunk *work, const reel_sweep *sweep)
+static bool run_chunk(chunk *work, const reel_tour *tour)
 {
     if (!work->step->query) {
         work->rows++;
         return reel_call_once(work->call, NULL);
     }
-    if (sweep->context.staged)
-        return run_staged(work, sweep->rows);
+    if (tour->context.staged)
+        return run_staged(work, tour->rows);
     return work->step->system->desc.collector ? run_gathered(work) : run_allocations(work);
 }
 
@@ -156,7 +156,7 @@ static size_t choose_quota(const reel_runner *runner, reel_estimate cost, float 
 {
     if (runner->batch.is_uncut)
         return SIZE_MAX;
-    if (runner->batch.sweep->context.staged)
+    if (runner->batch.tour->context.staged)
         return reel_estimate_quota(cost, reel_least(staged_chunk_time, time_left),
                                    MAX_STAGED_CHUNK_ROWS);
     return reel_estimate_quota(cost, reel_least(chunk_time, time_left), MAX_CHUNK_ROWS);
@@ -164,14 +164,14 @@ static size_t choose_quota(const reel_runner *runner, reel_estimate cost, float 
 
 bool reel_task_run(reel_runner *runner, uint32_t thread, uint32_t number)
 {
-    reel_sweep *sweep = runner->batch.sweep;
+    reel_tour *tour = runner->batch.tour;
     reel_thread *self = &runner->threads[thread];
     /* A copy, since the neighbouring tasks are other threads'. */
-    reel_task task = sweep->tasks.items[number];
-    const reel_step *step = &sweep->steps->items[task.step];
-    reel_call call = {.context = sweep->context,
-                      .scratch = sweep->context.staged ? &sweep->scratch : NULL,
-                      .deferred = &sweep->commands,
+    reel_task task = tour->tasks.items[number];
+    const reel_step *step = &tour->steps->items[task.step];
+    reel_call call = {.context = tour->context,
+                      .scratch = tour->context.staged ? &tour->scratch : NULL,
+                      .deferred = &tour->commands,
                       .order = task.order++,
                       .failure = &self->failure};
     call.context.thread = thread;
@@ -186,7 +186,7 @@ bool reel_task_run(reel_runner *runner, uint32_t thread, uint32_t number)
         if (!is_owed && time_left <= cost)
             break;
         chunk work = {&call, step, &task, choose_quota(runner, cost, time_left), 0, 0};
-        task.is_done = run_chunk(&work, sweep);
+        task.is_done = run_chunk(&work, tour);
         task.rows += work.rows;
         const reel_nanoseconds before = self->now;
         self->now = reel_runner_read_clock(runner);
@@ -194,7 +194,7 @@ bool reel_task_run(reel_runner *runner, uint32_t thread, uint32_t number)
             reel_estimate_learn(&cost, self->now - before, (float)work.rows);
     }
     task.spent = self->now - began;
-    sweep->tasks.items[number] = task;
+    tour->tasks.items[number] = task;
     if (runner->trace.events && task.rows > 0)
         reel_trace_add(&runner->trace, (reel_trace_event){began, self->now, step->system_id,
                                                           (uint16_t)thread, REEL_TRACE_SYSTEM});

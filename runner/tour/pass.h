@@ -2,7 +2,7 @@
 #ifndef REEL_RUNNER_PASS_H
 #define REEL_RUNNER_PASS_H
 
-#include "runner/sweep/sweep.h"
+#include "runner/tour/tour.h"
 
 typedef struct reel_pass_request {
     uint32_t node; /* The id of what it runs, or zero for the whole pass. */
@@ -16,7 +16,7 @@ typedef struct reel_passes {
     size_t cleaned;    /* The steps whose systems have cleaned up. */
     bool is_holding;   /* Some step has a hold. */
     bool owes_changes; /* A hold ended without the memory for the changes that had waited. */
-    reel_sweep sweep;
+    reel_tour tour;
 } reel_passes;
 
 bool reel_passes_init(reel_runner *runner, uint32_t capacity);

@@ -1,11 +1,11 @@
-/* A sweep takes rows through systems one level at a time, and can stop anywhere: the whole world
+/* A tour takes rows through systems one level at a time, and can stop anywhere: the whole world
  * for a pass, or a list of entities for a staged unit.
  *
  * When a level begins, each of its steps is split into tasks. A task keeps its own cursor and
  * watches the clock, so what is left at the end of a flush is just the tasks that are unfinished.
  */
-#ifndef REEL_RUNNER_SWEEP_H
-#define REEL_RUNNER_SWEEP_H
+#ifndef REEL_RUNNER_TOUR_H
+#define REEL_RUNNER_TOUR_H
 
 #include "runner/context/call.h"
 
@@ -24,7 +24,7 @@ typedef struct reel_task {
     reel_nanoseconds spent;
 } reel_task;
 
-typedef struct reel_sweep {
+typedef struct reel_tour {
     const reel_steps *steps;
     size_t level, level_end;
     REEL_ARRAY(reel_task) tasks;
@@ -40,32 +40,32 @@ typedef struct reel_sweep {
     size_t row_count;
     float step_time; /* Predicted. */
     reel_scratch scratch;
-} reel_sweep;
+} reel_tour;
 
-/* sweep.c */
+/* tour.c */
 
-bool reel_sweep_init(reel_runner *runner, reel_sweep *sweep);
-void reel_sweep_release(reel_runner *runner, reel_sweep *sweep);
-void reel_sweep_start(reel_runner *runner, reel_sweep *sweep, const reel_steps *steps);
+bool reel_tour_init(reel_runner *runner, reel_tour *tour);
+void reel_tour_release(reel_runner *runner, reel_tour *tour);
+void reel_tour_start(reel_runner *runner, reel_tour *tour, const reel_steps *steps);
 
-typedef enum reel_sweep_outcome {
-    REEL_SWEEP_MOVED, /* A batch may be open. */
-    REEL_SWEEP_NO_TIME,
-    REEL_SWEEP_NO_MEMORY
-} reel_sweep_outcome;
+typedef enum reel_tour_outcome {
+    REEL_TOUR_MOVED, /* A batch may be open. */
+    REEL_TOUR_NO_TIME,
+    REEL_TOUR_NO_MEMORY
+} reel_tour_outcome;
 
-/* Does the next piece of a sweep that is not done. */
-reel_sweep_outcome reel_sweep_step(reel_runner *runner, reel_sweep *sweep, bool uncut);
+/* Does the next piece of a tour that is not done. */
+reel_tour_outcome reel_tour_step(reel_runner *runner, reel_tour *tour, bool uncut);
 
-static inline bool reel_sweep_is_done(const reel_sweep *sweep)
+static inline bool reel_tour_is_done(const reel_tour *tour)
 {
-    return sweep->level == sweep->steps->count && !sweep->is_applying;
+    return tour->level == tour->steps->count && !tour->is_applying;
 }
 
 /* split.c */
 
 /* Makes the tasks of the next level. False if memory runs out, which changes nothing. */
-bool reel_sweep_split(reel_runner *runner, reel_sweep *sweep);
+bool reel_tour_split(reel_runner *runner, reel_tour *tour);
 
 /* task.c */
 

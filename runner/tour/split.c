@@ -29,30 +29,30 @@ static bool take_gathered(reel_runner *runner, reel_system *system)
     return reel_collector_clear(system->desc.collector) == REEL_OK;
 }
 
-static bool runs_on_list(const reel_sweep *sweep, const reel_step *step)
+static bool runs_on_list(const reel_tour *tour, const reel_step *step)
 {
-    return sweep->context.staged || step->system->desc.collector;
+    return tour->context.staged || step->system->desc.collector;
 }
 
-static size_t count_rows(const reel_sweep *sweep, const reel_step *step)
+static size_t count_rows(const reel_tour *tour, const reel_step *step)
 {
     if (!step->system->desc.run)
         return 0;
     if (!step->query)
         return 1;
-    if (runs_on_list(sweep, step))
-        return sweep->context.staged ? sweep->row_count : step->system->gathered.count;
+    if (runs_on_list(tour, step))
+        return tour->context.staged ? tour->row_count : step->system->gathered.count;
     size_t rows = 0;
     for (size_t at = 0; at < step->query->matches.count; at++)
         rows += step->query->matches.items[at]->entity_count;
     return rows;
 }
 
-static float predict(const reel_sweep *sweep, const reel_step *step, size_t rows)
+static float predict(const reel_tour *tour, const reel_step *step, size_t rows)
 {
     const float time = (float)rows * reel_estimate_or(*reel_step_row_cost(step), guessed_row_cost);
     /* A staged row may yield many times, so the unit's own estimate counts too. */
-    return sweep->context.staged && sweep->step_time > time ? sweep->step_time : time;
+    return tour->context.staged && tour->step_time > time ? tour->step_time : time;
 }
 
 static size_t most_tasks(const reel_runner *runner)
@@ -61,17 +61,17 @@ static size_t most_tasks(const reel_runner *runner)
     return tasks < MAX_STEP_TASKS ? tasks : MAX_STEP_TASKS;
 }
 
-static size_t count_tasks(const reel_runner *runner, const reel_sweep *sweep, const reel_step *step,
+static size_t count_tasks(const reel_runner *runner, const reel_tour *tour, const reel_step *step,
                           size_t rows)
 {
     const reel_system *system = step->system;
-    if (!sweep->is_worth_sharing || system->is_exclusive ||
-        (system->writes_chunks && runs_on_list(sweep, step)))
+    if (!tour->is_worth_sharing || system->is_exclusive ||
+        (system->writes_chunks && runs_on_list(tour, step)))
         return 1;
     const size_t most = most_tasks(runner) < rows ? most_tasks(runner) : rows;
     if (runner->wake_threshold == 0)
         return most;
-    return reel_estimate_quota(shortest_task, predict(sweep, step, rows), (uint32_t)most);
+    return reel_estimate_quota(shortest_task, predict(tour, step, rows), (uint32_t)most);
 }
 
 /* Walks a query's archetypes to find where the nth of its entities roughly is. */
@@ -103,14 +103,14 @@ static size_t rows_before(size_t task, size_t tasks, size_t rows)
            (size_t)((uint64_t)(rows - tasks) * left * left / (tasks * tasks));
 }
 
-static void add_tasks(const reel_runner *runner, reel_sweep *sweep, size_t number)
+static void add_tasks(const reel_runner *runner, reel_tour *tour, size_t number)
 {
-    const reel_step *step = &sweep->steps->items[number];
-    const size_t rows = count_rows(sweep, step);
+    const reel_step *step = &tour->steps->items[number];
+    const size_t rows = count_rows(tour, step);
     if (rows == 0)
         return;
-    const bool is_listed = !step->query || runs_on_list(sweep, step);
-    const size_t tasks = count_tasks(runner, sweep, step, rows);
+    const bool is_listed = !step->query || runs_on_list(tour, step);
+    const size_t tasks = count_tasks(runner, tour, step, rows);
     row_finder finder = {.step = step};
     reel_cursor at = {0};
     for (size_t task = 1; task <= tasks; task++) {
@@ -119,33 +119,33 @@ static void add_tasks(const reel_runner *runner, reel_sweep *sweep, size_t numbe
         if (!is_listed)
             end = task < tasks ? find_row(&finder, nth)
                                : (reel_cursor){.archetype = (uint32_t)step->query->matches.count};
-        sweep->tasks.items[sweep->tasks.count++] = (reel_task){
-            .step = (uint32_t)number, .at = at, .end = end, .order = ++sweep->last_order << 32};
+        tour->tasks.items[tour->tasks.count++] = (reel_task){
+            .step = (uint32_t)number, .at = at, .end = end, .order = ++tour->last_order << 32};
         at = end;
     }
 }
 
-bool reel_sweep_split(reel_runner *runner, reel_sweep *sweep)
+bool reel_tour_split(reel_runner *runner, reel_tour *tour)
 {
-    const reel_step *steps = sweep->steps->items;
-    const reel_step *first = &steps[sweep->level];
-    size_t end = sweep->level + 1;
-    while (!sweep->context.staged && !steps[end - 1].ends_level)
+    const reel_step *steps = tour->steps->items;
+    const reel_step *first = &steps[tour->level];
+    size_t end = tour->level + 1;
+    while (!tour->context.staged && !steps[end - 1].ends_level)
         end++;
-    if (!REEL_ARRAY_RESERVE(&runner->allocator, &sweep->tasks,
-                            (end - sweep->level) * most_tasks(runner)) ||
+    if (!REEL_ARRAY_RESERVE(&runner->allocator, &tour->tasks,
+                            (end - tour->level) * most_tasks(runner)) ||
         (first->system->desc.collector && first->query_number == 0 &&
          !take_gathered(runner, first->system)))
         return false;
-    sweep->level_end = end;
-    sweep->is_worth_sharing = false;
+    tour->level_end = end;
+    tour->is_worth_sharing = false;
     if (runner->workers && !first->system->is_pinned) {
         float time = 0;
-        for (size_t at = sweep->level; at < end; at++)
-            time += predict(sweep, &steps[at], count_rows(sweep, &steps[at]));
-        sweep->is_worth_sharing = reel_batch_is_worth_sharing(runner, time);
+        for (size_t at = tour->level; at < end; at++)
+            time += predict(tour, &steps[at], count_rows(tour, &steps[at]));
+        tour->is_worth_sharing = reel_batch_is_worth_sharing(runner, time);
     }
-    for (size_t at = sweep->level; at < end; at++)
-        add_tasks(runner, sweep, at);
+    for (size_t at = tour->level; at < end; at++)
+        add_tasks(runner, tour, at);
     return true;
 }

@@ -8,7 +8,7 @@ bool reel_passes_init(reel_runner *runner, uint32_t capacity)
     reel_passes *passes = &runner->passes;
     passes->requests = reel_allocate_zeroed(&runner->allocator, capacity, sizeof *passes->requests);
     passes->capacity = capacity;
-    return passes->requests && reel_sweep_init(runner, &passes->sweep);
+    return passes->requests && reel_tour_init(runner, &passes->tour);
 }
 
 static void note_changes(reel_runner *runner, reel_status status)
@@ -55,7 +55,7 @@ void reel_passes_release(reel_runner *runner)
     reel_passes *passes = &runner->passes;
     release_rows(runner);
     runner->linker->is_in_pass = false;
-    reel_sweep_release(runner, &passes->sweep);
+    reel_tour_release(runner, &passes->tour);
     reel_release(&runner->allocator, passes->requests, passes->capacity * sizeof *passes->requests);
 }
 
@@ -116,8 +116,8 @@ static void start_pass(reel_runner *runner)
     if (!wanted)
         linker->time += request.step;
     reel_plan_pass(linker, wanted);
-    reel_sweep_start(runner, &passes->sweep, &linker->pass_steps);
-    passes->sweep.context.step = request.step;
+    reel_tour_start(runner, &passes->tour, &linker->pass_steps);
+    passes->tour.context.step = request.step;
     passes->cleaned = 0;
     linker->is_in_pass = true;
     reel_flush_lap(runner);
@@ -134,7 +134,7 @@ static bool finish_pass(reel_runner *runner)
             continue;
         if (!reel_flush_fits(runner, step->system->cleanup_cost))
             return false;
-        reel_lifecycle_clean_up(runner->linker, step->system, passes->sweep.context.step,
+        reel_lifecycle_clean_up(runner->linker, step->system, passes->tour.context.step,
                                 &runner->threads[0].failure);
         const reel_nanoseconds spent = reel_flush_lap(runner);
         reel_estimate_learn(&step->system->cleanup_cost, spent, 1);
@@ -151,7 +151,7 @@ static bool finish_pass(reel_runner *runner)
 bool reel_passes_step(reel_runner *runner)
 {
     reel_passes *passes = &runner->passes;
-    reel_sweep *sweep = &passes->sweep;
+    reel_tour *tour = &passes->tour;
     if (passes->due == 0)
         return false;
     if (!runner->linker->is_in_pass) {
@@ -160,20 +160,20 @@ bool reel_passes_step(reel_runner *runner)
         start_pass(runner);
         return true;
     }
-    if (reel_sweep_is_done(sweep)) {
+    if (reel_tour_is_done(tour)) {
         release_rows(runner);
         return finish_pass(runner);
     }
     /* The pass's own changes must happen now, and the host's that have waited come with them. */
-    if (sweep->is_applying || sweep->steps->items[sweep->level].system->runs_unlocked)
+    if (tour->is_applying || tour->steps->items[tour->level].system->runs_unlocked)
         release_rows(runner);
     else if (runner->flush.deadline != REEL_NO_BUDGET)
         hold_rows(runner);
-    const reel_sweep_outcome outcome = reel_sweep_step(runner, sweep, false);
-    if (outcome == REEL_SWEEP_NO_MEMORY) {
+    const reel_tour_outcome outcome = reel_tour_step(runner, tour, false);
+    if (outcome == REEL_TOUR_NO_MEMORY) {
         reel_error_set(reel_flush_failure(runner), REEL_ERROR_MEMORY,
                        "no memory to go on with a pass");
         passes->due = 0;
     }
-    return outcome == REEL_SWEEP_MOVED;
+    return outcome == REEL_TOUR_MOVED;
 }
