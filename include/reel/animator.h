@@ -88,7 +88,12 @@ typedef struct reel_animator_desc {
     reel_notice_handler *on_notice;
     reel_write_handler *on_write;
     void *context;      /**< For both handlers. */
-    size_t event_limit; /**< The most notices that wait for one rig. */
+    size_t event_limit; /**< The most events that wait for one rig; 65,536. */
+    reel_jobs jobs;     /**< For a runner of its own: the host's job system, if it has one. */
+    /** Likewise: the threads that work, the flushing one included. One by default; zero is one for
+     * each processor. */
+    uint32_t threads;
+    uint32_t padding; /**< Unused. */
 } reel_animator_desc;
 
 static inline reel_animator_desc reel_animator_defaults(void)
@@ -97,6 +102,7 @@ static inline reel_animator_desc reel_animator_defaults(void)
     memset(&desc, 0, sizeof desc);
     desc.size = sizeof desc;
     desc.event_limit = 65536;
+    desc.threads = 1;
     return desc;
 }
 

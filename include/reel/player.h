@@ -29,6 +29,11 @@ typedef enum reel_ending {
     REEL_KEEP     /**< What it alone would show at this moment becomes the base. */
 } reel_ending;
 
+typedef enum reel_direction {
+    REEL_FORWARD,
+    REEL_BACKWARD
+} reel_direction;
+
 typedef struct reel_player_desc {
     size_t size;
     /** Where the sequence is; NULL for the rig's own document. Another's targets are found by name.
@@ -71,6 +76,11 @@ REEL_API reel_status reel_player_destroy(reel_animator *animator, reel_player pl
 
 /** Resumes a paused player, starts a stopped one, and starts a finished one again. */
 REEL_API reel_status reel_player_play(reel_animator *animator, reel_player player);
+
+/** Plays in that direction from wherever it is, and stays finished if it is at that end already.
+ * So a host can say on every frame which way a hover or a drawer should be going. */
+REEL_API reel_status reel_player_play_toward(reel_animator *animator, reel_player player,
+                                             reel_direction direction);
 
 /** Pauses it. A stopped player starts, paused. */
 REEL_API reel_status reel_player_pause(reel_animator *animator, reel_player player);

@@ -46,6 +46,10 @@ REEL_API reel_status reel_rig_destroy(reel_animator *animator, reel_rig rig);
 REEL_API const reel_matrix *reel_rig_matrices(const reel_animator *animator, reel_rig rig,
                                               size_t *count);
 
+/** The matrix of the node with that name, or NULL. */
+REEL_API const reel_matrix *reel_rig_matrix(const reel_animator *animator, reel_rig rig,
+                                            const char *node);
+
 REEL_API reel_status reel_rig_get(reel_animator *animator, reel_rig rig, const char *target,
                                   const char *property, void *value, size_t size);
 

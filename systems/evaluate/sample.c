@@ -1,0 +1,29 @@
+/* The sample system: reads each section's keys at its instance's time. The samples go to scratch,
+ * which the blend system reads while it is still in cache, so no instance stores any. */
+#include "systems/evaluate/parts.h"
+#include "systems/evaluate/systems.h"
+
+void reel_sample_rows(reel_context *context, const reel_view *view)
+{
+    const reel_animator *animator = context->user;
+    const reel_part *parts = reel_view_read(view, 0);
+    reel_samples *samples = reel_view_write(view, 1);
+    size_t floats = 0;
+    for (uint32_t row = 0; row < view->count; row++)
+        floats += parts[row].entry->group->sample_floats;
+    float *values = reel_context_scratch(context, floats * sizeof(float));
+    if (!values) /* a host's system has taken what was set aside */
+        return;
+
+    for (uint32_t row = 0; row < view->count; row++) {
+        const reel_entry *entry = parts[row].entry;
+        const reel_instance *instance =
+            reel_entity_get(context->manager, parts[row].holder, animator->components.instance);
+        const float weight = instance->weight * reel_entry_weight(entry, instance->time);
+        if (weight > 0) {
+            animator->kernels->sample(entry->group, reel_entry_time(entry, instance->time), values);
+            samples[row] = (reel_samples){values, context->slice, weight};
+            values += entry->group->sample_floats;
+        }
+    }
+}

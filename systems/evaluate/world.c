@@ -1,0 +1,90 @@
+/* The world system: turns each rig's values into matrices. An island's leader does all its members,
+ * since a rig needs the finished matrices of the one that it hangs from. */
+#include "systems/evaluate/systems.h"
+#include "systems/rig/island.h"
+
+/* How many steps a staged island takes before it lets the clock be read. */
+enum {
+    STEPS_AT_ONCE = 400
+};
+
+/* The matrix above the rig's root nodes, or NULL. It may be made in `product`. */
+static const float *find_root(const reel_animator *animator, const reel_rig_data *rig,
+                              reel_matrix *product)
+{
+    const reel_rig_extras *extras = rig->extras;
+    if (!extras)
+        return NULL;
+    const reel_matrix *transform = extras->transform;
+    if (rig->is_staged)
+        transform = extras->staging->has_transform ? &extras->staging->transform : NULL;
+    const reel_rig_data *parent = reel_rig_peek(animator, extras->attachment.parent);
+    if (!parent || extras->attachment.node == REEL_NO_INDEX)
+        return transform ? transform->m : NULL;
+
+    const reel_matrix *joint = &reel_storage_workplace(parent).matrices[extras->attachment.node];
+    if (!transform)
+        return joint->m;
+    animator->kernels->multiply(joint->m, transform->m, product->m);
+    return product->m;
+}
+
+/* Takes up to `most` of the rig's steps from `first` on, and returns how many that was. */
+static uint32_t take_steps(const reel_animator *animator, const reel_rig_data *rig, uint32_t first,
+                           uint32_t most)
+{
+    const reel_skeleton *skeleton = &rig->edition->layout->skeleton;
+    const uint32_t left = skeleton->step_count - first;
+    const uint32_t count = left < most ? left : most;
+    if (count > 0) {
+        reel_matrix product;
+        const reel_pose pose = reel_storage_workplace(rig);
+        animator->kernels->world(skeleton, pose.values, find_root(animator, rig, &product),
+                                 (float *)pose.matrices, first, first + count);
+    }
+    return count;
+}
+
+static void place_staged(reel_context *context, const reel_rig_data *leader)
+{
+    const reel_animator *animator = context->user;
+    const reel_island *island = reel_island_of(leader);
+    reel_world_cursor *cursor = &leader->extras->staging->world;
+    if (cursor->slice != context->slice)
+        *cursor = (reel_world_cursor){.slice = context->slice};
+
+    for (uint32_t taken = 0; cursor->member < (island ? island->members.count : 1); taken++) {
+        if (taken >= STEPS_AT_ONCE) {
+            reel_context_yield(context);
+            return;
+        }
+        const reel_rig_data *rig =
+            island ? reel_rig_peek(animator, island->members.items[cursor->member]) : leader;
+        const uint32_t steps = take_steps(animator, rig, cursor->step, STEPS_AT_ONCE);
+        taken += steps;
+        cursor->step += steps;
+        if (cursor->step == rig->edition->layout->skeleton.step_count)
+            *cursor = (reel_world_cursor){context->slice, cursor->member + 1, 0};
+    }
+}
+
+void reel_world_rows(reel_context *context, const reel_view *view)
+{
+    const reel_animator *animator = context->user;
+    const reel_rig_data *rigs = reel_view_read(view, 0);
+    reel_view_write(view, 1);
+    for (uint32_t row = 0; row < view->count; row++) {
+        const reel_rig_data *rig = &rigs[row];
+        const reel_island *island = reel_island_of(rig);
+        if (!reel_island_is_led_by(rig))
+            continue;
+        if (context->staged)
+            place_staged(context, rig);
+        else if (!island)
+            take_steps(animator, rig, 0, UINT32_MAX);
+        else
+            for (size_t at = 0; at < island->members.count; at++)
+                take_steps(animator, reel_rig_peek(animator, island->members.items[at]), 0,
+                           UINT32_MAX);
+    }
+}
