@@ -149,17 +149,17 @@ reel_status reel_time_to_outer(const reel_document *document, const reel_section
     const reel_travel whole = {
         .end = duration, .denominator = 1, .to = duration, .direction = 1, .includes_start = true};
     const reel_timeline_event mark = {.time = time};
-    const reel_sweep_request request = {.revision = found.revision,
-                                        .timeline = found.outer,
-                                        .travel = &whole,
-                                        .limit = capacity,
-                                        .mark = &mark,
-                                        .path = path,
-                                        .depth = depth};
-    reel_sweep sweep = {0};
-    reel_sweep_result result;
+    const reel_event_sweep_request request = {.revision = found.revision,
+                                              .timeline = found.outer,
+                                              .travel = &whole,
+                                              .limit = capacity,
+                                              .mark = &mark,
+                                              .path = path,
+                                              .depth = depth};
+    reel_event_sweep sweep = {0};
+    reel_event_sweep_result result;
     reel_status status = REEL_OK;
-    if (!reel_sweep_run(&found.allocator, &sweep, &request, &result)) {
+    if (!reel_event_sweep_run(&found.allocator, &sweep, &request, &result)) {
         status = REEL_FAIL(error, REEL_ERROR_MEMORY, "mapping time ran out of memory");
     } else if (result.gave_up) {
         status = REEL_FAIL(error, REEL_ERROR_LIMIT,
@@ -170,7 +170,7 @@ reel_status reel_time_to_outer(const reel_document *document, const reel_section
             outer[i] = (reel_ticks)reel_exact_nearest(sweep.hits.list.items[i].time);
         *count = result.dropped > SIZE_MAX - listed ? SIZE_MAX : listed + (size_t)result.dropped;
     }
-    reel_sweep_release(&found.allocator, &sweep);
+    reel_event_sweep_release(&found.allocator, &sweep);
     reel_revision_release(found.revision);
     return status;
 }

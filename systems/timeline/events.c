@@ -9,11 +9,11 @@ bool reel_events_collect(const reel_allocator *allocator, reel_event_search *sea
     if (!revision->has_events[timeline])
         return true;
 
-    const reel_sweep_request request = {
+    const reel_event_sweep_request request = {
         .revision = revision, .timeline = timeline, .travel = travel, .limit = limit};
     const reel_hits *hits = &search->sweep.hits;
-    reel_sweep_result result;
-    if (!reel_sweep_run(allocator, &search->sweep, &request, &result) ||
+    reel_event_sweep_result result;
+    if (!reel_event_sweep_run(allocator, &search->sweep, &request, &result) ||
         !REEL_ARRAY_RESERVE(allocator, &search->firings, hits->list.count))
         return false;
     for (size_t i = 0; i < hits->list.count; i++) {
@@ -55,14 +55,14 @@ reel_ticks reel_events_wait(const reel_allocator *allocator, reel_event_search *
          step = reel_clamp_ticks(8 * (reel_wide)step, 0, REEL_TICKS_MAX)) {
         reel_playhead ahead = *playhead;
         const reel_travel travel = reel_playhead_advance(&ahead, step);
-        const reel_sweep_request request = {.revision = revision,
-                                            .timeline = timeline,
-                                            .travel = &travel,
-                                            .limit = 1,
-                                            .skips_count = true,
-                                            .by_distance = true};
-        reel_sweep_result result;
-        if (!reel_sweep_run(allocator, &search->sweep, &request, &result) || result.gave_up)
+        const reel_event_sweep_request request = {.revision = revision,
+                                                  .timeline = timeline,
+                                                  .travel = &travel,
+                                                  .limit = 1,
+                                                  .skips_count = true,
+                                                  .by_distance = true};
+        reel_event_sweep_result result;
+        if (!reel_event_sweep_run(allocator, &search->sweep, &request, &result) || result.gave_up)
             break;
         if (search->sweep.hits.list.count > 0)
             return step_to_reach(playhead, &travel, search->sweep.hits.list.items[0].time);
@@ -77,5 +77,5 @@ reel_ticks reel_events_wait(const reel_allocator *allocator, reel_event_search *
 void reel_event_search_release(const reel_allocator *allocator, reel_event_search *search)
 {
     REEL_ARRAY_RELEASE(allocator, &search->firings);
-    reel_sweep_release(allocator, &search->sweep);
+    reel_event_sweep_release(allocator, &search->sweep);
 }

@@ -14,8 +14,8 @@ typedef struct reel_firing {
  * number of players in turn. */
 typedef struct reel_event_search {
     REEL_ARRAY(reel_firing) firings; /* in the order of delivery */
-    uint64_t dropped;                /* how many more there were; see reel_sweep_run */
-    reel_sweep sweep;
+    uint64_t dropped;                /* how many more there were; see reel_event_sweep_run */
+    reel_event_sweep sweep;
 } reel_event_search;
 
 /* Replaces `firings` with the first `limit` events of the travel, and counts the rest. The cost

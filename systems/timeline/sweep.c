@@ -14,8 +14,8 @@ enum {
 
 typedef struct sweeper {
     const reel_allocator *allocator;
-    reel_sweep *sweep;
-    const reel_sweep_request *request;
+    reel_event_sweep *sweep;
+    const reel_event_sweep_request *request;
     size_t depth;
     uint64_t effort_to_collect, effort_to_count;
     bool gave_up, out_of_memory;
@@ -236,7 +236,7 @@ static uint64_t sweep_section_until(sweeper *s, reel_nested section, reel_leg le
 
 static bool leads_to_keys(const sweeper *s, const reel_entry *entry)
 {
-    const reel_sweep_request *request = s->request;
+    const reel_event_sweep_request *request = s->request;
     if (!request->mark)
         return request->revision->has_events[entry->nesting->timeline];
     return s->depth < request->depth && request->path[s->depth].id == entry->section.id;
@@ -297,7 +297,7 @@ static uint32_t keys_before(const reel_timeline_event *keys, uint32_t count, ree
 
 static uint64_t sweep_keys(sweeper *s, uint32_t timeline, reel_leg leg, size_t room)
 {
-    const reel_sweep_request *request = s->request;
+    const reel_event_sweep_request *request = s->request;
     const reel_timeline_event *keys = request->revision->timelines[timeline]->events;
     uint32_t key_count = request->revision->timelines[timeline]->event_count;
     if (request->mark) {
@@ -350,7 +350,7 @@ static bool is_same_leg(const reel_leg *a, const reel_leg *b)
 /* Loops within loops meet the same few legs again at each level. */
 static uint64_t count_leg(sweeper *s, uint32_t timeline, reel_leg leg)
 {
-    reel_sweep *sweep = s->sweep;
+    reel_event_sweep *sweep = s->sweep;
     const int64_t key_parts[] = {timeline, (int64_t)leg.start.ticks, (int64_t)leg.end.ticks,
                                  leg.start.part, leg.end.part};
     const uint64_t key = reel_hash_bytes(0, key_parts, sizeof key_parts);
@@ -379,8 +379,8 @@ static uint64_t sweep_leg(sweeper *s, uint32_t timeline, reel_leg leg, size_t ro
     return s->request->skips_count ? 0 : count_leg(s, timeline, leg);
 }
 
-bool reel_sweep_run(const reel_allocator *allocator, reel_sweep *sweep,
-                    const reel_sweep_request *request, reel_sweep_result *result)
+bool reel_event_sweep_run(const reel_allocator *allocator, reel_event_sweep *sweep,
+                          const reel_event_sweep_request *request, reel_event_sweep_result *result)
 {
     sweep->hits.list.count = 0;
     if (sweep->counts.count > 0) {
@@ -407,7 +407,7 @@ bool reel_sweep_run(const reel_allocator *allocator, reel_sweep *sweep,
     return true;
 }
 
-void reel_sweep_release(const reel_allocator *allocator, reel_sweep *sweep)
+void reel_event_sweep_release(const reel_allocator *allocator, reel_event_sweep *sweep)
 {
     reel_hits_release(allocator, &sweep->hits);
     REEL_ARRAY_RELEASE(allocator, &sweep->nested);

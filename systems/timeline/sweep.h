@@ -21,15 +21,15 @@ typedef struct reel_leg_count {
 } reel_leg_count;
 
 /* Empty when zeroed. It keeps its memory. */
-typedef struct reel_sweep {
+typedef struct reel_event_sweep {
     reel_hits hits;
     reel_nested_list nested; /* a stack: the sections that each open leg meets */
     REEL_ARRAY(reel_leg_count)
     counts; /* of legs that were only counted, which nested loops repeat */
     reel_table counts_by_leg;
-} reel_sweep;
+} reel_event_sweep;
 
-typedef struct reel_sweep_request {
+typedef struct reel_event_sweep_request {
     const reel_revision *revision;
     uint32_t timeline;
     const reel_travel *travel;
@@ -41,19 +41,19 @@ typedef struct reel_sweep_request {
     const reel_timeline_event *mark;
     const reel_section *path;
     size_t depth;
-} reel_sweep_request;
+} reel_event_sweep_request;
 
-typedef struct reel_sweep_result {
+typedef struct reel_event_sweep_result {
     uint64_t dropped; /* hits beyond the limit; it stops at UINT64_MAX */
     /* It met millions of legs that neither repeat nor gave a hit to keep, as a cycling time warp
      * can make. Some hits may be missing, and `dropped` is a lower bound of at least one. */
     bool gave_up;
-} reel_sweep_result;
+} reel_event_sweep_result;
 
 /* Replaces `hits` with the first `limit` of the travel, in order. False if memory ran out. */
-bool reel_sweep_run(const reel_allocator *allocator, reel_sweep *sweep,
-                    const reel_sweep_request *request, reel_sweep_result *result);
+bool reel_event_sweep_run(const reel_allocator *allocator, reel_event_sweep *sweep,
+                          const reel_event_sweep_request *request, reel_event_sweep_result *result);
 
-void reel_sweep_release(const reel_allocator *allocator, reel_sweep *sweep);
+void reel_event_sweep_release(const reel_allocator *allocator, reel_event_sweep *sweep);
 
 #endif
