@@ -1,0 +1,205 @@
+#include "tests/document/digest.h"
+
+#include "lib/support/table.h"
+#include "tests/support/test.h"
+
+#define MIX(hash, field) (*(hash) = reel_hash_bytes(*(hash), &(field), sizeof(field)))
+
+static void mix_array(uint64_t *hash, const void *items, size_t bytes)
+{
+    *hash = reel_hash_bytes(*hash, items, items ? bytes : 0);
+}
+
+static void mix_text(uint64_t *hash, const char *text)
+{
+    mix_array(hash, text, text ? strlen(text) + 1 : 0);
+}
+
+static void mix_value(uint64_t *hash, const reel_value *value)
+{
+    MIX(hash, value->type);
+    if (value->type == REEL_TYPE_STRING)
+        mix_text(hash, value->as.string);
+    else if (value->type == REEL_TYPE_BOOL)
+        MIX(hash, value->as.boolean);
+    else
+        mix_array(hash, reel_value_components(value), value->count * sizeof(float));
+}
+
+static void mix_channel(uint64_t *hash, const reel_document *document, reel_channel channel)
+{
+    MIX(hash, channel);
+    for (size_t i = 0; i < reel_key_count(document, channel); i++) {
+        const reel_key key = reel_key_at(document, channel, i);
+        reel_key_desc desc = reel_key_defaults();
+        if (reel_key_get(document, key, &desc) != REEL_OK)
+            ck_abort_msg("key %zu of a channel is listed, but stale", i);
+        MIX(hash, key);
+        MIX(hash, desc.time);
+        MIX(hash, desc.interp);
+        MIX(hash, desc.ease);
+        MIX(hash, desc.in_weight);
+        MIX(hash, desc.out_weight);
+        mix_value(hash, &desc.value);
+        mix_value(hash, &desc.in);
+        mix_value(hash, &desc.out);
+        mix_text(hash, desc.data);
+        mix_text(hash, desc.extra);
+    }
+}
+
+#define MIX_OBJECT(hash, document, kind, handle)                   \
+    do {                                                           \
+        reel_##kind##_desc desc = reel_##kind##_defaults();        \
+        if (reel_##kind##_get(document, handle, &desc) != REEL_OK) \
+            ck_abort_msg("a " #kind " is listed, but stale");      \
+        const uint32_t id = (handle).id;                           \
+        MIX(hash, id);                                             \
+        MIX(hash, desc);                                           \
+    } while (0)
+
+static void mix_sequence(uint64_t *hash, const reel_document *document, reel_sequence sequence)
+{
+    MIX_OBJECT(hash, document, sequence, sequence);
+    mix_channel(hash, document, reel_sequence_markers(document, sequence));
+    for (size_t t = 0; t < reel_track_count(document, sequence); t++) {
+        const reel_track track = reel_track_at(document, sequence, t);
+        MIX_OBJECT(hash, document, track, track);
+        mix_channel(hash, document, reel_track_events(document, track));
+        for (size_t s = 0; s < reel_section_count(document, track); s++) {
+            const reel_section section = reel_section_at(document, track, s);
+            MIX_OBJECT(hash, document, section, section);
+            mix_channel(hash, document, reel_section_values(document, section));
+            mix_channel(hash, document, reel_section_weights(document, section));
+            mix_channel(hash, document, reel_section_time_warp(document, section));
+        }
+    }
+}
+
+uint64_t authored_digest(const reel_document *document)
+{
+    uint64_t hash = 0;
+    mix_text(&hash, reel_document_extra(document));
+    for (size_t t = 0; t < reel_target_count(document); t++) {
+        const reel_target target = reel_target_at(document, t);
+        MIX_OBJECT(&hash, document, target, target);
+        for (size_t p = 0; p < reel_property_count(document, target); p++)
+            MIX_OBJECT(&hash, document, property, reel_property_at(document, target, p));
+    }
+    for (size_t i = 0; i < reel_skin_count(document); i++)
+        MIX_OBJECT(&hash, document, skin, reel_skin_at(document, i));
+    for (size_t i = 0; i < reel_mask_count(document); i++)
+        MIX_OBJECT(&hash, document, mask, reel_mask_at(document, i));
+    for (size_t i = 0; i < reel_sequence_count(document); i++)
+        mix_sequence(&hash, document, reel_sequence_at(document, i));
+    return hash;
+}
+
+static void mix_curve(uint64_t *hash, const reel_curve *curve)
+{
+    if (!curve)
+        return;
+    const size_t keys = curve->key_count;
+    MIX(hash, curve->before);
+    MIX(hash, curve->after);
+    mix_array(hash, curve->times, keys * sizeof *curve->times);
+    mix_array(hash, curve->values, keys * curve->width * sizeof(float));
+    for (size_t i = 0; curve->bits && i < keys; i++) {
+        if (curve->type == REEL_TYPE_STRING)
+            mix_text(hash, (const char *)(uintptr_t)curve->bits[i]);
+        else
+            MIX(hash, curve->bits[i]);
+    }
+    for (size_t i = 1; curve->values && i < keys; i++) {
+        float middle[1];
+        if (curve->type == REEL_TYPE_QUAT)
+            break;
+        reel_curve_sample_stretch(curve, (curve->times[i - 1] + curve->times[i]) / 2, 0, 1, middle);
+        MIX(hash, middle);
+    }
+}
+
+static void mix_entry(uint64_t *hash, const reel_entry *entry)
+{
+    const int64_t numbers[] = {entry->kind,     entry->kept,  entry->direction, entry->plain_weight,
+                               entry->blend,    entry->start, entry->end,       entry->ease_in,
+                               entry->ease_out, entry->target};
+    MIX(hash, numbers);
+    MIX(hash, entry->weight);
+    mix_curve(hash, entry->weight_curve);
+    mix_text(hash, entry->track_type);
+    mix_text(hash, entry->data);
+    for (uint32_t i = 0; entry->group && i < entry->group->channel_count; i++) {
+        const reel_group_channel *channel = &entry->group->channels[i];
+        MIX(hash, channel->property);
+        MIX(hash, channel->destination);
+        mix_curve(hash, channel->curve);
+    }
+    const reel_nesting *nesting = entry->nesting;
+    if (nesting) {
+        const int64_t settings[] = {
+            nesting->timeline, nesting->offset,          nesting->loop,
+            nesting->bias,     nesting->speed.numerator, nesting->speed.denominator};
+        MIX(hash, settings);
+        mix_array(hash, nesting->renames, nesting->rename_count * sizeof *nesting->renames);
+        mix_curve(hash, nesting->time_warp);
+    }
+}
+
+static void mix_timeline(uint64_t *hash, const reel_timeline *timeline)
+{
+    const reel_allocator heap = {0};
+    mix_text(hash, timeline->name);
+    for (uint32_t i = 0; i < timeline->event_count; i++) {
+        MIX(hash, timeline->events[i].time);
+        MIX(hash, timeline->events[i].order);
+        mix_text(hash, timeline->events[i].name);
+        mix_text(hash, timeline->events[i].data);
+    }
+    reel_entry_list list = {0};
+    reel_span steady;
+    for (reel_ticks time = 0; time <= timeline->duration; time = steady.to + 1) {
+        list.count = 0;
+        if (!reel_timeline_at(timeline, time, false, &heap, &list, &steady))
+            ck_abort_msg("out of memory");
+        MIX(hash, steady);
+        for (size_t i = 0; i < list.count; i++)
+            mix_entry(hash, list.items[i]);
+    }
+    REEL_ARRAY_RELEASE(&heap, &list);
+}
+
+uint64_t revision_digest(const reel_revision *revision)
+{
+    uint64_t hash = 0;
+    const reel_layout *layout = revision->layout;
+    for (uint32_t i = 0; i < layout->target_count; i++) {
+        mix_text(&hash, layout->targets[i].name);
+        MIX(&hash, layout->targets[i].parent);
+        MIX(&hash, layout->targets[i].node);
+    }
+    for (uint32_t i = 0; i < layout->property_count; i++) {
+        const reel_layout_property *property = &layout->properties[i];
+        mix_text(&hash, property->name);
+        MIX(&hash, property->offset);
+        if (property->type != REEL_TYPE_STRING)
+            MIX(&hash, layout->base[property->offset]);
+    }
+    for (uint32_t i = 0; i < layout->mask_count; i++)
+        mix_array(&hash, layout->masks[i].includes, layout->property_count);
+    for (uint32_t i = 0; i < layout->skin_count; i++)
+        mix_array(&hash, layout->skins[i].joints, layout->skins[i].joint_count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < revision->timeline_count; i++) {
+        MIX(&hash, revision->has_events[i]);
+        mix_timeline(&hash, revision->timelines[i]);
+    }
+    return hash;
+}
+
+uint64_t compiled_digest(const reel_document *document)
+{
+    const reel_revision *revision = reel_document_acquire_revision(document);
+    const uint64_t hash = revision_digest(revision);
+    reel_revision_release(revision);
+    return hash;
+}

@@ -1,0 +1,15 @@
+/* Hashes of whole documents, for telling whether anything has changed. */
+#ifndef TESTS_DOCUMENT_DIGEST_H
+#define TESTS_DOCUMENT_DIGEST_H
+
+#include "systems/compile/revision.h"
+
+/* All that the public calls can list, handles included. Only for comparing one document with
+ * itself, since it hashes the addresses of strings. */
+uint64_t authored_digest(const reel_document *document);
+
+/* All that a player could read from a revision, but for ids. It compares across documents. */
+uint64_t revision_digest(const reel_revision *revision);
+uint64_t compiled_digest(const reel_document *document);
+
+#endif
