@@ -41,7 +41,7 @@ static const char *const on_terminals[] = {
     "reel play names.json --frames 2 --fps 4 --events - --dump -",
     "reel explain names.json --at 1 '=SUM(1,2)/say \"hi\"'",
     "reel convert names.json -o -",
-    "reel info \"$(printf '\\033[2J\\377')\" || true",
+    "reel \"$(printf '\\033[2J\\377')\" || true",
 };
 
 TEST_LOOP(a_terminal_gets_no_control_from_a_name, COUNT_OF(on_terminals))

@@ -31,18 +31,6 @@ static void put_bytes(text *out, const char *bytes, size_t size)
         out->error = errno ? errno : EIO;
 }
 
-static bool write_text(void *context, const char *bytes, size_t size)
-{
-    text *out = context;
-    put_bytes(out, bytes, size);
-    return !out->error;
-}
-
-reel_writer text_writer(text *out)
-{
-    return (reel_writer){write_text, out};
-}
-
 void text_put(text *out, const char *string)
 {
     put_bytes(out, string, strlen(string));
@@ -151,6 +139,27 @@ void text_padded_name(text *out, const char *name, size_t width)
     text_name(out, name);
     for (size_t used = name_width(name); used < width; used++)
         text_put(out, " ");
+}
+
+/* JSON escapes only some of the characters that a terminal acts on. */
+static bool write_text(void *context, const char *bytes, size_t size)
+{
+    text *out = context;
+    if (!out->is_terminal)
+        put_bytes(out, bytes, size);
+    for (size_t done = 0; out->is_terminal && done < size;) {
+        char character[5] = "";
+        memcpy(character, bytes + done, size - done < 4 ? size - done : 4);
+        const glyph next = glyph_at(character);
+        text_put(out, *character == '\n' ? "\n" : next.shown);
+        done += next.source_size;
+    }
+    return !out->error;
+}
+
+reel_writer text_writer(text *out)
+{
+    return (reel_writer){write_text, out};
 }
 
 static const char *xml_entity(const char *shown)
