@@ -46,6 +46,7 @@ TEST(plot_puts_things_at_their_times)
     ASSERT_CONTAINS(svg, ">click<");
     ASSERT_CONTAINS(svg, ">additive<");
     ASSERT_CONTAINS(svg, ">flicker, \u00d72, loop<");
+    ASSERT_CONTAINS(svg, ">flicker (lamp is spare)<");
     ASSERT_CONTAINS(svg, ">warm, dim<");
     ASSERT_PRINTS("reel plot lamp.json -o - | grep -A1 '\"layered\"' |"
                   "sed -n 's/.*span\" d=\"M\\([0-9]*\\) [0-9]*H\\([0-9]*\\).*/\\1 \\2/p'",
@@ -61,6 +62,14 @@ TEST(plot_draws_a_ramp_as_one_line_between_its_extremes)
         "reel plot lamp.json --animation flicker -o - |"
         "sed -n 's/.*\"line c2\" d=\"M\\([0-9.]*\\) [0-9.]*L\\([0-9.]*\\) [0-9.]*\".*/\\1 \\2/p'",
         "280.0 1080.0\n");
+}
+
+TEST(plot_draws_a_rotation_in_degrees_from_its_base)
+{
+    /* The base and the first key are a quarter turn about x. The second adds a quarter turn about
+     * y. */
+    ASSERT_PRINTS("reel plot turn.json -o - | grep -oE '(scale|legend)[^<]*<' | grep -o '>.*'",
+                  ">90\u00b0<\n>0\u00b0<\n>y<\n");
 }
 
 TEST(plot_says_what_it_leaves_out)

@@ -60,8 +60,8 @@ void draw_note(canvas *canvas, const char *note)
 
 void draw_band(const canvas *canvas, int height)
 {
-    text_format(canvas->out, "<path class=\"band\" d=\"M%d %dh%dv%dH%dz\"/>", AXIS_LEFT, canvas->y,
-                AXIS_WIDTH, height, AXIS_LEFT);
+    text_format(canvas->out, "<path class=\"band\" d=\"M%d %dH%dv%dH%dz\"/>", MARGIN - 6, canvas->y,
+                AXIS_RIGHT, height, MARGIN - 6);
     text_put(canvas->out, "<path class=\"grid\" d=\"");
     double seconds, x;
     for (int i = 0; ruler_mark(canvas, i, &seconds, &x); i++)

@@ -19,19 +19,33 @@ typedef struct recording {
     uint32_t count;
     double numbers[MOST_COMPONENTS][POINTS];
     const char *strings[POINTS];
+    double last_turn[4];
 } recording;
 
 typedef struct range {
     double low, high;
 } range;
 
-/* q and -q are one rotation, so each point takes the sign that continues the line. */
-static double continuing_sign(const recording *recording, size_t point, const float *rotation)
+/* A quaternion's components hide small turns. So this stores the turn from the base, as its axis
+ * times its angle in degrees. */
+static void store_rotation(recording *recording, size_t point, const float *q)
 {
-    double dot = 0;
+    const float *b = recording->property->base.as.floats;
+    double turn[4] = {b[3] * q[0] - b[0] * q[3] - b[1] * q[2] + b[2] * q[1],
+                      b[3] * q[1] + b[0] * q[2] - b[1] * q[3] - b[2] * q[0],
+                      b[3] * q[2] - b[0] * q[1] + b[1] * q[0] - b[2] * q[3],
+                      b[3] * q[3] + b[0] * q[0] + b[1] * q[1] + b[2] * q[2]};
+    /* q and -q are one rotation, so each point takes the sign that continues the line. */
+    double agreement = point == 0 ? turn[3] : 0;
     for (size_t c = 0; c < 4 && point > 0; c++)
-        dot += recording->numbers[c][point - 1] * rotation[c];
-    return dot < 0 ? -1 : 1;
+        agreement += recording->last_turn[c] * turn[c];
+    for (size_t c = 0; c < 4; c++)
+        recording->last_turn[c] = turn[c] = agreement < 0 ? -turn[c] : turn[c];
+
+    const double sine = sqrt(turn[0] * turn[0] + turn[1] * turn[1] + turn[2] * turn[2]);
+    const double degrees = atan2(sine, turn[3]) * 360 / M_PI;
+    for (size_t c = 0; c < 3; c++)
+        recording->numbers[c][point] = sine > 0 ? turn[c] / sine * degrees : 0;
 }
 
 static void store(recording *recording, size_t point, const reel_value *value)
@@ -42,13 +56,18 @@ static void store(recording *recording, size_t point, const reel_value *value)
         recording->numbers[0][point] = value->as.boolean;
     } else if (value->type == REEL_TYPE_INT) {
         recording->numbers[0][point] = value->as.integer;
+    } else if (value->type == REEL_TYPE_QUAT) {
+        store_rotation(recording, point, value->as.floats);
     } else {
         const float *floats = reel_value_components(value);
-        const double sign =
-            value->type == REEL_TYPE_QUAT ? continuing_sign(recording, point, floats) : 1;
         for (uint32_t c = 0; c < recording->count; c++)
-            recording->numbers[c][point] = isfinite(floats[c]) ? sign * floats[c] : 0;
+            recording->numbers[c][point] = isfinite(floats[c]) ? floats[c] : 0;
     }
+}
+
+static bool is_rotation(const recording *recording)
+{
+    return recording->property->base.type == REEL_TYPE_QUAT;
 }
 
 static outcome record(const canvas *canvas, const poser *poser, recording *batch, size_t count)
@@ -56,7 +75,9 @@ static outcome record(const canvas *canvas, const poser *poser, recording *batch
     uint32_t longest = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t floats = batch[i].property->base.count;
-        batch[i].count = floats < MOST_COMPONENTS ? floats : MOST_COMPONENTS;
+        batch[i].count = is_rotation(&batch[i])     ? 3
+                         : floats < MOST_COMPONENTS ? floats
+                                                    : MOST_COMPONENTS;
         longest = floats > longest ? floats : longest;
     }
     float *room = allocate(longest, sizeof *room);
@@ -87,7 +108,7 @@ static range range_of(const double *numbers)
 /* Exporters leave noise in the last digits of channels that are meant to be still. */
 static bool component_moves(const recording *recording, uint32_t component)
 {
-    double size = 0;
+    double size = is_rotation(recording) ? 360 : 0;
     for (uint32_t c = 0; c < recording->count; c++)
         size = fmax(size, fabs(recording->numbers[c][0]));
     const range range = range_of(recording->numbers[component]);
@@ -132,6 +153,15 @@ static const char *component_name(const recording *recording, uint32_t component
     return names[strcasestr(name, "colo") != NULL][component];
 }
 
+static void draw_scale_end(const canvas *canvas, const recording *recording, int baseline,
+                           double number)
+{
+    const bool is_degrees = is_rotation(recording);
+    const double shown = is_degrees ? round(number * 10) / 10 : number;
+    text_format(canvas->out, "<text class=\"scale\" x=\"%d\" y=\"%d\">%.4g%s</text>\n",
+                AXIS_LEFT - 5, baseline, shown == 0 ? 0 : shown, is_degrees ? "\u00b0" : "");
+}
+
 /* The scale is shared by the components that move. The others are left out, and greyed in the key.
  */
 static void draw_numbers(const canvas *canvas, const recording *recording, int height)
@@ -144,12 +174,10 @@ static void draw_numbers(const canvas *canvas, const recording *recording, int h
     }
     const double bottom = canvas->y + height - 4;
     const double stretch = (height - 8) / (scale.high - scale.low);
-    if (height == PANEL_HEIGHT)
-        text_format(canvas->out,
-                    "<text class=\"scale\" x=\"%d\" y=\"%d\">%.4g</text>"
-                    "<text class=\"scale\" x=\"%d\" y=\"%g\">%.4g</text>\n",
-                    AXIS_LEFT - 5, canvas->y + 9, scale.high + 0, AXIS_LEFT - 5, bottom + 2,
-                    scale.low + 0);
+    if (height == PANEL_HEIGHT) {
+        draw_scale_end(canvas, recording, canvas->y + 10, scale.high);
+        draw_scale_end(canvas, recording, canvas->y + height - 3, scale.low);
+    }
 
     for (uint32_t c = 0; c < recording->count; c++) {
         const unsigned colour = recording->count == 1 ? 2 : c;
@@ -239,6 +267,8 @@ outcome draw_curves(canvas *canvas)
     outcome result = poser_open(canvas->scene, canvas->animation.handle, &poser);
     if (result == SUCCESS)
         result = draw_panels(canvas, &poser, properties, batch);
+    draw_note(canvas, "A rotation is its turn from the base, in degrees about each axis. Greyed "
+                      "components stay still.");
     poser_close(&poser);
     free(batch);
     free(properties);

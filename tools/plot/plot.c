@@ -15,7 +15,7 @@ static const char style_sheet[] =
     ".ruler { text-anchor: middle }\n"
     ".scale { text-anchor: end; font-size: 10px }\n"
     ".still { fill: #c3cad3 }\n"
-    ".band { fill: #f5f7fa }\n"
+    ".band { fill: #35507a; opacity: 0.05 }\n"
     ".grid { stroke: #dfe3e8 }\n"
     ".absolute { color: #2f7dd1 } .layered { color: #e07b10 } .nested { color: #8458c9 }\n"
     ".other { color: #2a9d78 } .muted { color: #9aa5b1; fill: #9aa5b1 }\n"

@@ -10,7 +10,7 @@ enum {
     AXIS_LEFT = 280,
     AXIS_WIDTH = 800,
     AXIS_RIGHT = AXIS_LEFT + AXIS_WIDTH,
-    PICTURE_WIDTH = AXIS_RIGHT + 28,
+    PICTURE_WIDTH = AXIS_RIGHT + 64,
     CHARACTER_WIDTH = 7 /* Generous for most letters, as the reader's font is unknown. */
 };
 
@@ -35,7 +35,7 @@ void draw_label(const canvas *canvas, const char *style, double x, double baseli
 void draw_heading(canvas *canvas, const char *heading);
 void draw_note(canvas *canvas, const char *note);
 
-/* The background of a row at canvas->y, with the ruler's lines. */
+/* A tint over a row at canvas->y, with the ruler's lines. */
 void draw_band(const canvas *canvas, int height);
 
 /* A line through many points, which leaves out those that a straight piece already passes. */

@@ -51,10 +51,24 @@ static void draw_flags(const canvas *canvas, const view *view, reel_channel chan
     }
 }
 
+/* The rows beneath have the inner names, so this says what those stand for. */
+static char *title_with_binds(const scene *scene, reel_section section)
+{
+    const reel_section_desc desc = section_of(scene, section);
+    const char *name = sequence_of(scene, desc.sequence).name;
+    if (desc.bind_count == 0)
+        return allocate_string("%s", name);
+    return allocate_string("%s (%s is %s%s)", name, target_of(scene, desc.binds[0].inner).name,
+                           target_of(scene, desc.binds[0].outer).name,
+                           desc.bind_count > 1 ? ", \u2026" : "");
+}
+
 /* The row that opens a sub-sequence plots its time, so loops and warps show as they are. */
 static void draw_clock(canvas *canvas, const view *view)
 {
-    draw_name(canvas, "sequence", view->depth, sequence_of(canvas->scene, view->sequence).name);
+    char *title = title_with_binds(canvas->scene, view->path[view->depth - 1]);
+    draw_name(canvas, "sequence", view->depth, title);
+    free(title);
     draw_band(canvas, ROW_HEIGHT - 1);
     pen pen = pen_begin(canvas, "clock");
     for (size_t pixel = 0; pixel < AXIS_WIDTH; pixel++) {
