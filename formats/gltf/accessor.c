@@ -60,12 +60,8 @@ reel_gltf_accessor reel_gltf_accessor_at(const reel_gltf *gltf, const reel_place
 static float read_component(const reel_gltf_accessor *accessor, const unsigned char *bytes)
 {
     const int type = accessor->component_type;
-    if (type == FLOAT) {
-        const uint32_t bits = reel_little_endian(bytes, sizeof bits);
-        float value;
-        memcpy(&value, &bits, sizeof value);
-        return value;
-    }
+    if (type == FLOAT)
+        return reel_little_endian_float(bytes);
     const size_t size = component_size(type);
     const bool is_signed = type == SIGNED_BYTE || type == SIGNED_SHORT;
     const int64_t range = INT64_C(1) << 8 * size;

@@ -18,6 +18,21 @@ static inline void reel_put_little_endian(unsigned char bytes[4], uint32_t value
         bytes[i] = (unsigned char)(value >> 8 * i);
 }
 
+static inline float reel_little_endian_float(const unsigned char bytes[4])
+{
+    const uint32_t bits = reel_little_endian(bytes, sizeof bits);
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline void reel_put_little_endian_float(unsigned char bytes[4], float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    reel_put_little_endian(bytes, bits);
+}
+
 /* The size of `binary` is a multiple of four. */
 reel_status reel_glb_write(reel_bytes json, reel_bytes binary, reel_writer writer,
                            reel_error *error);

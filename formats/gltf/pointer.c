@@ -102,7 +102,7 @@ static resolved resolve(json_t *root, const char *pointer, char *room)
     return found;
 }
 
-static reel_value default_of(const char *pointer, reel_value first)
+static reel_value default_of(const reel_place *place, const char *pointer, reel_value first)
 {
     for (size_t i = 0; flags[i]; i++)
         if (ends_with(pointer, flags[i]))
@@ -113,6 +113,8 @@ static reel_value default_of(const char *pointer, reel_value first)
             return reel_value_floats((const float[]){value, value, value, value},
                                      defaults[i].count);
     }
+    reel_warn(place, "\"%.200s\" has no value there and no default, so it rests at its first key",
+              pointer);
     return first;
 }
 
@@ -175,7 +177,7 @@ reel_gltf_aim reel_gltf_aim_at_pointer(reel_gltf *gltf, const reel_place *place,
     const reel_target target =
         is_node ? gltf->node_states[found.index].target : ensure_target(gltf, place, room);
     const reel_value base =
-        found.value ? base_of(gltf, place, found.value) : default_of(pointer, first);
+        found.value ? base_of(gltf, place, found.value) : default_of(place, pointer, first);
     aim.property =
         reel_gltf_ensure_property(place, target, name, reel_gltf_origin(gltf, pointer), base);
     return aim;

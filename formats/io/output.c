@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -133,11 +134,29 @@ static void replace(output *out, const char *given, const struct stat *earlier)
         (void)unlink(temporary);
 }
 
+static bool is_pending(int signal_number)
+{
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, signal_number) == 1;
+}
+
+/* A pipe that its reader has closed raises a signal that would end the host. It is held back on
+ * this thread and then dropped, which leaves the error. */
 static void write_in_place(output *out, const char *path)
 {
     const int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-    if (check(out, descriptor >= 0))
-        fill(out, descriptor, false);
+    if (!check(out, descriptor >= 0))
+        return;
+    sigset_t broken_pipe;
+    sigset_t hosts_mask;
+    (void)sigemptyset(&broken_pipe);
+    (void)sigaddset(&broken_pipe, SIGPIPE);
+    (void)pthread_sigmask(SIG_BLOCK, &broken_pipe, &hosts_mask);
+    const bool was_pending = is_pending(SIGPIPE);
+    fill(out, descriptor, false);
+    if (out->failure == EPIPE && !was_pending)
+        (void)sigtimedwait(&broken_pipe, NULL, &(struct timespec){0});
+    (void)pthread_sigmask(SIG_SETMASK, &hosts_mask, NULL);
 }
 
 reel_status reel_file_write(const char *path, reel_file_producer produce, void *context,

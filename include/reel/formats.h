@@ -104,7 +104,8 @@ static inline reel_bake_desc reel_bake_defaults(void)
 }
 
 /** Plays each sequence and writes the frames as a `.glb`: the document's nodes, in order, and an
- * animation for each sequence that moves one. `desc` may be NULL. */
+ * animation for each sequence that moves one. `desc` may be NULL. Nothing is written until all is
+ * baked. Fails with REEL_ERROR_PHASE inside a transaction. */
 REEL_API reel_status reel_document_bake(reel_document *document, const reel_bake_desc *desc,
                                         reel_writer writer, reel_error *error);
 
