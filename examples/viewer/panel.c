@@ -64,8 +64,8 @@ static void draw_graph(const viewer *viewer)
     print(viewer, DIM, LEFT, GRAPH_TOP - 12, "%g ms", (double)top);
 
     const frame_cost last = viewer->costs[(viewer->frames - 1) % GRAPH_FRAMES];
-    print(viewer, BLUE, LEFT, bottom + 10, "flush %.2f ms", (double)last.flush_ms);
-    print(viewer, DIM, LEFT + 144, bottom + 10, "advance %.2f ms", (double)last.advance_ms);
+    print(viewer, BLUE, LEFT, bottom + 10, "flush %.3f ms", (double)last.flush_ms);
+    print(viewer, DIM, LEFT + 136, bottom + 10, "advance %.3f ms", (double)last.advance_ms);
 }
 
 void draw_panel(const viewer *viewer)

@@ -111,7 +111,7 @@ TEST(baking_keeps_nodes_and_frames)
 
 TEST(convert_says_what_is_not_carried_over)
 {
-    ASSERT_CONTAINS(shell("reel convert lamp.json -o lamp.glb").err, "intensity");
+    ASSERT_CONTAINS(shell("reel convert lamp.json -o lamp.glb").err, "not carried over");
     ASSERT_CONTAINS(shell("reel convert slide.gltf -o slide.json").err, "meshes");
     ck_assert_str_eq(shell("reel convert lamp.json -o copy.json").err, "");
 }
