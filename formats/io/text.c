@@ -2,6 +2,7 @@
  * modules at run time, which static programs and small containers lack. */
 #include "formats/io/text.h"
 
+#include <fenv.h>
 #include <stdio.h>
 
 enum {
@@ -141,12 +142,15 @@ bool reel_plain_numbers_enter(reel_plain_numbers *plain)
     if (!plain->own)
         return false;
     plain->previous = uselocale(plain->own);
+    plain->rounding = fegetround();
     plain->float_mode = reel_float_mode_enter();
+    (void)fesetround(FE_TONEAREST);
     return true;
 }
 
 void reel_plain_numbers_leave(const reel_plain_numbers *plain)
 {
+    (void)fesetround(plain->rounding);
     reel_float_mode_leave(plain->float_mode);
     uselocale(plain->previous);
     freelocale(plain->own);

@@ -22,6 +22,7 @@ typedef struct reel_plain_numbers {
     locale_t own;
     locale_t previous;
     reel_float_mode float_mode;
+    int rounding; /* On x86, printf and strtod follow a mode of their own. */
 } reel_plain_numbers;
 
 bool reel_plain_numbers_enter(reel_plain_numbers *plain);

@@ -1,46 +1,19 @@
 /* From a file's bytes to a JSON tree, within the load's limits. */
 #include "formats/io/text.h"
 #include "formats/json/read.h"
-
-#include <ctype.h>
-#include <errno.h>
-
-/* Jansson's own limit is fixed, and is met only after the tree above it has been built. */
-static void check_depth(const reel_place *file, reel_bytes text)
-{
-    const size_t limit = file->loader->desc.max_json_depth;
-    size_t depth = 0;
-    size_t line = 1;
-    bool in_string = false;
-    for (size_t i = 0; i < text.size && depth <= limit; i++) {
-        const unsigned char byte = text.data[i];
-        if (byte == '"')
-            in_string = !in_string;
-        else if (in_string)
-            i += byte == '\\';
-        else if (byte == '[' || byte == '{')
-            depth++;
-        else if (byte == ']' || byte == '}')
-            depth -= depth > 0;
-        else
-            line += byte == '\n';
-    }
-    if (depth > limit)
-        reel_refuse(file, REEL_ERROR_LIMIT,
-                    "line %zu: nests deeper than the limit of %zu (max_json_depth)", line, limit);
-}
+#include "formats/json/tree.h"
 
 static void check_start(const reel_place *file, reel_bytes text)
 {
     static const char pointer[] = "version https://git-lfs";
-    size_t first = 0;
-    while (first < text.size && isspace(text.data[first]))
-        first++;
+    const size_t first = reel_json_skip_space(text, 0);
     if (first == text.size)
         REEL_MALFORMED(file, "the file is empty");
     else if (text.size >= sizeof pointer && memcmp(text.data, pointer, sizeof pointer - 1) == 0)
         REEL_MALFORMED(file, "this is a Git LFS pointer, not the file: run \"git lfs pull\"");
-    else if (text.data[first] != '{' && text.data[first] != '/')
+    else if (text.data[first] == '/')
+        REEL_MALFORMED(file, "it starts with \"/\" (JSON has no comments)");
+    else if (text.data[first] != '{')
         REEL_MALFORMED(file, "neither glTF nor a sequence file: it does not start with \"{\"");
 }
 
@@ -57,21 +30,6 @@ static const char *hint_for(const json_error_t *error)
     return "";
 }
 
-reel_status reel_json_load(const char *text, size_t size, json_t **tree, json_error_t *error)
-{
-    /* Integers are kept as such if they all fit, so a 64-bit id in an unknown field survives. */
-    errno = 0;
-    *tree = json_loadb(text, size, JSON_REJECT_DUPLICATES, error);
-    if (!*tree && error->text[0] && json_error_code(error) == json_error_numeric_overflow)
-        *tree = json_loadb(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, error);
-    if (*tree)
-        return REEL_OK;
-    /* Jansson reports some failed allocations with no message, and others as a bad token. */
-    return errno == ENOMEM || !error->text[0] || json_error_code(error) == json_error_out_of_memory
-               ? REEL_ERROR_MEMORY
-               : REEL_ERROR_FORMAT;
-}
-
 void reel_json_parse(reel_place *file, reel_bytes bytes)
 {
     const size_t limit = file->loader->desc.max_json_bytes;
@@ -82,14 +40,18 @@ void reel_json_parse(reel_place *file, reel_bytes bytes)
         return;
     const reel_bytes text = reel_text_decode(file, bytes);
     check_start(file, text);
-    check_depth(file, text);
     if (!reel_ok(file))
         return;
 
     json_error_t error;
-    const reel_status status =
-        reel_json_load((const char *)text.data, text.size, &file->value, &error);
-    if (reel_allocated(file, status != REEL_ERROR_MEMORY) && status != REEL_OK)
+    const size_t depth = file->loader->desc.max_json_depth;
+    const reel_status status = reel_json_tree(text, depth, &file->value, &error);
+    if (status == REEL_ERROR_LIMIT)
+        reel_refuse(file, status, "line %d: nests deeper than the limit of %zu (max_json_depth)",
+                    error.line, depth);
+    else if (status == REEL_ERROR_FORMAT)
         REEL_MALFORMED(file, "line %d, column %d: %s%s", error.line, error.column, error.text,
                        hint_for(&error));
+    else
+        reel_allocated(file, status == REEL_OK);
 }

@@ -7,9 +7,6 @@
 /* Parses a file's text, in any encoding, into `file->value`, for the caller to json_decref(). */
 void reel_json_parse(reel_place *file, reel_bytes bytes);
 
-/* Jansson's parser, with a lack of memory told apart from bad text. */
-reel_status reel_json_load(const char *text, size_t size, json_t **tree, json_error_t *error);
-
 /* These have no value where the file has none, or where the parent is of another type. */
 static inline reel_place reel_json_member(const reel_place *object, const char *key)
 {

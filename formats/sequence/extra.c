@@ -1,6 +1,12 @@
 /* Carries unknown fields from a file to the document and back. */
 #include "formats/sequence/extra.h"
 
+#include "formats/json/tree.h"
+
+enum {
+    DEEPEST_OBJECT = 9 /* A key's depth in the file. */
+};
+
 static void emit_unknown(reel_emitter *out, json_t *object, reel_words known)
 {
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
@@ -60,8 +66,10 @@ void reel_emit_extra(reel_emitter *out, const char *extra, reel_words known)
         return;
     json_error_t error;
     json_t *fields = NULL;
-    if (extra[0] == '{' &&
-        reel_json_load(extra, strlen(extra), &fields, &error) == REEL_ERROR_MEMORY)
+    /* What is too deep to load again as fields is saved as a string. */
+    const size_t max_depth = reel_load_defaults().max_json_depth - DEEPEST_OBJECT + 1;
+    const reel_bytes text = {(const unsigned char *)extra, strlen(extra)};
+    if (extra[0] == '{' && reel_json_tree(text, max_depth, &fields, &error) == REEL_ERROR_MEMORY)
         reel_emit_fail(out, REEL_ERROR_MEMORY, "out of memory");
     if (reads_back_as(fields, known, extra))
         emit_unknown(out, fields, known);

@@ -35,7 +35,7 @@ static void *allocate(void *context, size_t size, size_t alignment)
     ((block_header *)block)[-1] = (block_header){start, size};
     memset(block, 0xa5, size);
     heap->live_blocks++;
-    raise_peak(heap, heap->live_bytes += size);
+    raise_peak(heap, atomic_fetch_add(&heap->live_bytes, size) + size);
     return block;
 }
 

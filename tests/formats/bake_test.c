@@ -1,0 +1,188 @@
+/* Baking to .glb. Results are read back, and compared with values worked out from the source. */
+#include "tests/formats/support.h"
+#include "tests/support/allocator.h"
+
+static blob moving(const char *duration, const char *property, const char *section)
+{
+    return json(
+        "{'reel': 1, 'targets': [{'name': 'a', 'properties': {'translation': [0, 0, 0],"
+        "'rotation': {'type': 'quat', 'value': [0, 0, 0, 2]}}}], 'sequences': [{'name': 's',"
+        "'duration': %s, 'tracks': [{'target': 'a', 'property': '%s', 'sections': [%s]}]}]}",
+        duration, property, section);
+}
+
+#define SLIDE "{'keys': [{'time': 0, 'value': [0, 0, 0]}, {'time': 2, 'value': [20, 0, 0]}]}"
+
+static blob baked(reel_document *document, int32_t rate, blob *warnings)
+{
+    reel_bake_desc desc = reel_bake_defaults();
+    desc.rate.numerator = rate;
+    if (warnings)
+        desc.warnings = blob_log(warnings);
+    blob file = {0};
+    reel_error error = {0};
+    const reel_status status = reel_document_bake(document, &desc, blob_writer(&file), &error);
+    ck_assert_msg(status == REEL_OK, "%s", error.message);
+    return file;
+}
+
+static reel_channel only_channel(const reel_document *document)
+{
+    const reel_sequence sequence = reel_sequence_at(document, 0);
+    ck_assert_uint_eq(reel_track_count(document, sequence), 1);
+    return reel_section_values(document,
+                               reel_section_at(document, reel_track_at(document, sequence, 0), 0));
+}
+
+TEST(nesting_and_blending_are_baked_and_nodes_keep_their_order)
+{
+    reel_document *document = load(baked(load_path(EVERY_FIELD_PATH), 4, NULL));
+    static const char *const names[] = {"stage", "lamp", "left.shoulder", "left.hand"};
+    ck_assert_uint_eq(reel_target_count(document), COUNT_OF(names));
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        ck_assert_uint_eq(reel_node_index(document, reel_target_find(document, names[i])), i);
+    assert_world(document, 4, 1, (const float[]){0, 2, 0, 0, -2, 0, 0, 0, 0, 0, 2, 0, 10, 2, 0, 1});
+    assert_world(document, 4, 3, (const float[]){2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 14, 6, 8, 1});
+    assert_plays(document, 1, 1, "left.hand", "translation", FLOATS(3, 4, 5));
+    assert_plays(document, 2, 1, "left.hand", "translation", FLOATS(0, 2, 0));
+}
+
+TEST(all_that_is_lost_is_told)
+{
+    blob warnings = {0};
+    baked(load_path(EVERY_FIELD_PATH), 1, &warnings);
+    static const char *const told[] = {
+        "not nodes, and their animation (1, the first is \"stand-in\")",
+        "transform (5, the first on \"lamp\")",
+        "markers (1",
+        "event tracks (1",
+        "spawn tracks (1",
+        "custom tracks (1",
+        "skins (2)",
+        "masks (1)",
+        "sequence \"flicker\" moves no node"};
+    for (size_t i = 0; i < COUNT_OF(told); i++)
+        ASSERT_CONTAINS(warnings.data, told[i]);
+
+    warnings = (blob){0};
+    baked(load(moving("1", "translation", SLIDE)), 1, &warnings);
+    ck_assert_str_eq(warnings.data, "");
+    baked(load(json("{'reel': 1, 'targets': [{'name': 'a', 'matrix':"
+                    "[1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]}]}")),
+          1, &warnings);
+    ASSERT_CONTAINS(warnings.data, "shear");
+}
+
+TEST_LOOP(frames_run_to_the_very_end_and_never_share_a_time, 3)
+{
+    static const struct {
+        const char *duration;
+        size_t frames;
+        float last;
+    } cases[] = {{"1", 5, 10}, {"1.1", 6, 11}, {"'705600001t'", 5, 10}};
+    reel_document *document =
+        load(baked(load(moving(cases[iteration].duration, "translation", SLIDE)), 4, NULL));
+    ck_assert_uint_eq(reel_key_count(document, only_channel(document)), cases[iteration].frames);
+    assert_plays(document, 0, 9, "a", "translation", FLOATS(cases[iteration].last, 0, 0));
+}
+
+TEST(neighbouring_rotations_share_a_side)
+{
+    reel_document *document =
+        load(baked(load(moving("1", "rotation",
+                               "{'keys': [{'time': 0, 'value': [0, 0, 3, 4], 'interp': 'step'},"
+                               "{'time': 1, 'value': [0, 0, -4, -3]}]}")),
+                   1, NULL));
+    reel_key_desc key = reel_key_defaults();
+    ASSERT_OK(reel_key_get(document, reel_key_at(document, only_channel(document), 1), &key));
+    assert_near(key.value.as.floats, FLOATS(0, 0, 0.8F, 0.6F));
+}
+
+TEST(an_empty_document_has_no_empty_list)
+{
+    const blob file = baked(load(json("{'reel': 1}")), 30, NULL);
+    ck_assert_ptr_null(memchr(file.data + 20, '[', file.size - 20));
+    ck_assert_uint_eq(reel_target_count(load(file)), 0);
+}
+
+typedef struct watcher {
+    double share, cancel_at;
+} watcher;
+
+static bool watch(void *context, double share)
+{
+    watcher *seen = context;
+    ck_assert(share > seen->share && share <= 1);
+    seen->share = share;
+    return share < seen->cancel_at;
+}
+
+TEST(progress_rises_to_one_and_can_cancel)
+{
+    reel_document *document = load_path(EVERY_FIELD_PATH);
+    watcher seen = {.cancel_at = 0.5};
+    reel_bake_desc desc = reel_bake_defaults();
+    desc.rate.numerator = 2;
+    desc.progress = (reel_progress){watch, &seen};
+    blob file = {0};
+    ASSERT_STATUS(reel_document_bake(document, &desc, blob_writer(&file), NULL), REEL_ERROR_IO);
+    ck_assert_uint_eq(file.size, 0);
+    seen = (watcher){.cancel_at = 2};
+    ASSERT_OK(reel_document_bake(document, &desc, blob_writer(&file), NULL));
+    ck_assert_double_eq(seen.share, 1);
+}
+
+static bool refuse_to_write(void *context, const char *bytes, size_t size)
+{
+    (void)context, (void)bytes, (void)size;
+    return false;
+}
+
+TEST(what_cannot_be_baked_is_refused)
+{
+    reel_document *document = load(moving("1", "translation", SLIDE));
+    blob file = {0};
+    const reel_writer writer = blob_writer(&file);
+    reel_bake_desc desc = reel_bake_defaults();
+    desc.rate.numerator = 0;
+    ASSERT_STATUS(reel_document_bake(document, &desc, writer, NULL), REEL_ERROR_ARGUMENT);
+    ASSERT_STATUS(reel_document_bake(NULL, NULL, writer, NULL), REEL_ERROR_ARGUMENT);
+    ASSERT_STATUS(reel_document_bake(document, NULL, (reel_writer){refuse_to_write, NULL}, NULL),
+                  REEL_ERROR_IO);
+    ASSERT_OK(reel_document_begin(document, REEL_HISTORY_STEP));
+    ASSERT_STATUS(reel_document_bake(document, NULL, writer, NULL), REEL_ERROR_PHASE);
+    ASSERT_OK(reel_document_cancel(document));
+    ASSERT_STATUS(reel_document_bake(load(moving("1e6", "translation", SLIDE)), NULL, writer, NULL),
+                  REEL_ERROR_LIMIT);
+    document = load(moving(
+        "1", "translation",
+        "{'blend': 'additive', 'weight': 1e30, 'keys': [{'time': 0, 'value': [1e30, 0, 0]}]}"));
+    ASSERT_STATUS(reel_document_bake(document, NULL, writer, NULL), REEL_ERROR_LIMIT);
+    ck_assert_uint_eq(file.size, 0);
+}
+
+TEST(each_allocation_of_a_bake_can_fail)
+{
+    static test_heap heap;
+    reel_document_desc into = reel_document_defaults();
+    into.allocator = test_heap_allocator(&heap);
+    reel_load_desc desc = reel_load_defaults();
+    desc.document = &into;
+    reel_document *document = try_load(moving("0.1", "translation", SLIDE), &desc).document;
+    const blob expected = baked(document, 30, NULL);
+    const size_t blocks = heap.live_blocks;
+    size_t n = 0;
+    do {
+        heap.failures = 0;
+        test_heap_fail_at(&heap, n++);
+        blob file = {0};
+        const reel_status status = reel_document_bake(document, NULL, blob_writer(&file), NULL);
+        if (status == REEL_OK)
+            assert_equal_text(file, expected);
+        else
+            ck_assert_msg(status == REEL_ERROR_MEMORY && file.size == 0, "%s",
+                          reel_status_name(status));
+        ck_assert_uint_eq(heap.live_blocks, blocks);
+    } while (heap.failures > 0);
+    ck_assert_uint_gt(n, 10);
+}

@@ -1,0 +1,272 @@
+/* glTF's animations. Expected values follow from Appendix C of its specification. */
+#include "tests/formats/gltf_parts.h"
+
+#include <math.h>
+
+#define MOVE TWO_TIMES "," FLOAT_ACCESSOR(VEC3, 2, 8)
+#define TURN TWO_TIMES "," FLOAT_ACCESSOR(VEC4, 2, 8)
+#define HALF_ROOT 0.70710678F
+
+static reel_ticks duration_of(const reel_document *document)
+{
+    reel_sequence_desc desc = reel_sequence_defaults();
+    ASSERT_OK(reel_sequence_get(document, reel_sequence_at(document, 0), &desc));
+    return desc.duration;
+}
+
+static void assert_turned(reel_document *document, double seconds, float degrees)
+{
+    const float c = cosf(degrees * (float)M_PI / 180);
+    const float s = sinf(degrees * (float)M_PI / 180);
+    assert_world(document, seconds, 0,
+                 (const float[]){c, s, 0, 0, -s, c, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1});
+}
+
+TEST(a_clip_starts_at_zero_and_holds_its_first_key_until_then)
+{
+    reel_document *document = load(glb(clip(ONE_NODE, MOVE, "LINEAR", ON_NODE(0, translation)),
+                                       BINARY(1, 3, 2, 4, 6, 4, 8, 12)));
+    ck_assert_int_eq(duration_of(document), SECONDS(3));
+    assert_plays(document, 0, 0.5, "n", "translation", FLOATS(2, 4, 6));
+    assert_plays(document, 0, 2, "n", "translation", FLOATS(3, 6, 9));
+    assert_plays(document, 0, 3, "n", "translation", FLOATS(4, 8, 12));
+}
+
+TEST(a_sampler_that_ends_early_holds_its_last_key)
+{
+    reel_document *document = load(
+        glb(ONE_NODE ", 'accessors': [" MOVE "," FLOAT_ACCESSOR(
+                SCALAR, 2,
+                8) "], 'animations': [{"
+                   "'samplers': [{'input': 0, 'output': 1}, {'input': 2, 'output': 1, "
+                   "'interpolation': 'STEP'}],"
+                   "'channels': [{'sampler': 1, 'target': {'node': 0, 'path': 'scale'}}," ON_NODE(
+                       0, translation) "]}]",
+            BINARY(0, 1, 2, 4, 6, 4, 8, 12)));
+    ck_assert_int_eq(duration_of(document), SECONDS(4));
+    assert_plays(document, 0, 3.5, "n", "translation", FLOATS(4, 8, 12));
+    assert_plays(document, 0, 3.5, "n", "scale", FLOATS(2, 4, 6));
+    assert_plays(document, 0, 4, "n", "scale", FLOATS(4, 8, 12));
+}
+
+TEST_LOOP(a_single_key_holds_even_in_a_clip_of_no_length, 2)
+{
+    reel_document *document =
+        load(glb(clip(ONE_NODE, FLOAT_ACCESSOR(SCALAR, 1, 0) "," FLOAT_ACCESSOR(VEC3, 1, 4),
+                      "LINEAR", ON_NODE(0, translation)),
+                 BINARY((float)iteration, 7, 8, 9)));
+    assert_plays(document, 0, 0, "n", "translation", FLOATS(7, 8, 9));
+    assert_plays(document, 0, 5, "n", "translation", FLOATS(7, 8, 9));
+}
+
+/* Half way through 2 s, the value is (v0 + v1) / 2 + 2 x (out0 - in1) / 8. */
+TEST(cubic_tangents_are_scaled_by_the_segments_length)
+{
+    reel_document *document =
+        load(glb(clip(ONE_NODE, TWO_TIMES "," FLOAT_ACCESSOR(VEC3, 6, 8), "CUBICSPLINE",
+                      ON_NODE(0, translation)),
+                 BINARY(0, 2, 99, 99, 99, 0, 1, 2, 4, 0, 0, 0, 8, 0, 2, 1, 2, 99, 99, 99)));
+    assert_plays(document, 0, 1, "n", "translation", FLOATS(2, -1, 2));
+}
+
+TEST_LOOP(rotations_take_the_short_arc_at_an_even_pace_whatever_their_sign, 2)
+{
+    const float last = iteration ? -HALF_ROOT : HALF_ROOT;
+    assert_turned(load(glb(clip(ONE_NODE, TURN, "LINEAR", ON_NODE(0, rotation)),
+                           BINARY(0, 1, 0, 0, 0, 1, 0, 0, last, last))),
+                  0.25, 22.5F);
+}
+
+TEST(unnormalised_rotations_play_with_a_warning)
+{
+    const blob file = glb(clip(ONE_NODE, TURN, "LINEAR", ON_NODE(0, rotation)),
+                          BINARY(0, 1, 0, 0, 0, 2, 0, 0, 5, 5));
+    assert_turned(load_with_warning(file, "/accessors/1: rotation 0 has length 2"), 0.5, 45);
+}
+
+TEST(a_repeated_key_time_is_a_jump)
+{
+    reel_document *document = load_with_warning(
+        glb(clip(ONE_NODE, FLOAT_ACCESSOR(SCALAR, 4, 0) "," FLOAT_ACCESSOR(VEC3, 4, 16), "LINEAR",
+                 ON_NODE(0, translation)),
+            BINARY(0, 1, 1, 2, 0, 0, 0, 2, 0, 0, 10, 0, 0, 20, 0, 0)),
+        "/accessors/0: 1 key times repeat");
+    assert_plays(document, 0, 0.5, "n", "translation", FLOATS(1, 0, 0));
+    assert_plays(document, 0, 1, "n", "translation", FLOATS(10, 0, 0));
+    assert_plays(document, 0, 1.5, "n", "translation", FLOATS(15, 0, 0));
+}
+
+TEST(keys_before_zero_still_shape_the_curve)
+{
+    const blob file = glb(clip(ONE_NODE, MOVE, "LINEAR", ON_NODE(0, translation)),
+                          BINARY(-1, 1, 0, 0, 0, 4, 0, 0));
+    assert_plays(load_with_warning(file, "start at -1 s"), 0, 0, "n", "translation",
+                 FLOATS(2, 0, 0));
+}
+
+static const char *const skipped[][2] = {
+    {"{'sampler': 0, 'target': {'path': 'scale'}}", "/channels/0: has no node"},
+    {ON_NODE(0, scael), "/channels/0: is skipped: its path \"scael\""},
+    {ON_NODE(0, translation), "/channels/1: animates the same property as channel 0"},
+};
+
+TEST_LOOP(a_channel_is_skipped_with_a_warning_and_the_rest_play, COUNT_OF(skipped))
+{
+    const blob channels = json("%s, " ON_NODE(0, translation), skipped[iteration][0]);
+    reel_document *document = load_with_warning(
+        glb(clip(ONE_NODE, MOVE, "LINEAR", channels.data), BINARY(0, 1, 2, 2, 2, 4, 4, 4)),
+        skipped[iteration][1]);
+    assert_world(document, 1, 0, (const float[]){1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 4, 4, 4, 1});
+    ck_assert_uint_eq(reel_track_count(document, reel_sequence_at(document, 0)), 1);
+}
+
+static const char *const faults[][3] = {
+    {"'VEC3', 'count': 2", "'VEC3', 'count': 1",
+     "/samplers/0: its output (accessor 1) has a count of 1"},
+    {"'LINEAR'", "'CUBICSPLINE'", "does not match the 2 CUBICSPLINE keys"},
+    {"'VEC3', 'count': 2", "'SCALAR', 'count': 5", "has a count of 5"},
+    {"'VEC3'", "'VEC2'", "/channels/0: \"translation\" has 3 components"},
+    {"'LINEAR'", "'LINAER'", "not one of: STEP, LINEAR, CUBICSPLINE"},
+    {"'node': 0", "'node': 1", "/target/node: there is no item 1 in nodes, which has 1"},
+    {"'sampler': 0", "'sampler': -1", "/sampler: must be a whole number"},
+    {"'output': 1", "'output': 2", "there is no item 2 in accessors"},
+    {"'byteOffset': 0", "'byteOffset': 4", "/accessors/0: key times are out of order"},
+    {"'byteOffset': 0", "'byteOffset': 24", "/accessors/0: key 1 is at 1e+30 s"},
+    {"'byteOffset': 8", "'byteOffset': 12", "/accessors/1: element 1 is NaN"},
+    {"5126", "5123", "holds key times, so it must be SCALAR and of floats"},
+};
+
+TEST_LOOP(an_animation_without_one_clear_meaning_is_refused, COUNT_OF(faults))
+{
+    const char *const *fault = faults[iteration];
+    const blob members = json("%s", clip(ONE_NODE, MOVE, "LINEAR", ON_NODE(0, translation)));
+    const blob file =
+        glb(replaced(members, fault[0], fault[1]).data, BINARY(0, 1, 0, 0, 0, 0, 0, 1e30F, NAN));
+    assert_refused(try_load(file, NULL), REEL_ERROR_FORMAT, fault[2]);
+}
+
+#define MORPHS                                                                              \
+    "'meshes': [{'primitives': [{'targets': [{}, {}]}], 'weights': [0.25, 0.5]},"           \
+    "{'primitives': [{'targets': [{}]}]}],"                                                 \
+    "'nodes': [{'name': 'heir', 'mesh': 0}, {'name': 'own', 'mesh': 0, 'weights': [1, 2]}," \
+    "{'name': 'zero', 'mesh': 1}, {'name': 'driven', 'mesh': 0}]"
+
+TEST(default_weights_come_from_the_node_then_the_mesh)
+{
+    reel_document *document = load(
+        glb(clip(MORPHS, TWO_TIMES "," FLOAT_ACCESSOR(SCALAR, 4, 8), "LINEAR", ON_NODE(3, weights)),
+            BINARY(0, 1, 0, 1, 1, 3)));
+    assert_plays(document, 0, 0.5, "driven", "weights", FLOATS(0.5F, 2));
+    assert_plays(document, 0, 0.5, "heir", "weights", FLOATS(0.25F, 0.5F));
+    assert_plays(document, 0, 0.5, "own", "weights", FLOATS(1, 2));
+    assert_plays(document, 0, 0.5, "zero", "weights", FLOATS(0));
+}
+
+TEST(a_meshs_weights_reach_the_nodes_that_have_none)
+{
+    reel_document *document = load(glb(
+        MORPHS ", 'accessors': [" TWO_TIMES "," FLOAT_ACCESSOR(SCALAR, 4, 8) "," FLOAT_ACCESSOR(
+            SCALAR, 4,
+            24) "],"
+                "'animations': [{'samplers': [{'input': 0, 'output': 1}, {'input': 0, 'output': "
+                "2}],"
+                "'channels': [{'sampler': 1, 'target': {'node': 3, 'path': 'weights'}}," ON_POINTER(
+                    "/meshes/0/weights") "]}]",
+        BINARY(0, 1, 0, 1, 1, 3, 7, 7, 9, 9)));
+    assert_plays(document, 0, 0.5, "/meshes/0", "weights", FLOATS(0.5F, 2));
+    assert_plays(document, 0, 0.5, "heir", "weights", FLOATS(0.5F, 2));
+    assert_plays(document, 0, 0.5, "own", "weights", FLOATS(1, 2));
+    assert_plays(document, 0, 0.5, "driven", "weights", FLOATS(8, 8));
+}
+
+TEST(weights_without_morph_targets_play_with_a_warning)
+{
+    const blob file = glb(
+        clip(ONE_NODE, TWO_TIMES "," FLOAT_ACCESSOR(SCALAR, 10, 8), "LINEAR", ON_NODE(0, weights)),
+        BINARY(0, 1, 0, 0, 0, 0, 0, 2, 4, 6, 8, 10));
+    assert_plays(load_with_warning(file, "no morph targets"), 0, 0.5, "n", "weights",
+                 FLOATS(1, 2, 3, 4, 5));
+}
+
+#define POINTED_AT                                                                          \
+    "'nodes': [{'name': 'n', 'extras': {'glow': 3}}], 'materials': [{'alphaCutoff': 0.75, " \
+    "'name': 'm', 'doubleSided': false,"                                                    \
+    "'extras': {'a/b~': [2]}}], 'extensions': {'X': {'fog': 4, 'lights': [{}]}}"
+
+static blob pointing(const char *channel)
+{
+    return glb(clip(POINTED_AT, TWO_TIMES "," FLOAT_ACCESSOR(SCALAR, 2, 8), "LINEAR", channel),
+               BINARY(0, 1, 8, 0));
+}
+
+static const struct {
+    const char *channel, *target, *property;
+    float base;
+} pointers[] = {
+    {ON_POINTER("/materials/0/alphaCutoff"), "/materials/0", "alphaCutoff", 0.75F},
+    {ON_POINTER("/materials/0/extensions/KHR_materials_ior/ior"), "/materials/0",
+     "extensions/KHR_materials_ior/ior", 1.5F},
+    {ON_POINTER("/materials/0/extras/a~1b~0"), "/materials/0", "extras/a~1b~0", 2},
+    {ON_POINTER("/materials/0/extras/a~1b~0/0"), "/materials/0", "extras/a~1b~0/0", 2},
+    {ON_POINTER("/extensions/X/lights/0/intensity"), "/extensions/X/lights/0", "intensity", 1},
+    {ON_POINTER("/extensions/X/fog"), "/extensions/X", "fog", 4},
+    {ON_POINTER("/nodes/0/extras/glow"), "n", "extras/glow", 3},
+};
+
+TEST_LOOP(a_pointer_becomes_a_property_with_its_base, COUNT_OF(pointers))
+{
+    reel_document *document = load(pointing(pointers[iteration].channel));
+    const reel_target target = reel_target_find(document, pointers[iteration].target);
+    reel_property_desc desc = reel_property_defaults();
+    ASSERT_OK(reel_property_get(
+        document, reel_property_find(document, target, pointers[iteration].property), &desc));
+    ck_assert_float_eq(desc.value.as.floats[0], pointers[iteration].base);
+    ASSERT_CONTAINS(pointers[iteration].channel, desc.origin);
+    ck_assert_uint_eq(reel_node_count(document), 1);
+    assert_plays(document, 0, 0.25, pointers[iteration].target, pointers[iteration].property,
+                 FLOATS(6));
+}
+
+TEST(a_pointer_to_a_flag_is_a_bool)
+{
+    const blob visible =
+        inventory(load(pointing(ON_POINTER("/nodes/0/extensions/KHR_node_visibility/visible"))));
+    ASSERT_CONTAINS(visible.data, "visible> type=4 value=1");
+    const blob sided = inventory(load(pointing(ON_POINTER("/materials/0/doubleSided"))));
+    ASSERT_CONTAINS(sided.data, "<doubleSided> type=4 value=0");
+    ASSERT_CONTAINS(strstr(sided.data, "key 0 "), "value=1");
+    ASSERT_CONTAINS(strstr(sided.data, "key 705600000 "), "value=0");
+}
+
+TEST(a_pointer_to_a_nodes_rotation_slerps)
+{
+    assert_turned(load(glb(clip(ONE_NODE, TURN, "LINEAR", ON_POINTER("/nodes/0/rotation")),
+                           BINARY(0, 1, 0, 0, 0, 1, 0, 0, HALF_ROOT, HALF_ROOT))),
+                  0.25, 22.5F);
+}
+
+static const char *const bad_pointers[][2] = {
+    {ON_POINTER("/materials/1/alphaCutoff"), "is not a property of anything"},
+    {ON_POINTER("/materials/00/alphaCutoff"), "is not a property of anything"},
+    {ON_POINTER("/materails/0/alphaCutoff"), "is not a property of anything"},
+    {ON_POINTER("materials/0/alphaCutoff"), "is not a property of anything"},
+    {ON_POINTER("/materials/0"), "is not a property of anything"},
+    {ON_POINTER(""), "is not a property of anything"},
+    {ON_POINTER("/materials/0/name"), "not a number, a bool or a vector"},
+    {ON_POINTER("/materials/0/emissiveFactor"), "has 3 components"},
+    {ON_POINTER("/nodes/0/matrix"), "cannot be animated"},
+    {ON_NODE(0, pointer), "/KHR_animation_pointer/pointer: is missing"},
+};
+
+TEST_LOOP(a_pointer_to_nothing_is_refused, COUNT_OF(bad_pointers))
+{
+    assert_refused(try_load(pointing(bad_pointers[iteration][0]), NULL), REEL_ERROR_FORMAT,
+                   bad_pointers[iteration][1]);
+}
+
+TEST(a_pointer_to_a_value_with_no_default_warns_and_rests_at_its_first_key)
+{
+    const blob file = pointing(ON_POINTER("/materials/0/alphaCutof"));
+    ASSERT_CONTAINS(inventory(load_with_warning(file, "has no value there")).data,
+                    "<alphaCutof> type=1 value=0x1p+3");
+}
