@@ -1,0 +1,235 @@
+#include "tests/animator/stage.h"
+
+#include <math.h>
+
+/* clang-format off */
+static const char kinds[] =
+    "{'reel': 1, 'targets': [{'name': 'it', 'properties': {'on': false, 'label': 'old',"
+    "  'count': {'type': 'int', 'value': 3}, 'turn': {'type': 'quat', 'value': [0, 0, 0, 1]},"
+    "  'row': [0, 0, 0, 0, 0, 0, 0, 0, 0, 0]}}],"
+    " 'sequences': [" SEQUENCE("set", 1,
+    TRACK("it", "on", "{'keys': [{'time': 0, 'value': true}]}") ","
+    TRACK("it", "label", "{'keys': [{'time': 0, 'value': 'new'}]}") ","
+    TRACK("it", "count", "{'keys': [{'time': 0, 'value': -7}]}") ","
+    TRACK("it", "turn", "{'keys': [{'time': 0, 'value': [0, 1, 0, 0]}]}") ","
+    TRACK("it", "row", "{'keys': [{'time': 0, 'value': [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}]}")) "]}";
+/* clang-format on */
+
+typedef struct host_object {
+    bool on;
+    const char *label;
+    int32_t count;
+    float turn[4];
+    float row[10];
+} host_object;
+
+#define FIELD(name) {#name, offsetof(host_object, name), sizeof((host_object){0}.name)}
+
+static const struct field {
+    const char *name;
+    size_t offset, size;
+} fields[] = {FIELD(on), FIELD(label), FIELD(count), FIELD(turn), FIELD(row)};
+
+static void assert_was_set(const host_object *object)
+{
+    ck_assert(object->on);
+    ck_assert_str_eq(object->label, "new");
+    ck_assert_int_eq(object->count, -7);
+    ASSERT_NEAR(fabsf(object->turn[1]), 1);
+    for (int at = 0; at < 10; at++)
+        ASSERT_NEAR(object->row[at], (float)at);
+}
+
+TEST(every_type_reaches_memory_and_gets_the_hosts_value_back)
+{
+    stage s;
+    stage_open(&s, kinds, NULL);
+    host_object object = {false, "mine", 12, {1, 0, 0, 0}, {9, 8, 7}};
+    for (size_t at = 0; at < COUNT_OF(fields); at++)
+        ASSERT_OK(reel_rig_bind(s.animator, s.rig, "it", fields[at].name,
+                                (char *)&object + fields[at].offset, fields[at].size));
+    const reel_player player = stage_play(&s, "set");
+    stage_flush(&s);
+    assert_was_set(&object);
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
+    stage_flush(&s);
+    ck_assert(!object.on && object.count == 12 && object.turn[0] == 1 && object.row[2] == 7);
+    ck_assert_str_eq(object.label, "mine");
+
+    const char *label = NULL;
+    ASSERT_OK(reel_rig_unbind(s.animator, s.rig, "it", "label"));
+    ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "label", &label, sizeof label));
+    ck_assert_str_eq(label, "old");
+    stage_close(&s);
+}
+
+static void copy_writes(stage *s, const reel_write *writes, size_t count)
+{
+    ASSERT_STATUS(reel_rig_destroy(s->animator, s->rig), REEL_ERROR_PHASE);
+    for (size_t at = 0; at < count; at++) {
+        const struct field *field = writes[at].user;
+        memcpy((char *)s->user + field->offset, writes[at].value, field->size);
+    }
+}
+
+TEST(every_type_reaches_a_handler)
+{
+    stage s;
+    stage_open(&s, kinds, NULL);
+    host_object object = {0};
+    s.user = &object;
+    s.on_write = copy_writes;
+    for (size_t at = 0; at < COUNT_OF(fields); at++)
+        ASSERT_OK(reel_rig_bind_handler(s.animator, s.rig, "it", fields[at].name, (void *)&fields[at]));
+    stage_play(&s, "set");
+    stage_flush(&s);
+    assert_was_set(&object);
+    stage_close(&s);
+}
+
+static void count_writes(stage *s, const reel_write *writes, size_t count)
+{
+    size_t *counts = s->user;
+    counts[0]++;
+    counts[1] += count;
+    ASSERT_NEAR(*(const float *)writes[0].value, stage_value(s, writes[0].rig, "lamp", "x"));
+}
+
+TEST(writes_come_in_batches)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    size_t counts[2] = {0};
+    s.user = counts;
+    s.on_write = count_writes;
+    for (int at = 0; at < 1000; at++) {
+        const reel_rig rig = stage_add_rig(&s);
+        ASSERT_OK(reel_rig_bind_handler(s.animator, rig, "lamp", "x", NULL));
+        ASSERT_OK(reel_rig_bind_handler(s.animator, rig, "lamp", "y", NULL));
+        stage_play_on(&s, rig, "twenty", NULL);
+    }
+    stage_flush(&s);
+    ck_assert_uint_eq(counts[1], 1000);
+    ck_assert_uint_lt(counts[0], 100);
+    stage_close(&s);
+}
+
+TEST(the_base_is_what_the_host_had_when_animation_first_touched_it)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    float x = 1;
+    float y = 2;
+    float base = 0;
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "y", &y, sizeof y));
+    stage_flush(&s);
+    x = 4;
+    const reel_player player = stage_loop(&s, "twenty", REEL_LOOP_REPEAT, 0);
+    ASSERT_OK(reel_player_set_weight(s.animator, player, 0.5F));
+    stage_step(&s, 0.25);
+    y = 3;
+    stage_step(&s, 0.25);
+    ASSERT_NEAR(x, 12);
+    ASSERT_NEAR(y, 3);
+    ASSERT_OK(reel_rig_get_base(s.animator, s.rig, "lamp", "y", &base, sizeof base));
+    ASSERT_NEAR(base, 3);
+
+    ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "lamp", "x", &(float){0}, sizeof x));
+    ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "lamp", "y", &(float){5}, sizeof y));
+    stage_step(&s, 0.25);
+    ASSERT_NEAR(x, 10);
+    ASSERT_NEAR(y, 5);
+    y = 6;
+    stage_step(&s, 0.25);
+    ASSERT_NEAR(y, 6);
+    stage_close(&s);
+}
+
+TEST(rebinding_while_playing_restores_the_old_memory)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    float first = 1;
+    float second = NAN;
+    stage_play(&s, "rise");
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &first, sizeof first));
+    stage_step(&s, 1);
+    ASSERT_NEAR(first, 25);
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &second, sizeof second));
+    stage_step(&s, 1);
+    ASSERT_NEAR(first, 1);
+    ASSERT_NEAR(second, 50);
+    ASSERT_OK(reel_rig_unbind(s.animator, s.rig, "lamp", "x"));
+    stage_step(&s, 1);
+    ASSERT_NEAR(second, 1); /* a NaN is no base, so it kept the one before */
+    stage_close(&s);
+}
+
+TEST(keeping_reaches_memory_that_no_flush_has_touched)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    float x = 2;
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
+    const reel_player player = stage_play(&s, "twenty");
+    ASSERT_OK(reel_player_set_weight(s.animator, player, 0.5F));
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
+    stage_flush(&s);
+    ASSERT_NEAR(x, 11);
+    stage_close(&s);
+}
+
+TEST(strings_outlive_whoever_gave_them)
+{
+    stage s;
+    stage_open(&s, kinds, NULL);
+    char given[] = "given";
+    const char *label = given;
+    for (int twice = 0; twice < 2; twice++)
+        ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "it", "label", &label, sizeof label));
+    given[0] = 'x';
+    stage_flush(&s);
+    ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "label", &label, sizeof label));
+    ck_assert_str_eq(label, "given");
+
+    reel_player_desc desc = reel_player_defaults();
+    desc.document = load_document(kinds, &s.heap);
+    const reel_player player = stage_play_on(&s, s.rig, "set", &desc);
+    reel_document_destroy(desc.document);
+    stage_flush(&s);
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
+    ASSERT_OK(reel_player_destroy(s.animator, player));
+    stage_flush(&s);
+    ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "label", &label, sizeof label));
+    ck_assert_str_eq(label, "new");
+    stage_close(&s);
+}
+
+TEST(bindings_and_bases_survive_an_edit_of_the_targets)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    float x = 4;
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
+    const reel_player player = stage_play(&s, "rise");
+    stage_step(&s, 1);
+
+    const reel_target target = reel_target_find(s.document, "lamp");
+    reel_property added;
+    reel_property_desc desc = reel_property_defaults();
+    desc.name = "z";
+    desc.value = reel_value_float(7);
+    ASSERT_OK(reel_property_add(s.document, target, &desc, &added));
+    ASSERT_OK(reel_property_move(s.document, added, 0));
+    desc.name = "y";
+    ASSERT_OK(reel_property_set(s.document, reel_property_find(s.document, target, "y"), &desc));
+    stage_step(&s, 1);
+    ASSERT_NEAR(x, 50);
+    ASSERT_NEAR(stage_value(&s, s.rig, "lamp", "y"), 7);
+    ASSERT_NEAR(stage_value(&s, s.rig, "lamp", "z"), 7);
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
+    stage_flush(&s);
+    ASSERT_NEAR(x, 4);
+    stage_close(&s);
+}

@@ -1,0 +1,189 @@
+/* Late, never wrong: flushes that an injected clock cuts anywhere. */
+#include "tests/animator/stage.h"
+#include "tests/animator/troupe.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+
+/* Each reading takes 20 µs, so a budget is a number of readings. */
+enum {
+    READING = 20000
+};
+
+typedef struct clocked {
+    _Atomic reel_nanoseconds now;
+    reel_linker *linker;
+    reel_animator_desc desc;
+} clocked;
+
+static reel_nanoseconds read_clock(void *context)
+{
+    return atomic_fetch_add(&((clocked *)context)->now, READING);
+}
+
+static void clocked_open(clocked *c, uint32_t threads)
+{
+    atomic_init(&c->now, 0);
+    c->desc = reel_animator_defaults();
+    reel_runner_desc runner = reel_runner_defaults();
+    runner.clock = (reel_clock){read_clock, c};
+    runner.threads = threads;
+    runner.wake_threshold = 0;
+    ASSERT_OK(reel_linker_create(NULL, &c->linker, NULL));
+    ASSERT_OK(reel_runner_create(c->linker, &runner, &c->desc.runner, NULL));
+}
+
+static void clocked_close(clocked *c)
+{
+    reel_runner_destroy(c->desc.runner);
+    reel_linker_destroy(c->linker);
+}
+
+static void play_twins(uint64_t seed, bool is_huge, reel_tick_mode mode)
+{
+    clocked c;
+    clocked_open(&c, seed % 3 == 0 ? 3 : 1);
+    c.desc.mode = mode;
+    reel_document *document = troupe_document(is_huge);
+    static troupe cut, whole;
+    ASSERT_OK(troupe_open(&cut, document, c.desc, seed));
+    ASSERT_OK(troupe_open(&whole, document, reel_animator_defaults(), seed));
+    test_random random = {~seed};
+
+    for (int frame = 0; frame < (is_huge ? 80 : 300); frame++) {
+        for (uint32_t calls = test_random_below(&random, 4); calls > 0; calls--)
+            ASSERT_STATUS(troupe_act(&cut), troupe_act(&whole));
+        if (test_random_chance(&random, 3))
+            troupe_edit(document, &random);
+        const reel_ticks step = SECONDS(test_random_below(&random, 5) / 16.0);
+        ASSERT_OK(reel_animator_advance(cut.animator, step));
+        ASSERT_OK(reel_animator_advance(whole.animator, step));
+        ASSERT_OK(reel_animator_flush(whole.animator, REEL_NO_BUDGET));
+        const uint32_t readings = test_random_below(&random, is_huge && frame % 2 ? 60 : 5);
+        ASSERT_OK(reel_animator_flush(cut.animator, (reel_nanoseconds)readings * READING));
+        if (test_random_chance(&random, 5))
+            troupe_compare(&cut, &whole);
+    }
+    troupe_compare(&cut, &whole);
+    ck_assert_uint_eq(reel_runner_report(c.desc.runner)->waiting, 0);
+    for (size_t at = 0; at < TROUPE_RIGS; at++)
+        if (reel_rig_matrices(cut.animator, cut.rigs[at], NULL))
+            ck_assert_float_eq(cut.bound[at], whole.bound[at]);
+    reel_animator_destroy(cut.animator);
+    reel_animator_destroy(whole.animator);
+    reel_document_destroy(document);
+    clocked_close(&c);
+}
+
+TEST_LOOP(cut_flushes_end_with_the_values_and_events_of_whole_ones, 40)
+{
+    play_twins((uint64_t)iteration, false, REEL_TICK_PARALLEL);
+}
+
+TEST_LOOP(so_do_those_of_staged_islands, 12)
+{
+    play_twins((uint64_t)iteration, true, REEL_TICK_PARALLEL);
+}
+
+TEST_LOOP(so_does_synchronous_mode, 10)
+{
+    play_twins((uint64_t)iteration, iteration == 0, REEL_TICK_SYNCHRONOUS);
+}
+
+enum {
+    NODES = 3000
+};
+
+/* A chain of nodes, each of which rises by a unit a second, in a section of its own. */
+static void add_chain(reel_document *document)
+{
+    reel_sequence_desc sequence_desc = reel_sequence_defaults();
+    sequence_desc.name = "grow";
+    sequence_desc.duration = SECONDS(4096);
+    reel_sequence sequence;
+    reel_target_desc target = reel_target_defaults();
+    ASSERT_OK(reel_document_begin(document, REEL_HISTORY_CLEAR));
+    ASSERT_OK(reel_sequence_add(document, &sequence_desc, &sequence));
+    for (int at = 0; at < NODES; at++) {
+        char name[16];
+        snprintf(name, sizeof name, "n%d", at);
+        target.name = name;
+        ASSERT_OK(reel_target_add(document, &target, &target.parent));
+        reel_property_desc property = reel_property_defaults();
+        property.name = "translation";
+        property.value = reel_value_floats((const float[3]){0}, 3);
+        reel_track_desc track_desc = reel_track_defaults();
+        ASSERT_OK(reel_property_add(document, target.parent, &property, &track_desc.property));
+        reel_track track;
+        ASSERT_OK(reel_track_add(document, sequence, &track_desc, &track));
+        reel_section_desc section_desc = reel_section_defaults();
+        section_desc.end = sequence_desc.duration - at;
+        reel_section section;
+        ASSERT_OK(reel_section_add(document, track, &section_desc, &section));
+        reel_keys_desc keys = reel_keys_defaults();
+        keys.count = 2;
+        keys.components = 3;
+        keys.times = (const reel_ticks[]){0, sequence_desc.duration};
+        keys.values = (const float[]){0, 0, 0, 0, 4096, 0};
+        ASSERT_OK(reel_channel_append(document, reel_section_values(document, section), &keys));
+    }
+    ASSERT_OK(reel_document_commit(document));
+}
+
+TEST_LOOP(a_huge_island_is_never_torn_and_never_starved, 2)
+{
+    clocked c;
+    clocked_open(&c, iteration == 0 ? 1 : 3);
+    stage s;
+    stage_open(&s, "{'reel': 1, 'targets': [], 'sequences': []}", &c.desc);
+    add_chain(s.document);
+    stage_play(&s, "grow");
+    ASSERT_OK(reel_rig_set_priority(s.animator, s.rig, 1000));
+
+    int published = 0;
+    uint32_t stalest = 0;
+    float shown = 0;
+    for (int frame = 1; published < 3; frame++) {
+        ck_assert_int_lt(frame, 4000);
+        ASSERT_OK(reel_animator_advance(s.animator, SECONDS(1)));
+        ASSERT_OK(reel_animator_flush(s.animator, 10 * READING));
+        uint32_t staleness = 0;
+        ASSERT_OK(reel_rig_staleness(s.animator, s.rig, &staleness));
+        stalest = staleness > stalest ? staleness : stalest;
+
+        const reel_matrix *matrices = reel_rig_matrices(s.animator, s.rig, NULL);
+        published += matrices[0].m[13] != shown;
+        ck_assert_uint_eq(stage_changed(&s), matrices[0].m[13] != shown);
+        shown = matrices[0].m[13];
+        for (int at = 0; at < NODES; at += 333)
+            ck_assert_float_eq_tol(matrices[at].m[13], shown * (float)(at + 1), 0.001F * (float)(at + 1));
+    }
+    ck_assert_uint_gt(stalest, 1);
+
+    ASSERT_OK(reel_rig_set_critical(s.animator, s.rig, true));
+    const reel_player player = stage_play(&s, "grow");
+    ASSERT_OK(reel_player_set_weight(s.animator, player, 1e9F));
+    ASSERT_OK(reel_animator_flush(s.animator, 0));
+    ck_assert_float_lt(reel_rig_matrices(s.animator, s.rig, NULL)->m[13], 0.01F);
+    stage_close(&s);
+    clocked_close(&c);
+}
+
+TEST(a_flood_of_notices_is_cut_too)
+{
+    clocked c;
+    clocked_open(&c, 1);
+    stage s;
+    stage_open(&s, lamp, &c.desc);
+    stage_loop(&s, "rise", REEL_LOOP_REPEAT, 10);
+    ASSERT_OK(reel_animator_advance(s.animator, SECONDS(40)));
+    int flushes = 0;
+    do {
+        ASSERT_OK(reel_animator_flush(s.animator, 0));
+        flushes++;
+    } while (reel_runner_report(c.desc.runner)->waiting > 0);
+    ASSERT_HEARD(&s, "a b a b a b a b a b a b a b a b a b a b looped9 finished");
+    ck_assert_int_ge(flushes, 22);
+    stage_close(&s);
+    clocked_close(&c);
+}

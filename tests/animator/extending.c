@@ -1,0 +1,153 @@
+/* A host's systems and track types among the animator's. */
+#include "tests/animator/stage.h"
+
+static reel_linker *linker_of(const stage *s)
+{
+    return reel_runner_linker(reel_animator_runner(s->animator));
+}
+
+static void add_system(stage *s, reel_component component,
+                       void (*run)(reel_context *, const reel_view *))
+{
+    const reel_query_term term = {component, REEL_WRITE, REEL_ALL};
+    reel_query_desc query = reel_query_defaults();
+    query.terms = &term;
+    query.term_count = 1;
+    reel_system_desc desc = reel_system_defaults();
+    desc.name = "ours";
+    desc.scope = REEL_SCOPE_UNIT;
+    desc.after = (const char *const[]){REEL_SYSTEM_BLEND, NULL};
+    desc.before = (const char *const[]){REEL_SYSTEM_WORLD, NULL};
+    desc.queries = &query;
+    desc.query_count = 1;
+    desc.run = run;
+    desc.user = s;
+    ASSERT_OK(reel_linker_add_system(linker_of(s), &desc));
+}
+
+static void double_x(reel_context *context, const reel_view *view)
+{
+    stage *s = context->user;
+    const reel_pose *poses = reel_view_write(view, 0);
+    for (uint32_t row = 0; row < view->count; row++)
+        poses[row].values[((const reel_slot *)s->user)->offset] *= 2;
+    ASSERT_STATUS(reel_rig_destroy(s->animator, s->rig), REEL_ERROR_PHASE);
+}
+
+TEST(a_hosts_system_changes_the_pose_and_can_queue_its_rig)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    reel_slot slot;
+    reel_unit unit;
+    s.user = &slot;
+    ASSERT_OK(reel_rig_slot(s.animator, s.rig, "lamp", "x", &slot));
+    ASSERT_OK(reel_rig_unit(s.animator, s.rig, &unit));
+    stage_flush(&s);
+    add_system(&s, reel_animator_pose_component(s.animator), double_x);
+    ASSERT_OK(reel_runner_queue_update(reel_animator_runner(s.animator), unit));
+    stage_flush(&s);
+    ASSERT_NEAR(stage_x(&s), 20);
+    stage_play(&s, "forty");
+    stage_flush(&s);
+    ASSERT_NEAR(stage_x(&s), 80);
+    stage_close(&s);
+}
+
+TEST_LOOP(switching_a_system_off_removes_exactly_its_effect, 4)
+{
+    const struct {
+        const char *system;
+        float value, matrix, bound;
+    } cases[] = {{REEL_SYSTEM_SAMPLE, 9, 9, 9},
+                 {REEL_SYSTEM_BLEND, 1, 1, 1},
+                 {REEL_SYSTEM_WORLD, 2, 1, 2},
+                 {REEL_SYSTEM_PUBLISH, 2, 2, 1}};
+    stage s;
+    /* clang-format off */
+    stage_open(&s, "{'reel': 1, 'targets': [{'name': 'it', 'properties': {'translation': [9, 0, 0]}}],"
+        "'sequences': [" SEQUENCE("go", 4, TRACK("it", "translation",
+            "{'keys': [{'time': 0, 'value': [0, 0, 0]}, {'time': 4, 'value': [4, 0, 0]}]}")) "]}", NULL);
+    /* clang-format on */
+    float bound[3] = {9, 0, 0};
+    float value[3];
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "it", "translation", bound, sizeof bound));
+    stage_play(&s, "go");
+    stage_step(&s, 1);
+    ASSERT_OK(reel_linker_set_enabled(linker_of(&s), cases[iteration].system, false));
+    stage_step(&s, 1);
+    ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "translation", value, sizeof value));
+    ASSERT_NEAR(value[0], cases[iteration].value);
+    ASSERT_NEAR(reel_rig_matrices(s.animator, s.rig, NULL)->m[12], cases[iteration].matrix);
+    ASSERT_NEAR(bound[0], cases[iteration].bound);
+    stage_close(&s);
+}
+
+typedef struct seen_cue {
+    reel_entity entity;
+    reel_cue cue;
+} seen_cue;
+
+static void see_cue(reel_context *context, const reel_view *view)
+{
+    const stage *s = context->user;
+    *(seen_cue *)s->user = (seen_cue){view->entities[0], *(const reel_cue *)reel_view_read(view, 0)};
+}
+
+TEST(a_custom_section_is_one_entity_beneath_its_instance_while_it_is_active)
+{
+    stage s;
+    /* clang-format off */
+    stage_open(&s, "{'reel': 1, 'targets': [{'name': 'lamp', 'properties': {'x': 10}}], 'sequences': ["
+        SEQUENCE("shot", 8, TRACK("lamp", "x", "{'end': 2, " KEYS(1, 1, 1) "}")
+                 ", {'type': 'sound', 'sections': [{'start': 1, 'end': 5, 'data': 'bell'}]}") ","
+        SEQUENCE("film", 8, "{'sections': [{'sequence': 'shot', 'weight': 0.5}]}") "]}", NULL);
+    /* clang-format on */
+    const reel_manager *manager = reel_linker_manager(linker_of(&s));
+    const reel_player player = stage_play(&s, "film");
+    stage_step(&s, 1.5);
+    reel_component sound;
+    ASSERT_OK(reel_animator_add_track_type(s.animator, "sound", &sound));
+    ASSERT_STATUS(reel_animator_add_track_type(s.animator, "sound", &sound), REEL_ERROR_DUPLICATE);
+    seen_cue seen = {0};
+    s.user = &seen;
+    add_system(&s, sound, see_cue);
+    stage_flush(&s);
+    const reel_entity first = seen.entity;
+    ck_assert_str_eq(seen.cue.data, "bell");
+    ASSERT_NEAR(seen.cue.weight, 0.5F);
+    ck_assert(reel_entity_equal(reel_entity_parent(manager, reel_entity_parent(manager, first)),
+                                reel_player_entity(player)));
+
+    stage_step(&s, 2);
+    ck_assert(reel_entity_equal(seen.entity, first));
+    ck_assert_int_eq(seen.cue.time, SECONDS(2.5));
+    stage_step(&s, 2);
+    ck_assert(!reel_entity_is_alive(manager, first));
+    stage_close(&s);
+}
+
+TEST(an_animator_leaves_a_hosts_runner_as_it_found_it)
+{
+    reel_linker *linker = NULL;
+    reel_animator_desc desc = reel_animator_defaults();
+    ASSERT_OK(reel_linker_create(NULL, &linker, NULL));
+    ASSERT_OK(reel_runner_create(linker, NULL, &desc.runner, NULL));
+    for (int round = 0; round < 20; round++) {
+        stage s;
+        stage_open(&s, lamp, &desc);
+        reel_animator *second = NULL;
+        ASSERT_STATUS(reel_animator_create(&desc, &second, NULL), REEL_ERROR_DUPLICATE);
+        stage_play(&s, "rise");
+        stage_step(&s, 2);
+        ASSERT_NEAR(stage_x(&s), 50);
+        ASSERT_OK(reel_animator_advance(s.animator, SECONDS(1.5)));
+        stage_close(&s);
+        ASSERT_OK(reel_runner_flush(desc.runner, REEL_NO_BUDGET));
+    }
+    reel_manager_stats stats = {.size = sizeof stats};
+    ASSERT_OK(reel_manager_measure(reel_linker_manager(linker), &stats));
+    ck_assert_uint_eq(stats.entities, 0);
+    reel_runner_destroy(desc.runner);
+    reel_linker_destroy(linker);
+}

@@ -1,0 +1,101 @@
+#include "tests/animator/stage.h"
+
+static reel_player add_stopped(stage *s, const char *sequence, uint32_t group)
+{
+    reel_player_desc desc = reel_player_defaults();
+    desc.loop = REEL_LOOP_REPEAT;
+    desc.playback = REEL_STOPPED;
+    desc.fade_group = group;
+    return stage_play_on(s, s->rig, sequence, &desc);
+}
+
+TEST(a_fade_runs_in_the_hosts_time_even_when_paused)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    const reel_player player = stage_play(&s, "twenty");
+    ASSERT_OK(reel_player_pause(s.animator, player));
+    ASSERT_OK(reel_player_fade(s.animator, player, 0, SECONDS(4)));
+    stage_step(&s, 3);
+    ASSERT_NEAR(stage_x(&s), 12.5F);
+    ck_assert(reel_player_get(s.animator, player)->fading);
+    ASSERT_OK(reel_player_set_weight(s.animator, player, 0.5F));
+    stage_step(&s, 3);
+    ASSERT_NEAR(stage_x(&s), 15);
+    ck_assert(!reel_player_get(s.animator, player)->fading);
+    stage_close(&s);
+}
+
+TEST(an_interrupted_cross_fade_carries_its_weights_over)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    const reel_player twenty = stage_loop(&s, "twenty", REEL_LOOP_REPEAT, 0);
+    const reel_player forty = add_stopped(&s, "forty", 0);
+    ASSERT_OK(reel_player_cross_fade(s.animator, forty, SECONDS(4)));
+    stage_step(&s, 1);
+    ASSERT_NEAR(stage_x(&s), 25);
+    ASSERT_OK(reel_player_cross_fade(s.animator, forty, SECONDS(4)));
+    stage_step(&s, 1);
+    ASSERT_NEAR(stage_x(&s), 30);
+
+    ASSERT_OK(reel_player_cross_fade(s.animator, twenty, SECONDS(2)));
+    stage_step(&s, 1);
+    ASSERT_NEAR(stage_x(&s), 25);
+    stage_step(&s, 1);
+    ASSERT_NEAR(stage_x(&s), 20);
+    ck_assert_int_eq(reel_player_get(s.animator, forty)->playback, REEL_STOPPED);
+
+    /* One that was faded out can be seen when it is played again. */
+    ASSERT_OK(reel_player_play(s.animator, forty));
+    stage_flush(&s);
+    ASSERT_NEAR(stage_x(&s), 30);
+    stage_close(&s);
+}
+
+TEST(a_cross_fade_leaves_other_groups_alone)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    const reel_player twenty = stage_loop(&s, "twenty", REEL_LOOP_REPEAT, 0);
+    ASSERT_OK(reel_player_cross_fade(s.animator, add_stopped(&s, "forty", 1), 0));
+    stage_step(&s, 1);
+    ASSERT_NEAR(stage_x(&s), 30);
+    ASSERT_OK(reel_player_cross_fade(s.animator, add_stopped(&s, "slide", 0), 0));
+    ck_assert_int_eq(reel_player_get(s.animator, twenty)->playback, REEL_STOPPED);
+    stage_flush(&s);
+    ASSERT_NEAR(stage_x(&s), 40);
+    stage_close(&s);
+}
+
+TEST(asking_on_every_frame_does_not_replay_a_finished_player)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    const reel_player player = stage_play(&s, "slide");
+    for (int frame = 0; frame < 10; frame++) {
+        ASSERT_OK(reel_player_cross_fade(s.animator, player, SECONDS(0.25)));
+        stage_step(&s, 0.25);
+    }
+    ASSERT_HEARD(&s, "finished");
+    stage_close(&s);
+}
+
+TEST(fading_uncovers_a_kept_section_that_full_weight_hid)
+{
+    stage s;
+    /* clang-format off */
+    stage_open(&s, "{'reel': 1, 'targets': [{'name': 'lamp', 'properties': {'x': 10}}], 'sequences': ["
+        SEQUENCE("steps", 9, TRACK("lamp", "x",
+            "{'end': 1, 'when_finished': 'keep', " KEYS(20, 20, 1) "},"
+            "{'start': 1, 'end': 2, 'when_finished': 'keep', " KEYS(40, 40, 1) "}")) "]}", NULL);
+    /* clang-format on */
+    const reel_player player = stage_play(&s, "steps");
+    stage_step(&s, 3);
+    stage_step(&s, 1);
+    ASSERT_NEAR(stage_x(&s), 40);
+    ASSERT_OK(reel_player_set_weight(s.animator, player, 0.5F));
+    stage_step(&s, 1);
+    ASSERT_NEAR(stage_x(&s), ((10 + 20) / 2.0F + 40) / 2);
+    stage_close(&s);
+}

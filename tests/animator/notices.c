@@ -1,0 +1,124 @@
+#include "tests/animator/stage.h"
+
+/* clang-format off */
+static const char visitor[] =
+    "{'reel': 1, 'targets': [{'name': 'lamp', 'properties': {'x': 10}}], 'sequences': ["
+    SEQUENCE("visit", 10, "{'spawn': 'lamp', 'sections': [{'start': 2, 'end': 4}, {'start': 6, 'end': 8}]},"
+             TRACK("lamp", "x", "{" KEYS(0, 100, 10) "}")) ","
+    SEQUENCE("rolled", 10, TRACK("lamp", "x",
+             "{'start': 4, 'end': 6, 'pre_roll': 1, 'post_roll': 2, " KEYS(20, 20, 1) "}")) "]}";
+/* clang-format on */
+
+/* A host that makes its object at the spawn, and would crash on a write after the despawn. */
+static void manage_object(stage *s, const reel_notice *notice)
+{
+    float *x = s->user;
+    if (notice->kind == REEL_NOTICE_SPAWN) {
+        ASSERT_NEAR(stage_x(s), 10);
+        *x = 10;
+        ASSERT_OK(reel_rig_bind(s->animator, notice->rig, notice->name, "x", x, sizeof *x));
+    } else if (notice->kind == REEL_NOTICE_DESPAWN) {
+        *x = -1;
+    }
+}
+
+TEST(a_spawn_comes_before_the_first_write_and_a_despawn_after_the_last)
+{
+    stage s;
+    stage_open(&s, visitor, NULL);
+    float x = -1;
+    s.user = &x;
+    s.on_notice = manage_object;
+    stage_play(&s, "visit");
+    stage_step(&s, 1);
+    ASSERT_HEARD(&s, "");
+    stage_step(&s, 2);
+    ASSERT_HEARD(&s, "+lamp");
+    ASSERT_NEAR(x, 30);
+    stage_step(&s, 2);
+    ASSERT_HEARD(&s, "-lamp");
+    stage_step(&s, 0.5);
+    ASSERT_NEAR(x, -1);
+    stage_close(&s);
+}
+
+TEST(spawns_follow_the_time_and_not_the_way_there)
+{
+    stage s;
+    stage_open(&s, visitor, NULL);
+    const reel_player player = stage_play(&s, "visit");
+    const struct {
+        double time;
+        const char *heard;
+    } seeks[] = {{1, ""}, {5, ""}, {3, "+lamp"}, {7, ""}, {9, "-lamp"}, {7, "+lamp"}};
+    for (size_t at = 0; at < COUNT_OF(seeks); at++) {
+        ASSERT_OK(reel_player_seek(s.animator, player, SECONDS(seeks[at].time)));
+        stage_flush(&s);
+        ASSERT_HEARD(&s, seeks[at].heard);
+    }
+    ASSERT_OK(reel_rig_destroy(s.animator, s.rig));
+    stage_flush(&s);
+    ASSERT_HEARD(&s, "-lamp");
+    stage_close(&s);
+}
+
+TEST_LOOP(rolls_go_by_direction_and_write_nothing, 2)
+{
+    stage s;
+    stage_open(&s, visitor, NULL);
+    reel_player_desc desc = reel_player_defaults();
+    desc.rate.numerator = iteration == 0 ? 1 : -1;
+    desc.time = SECONDS(iteration == 0 ? 0.5 : 9.5);
+    stage_play_on(&s, s.rig, "rolled", &desc);
+    const char *const by_second[] = {"", "", "pre:lamp", "", "", "post:lamp", "", "", ""};
+    for (size_t at = 0; at < COUNT_OF(by_second); at++) {
+        stage_step(&s, 1);
+        ASSERT_HEARD(&s, by_second[at]);
+        ASSERT_NEAR(stage_x(&s), at == 3 || at == 4 ? 20 : 10);
+    }
+    stage_close(&s);
+}
+
+TEST(events_past_the_limit_are_counted)
+{
+    stage s;
+    reel_animator_desc desc = reel_animator_defaults();
+    desc.event_limit = 3;
+    stage_open(&s, lamp, &desc);
+    stage_loop(&s, "rise", REEL_LOOP_REPEAT, 0);
+    ASSERT_OK(reel_animator_advance(s.animator, SECONDS(4000000)));
+    ASSERT_OK(reel_animator_advance(s.animator, SECONDS(4)));
+    stage_flush(&s);
+    ASSERT_HEARD(&s, "a b a overflow1999999 looped1000000");
+    stage_step(&s, 2);
+    ASSERT_HEARD(&s, "a");
+    stage_close(&s);
+}
+
+static void destroy_the_rig(stage *s, const reel_notice *notice)
+{
+    if (strcmp(notice->name, "b") == 0)
+        return;
+    if (notice->kind == REEL_NOTICE_EVENT)
+        ASSERT_NEAR(stage_x(s), 87.5F);
+    ASSERT_STATUS(reel_animator_flush(s->animator, REEL_NO_BUDGET), REEL_ERROR_PHASE);
+    ASSERT_STATUS(reel_animator_advance(s->animator, 1), REEL_ERROR_PHASE);
+    if (notice->kind != REEL_NOTICE_DESPAWN) {
+        ASSERT_STATUS(reel_rig_flush(s->animator, s->rig), REEL_ERROR_PHASE);
+        ASSERT_OK(reel_rig_destroy(s->animator, notice->rig));
+    }
+}
+
+TEST_LOOP(a_handler_may_destroy_the_rig_and_what_was_due_still_arrives, 2)
+{
+    stage s;
+    stage_open(&s, iteration == 0 ? lamp : visitor, NULL);
+    s.on_notice = destroy_the_rig;
+    stage_play(&s, iteration == 0 ? "rise" : "visit");
+    reel_document_destroy(s.document); /* the notices' names must outlive everything else */
+    s.document = NULL;
+    stage_step(&s, 3.5);
+    stage_flush(&s);
+    ASSERT_HEARD(&s, iteration == 0 ? "a b" : "+lamp -lamp");
+    stage_close(&s);
+}

@@ -1,0 +1,141 @@
+#include "tests/animator/stage.h"
+
+#include <reel/formats.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* clang-format off */
+const char lamp[] =
+    "{'reel': 1, 'targets': [{'name': 'lamp', 'properties': {'x': 10, 'y': 1}}],"
+    " 'masks': [{'name': 'only_y', 'properties': [{'target': 'lamp', 'property': 'y'}]}],"
+    " 'sequences': ["
+    SEQUENCE("rise", 4, TRACK("lamp", "x", "{" KEYS(0, 100, 4) "}")
+             ", {'events': [{'time': 1, 'name': 'a'}, {'time': 3, 'name': 'b'}]}") ","
+    SEQUENCE("twenty", 1, TRACK("lamp", "x", "{" KEYS(20, 20, 1) "}")) ","
+    SEQUENCE("forty", 1, TRACK("lamp", "x", "{" KEYS(40, 40, 1) "}")) ","
+    SEQUENCE("both", 1, TRACK("lamp", "x", "{" KEYS(5, 5, 1) "}") ","
+                        TRACK("lamp", "y", "{" KEYS(6, 6, 1) "}")) ","
+    SEQUENCE("slide", 1, TRACK("lamp", "y", "{" KEYS(0, 8, 1) "}")) "]}";
+/* clang-format on */
+
+reel_document *load_document(const char *text, test_heap *heap)
+{
+    char *json = strdup(text);
+    for (char *at = strchr(json, '\''); at; at = strchr(at, '\''))
+        *at = '"';
+    reel_document_desc document_desc = reel_document_defaults();
+    if (heap)
+        document_desc.allocator = test_heap_allocator(heap);
+    reel_load_desc desc = reel_load_defaults();
+    desc.document = &document_desc;
+    reel_document *document = NULL;
+    reel_error error;
+    const reel_status status =
+        reel_document_load_memory(json, strlen(json), NULL, &desc, &document, &error);
+    free(json);
+    ck_assert_msg(status == REEL_OK, "%s", error.message);
+    ck_assert_msg(reel_warning_count(document) == 0, "%s", reel_warning_at(document, 0));
+    return document;
+}
+
+static void hear(void *context, const reel_notice *notice)
+{
+    static const char *const prefixes[] = {
+        [REEL_NOTICE_EVENT] = "",         [REEL_NOTICE_OVERFLOW] = "overflow",
+        [REEL_NOTICE_LOOPED] = "looped",  [REEL_NOTICE_FINISHED] = "finished",
+        [REEL_NOTICE_SPAWN] = "+",        [REEL_NOTICE_DESPAWN] = "-",
+        [REEL_NOTICE_PRE_ROLL] = "pre:",  [REEL_NOTICE_POST_ROLL] = "post:"};
+    stage *s = context;
+    char count[24] = "";
+    if (notice->count > 0)
+        snprintf(count, sizeof count, "%llu", (unsigned long long)notice->count);
+    const size_t length = strlen(s->heard);
+    snprintf(s->heard + length, sizeof s->heard - length, "%s%s%s%s", length > 0 ? " " : "",
+             prefixes[notice->kind], notice->name, count);
+    if (s->on_notice)
+        s->on_notice(s, notice);
+}
+
+static void pass_writes(void *context, const reel_write *writes, size_t count)
+{
+    stage *s = context;
+    s->on_write(s, writes, count);
+}
+
+void stage_open(stage *s, const char *text, const reel_animator_desc *desc)
+{
+    memset(s, 0, sizeof *s);
+    s->document = load_document(text, &s->heap);
+    reel_animator_desc wanted = desc ? *desc : reel_animator_defaults();
+    wanted.allocator = test_heap_allocator(&s->heap);
+    wanted.on_notice = hear;
+    wanted.on_write = pass_writes;
+    wanted.context = s;
+    ASSERT_OK(reel_animator_create(&wanted, &s->animator, NULL));
+    s->rig = stage_add_rig(s);
+}
+
+void stage_close(stage *s)
+{
+    reel_animator_destroy(s->animator);
+    reel_document_destroy(s->document);
+    ASSERT_NO_LEAKS(&s->heap);
+}
+
+reel_rig stage_add_rig(stage *s)
+{
+    reel_rig rig;
+    ASSERT_OK(reel_rig_create(s->animator, s->document, &rig));
+    return rig;
+}
+
+reel_player stage_play_on(stage *s, reel_rig rig, const char *sequence, const reel_player_desc *desc)
+{
+    const reel_document *document = desc && desc->document ? desc->document : s->document;
+    reel_player player;
+    ASSERT_OK(reel_player_create(s->animator, rig, reel_sequence_find(document, sequence), desc, &player));
+    return player;
+}
+
+reel_player stage_play(stage *s, const char *sequence)
+{
+    return stage_play_on(s, s->rig, sequence, NULL);
+}
+
+reel_player stage_loop(stage *s, const char *sequence, reel_loop loop, uint32_t passes)
+{
+    reel_player_desc desc = reel_player_defaults();
+    desc.loop = loop;
+    desc.passes = passes;
+    return stage_play_on(s, s->rig, sequence, &desc);
+}
+
+void stage_flush(stage *s)
+{
+    ASSERT_OK(reel_animator_flush(s->animator, REEL_NO_BUDGET));
+}
+
+void stage_step(stage *s, double seconds)
+{
+    ASSERT_OK(reel_animator_advance(s->animator, SECONDS(seconds)));
+    stage_flush(s);
+}
+
+float stage_value(stage *s, reel_rig rig, const char *target, const char *property)
+{
+    float value = 0;
+    ASSERT_OK(reel_rig_get(s->animator, rig, target, property, &value, sizeof value));
+    return value;
+}
+
+float stage_x(stage *s)
+{
+    return stage_value(s, s->rig, "lamp", "x");
+}
+
+size_t stage_changed(const stage *s)
+{
+    size_t count = 0;
+    reel_animator_changed(s->animator, &count);
+    return count;
+}

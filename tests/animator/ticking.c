@@ -1,0 +1,139 @@
+/* The tick manager: hidden players, intervals, the two modes and the list of changes. */
+#include "tests/animator/stage.h"
+#include "tests/support/random.h"
+
+static reel_animator_desc in_mode(int mode)
+{
+    reel_animator_desc desc = reel_animator_defaults();
+    desc.mode = (reel_tick_mode)mode;
+    return desc;
+}
+
+TEST_LOOP(a_hidden_player_samples_nothing_but_tells_on_time, 2)
+{
+    stage s;
+    const reel_animator_desc desc = in_mode(iteration);
+    stage_open(&s, lamp, &desc);
+    const reel_player player = stage_loop(&s, "rise", REEL_LOOP_REPEAT, 2);
+    stage_step(&s, 0.5);
+    ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_HIDDEN_RUNNING));
+    const char *const by_second[] = {"a", "", "b", "", "a", "", "b", "finished", ""};
+    for (size_t at = 0; at < COUNT_OF(by_second); at++) {
+        stage_step(&s, 1);
+        ASSERT_HEARD(&s, by_second[at]);
+        ASSERT_NEAR(stage_x(&s), 12.5F);
+        ck_assert_uint_eq(stage_changed(&s), 0);
+        if (at == 3)
+            ck_assert_int_eq(reel_player_get(s.animator, player)->time, SECONDS(0.5));
+    }
+    ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_VISIBLE));
+    stage_flush(&s);
+    ASSERT_NEAR(stage_x(&s), 100);
+    stage_close(&s);
+}
+
+TEST(a_frozen_player_waits_and_one_made_hidden_shows_nothing)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    reel_player_desc desc = reel_player_defaults();
+    desc.visibility = REEL_HIDDEN_FROZEN;
+    const reel_player player = stage_play_on(&s, s.rig, "rise", &desc);
+    stage_play(&s, "slide");
+    stage_step(&s, 0.5);
+    ASSERT_NEAR(stage_x(&s), 10);
+    ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_VISIBLE));
+    stage_step(&s, 0.25);
+    ASSERT_NEAR(stage_x(&s), 6.25F);
+    stage_close(&s);
+}
+
+static void count_due(stage *s, const reel_notice *notice)
+{
+    const reel_ticks now = *(const reel_ticks *)s->user;
+    reel_ticks *due = notice->user;
+    if (notice->kind == REEL_NOTICE_FINISHED) {
+        ck_assert_int_ge(now, *due);
+        ck_assert_int_lt(now, *due + SECONDS(0.125));
+        *due = -1;
+    }
+}
+
+TEST(many_hidden_players_each_finish_in_their_own_frame)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    reel_ticks now = 0;
+    s.user = &now;
+    s.on_notice = count_due;
+    test_random random = {3};
+    reel_ticks due[200];
+    reel_player players[COUNT_OF(due)];
+    for (size_t at = 0; at < COUNT_OF(due); at++) {
+        reel_player_desc desc = reel_player_defaults();
+        desc.visibility = REEL_HIDDEN_RUNNING;
+        desc.user = &due[at];
+        players[at] = stage_play_on(&s, stage_add_rig(&s), "rise", &desc);
+    }
+    for (size_t at = 0; at < COUNT_OF(due); at++) {
+        const reel_ticks start = SECONDS(test_random_float(&random, 0, 3.9F));
+        due[at] = at % 7 == 0 ? -1 : SECONDS(4) - start;
+        ASSERT_OK(at % 7 == 0 ? reel_player_destroy(s.animator, players[at])
+                              : reel_player_seek(s.animator, players[at], start));
+    }
+    while (now < SECONDS(4)) {
+        now += SECONDS(0.125);
+        stage_step(&s, 0.125);
+    }
+    for (size_t at = 0; at < COUNT_OF(due); at++)
+        ck_assert_int_eq(due[at], -1);
+    stage_close(&s);
+}
+
+TEST(an_update_interval_skips_frames_but_no_time)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    const reel_player player = stage_play(&s, "slide");
+    ASSERT_OK(reel_player_set_update_interval(s.animator, player, SECONDS(0.375)));
+    const float shown[] = {0, 0, 3, 3, 3, 6, 6, 8};
+    for (size_t at = 0; at < COUNT_OF(shown); at++) {
+        stage_step(&s, 0.125);
+        ASSERT_NEAR(stage_value(&s, s.rig, "lamp", "y"), shown[at]);
+        ck_assert_uint_eq(stage_changed(&s), at == 0 || shown[at] != shown[at - 1]);
+    }
+    stage_close(&s);
+}
+
+TEST(synchronous_mode_evaluates_inside_the_advance)
+{
+    stage s;
+    const reel_animator_desc desc = in_mode(REEL_TICK_SYNCHRONOUS);
+    stage_open(&s, lamp, &desc);
+    stage_play(&s, "rise");
+    stage_play(&s, "slide");
+    ASSERT_OK(reel_animator_advance(s.animator, SECONDS(0.5)));
+    ASSERT_NEAR(stage_x(&s), 12.5F);
+    ASSERT_NEAR(stage_value(&s, s.rig, "lamp", "y"), 4);
+    stage_flush(&s);
+    ck_assert_uint_eq(stage_changed(&s), 1);
+    stage_flush(&s);
+    ck_assert_uint_eq(stage_changed(&s), 0);
+    stage_close(&s);
+}
+
+TEST(flushing_one_rig_leaves_the_others_stale)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    const reel_rig other = stage_add_rig(&s);
+    stage_play(&s, "twenty");
+    stage_play_on(&s, other, "forty", NULL);
+    ASSERT_OK(reel_rig_flush(s.animator, other));
+    size_t count = 0;
+    ck_assert_uint_eq(reel_animator_changed(s.animator, &count)->index, other.index);
+    ck_assert_uint_eq(count, 1);
+    ASSERT_NEAR(stage_value(&s, other, "lamp", "x"), 40);
+    ASSERT_NEAR(stage_x(&s), 10);
+    stage_close(&s);
+}
