@@ -104,6 +104,7 @@ reel_status reel_prepare_island(void *user, reel_unit unit, reel_entity owner, b
         return REEL_OK;
     if (!reel_island_is_led_by(leader)) {
         reel_island_touch(animator, leader);
+        leader->extras->has_passed_on = true;
         return REEL_OK;
     }
     reel_plan *plan = take_plan(animator, owner, leader);

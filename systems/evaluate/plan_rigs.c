@@ -40,10 +40,10 @@ static reel_status make_room(reel_animator *animator, reel_rig_data *rig,
         return REEL_DENY(animator, REEL_ERROR_LIMIT,
                          "rig " REEL_HANDLE_FORMAT " has too many active sections",
                          REEL_HANDLE_ARGUMENTS(planned->entity));
-    if (bytes != rig->contribution_bytes) {
+    if (bytes > rig->contribution_bytes) {
         reel_contribution *contributions =
-            bytes > 0 ? reel_slabs_take(&animator->slabs, bytes) : NULL;
-        if (bytes > 0 && !contributions)
+            reel_slabs_take(&animator->slabs, bytes);
+        if (!contributions)
             return REEL_NO_MEMORY(animator);
         reel_slabs_give(&animator->slabs, rig->contributions, rig->contribution_bytes);
         rig->contributions = contributions;

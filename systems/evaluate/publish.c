@@ -48,7 +48,9 @@ static void commit_island(reel_animator *animator, reel_entity entity, reel_rig_
     if (!island) {
         commit_member(animator, entity, rig, batch);
     } else if (!reel_island_is_led_by(rig)) {
-        reel_island_touch(animator, rig);
+        if (!rig->extras->has_passed_on) /* another thread queued it, so it was not prepared */
+            reel_island_touch(animator, rig);
+        rig->extras->has_passed_on = false;
     } else {
         for (size_t at = 0; at < island->members.count; at++) {
             const reel_entity member = island->members.items[at];

@@ -13,9 +13,11 @@ enum {
 /* Empties a table for its next use. One that a huge island left would take too long to clear. */
 static inline void reel_table_recycle(const reel_allocator *allocator, reel_table *table)
 {
-    if (table->capacity > 4096)
+    if (table->count == 0)
+        return;
+    if (table->capacity > 4096 && table->capacity > 16 * table->count)
         reel_table_release(allocator, table);
-    else if (table->count > 0)
+    else
         reel_table_clear(table);
 }
 

@@ -36,6 +36,8 @@ static void enrol(reel_animator *animator, reel_island *island, reel_entity rig)
     extras->member = (uint32_t)island->members.count;
     island->members.items[island->members.count++] = rig;
     island->holders++;
+    for (reel_player_cursor at = reel_players_of(animator, rig); reel_player_next(animator, &at);)
+        at.data->is_direct = false; /* it may know another unit */
 }
 
 static size_t size_of(const reel_rig_data *rig)

@@ -34,6 +34,7 @@ typedef struct reel_rig_extras {
     uint32_t member; /* its index in the island */
     bool bindings_changed;
     bool may_despawn;
+    bool has_passed_on; /* its own unit's update, to the leader's */
     bool owes_writes; /* the publish system has left some for the host's handler */
 
     reel_letters waiting;   /* for the next update */

@@ -7,7 +7,7 @@
 /* clang-format off */
 const char lamp[] =
     "{'reel': 1, 'targets': [{'name': 'lamp', 'properties': {'x': 10, 'y': 1}}],"
-    " 'masks': [{'name': 'only_y', 'properties': [{'target': 'lamp', 'property': 'y'}]}],"
+    " 'masks': [{'name': 'only_y', 'properties': [['lamp', 'y']]}],"
     " 'sequences': ["
     SEQUENCE("rise", 4, TRACK("lamp", "x", "{" KEYS(0, 100, 4) "}")
              ", {'events': [{'time': 1, 'name': 'a'}, {'time': 3, 'name': 'b'}]}") ","

@@ -143,6 +143,7 @@ static reel_status act_on_rig(troupe *t, size_t index, reel_rig other)
     const float number = (float)below(t, 20);
     switch (below(t, 9)) {
     case 0:
+        t->bound[index] = 0; /* or it would keep whatever was last published */
         return reel_rig_destroy(a, rig);
     case 1:
         return reel_rig_attach(a, rig, other, "b");
