@@ -257,12 +257,25 @@ reel_status reel_archetype_register(reel_manager *manager, const reel_archetype_
     return REEL_OK;
 }
 
+/* All archetypes draw on the same slots, so their reservations add up. */
+static size_t rows_promised_elsewhere(const reel_manager *manager, const reel_archetype_data *data)
+{
+    size_t rows = 0;
+    for (size_t at = 0; at < manager->archetypes.count; at++) {
+        const reel_archetype_data *other = manager->archetypes.items[at];
+        if (other && other != data && other->reserved_rows > other->entity_count)
+            rows += other->reserved_rows - other->entity_count;
+    }
+    return rows;
+}
+
 reel_status reel_archetype_reserve(reel_manager *manager, reel_archetype archetype, size_t count)
 {
     REEL_TRY(reel_check_unlocked(manager, "reserve rows"));
     REEL_TRY(reel_check_archetype(manager, archetype));
     reel_archetype_data *data = manager->archetypes.items[archetype.id];
-    REEL_TRY(reel_slots_reserve(manager, count));
+    const size_t promised = rows_promised_elsewhere(manager, data);
+    REEL_TRY(reel_slots_reserve(manager, count < SIZE_MAX - promised ? count + promised : count));
     REEL_TRY(reel_slots_reserve_links(manager));
     reel_guard_begin(manager);
     const bool has_room = reel_allocations_reserve(manager, data, count);

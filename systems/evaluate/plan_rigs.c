@@ -41,8 +41,7 @@ static reel_status make_room(reel_animator *animator, reel_rig_data *rig,
                          "rig " REEL_HANDLE_FORMAT " has too many active sections",
                          REEL_HANDLE_ARGUMENTS(planned->entity));
     if (bytes > rig->contribution_bytes) {
-        reel_contribution *contributions =
-            reel_slabs_take(&animator->slabs, bytes);
+        reel_contribution *contributions = reel_slabs_take(&animator->slabs, bytes);
         if (!contributions)
             return REEL_NO_MEMORY(animator);
         reel_slabs_give(&animator->slabs, rig->contributions, rig->contribution_bytes);

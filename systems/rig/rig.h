@@ -35,7 +35,7 @@ typedef struct reel_rig_extras {
     bool bindings_changed;
     bool may_despawn;
     bool has_passed_on; /* its own unit's update, to the leader's */
-    bool owes_writes; /* the publish system has left some for the host's handler */
+    bool owes_writes;   /* the publish system has left some for the host's handler */
 
     reel_letters waiting;   /* for the next update */
     reel_letters due;       /* once the update under way is published */

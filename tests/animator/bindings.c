@@ -23,7 +23,10 @@ typedef struct host_object {
     float row[10];
 } host_object;
 
-#define FIELD(name) {#name, offsetof(host_object, name), sizeof((host_object){0}.name)}
+#define FIELD(name)                                                       \
+    {                                                                     \
+#name, offsetof(host_object, name), sizeof((host_object){0}.name) \
+    }
 
 static const struct field {
     const char *name;
@@ -80,7 +83,8 @@ TEST(every_type_reaches_a_handler)
     s.user = &object;
     s.on_write = copy_writes;
     for (size_t at = 0; at < COUNT_OF(fields); at++)
-        ASSERT_OK(reel_rig_bind_handler(s.animator, s.rig, "it", fields[at].name, (void *)&fields[at]));
+        ASSERT_OK(
+            reel_rig_bind_handler(s.animator, s.rig, "it", fields[at].name, (void *)&fields[at]));
     stage_play(&s, "set");
     stage_flush(&s);
     assert_was_set(&object);

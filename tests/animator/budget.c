@@ -156,7 +156,8 @@ TEST_LOOP(a_huge_island_is_never_torn_and_never_starved, 2)
         ck_assert_uint_eq(stage_changed(&s), matrices[0].m[13] != shown);
         shown = matrices[0].m[13];
         for (int at = 0; at < NODES; at += 333)
-            ck_assert_float_eq_tol(matrices[at].m[13], shown * (float)(at + 1), 0.001F * (float)(at + 1));
+            ck_assert_float_eq_tol(matrices[at].m[13], shown * (float)(at + 1),
+                                   0.001F * (float)(at + 1));
     }
     ck_assert_uint_gt(stalest, 1);
 

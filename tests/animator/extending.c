@@ -91,7 +91,8 @@ typedef struct seen_cue {
 static void see_cue(reel_context *context, const reel_view *view)
 {
     const stage *s = context->user;
-    *(seen_cue *)s->user = (seen_cue){view->entities[0], *(const reel_cue *)reel_view_read(view, 0)};
+    *(seen_cue *)s->user =
+        (seen_cue){view->entities[0], *(const reel_cue *)reel_view_read(view, 0)};
 }
 
 TEST(a_custom_section_is_one_entity_beneath_its_instance_while_it_is_active)

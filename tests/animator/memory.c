@@ -19,7 +19,8 @@ TEST_LOOP(a_steady_frame_allocates_nothing, 4)
         player.user = t.heard;
         player.visibility = at % 5 == 4 ? REEL_HIDDEN_RUNNING : REEL_VISIBLE;
         ASSERT_OK(reel_rig_create(t.animator, document, &rig));
-        ASSERT_OK(reel_player_create(t.animator, rig, reel_sequence_at(document, at % 4), &player, NULL));
+        ASSERT_OK(
+            reel_player_create(t.animator, rig, reel_sequence_at(document, at % 4), &player, NULL));
     }
     /* Every sequence repeats within twelve seconds, so the second twelve hold nothing new. */
     size_t requests = 0;

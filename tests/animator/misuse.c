@@ -49,7 +49,8 @@ static void try_every_call(reel_animator *a, reel_rig rig, reel_player player, r
         reel_player_unresolved(a, player, NULL, NULL),
     };
     for (size_t at = 0; at < COUNT_OF(statuses); at++)
-        ck_assert_msg(statuses[at] == expected, "call %zu gave %s", at, reel_status_name(statuses[at]));
+        ck_assert_msg(statuses[at] == expected, "call %zu gave %s", at,
+                      reel_status_name(statuses[at]));
     ck_assert_ptr_null(reel_player_get(a, player));
 }
 
@@ -160,7 +161,8 @@ TEST(a_bad_description_makes_no_animator)
     desc.mode = (reel_tick_mode)2;
     ASSERT_STATUS(reel_animator_create(&desc, &animator, &error), REEL_ERROR_ARGUMENT);
     ASSERT_CONTAINS(error.message, "tick mode");
-    ASSERT_STATUS(reel_animator_create(&(reel_animator_desc){0}, &animator, NULL), REEL_ERROR_ARGUMENT);
+    ASSERT_STATUS(reel_animator_create(&(reel_animator_desc){0}, &animator, NULL),
+                  REEL_ERROR_ARGUMENT);
     ASSERT_STATUS(reel_animator_create(NULL, NULL, NULL), REEL_ERROR_ARGUMENT);
     ck_assert_ptr_null(animator);
 }

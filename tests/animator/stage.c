@@ -41,10 +41,10 @@ reel_document *load_document(const char *text, test_heap *heap)
 static void hear(void *context, const reel_notice *notice)
 {
     static const char *const prefixes[] = {
-        [REEL_NOTICE_EVENT] = "",         [REEL_NOTICE_OVERFLOW] = "overflow",
-        [REEL_NOTICE_LOOPED] = "looped",  [REEL_NOTICE_FINISHED] = "finished",
-        [REEL_NOTICE_SPAWN] = "+",        [REEL_NOTICE_DESPAWN] = "-",
-        [REEL_NOTICE_PRE_ROLL] = "pre:",  [REEL_NOTICE_POST_ROLL] = "post:"};
+        [REEL_NOTICE_EVENT] = "",        [REEL_NOTICE_OVERFLOW] = "overflow",
+        [REEL_NOTICE_LOOPED] = "looped", [REEL_NOTICE_FINISHED] = "finished",
+        [REEL_NOTICE_SPAWN] = "+",       [REEL_NOTICE_DESPAWN] = "-",
+        [REEL_NOTICE_PRE_ROLL] = "pre:", [REEL_NOTICE_POST_ROLL] = "post:"};
     stage *s = context;
     char count[24] = "";
     if (notice->count > 0)
@@ -89,11 +89,13 @@ reel_rig stage_add_rig(stage *s)
     return rig;
 }
 
-reel_player stage_play_on(stage *s, reel_rig rig, const char *sequence, const reel_player_desc *desc)
+reel_player stage_play_on(stage *s, reel_rig rig, const char *sequence,
+                          const reel_player_desc *desc)
 {
     const reel_document *document = desc && desc->document ? desc->document : s->document;
     reel_player player;
-    ASSERT_OK(reel_player_create(s->animator, rig, reel_sequence_find(document, sequence), desc, &player));
+    ASSERT_OK(reel_player_create(s->animator, rig, reel_sequence_find(document, sequence), desc,
+                                 &player));
     return player;
 }
 

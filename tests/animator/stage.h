@@ -43,7 +43,8 @@ void stage_open(stage *s, const char *text, const reel_animator_desc *desc);
 void stage_close(stage *s);
 
 reel_rig stage_add_rig(stage *s);
-reel_player stage_play_on(stage *s, reel_rig rig, const char *sequence, const reel_player_desc *desc);
+reel_player stage_play_on(stage *s, reel_rig rig, const char *sequence,
+                          const reel_player_desc *desc);
 reel_player stage_play(stage *s, const char *sequence);
 reel_player stage_loop(stage *s, const char *sequence, reel_loop loop, uint32_t passes);
 
@@ -60,10 +61,10 @@ float stage_x(stage *s);
 size_t stage_changed(const stage *s);
 
 /* Compares the notices since the last call. */
-#define ASSERT_HEARD(s, words)              \
-    do {                                    \
+#define ASSERT_HEARD(s, words)               \
+    do {                                     \
         ck_assert_str_eq((s)->heard, words); \
-        (s)->heard[0] = '\0';               \
+        (s)->heard[0] = '\0';                \
     } while (0)
 
 #endif

@@ -62,7 +62,8 @@ static void hear(void *context, const reel_notice *notice)
     t->spawned += (notice->kind == REEL_NOTICE_SPAWN) - (notice->kind == REEL_NOTICE_DESPAWN);
     ck_assert_int_ge(t->spawned, 0);
     if (notice->kind <= REEL_NOTICE_FINISHED)
-        *heard = (*heard * 31 + (uint64_t)notice->time) * 31 + notice->kind + (uint8_t)notice->name[0];
+        *heard =
+            (*heard * 31 + (uint64_t)notice->time) * 31 + notice->kind + (uint8_t)notice->name[0];
 }
 
 reel_status troupe_open(troupe *t, reel_document *document, reel_animator_desc desc, uint64_t seed)
@@ -92,8 +93,8 @@ static reel_status add_player(troupe *t, reel_rig rig, reel_player *player)
     desc.visibility = below(t, 6) == 0 ? REEL_HIDDEN_RUNNING : REEL_VISIBLE;
     desc.root_motion = below(t, 8) == 0 ? "a" : NULL;
     desc.user = &t->heard[t->players_made];
-    const reel_status status =
-        reel_player_create(t->animator, rig, reel_sequence_at(t->document, below(t, 4)), &desc, player);
+    const reel_status status = reel_player_create(
+        t->animator, rig, reel_sequence_at(t->document, below(t, 4)), &desc, player);
     t->players_made += status == REEL_OK;
     ck_assert_uint_lt(t->players_made, TROUPE_MOST_PLAYERS);
     return status;
@@ -152,7 +153,8 @@ static reel_status act_on_rig(troupe *t, size_t index, reel_rig other)
     case 3:
         return reel_rig_set_base(a, rig, "b", "y", &number, sizeof number);
     case 4:
-        return reel_rig_set_transform(a, rig, &(reel_matrix){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, number, 0, 0, 1}});
+        return reel_rig_set_transform(
+            a, rig, &(reel_matrix){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, number, 0, 0, 1}});
     case 5:
         return reel_rig_set_priority(a, rig, (int32_t)number - 10);
     case 6:
