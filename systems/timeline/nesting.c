@@ -21,30 +21,20 @@ reel_inner_time reel_fold_time(reel_wide time, reel_ticks duration, reel_loop lo
     return (reel_inner_time){along, 1};
 }
 
-/* The inner time before it is folded, and in `slope` the sign of its speed. */
-static reel_wide unfolded_time(const reel_nesting *nesting, reel_ticks time, bool closing,
-                               int *slope)
-{
-    if (!nesting->time_warp) {
-        const reel_ratio speed = nesting->speed;
-        *slope = (speed.numerator > 0) - (speed.numerator < 0);
-        return nesting->offset +
-               reel_divide_nearest((reel_wide)time * speed.numerator, speed.denominator);
-    }
-    reel_warp_piece piece = reel_warp_piece_at(nesting->time_warp, closing ? time - 1 : time);
-    *slope = reel_warp_piece_slope(&piece);
-    /* A key at the section's end holds there, but a cycle does not begin again. */
-    if (time == piece.to && !piece.wraps_to)
-        piece = reel_warp_piece_at(nesting->time_warp, time);
-    return reel_exact_nearest(reel_warp_piece_inner(&piece, reel_exact_ticks(time)));
-}
-
 reel_inner_time reel_nesting_time(const reel_entry *entry, reel_ticks time, reel_ticks duration)
 {
     const reel_nesting *nesting = entry->nesting;
+    const reel_ratio speed = nesting->speed;
     const bool closing = time > 0 && time == entry->end - entry->start;
-    int slope = 0;
-    const reel_wide unfolded = unfolded_time(nesting, time, closing, &slope);
+    reel_wide unfolded = 0;
+    int64_t slope = speed.numerator;
+    if (nesting->time_warp) {
+        unfolded = reel_warp_sample(nesting->time_warp, time);
+        slope = reel_warp_piece_at(nesting->time_warp, closing ? time - 1 : time).line.rise;
+    } else {
+        unfolded = nesting->offset +
+                   reel_divide_nearest((reel_wide)time * speed.numerator, speed.denominator);
+    }
     reel_inner_time inner = reel_fold_time(unfolded, duration, nesting->loop);
     if (closing && slope > 0 && nesting->loop == REEL_LOOP_REPEAT && inner.time == 0)
         inner.time = duration;

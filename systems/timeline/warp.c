@@ -135,13 +135,13 @@ static reel_warp_piece piece_between_keys(const reel_curve *warp, reel_ticks tic
 }
 
 /* What lies beyond an end key, if the warp holds or goes straight on there. */
-static reel_warp_piece piece_beyond_keys(const reel_curve *warp, bool after, bool straight_on)
+static reel_warp_piece piece_beyond_keys(const reel_curve *warp, bool after)
 {
     const uint32_t key = after ? warp->key_count - 1 : 0;
     const reel_ticks time = warp->times[key];
     reel_warp_piece piece = {.from = after ? time : -FAR, .to = after ? FAR : time};
     piece.line = (reel_line){key_ticks(warp, key), time, 0, 1};
-    if (!straight_on || warp->key_count == 1)
+    if ((after ? warp->after : warp->before) != REEL_EXTRAPOLATE_LINEAR || warp->key_count == 1)
         return piece;
 
     const uint32_t segment = after ? key - 1 : 0;
@@ -169,22 +169,39 @@ static void mirror(reel_warp_piece *piece, reel_ticks sum)
     piece->last = old.first;
 }
 
+/* Which repeat of the keyed stretch a tick lies in; zero for the stretch itself and for none. */
+static int64_t cycle_at(const reel_curve *warp, reel_ticks tick)
+{
+    const reel_ticks first = warp->times[0];
+    const reel_ticks period = warp->times[warp->key_count - 1] - first;
+    const reel_extrapolation beyond = tick < first ? warp->before : warp->after;
+    if (period == 0 || beyond == REEL_EXTRAPOLATE_HOLD || beyond == REEL_EXTRAPOLATE_LINEAR)
+        return 0;
+    return (int64_t)reel_divide_down(tick - first, period);
+}
+
+static bool is_mirrored(const reel_curve *warp, int64_t cycle)
+{
+    return cycle % 2 != 0 && (cycle < 0 ? warp->before : warp->after) == REEL_EXTRAPOLATE_OSCILLATE;
+}
+
+static reel_wide offset_of(const reel_curve *warp, int64_t cycle)
+{
+    if (cycle == 0 || (cycle < 0 ? warp->before : warp->after) != REEL_EXTRAPOLATE_CYCLE_OFFSET)
+        return 0;
+    return (reel_wide)cycle * (key_ticks(warp, warp->key_count - 1) - key_ticks(warp, 0));
+}
+
 reel_warp_piece reel_warp_piece_at(const reel_curve *warp, reel_ticks tick)
 {
-    const uint32_t last_key = warp->key_count - 1;
     const reel_ticks first = warp->times[0];
-    const reel_ticks last = warp->times[last_key];
-    const reel_ticks period = last - first;
-    const reel_extrapolation beyond = tick < first ? warp->before : warp->after;
-    const bool keyed = tick >= first && tick < last;
-    const bool repeats =
-        period > 0 && beyond != REEL_EXTRAPOLATE_HOLD && beyond != REEL_EXTRAPOLATE_LINEAR;
-    if (!keyed && !repeats)
-        return piece_beyond_keys(warp, tick >= last, beyond == REEL_EXTRAPOLATE_LINEAR);
+    const reel_ticks last = warp->times[warp->key_count - 1];
+    const int64_t cycle = cycle_at(warp, tick);
+    if (cycle == 0 && (tick < first || tick >= last))
+        return piece_beyond_keys(warp, tick >= last);
 
-    const int64_t cycle = keyed ? 0 : (int64_t)reel_divide_down(tick - first, period);
-    const reel_ticks shift = cycle * period;
-    const bool mirrored = beyond == REEL_EXTRAPOLATE_OSCILLATE && cycle % 2 != 0;
+    const reel_ticks shift = cycle * (last - first);
+    const bool mirrored = is_mirrored(warp, cycle);
     reel_warp_piece piece =
         piece_between_keys(warp, mirrored ? first + last - 1 - (tick - shift) : tick - shift);
     if (mirrored)
@@ -196,9 +213,23 @@ reel_warp_piece reel_warp_piece_at(const reel_curve *warp, reel_ticks tick)
     piece.from += shift;
     piece.to += shift;
     piece.line.outer += shift;
-    if (cycle != 0 && beyond == REEL_EXTRAPOLATE_CYCLE_OFFSET)
-        piece.line.inner += (reel_wide)cycle * (key_ticks(warp, last_key) - key_ticks(warp, 0));
+    piece.line.inner += offset_of(warp, cycle);
     return piece;
+}
+
+reel_wide reel_warp_sample(const reel_curve *warp, reel_ticks tick)
+{
+    const reel_ticks first = warp->times[0];
+    const reel_ticks last = warp->times[warp->key_count - 1];
+    const int64_t cycle = tick == last ? 0 : cycle_at(warp, tick);
+    tick -= cycle * (last - first);
+    if (is_mirrored(warp, cycle))
+        tick = first + last - tick;
+    const reel_warp_piece piece = tick >= first && tick < last
+                                      ? piece_between_keys(warp, tick)
+                                      : piece_beyond_keys(warp, tick >= last);
+    return reel_exact_nearest(reel_warp_piece_inner(&piece, reel_exact_ticks(tick))) +
+           offset_of(warp, cycle);
 }
 
 /* A point of a curved piece: ticks from its start on both axes, counted so that both rise. */

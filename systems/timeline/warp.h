@@ -27,6 +27,9 @@ typedef struct reel_warp_piece {
     double first, last; /* the stretch of the Bézier's parameter, from `from` to `to` */
 } reel_warp_piece;
 
+/* The nearest inner tick. Where the warp jumps, it takes the side that any curve would. */
+reel_wide reel_warp_sample(const reel_curve *warp, reel_ticks tick);
+
 /* The piece that holds the stretch from `tick` to the next tick. */
 reel_warp_piece reel_warp_piece_at(const reel_curve *warp, reel_ticks tick);
 
