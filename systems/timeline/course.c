@@ -35,11 +35,11 @@ static reel_course looping_course(const reel_stroke *stroke, reel_ticks duration
     reel_wide first = reel_divide_down(start.ticks, duration);
     reel_wide last = reel_divide_down(end.ticks, duration);
 
-    /* A wrap has two keys, the old pass's last and the new one's first, but no pass is played
-     * before the section opens or after it closes. A turn has only one. */
+    /* A seam belongs to the pass that ends there and to the one that begins, but no pass is played
+     * before the section opens or after it closes. */
     const bool starts_on_seam = start.part == 0 && start.ticks == first * duration;
     const bool ends_on_seam = end.part == 0 && end.ticks == last * duration;
-    if (starts_on_seam && loop == REEL_LOOP_REPEAT && stroke->leg.includes_start && !stroke->opens)
+    if (starts_on_seam && stroke->leg.includes_start && !stroke->opens)
         first--;
     if (ends_on_seam && stroke->closes && last > first)
         last--;

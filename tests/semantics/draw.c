@@ -15,7 +15,7 @@ static double draw_time(test_random *random, double low, double high)
 static reel_ease draw_ease(test_random *random)
 {
     static const reel_ease eases[] = {
-        {0, 0, 0, 0}, {0, 0, 0, 0}, {0.42F, 0, 0.58F, 1}, {0.3F, -0.4F, 0.6F, 1.3F}};
+        {0, 0, 0, 0}, {0, 0, 0, 0}, {0.42F, 0, 0.7F, 1}, {0.3F, -0.4F, 0.6F, 1.3F}};
     return PICK(random, eases);
 }
 

@@ -32,6 +32,7 @@ quad reference_value(const model *m, const reference_player *players, int player
 typedef struct reference_event {
     const char *name;
     double enter, leave; /* in ticks; they differ where time stands still on the key */
+    bool carried_over;   /* from before a ping-pong's turn, so it fires only if entered midway */
 } reference_event;
 
 typedef struct reference_events {

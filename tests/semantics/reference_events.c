@@ -25,6 +25,8 @@ static void add_within(reference_events *list, reference_event event, double low
     if (fmax(event.enter, event.leave) < low - slack ||
         fmin(event.enter, event.leave) > high + slack)
         return;
+    if (event.enter < low - slack || event.enter > high + slack)
+        event.carried_over = false;
     event.enter = fmin(fmax(event.enter, low), high);
     event.leave = fmin(fmax(event.leave, low), high);
     if ((list->count & (list->count + 1)) == 0) {
@@ -50,7 +52,9 @@ static void list_standstill(const model *m, const window *w, int direction, doub
     for (size_t i = 0; i < inner.count; i++) {
         const reference_event *e = &inner.items[i];
         const reference_event whole = {e->name, direction > 0 ? w->start : w->end,
-                                       direction > 0 ? w->end : w->start};
+                                       direction > 0 ? w->end : w->start, false};
+        if (e->carried_over && fabs(e->enter - time) < slack)
+            continue;
         if (fmin(e->enter, e->leave) < time + slack && fmax(e->enter, e->leave) > time - slack)
             add_within(list, whole, low, high);
     }
@@ -86,11 +90,8 @@ static void list_window(const model *m, const window *w, int direction, double l
             const bool on_turn = fabs(e.enter - (sense * turn > 0 ? 0 : duration)) < slack;
             e.enter = w->start + (zero + turn * e.enter - w->offset) / w->speed;
             e.leave = w->start + (zero + turn * e.leave - w->offset) / w->speed;
-            /* The pass before has fired what lies on a turn, if the window reaches back to it. */
-            const bool turn_is_seen =
-                direction > 0 ? e.enter > low - slack : e.enter < high + slack;
-            if (!(w->loop == REEL_LOOP_PING_PONG && n > 0 && on_turn && turn_is_seen))
-                add_within(list, e, low, high);
+            e.carried_over |= w->loop == REEL_LOOP_PING_PONG && n > 0 && on_turn;
+            add_within(list, e, low, high);
         }
         free(inner.items);
     }
@@ -103,7 +104,7 @@ static void list_sequence(const model *m, int index, int direction, reference_ev
     for (const model_track *t = sequence->tracks; t < sequence->tracks + sequence->count; t++) {
         for (const model_key *key = t->events.keys; key < t->events.keys + t->events.count; key++) {
             const double time = (double)ticks(key->time);
-            add_within(list, (reference_event){key->name, time, time}, 0, duration);
+            add_within(list, (reference_event){key->name, time, time, false}, 0, duration);
         }
         bool listed[MODEL_SECTIONS] = {false};
         for (int n = 0; n < t->count && t->kind == REEL_TRACK_SEQUENCE; n++) {
@@ -132,9 +133,13 @@ reference_events reference_play(const model *m, reel_ticks start, reel_ratio rat
         loop, false};
     reference_events list = {0};
     list_window(m, &player, 1, 0, (double)length, &list);
-    for (size_t i = 1; i < list.count; i++) {
+    const size_t listed = list.count;
+    list.count = 0;
+    for (size_t i = 0; i < listed; i++) {
         const reference_event moved = list.items[i];
-        size_t place = i;
+        if (moved.carried_over)
+            continue;
+        size_t place = list.count++;
         for (; place > 0 && list.items[place - 1].enter > moved.enter + slack; place--)
             list.items[place] = list.items[place - 1];
         list.items[place] = moved;
