@@ -157,7 +157,7 @@ static bool list_loose_channels(reel_group_plan *plan)
 
 static bool can_batch(const reel_pack *a, const reel_pack *b)
 {
-    if (a->method != b->method || a->kind != b->kind)
+    if (a->method != b->method || a->kind != b->kind || !a->slopes != !b->slopes)
         return false;
     if (a->method != REEL_PACK_TABLE && a->method != REEL_PACK_SHARED)
         return true;
@@ -169,7 +169,7 @@ static void batch_steps(reel_group_step *steps, uint32_t count)
 {
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         end = first + 1;
-        for (uint32_t other = end; other < count; other++) {
+        for (uint32_t other = end; other < count && end - first < REEL_MOST_BATCH_STEPS; other++) {
             if (can_batch(steps[first].pack, steps[other].pack)) {
                 const reel_group_step joining = steps[other];
                 steps[other] = steps[end];
@@ -204,11 +204,9 @@ static void fill_first_keys(const reel_group_plan *plan, float *first_keys)
 
 static uint32_t guess_cost(const reel_group_plan *plan)
 {
-    static const uint32_t nanoseconds_a_row[] = {[REEL_PACK_STILL] = 1,
-                                                 [REEL_PACK_TABLE] = 2,
-                                                 [REEL_PACK_SHARED] = 4,
-                                                 [REEL_PACK_MERGED] = 6,
-                                                 [REEL_PACK_SEARCHED] = 40};
+    static const uint32_t nanoseconds_a_row[] = {
+        [REEL_PACK_STILL] = 1,  [REEL_PACK_TABLE] = 2,   [REEL_PACK_SEGMENTS] = 4,
+        [REEL_PACK_SHARED] = 6, [REEL_PACK_MERGED] = 10, [REEL_PACK_SEARCHED] = 40};
     enum {
         NANOSECONDS_A_CALL = 8,
         NANOSECONDS_A_LOOSE_CHANNEL = 40

@@ -5,6 +5,10 @@
 #include "systems/curves/group.h"
 #include "systems/curves/pack.h"
 
+enum {
+    REEL_MOST_BATCH_STEPS = 16
+};
+
 /* Sampling one pack into one block. */
 typedef struct reel_group_step {
     reel_pack *pack;

@@ -8,14 +8,12 @@ enum {
     FEWEST_TABLE_LANES = 7,
     MOST_TABLE_KEYS = 2048,
 
+    /* Segments take 128 bytes for each time. They are for widgets, where every load counts. */
+    MOST_SEGMENT_TIMES = 64,
+
     MOST_MERGED_KEYS = UINT8_MAX + 1, /* in one lane */
     MOST_MERGED_TIMES = REEL_LANES * MOST_MERGED_KEYS + 1
 };
-
-/* What lanes without a curve read: a value, or the slopes, of no motion. */
-static const reel_ticks no_times[2] = {0, 0};
-static const float identity[4] = {0, 0, 0, 1};
-static const float zeros[4] = {0, 0, 0, 0};
 
 #define FOR_EACH_LANE_IN(lane, mask)                       \
     for (uint32_t lane = 0; (lane) < REEL_LANES; (lane)++) \
@@ -59,13 +57,20 @@ static bool choose_lanes(reel_pack *pack)
     const bool cubic = __builtin_popcount(splines) > __builtin_popcount(lines);
     pack->moving = cubic ? splines : lines;
     pack->stepping = cubic ? 0 : steps;
+    pack->still = lanes_of_style(pack, REEL_CURVE_STILL);
     pack->loose = lanes_of_style(pack, REEL_CURVE_MIXED) | (cubic ? lines : splines);
     return cubic;
 }
 
+/* The lane itself if it moves, and otherwise the first that does. */
+static uint32_t stand_in(const reel_pack *pack, uint32_t lane)
+{
+    return pack->moving >> lane & 1 ? lane : (uint32_t)__builtin_ctz(pack->moving);
+}
+
 static const reel_curve *first_moving(const reel_pack *pack)
 {
-    return pack->lanes.curves[__builtin_ctz(pack->moving)];
+    return pack->lanes.curves[stand_in(pack, 0)];
 }
 
 static bool same_times(const reel_curve *a, const reel_curve *b)
@@ -92,15 +97,20 @@ static reel_pack_method choose_method(const reel_pack *pack, bool cubic)
                                                                              : REEL_PACK_SHARED;
 }
 
-/* Lists each time at which any lane has a key, after one for "before them all", and returns how
- * many there are. `keys`, unless it is NULL, gets each lane's key from each of those times on. */
-static uint32_t merge_times(const reel_pack *pack, reel_ticks *times, uint8_t *keys)
+/* Each time at which any lane has a key, after one for "before them all", and each lane's key from
+ * that time on. */
+typedef struct merged_keys {
+    reel_ticks times[MOST_MERGED_TIMES];
+    uint8_t keys[MOST_MERGED_TIMES][REEL_LANES];
+    uint32_t count;
+} merged_keys;
+
+static void merge_keys(const reel_pack *pack, merged_keys *merged)
 {
     uint32_t passed[REEL_LANES] = {0};
-    uint32_t count = 1;
-    if (keys)
-        memset(keys, 0, REEL_LANES);
-    for (;; count++) {
+    memset(merged->keys[0], 0, REEL_LANES);
+    merged->times[1] = 0;
+    for (merged->count = 1;; merged->count++) {
         reel_ticks next = INT64_MAX;
         FOR_EACH_LANE_IN (lane, pack->moving) {
             const reel_curve *curve = pack->lanes.curves[lane];
@@ -109,25 +119,23 @@ static uint32_t merge_times(const reel_pack *pack, reel_ticks *times, uint8_t *k
         }
         if (next == INT64_MAX)
             break;
-        times[count] = next;
-        FOR_EACH_LANE_IN (lane, pack->moving) {
-            const reel_curve *curve = pack->lanes.curves[lane];
+        merged->times[merged->count] = next;
+        for (uint32_t lane = 0; lane < REEL_LANES; lane++) {
+            const reel_curve *curve = pack->lanes.curves[stand_in(pack, lane)];
             while (passed[lane] < curve->key_count && curve->times[passed[lane]] == next)
                 passed[lane]++;
+            merged->keys[merged->count][lane] = (uint8_t)(passed[lane] ? passed[lane] - 1 : 0);
         }
-        for (uint32_t lane = 0; keys && lane < REEL_LANES; lane++)
-            keys[count * REEL_LANES + lane] = (uint8_t)(passed[lane] ? passed[lane] - 1 : 0);
     }
-    times[0] = times[1] - 1;
-    return count;
+    merged->times[0] = merged->times[1] - 1;
 }
 
-static bool is_brief(const reel_pack *pack)
+static bool is_brief(const reel_pack *pack, const merged_keys *merged)
 {
     bool brief = true;
     FOR_EACH_LANE_IN (lane, pack->moving) {
         const reel_curve *curve = pack->lanes.curves[lane];
-        brief &= curve->times[0] - pack->index.from <= INT32_MAX;
+        brief &= curve->times[0] - merged->times[0] < INT32_MAX;
         for (uint32_t key = 0; key < curve->key_count; key++)
             brief &= curve->times[key + 1] - curve->times[key] <= INT32_MAX;
     }
@@ -138,16 +146,16 @@ static bool is_brief(const reel_pack *pack)
 static void fill_still_block(const reel_pack *pack, float *block)
 {
     for (size_t at = 0; at < (size_t)pack->kind * REEL_LANES; at++)
-        block[at] = identity[at / REEL_LANES];
-    FOR_EACH_LANE_IN (lane, lanes_of_style(pack, REEL_CURVE_STILL))
+        block[at] = at / REEL_LANES == 3 ? 1 : 0;
+    FOR_EACH_LANE_IN (lane, pack->still)
         reel_lane_sample(pack->lanes.curves[lane], pack->kind, pack->lanes.components[lane], 1, 0,
                          block + lane);
 }
 
-static void fill_rows(const reel_pack *pack, size_t block_count, float *rows)
+/* The first block is already filled with what does not move. */
+static void fill_table(const reel_pack *pack, size_t block_count, float *rows)
 {
     const size_t block_floats = (size_t)pack->kind * REEL_LANES;
-    fill_still_block(pack, rows);
     for (size_t key = 1; key < block_count; key++)
         memcpy(rows + key * block_floats, rows, block_floats * sizeof(float));
     FOR_EACH_LANE_IN (lane, pack->moving) {
@@ -167,20 +175,105 @@ static void fill_rows(const reel_pack *pack, size_t block_count, float *rows)
 static void fill_sources(reel_pack *pack, reel_pack_sources *sources, reel_pack_slopes *slopes)
 {
     for (uint32_t lane = 0; lane < REEL_LANES; lane++) {
-        const reel_curve *curve = pack->lanes.curves[lane];
-        const uint32_t component = pack->lanes.components[lane];
-        const bool moving = pack->moving >> lane & 1;
-        sources->times[lane] = moving ? curve->times : no_times;
-        sources->values[lane] = curve ? curve->values + component : identity;
-        sources->strides[lane] = moving ? curve->width : 0;
-        pack->needs_normalising |= curve && curve->needs_normalising;
+        const reel_curve *curve = pack->lanes.curves[stand_in(pack, lane)];
+        const uint32_t component = pack->lanes.components[stand_in(pack, lane)];
+        sources->times[lane] = curve->times;
+        sources->values[lane] = curve->values + component;
+        sources->widths[lane] = curve->width;
+        pack->needs_normalising |= curve->needs_normalising;
         if (slopes) {
-            slopes->out[lane] = moving ? curve->out_slopes + component : zeros;
-            slopes->in[lane] = moving ? curve->in_slopes + component : zeros;
+            slopes->out[lane] = curve->out_slopes + component;
+            slopes->in[lane] = curve->in_slopes + component;
         }
     }
     pack->sources = sources;
     pack->slopes = slopes;
+}
+
+static void fill_segments(const reel_pack *pack, const merged_keys *merged, reel_pack_segments *all)
+{
+    for (uint32_t entry = 0; entry < merged->count; entry++) {
+        reel_pack_segments *segments = &all[entry];
+        for (uint32_t lane = 0; lane < REEL_LANES; lane++) {
+            segments->starts[lane] = 0;
+            segments->lengths[lane] = 1;
+            segments->values[lane] = 0;
+            segments->rises[lane] = -0.0F; /* unlike zero, adding this changes no bits */
+        }
+        FOR_EACH_LANE_IN (lane, pack->moving | pack->still) {
+            const reel_curve *curve = pack->lanes.curves[lane];
+            const uint32_t component = pack->lanes.components[lane];
+            const uint32_t key = merged->keys[entry][lane];
+            const bool rising = (pack->moving & ~pack->stepping) >> lane & 1;
+            if (!rising || merged->times[entry] < curve->times[0] || key + 1 == curve->key_count) {
+                reel_curve_sample_stretch(curve, merged->times[entry], component, 1,
+                                          &segments->values[lane]);
+                continue;
+            }
+            const float *value = curve->values + (size_t)key * curve->width + component;
+            segments->starts[lane] = (uint32_t)curve->times[key];
+            segments->lengths[lane] = (float)(curve->times[key + 1] - curve->times[key]);
+            segments->values[lane] = *value;
+            segments->rises[lane] = value[curve->width] - *value;
+        }
+    }
+}
+
+/* Where each of a pack's arrays lies in its allocation: at zero if the pack has no use for it. */
+typedef struct pack_layout {
+    size_t sources, slopes, times, keys, buckets, segments, rows, size;
+} pack_layout;
+
+static size_t room_for(pack_layout *layout, size_t count, size_t item_size)
+{
+    const size_t alignment = item_size % REEL_ROW_BYTES ? sizeof(reel_ticks) : REEL_ROW_BYTES;
+    return count ? reel_make_room(&layout->size, count * item_size, alignment) : 0;
+}
+
+static pack_layout lay_out(const reel_pack *pack, bool cubic)
+{
+    const size_t count = pack->index.count;
+    const bool merged = pack->method == REEL_PACK_MERGED;
+    const bool segments = pack->method == REEL_PACK_SEGMENTS;
+    const bool sources = pack->method >= REEL_PACK_SHARED;
+    const size_t blocks = sources ? pack->still != 0 : segments ? 0 : count + 1;
+    pack_layout at = {.size = sizeof *pack};
+    at.sources = room_for(&at, sources, sizeof(reel_pack_sources));
+    at.slopes = room_for(&at, cubic, sizeof(reel_pack_slopes));
+    at.buckets = room_for(
+        &at, count ? reel_time_index_bucket_count(pack->index.times, pack->index.count) : 0,
+        sizeof(uint16_t));
+    at.times = room_for(&at, merged || segments ? count : 0, sizeof(reel_ticks));
+    at.keys = room_for(&at, merged ? count : 0, REEL_LANES);
+    at.segments = room_for(&at, segments ? count : 0, sizeof(reel_pack_segments));
+    at.rows = room_for(&at, blocks * pack->kind, REEL_ROW_BYTES);
+    return at;
+}
+
+static void fill_arrays(reel_pack *pack, const pack_layout *at, const merged_keys *merged)
+{
+    char *bytes = (char *)pack;
+    const size_t count = pack->index.count;
+    if (at->times)
+        pack->index.times = memcpy(bytes + at->times, merged->times, count * sizeof(reel_ticks));
+    if (at->keys)
+        pack->keys = memcpy(bytes + at->keys, merged->keys, count * REEL_LANES);
+    if (at->buckets)
+        pack->index = reel_time_index_build(pack->index.times, pack->index.count,
+                                            (uint16_t *)(bytes + at->buckets));
+    if (at->segments) {
+        fill_segments(pack, merged, (reel_pack_segments *)(bytes + at->segments));
+        pack->segments = (const reel_pack_segments *)(bytes + at->segments);
+    }
+    if (at->rows) {
+        fill_still_block(pack, (float *)(bytes + at->rows));
+        pack->rows = (const float *)(bytes + at->rows);
+    }
+    if (pack->method == REEL_PACK_TABLE)
+        fill_table(pack, count + 1, (float *)(bytes + at->rows));
+    if (at->sources)
+        fill_sources(pack, (reel_pack_sources *)(bytes + at->sources),
+                     at->slopes ? (reel_pack_slopes *)(bytes + at->slopes) : NULL);
 }
 
 reel_pack *reel_pack_create(const reel_allocator *allocator, reel_block_kind kind,
@@ -188,50 +281,26 @@ reel_pack *reel_pack_create(const reel_allocator *allocator, reel_block_kind kin
 {
     reel_pack plan = {.kind = (uint8_t)kind, .lanes = *lanes};
     const bool cubic = choose_lanes(&plan);
-    const reel_pack_method method = choose_method(&plan, cubic);
-    const bool merged = method == REEL_PACK_MERGED;
-    const bool has_rows = method == REEL_PACK_STILL || method == REEL_PACK_TABLE;
-    plan.method = (uint8_t)method;
+    plan.method = (uint8_t)choose_method(&plan, cubic);
 
-    reel_ticks merged_times[MOST_MERGED_TIMES];
-    const reel_ticks *times = merged_times;
-    uint32_t count = merged ? merge_times(&plan, merged_times, NULL) : 0;
-    if (method == REEL_PACK_TABLE || method == REEL_PACK_SHARED) {
-        times = first_moving(&plan)->times;
-        count = first_moving(&plan)->key_count;
+    merged_keys merged;
+    if (plan.method == REEL_PACK_MERGED) {
+        merge_keys(&plan, &merged);
+        plan.index = (reel_time_index){.times = merged.times, .count = (uint16_t)merged.count};
+        plan.brief = is_brief(&plan, &merged);
+        if (kind == REEL_BLOCK_SCALAR && !cubic && plan.brief && merged.count <= MOST_SEGMENT_TIMES)
+            plan.method = REEL_PACK_SEGMENTS;
+    } else if (plan.method == REEL_PACK_TABLE || plan.method == REEL_PACK_SHARED) {
+        const reel_curve *curve = first_moving(&plan);
+        plan.index = (reel_time_index){.times = curve->times, .count = (uint16_t)curve->key_count};
     }
 
-    const size_t blocks = has_rows ? count + 1 : 0;
-    const size_t own_times = merged ? count : 0;
-    const size_t bucket_count = count ? reel_time_index_bucket_count(times, count) : 0;
-    size_t size = sizeof plan;
-    const size_t at_sources = reel_make_room(&size, has_rows ? 0 : sizeof(reel_pack_sources), 8);
-    const size_t at_slopes = reel_make_room(&size, cubic ? sizeof(reel_pack_slopes) : 0, 8);
-    const size_t at_times = reel_make_room(&size, own_times * sizeof(reel_ticks), 8);
-    const size_t at_keys = reel_make_room(&size, own_times * REEL_LANES, 8);
-    const size_t at_buckets = reel_make_room(&size, bucket_count * sizeof(uint16_t), 2);
-    const size_t at_rows = reel_make_room(&size, blocks * kind * REEL_ROW_BYTES, REEL_ROW_BYTES);
-    reel_pack *pack = reel_counted_create(allocator, size, REEL_CACHE_LINE);
-    if (!pack)
-        return NULL;
-    char *bytes = (char *)pack;
-    plan.counted = pack->counted;
-    *pack = plan;
-
-    if (merged) {
-        merge_times(pack, (reel_ticks *)(bytes + at_times), (uint8_t *)(bytes + at_keys));
-        times = (const reel_ticks *)(bytes + at_times);
-        pack->keys = (const uint8_t *)(bytes + at_keys);
-    }
-    if (count)
-        pack->index = reel_time_index_build(times, count, (uint16_t *)(bytes + at_buckets));
-    pack->brief = merged && is_brief(pack);
-    if (has_rows) {
-        fill_rows(pack, blocks, (float *)(bytes + at_rows));
-        pack->rows = (const float *)(bytes + at_rows);
-    } else {
-        fill_sources(pack, (reel_pack_sources *)(bytes + at_sources),
-                     cubic ? (reel_pack_slopes *)(bytes + at_slopes) : NULL);
+    const pack_layout layout = lay_out(&plan, cubic);
+    reel_pack *pack = reel_counted_create(allocator, layout.size, REEL_CACHE_LINE);
+    if (pack) {
+        plan.counted = pack->counted;
+        *pack = plan;
+        fill_arrays(pack, &layout, &merged);
     }
     return pack;
 }

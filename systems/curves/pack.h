@@ -8,13 +8,15 @@
 #include "systems/curves/time_index.h"
 #include "systems/kernels/lanes.h"
 
-/* How a pack finds its lanes' keys, from the cheapest way to the dearest. The last three load the
- * keys from the curves themselves, and so take little memory of their own. */
+/* How a pack finds its lanes' keys, from the cheapest way to the dearest. From REEL_PACK_SHARED on,
+ * it loads them from the curves themselves, and so takes little memory of its own. */
 typedef enum reel_pack_method {
-    REEL_PACK_STILL,   /* nothing moves: `rows` is the answer */
-    REEL_PACK_TABLE,   /* the lanes share their key times, and `rows` has a block for each key */
-    REEL_PACK_SHARED,  /* they share their key times, but a table would be too empty or too long */
-    REEL_PACK_MERGED,  /* the index has all of their times, and `keys` each lane's key at each */
+    REEL_PACK_STILL,    /* nothing moves: `rows` is the answer */
+    REEL_PACK_TABLE,    /* the lanes share their key times, and `rows` has a block for each key */
+    REEL_PACK_SEGMENTS, /* a few floats' keys: `segments` has them from each of their times on */
+    REEL_PACK_SHARED, /* the lanes share their key times, but a table would be too empty or too long
+                       */
+    REEL_PACK_MERGED, /* the index has all of their times, and `keys` each lane's key at each */
     REEL_PACK_SEARCHED /* there are too many keys to merge: each lane searches its own */
 } reel_pack_method;
 
@@ -24,11 +26,12 @@ typedef struct reel_pack_lanes {
     uint32_t components[REEL_LANES];
 } reel_pack_lanes;
 
-/* Where each lane's keys are. A lane that does not move has a stride of zero. */
+/* Where each lane's keys are. Lanes that do not move repeat one that does, so that the kernel can
+ * treat all alike; it then takes the still ones from `rows`. */
 typedef struct reel_pack_sources {
     const reel_ticks *times[REEL_LANES];
     const float *values[REEL_LANES];
-    uint32_t strides[REEL_LANES];
+    uint32_t widths[REEL_LANES];
 } reel_pack_sources;
 
 typedef struct reel_pack_slopes {
@@ -36,9 +39,18 @@ typedef struct reel_pack_slopes {
     const float *in[REEL_LANES];
 } reel_pack_slopes;
 
+/* The straight segment that each lane is on. In one that holds, nothing is gained by the rise. */
+typedef struct reel_pack_segments {
+    uint32_t starts[REEL_LANES]; /* the low halves of times */
+    float lengths[REEL_LANES];
+    float values[REEL_LANES];
+    float rises[REEL_LANES];
+} reel_pack_segments;
+
 typedef struct reel_pack {
     reel_counted counted;
     reel_time_index index;
+    const reel_pack_segments *segments;
     const float *rows;
     const uint8_t *keys;
     const reel_pack_sources *sources;
@@ -47,6 +59,7 @@ typedef struct reel_pack {
     uint8_t kind;                   /* a reel_block_kind */
     uint8_t moving;                 /* a bit a lane: those that follow their keys, */
     uint8_t stepping;               /* those of them that step, */
+    uint8_t still;                  /* those that keep one value, */
     uint8_t loose;                  /* and those that it leaves to reel_curve_sample() */
     bool needs_normalising;
     bool brief; /* the ticks from a lane's key to any time that matters fit in 32 bits */

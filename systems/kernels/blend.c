@@ -1,224 +1,9 @@
 /* The blending kernel: layers of sampled terms over a base pose.
  *
- * The passes can blend anything, by way of a workspace. The usual layer, of absolute terms that
- * all animate the same lanes, is mixed in registers instead, by the same arithmetic. */
-#include "systems/kernels/block.h"
+ * The passes can blend any layer. The usual one, of absolute terms that all animate the same lanes,
+ * is mixed in registers instead, and the first such layer copies the base only where it shows. */
+#include "systems/kernels/mix.h"
 #include "systems/kernels/variant.h"
-
-/* A weighted sum in the making. */
-typedef struct mix {
-    vector sum[4];
-    vector first[4]; /* rotations: the value whose side the others take */
-} mix;
-
-REEL_INLINE void mix_begin(size_t rows, mix *mixed, const vector value[4], vector weight)
-{
-    FOR_EACH (c, rows) {
-        mixed->first[c] = value[c];
-        mixed->sum[c] = value[c] * weight;
-    }
-}
-
-REEL_INLINE void mix_add(size_t rows, mix *mixed, const vector value[4], vector weight)
-{
-    if (rows == REEL_BLOCK_ROTATION)
-        weight = negate_where(reel_dot(mixed->first, value) < 0, weight);
-    FOR_EACH (c, rows)
-        mixed->sum[c] += value[c] * weight;
-}
-
-/* Lanes whose `total` weight is under one make it up with the value `beneath`. */
-REEL_INLINE void mix_finish(size_t rows, mix *mixed, int_vector mask, vector total,
-                            const vector beneath[4])
-{
-    mix topped_up = *mixed;
-    mix_add(rows, &topped_up, beneath, 1.0F - total);
-    FOR_EACH (c, rows)
-        mixed->sum[c] = choose(total < 1.0F, topped_up.sum[c], mixed->sum[c]);
-    if (rows == REEL_BLOCK_ROTATION) {
-        normalise_where(mask, mixed->sum);
-    } else {
-        FOR_EACH (c, rows)
-            mixed->sum[c] /= maximum(total, splat(1));
-    }
-}
-
-/* One vector of a move's lanes, and the places that go with it. */
-typedef struct site {
-    int_vector mask;
-    const float *samples;
-    const float *base;
-    float *pose;
-    float *totals, *sums, *firsts; /* in the workspace; a block's totals are one row */
-} site;
-
-REEL_INLINE void gather_term(size_t rows, const site *at, const reel_term *term)
-{
-    vector value[4];
-    load_rows(at->samples, rows, value);
-    if (term->blend == REEL_BLEND_RELATIVE) {
-        vector base[4];
-        vector offset[4];
-        load_rows(at->base, rows, base);
-        load_rows(at->samples, rows, offset);
-        if (rows == REEL_BLOCK_ROTATION) {
-            reel_quat_multiply(base, offset, value);
-            normalise_where(at->mask, value);
-        } else {
-            FOR_EACH (c, rows)
-                value[c] = base[c] + offset[c];
-        }
-    }
-
-    const vector total = load(at->totals);
-    const int_vector begun = total > 0;
-    mix fresh;
-    mix mixed;
-    mix_begin(rows, &fresh, value, splat(term->weight));
-    FOR_EACH (c, rows) {
-        mixed.sum[c] = keep(begun, load(at->sums + c * REEL_LANES));
-        if (rows == REEL_BLOCK_ROTATION)
-            mixed.first[c] = choose(begun, load(at->firsts + c * REEL_LANES), value[c]);
-    }
-    mix_add(rows, &mixed, value, splat(term->weight));
-    FOR_EACH (c, rows)
-        mixed.sum[c] = choose(begun, mixed.sum[c], fresh.sum[c]);
-
-    store_rows_where(at->mask, at->sums, rows, mixed.sum);
-    if (rows == REEL_BLOCK_ROTATION)
-        store_rows(at->firsts, rows, mixed.first);
-    store(at->totals, total + keep(at->mask, splat(term->weight)));
-}
-
-/* Clearing the totals makes sure that a block which several terms share is resolved once. */
-REEL_INLINE void resolve(size_t rows, const site *at)
-{
-    const vector total = load(at->totals);
-    const int_vector gathered = total > 0;
-    if (all_of(~gathered))
-        return;
-    mix mixed;
-    vector beneath[4];
-    FOR_EACH (c, rows) {
-        mixed.sum[c] = keep(gathered, load(at->sums + c * REEL_LANES));
-        mixed.first[c] = rows == REEL_BLOCK_ROTATION ? load(at->firsts + c * REEL_LANES) : splat(0);
-    }
-    load_rows(at->pose, rows, beneath);
-    mix_finish(rows, &mixed, gathered, total, beneath);
-    store_rows_where(gathered, at->pose, rows, mixed.sum);
-    store(at->totals, splat(0));
-}
-
-REEL_INLINE void apply(size_t rows, const site *at, const reel_term *term)
-{
-    const vector share = splat(term->weight < 1 ? term->weight : 1);
-    vector value[4];
-    vector beneath[4];
-    vector result[4];
-    mix mixed;
-    load_rows(at->samples, rows, value);
-    load_rows(at->pose, rows, beneath);
-    mix_begin(rows, &mixed, value, share);
-
-    if (term->blend == REEL_BLEND_OVERRIDE) {
-        mix_finish(rows, &mixed, at->mask, share, beneath);
-        FOR_EACH (c, rows)
-            result[c] = mixed.sum[c];
-    } else if (rows == REEL_BLOCK_ROTATION) {
-        const vector identity[4] = {splat(0), splat(0), splat(0), splat(1)};
-        mix_finish(rows, &mixed, at->mask, share, identity);
-        reel_quat_multiply(beneath, mixed.sum, result);
-        normalise_where(at->mask, result);
-    } else {
-        FOR_EACH (c, rows)
-            result[c] = beneath[c] + value[c] * term->weight;
-    }
-    store_rows_where(at->mask, at->pose, rows, result);
-}
-
-/* Stepped values do not mix: the greatest weight so far, which `totals` holds, takes the lane. */
-REEL_INLINE void compete(const site *at, const reel_term *term)
-{
-    const int_vector wins = at->mask & (load(at->totals) <= term->weight);
-    const vector weight[4] = {splat(term->weight)};
-    vector value[4];
-    load_rows(at->samples, REEL_BLOCK_STEPPED, value);
-    store_rows_where(wins, at->pose, REEL_BLOCK_STEPPED, value);
-    store_rows_where(wins, at->totals, 1, weight);
-}
-
-static bool mixes(const reel_term *term)
-{
-    return term->blend == REEL_BLEND_ABSOLUTE || term->blend == REEL_BLEND_RELATIVE;
-}
-
-REEL_INLINE void pass_at(size_t rows, const site *at, const reel_term *term, reel_blend_pass pass)
-{
-    if (pass == REEL_PASS_GATHER && mixes(term))
-        gather_term(rows, at, term);
-    else if (pass == REEL_PASS_RESOLVE)
-        resolve(rows, at);
-    else if (pass == REEL_PASS_APPLY)
-        apply(rows, at, term);
-}
-
-/* Copies a block of samples so that each lane is where the move wants it. */
-static const float *shift_lanes(const float *block, const reel_move *move, float *shifted)
-{
-    for (size_t row = 0; row < move->kind; row++) {
-        for (size_t lane = 0; lane < REEL_LANES; lane++) {
-            const size_t source = move->source_lanes >> 4 * lane & (REEL_LANES - 1);
-            memcpy(&shifted[row * REEL_LANES + lane], &block[row * REEL_LANES + source],
-                   sizeof(float));
-        }
-    }
-    return shifted;
-}
-
-REEL_INLINE void run_pass(reel_canvas canvas, reel_term term, reel_blend_pass pass)
-{
-    for (const reel_move *move = term.moves; move < term.moves + term.move_count; move++) {
-        float shifted[4 * REEL_LANES];
-        const float *samples = term.samples + move->source;
-        if (pass != REEL_PASS_RESOLVE && move->source_lanes != REEL_SAME_LANES)
-            samples = shift_lanes(samples, move, shifted);
-        for (size_t first = 0; first < REEL_LANES; first += VECTOR_LANES) {
-            const size_t offset = move->destination + first;
-            const site at = {.mask = mask_of_bits((unsigned)move->mask >> first),
-                             .samples = samples + first,
-                             .base = canvas.base + offset,
-                             .pose = canvas.pose + offset,
-                             .totals = canvas.workspace + offset,
-                             .sums = canvas.workspace + canvas.pose_floats + offset,
-                             .firsts = canvas.workspace + 2 * (size_t)canvas.pose_floats + offset};
-            if (move->kind == REEL_BLOCK_ROTATION)
-                pass_at(REEL_BLOCK_ROTATION, &at, &term, pass);
-            else if (move->kind == REEL_BLOCK_VECTOR)
-                pass_at(REEL_BLOCK_VECTOR, &at, &term, pass);
-            else if (move->kind == REEL_BLOCK_SCALAR)
-                pass_at(REEL_BLOCK_SCALAR, &at, &term, pass);
-            else if (pass == REEL_PASS_GATHER)
-                compete(&at, &term);
-        }
-    }
-}
-
-void REEL_KERNEL(blend_pass)(const reel_canvas *canvas, const reel_term *term, reel_blend_pass pass)
-{
-    if (pass == REEL_PASS_CLEAR) {
-        for (uint32_t m = 0; m < term->move_count; m++) {
-            FOR_EACH (part, ROW_PARTS)
-                store(canvas->workspace + term->moves[m].destination + part * VECTOR_LANES,
-                      splat(0));
-        }
-    } else if (pass == REEL_PASS_GATHER) {
-        run_pass(*canvas, *term, REEL_PASS_GATHER);
-    } else if (pass == REEL_PASS_RESOLVE && mixes(term)) {
-        run_pass(*canvas, *term, REEL_PASS_RESOLVE);
-    } else if (pass == REEL_PASS_APPLY && !mixes(term)) {
-        run_pass(*canvas, *term, REEL_PASS_APPLY);
-    }
-}
 
 static bool are_alike(const reel_term *terms, size_t count)
 {
@@ -233,54 +18,62 @@ static bool are_alike(const reel_term *terms, size_t count)
     return true;
 }
 
-REEL_INLINE void place(size_t rows, const reel_move *move, size_t first, const vector value[4],
-                       float *pose)
+/* As a count of terms: there is one, and it simply takes the place of what is beneath it. */
+enum {
+    REPLACING = 0
+};
+
+/* A layer's input and output, which may be the same pose. */
+typedef struct poses {
+    const float *beneath;
+    float *pose;
+} poses;
+
+REEL_INLINE void copy_through(poses on, size_t from, size_t to)
 {
-    float *block = pose + move->destination + first;
-    if (move->mask == UINT8_MAX)
-        store_rows(block, rows, value);
-    else
-        store_rows_where(mask_of_bits((unsigned)move->mask >> first), block, rows, value);
+    for (size_t at = from; on.beneath != on.pose && at < to; at += VECTOR_LANES)
+        store(on.pose + at, load(on.beneath + at));
 }
 
-REEL_INLINE void copy_block(size_t rows, const reel_move *move, const float *samples, float *pose)
-{
-    FOR_EACH (part, ROW_PARTS) {
-        vector value[4];
-        load_rows(samples + move->source + part * VECTOR_LANES, rows, value);
-        place(rows, move, part * VECTOR_LANES, value, pose);
-    }
-}
-
-/* Every lane has the same total, so mix_finish's choices are made once, by branches. */
+/* Every lane has the same total weight, so branches make the choices that the passes make by lane.
+ */
 REEL_INLINE void mix_block(size_t rows, const reel_move *move, const reel_term *terms, size_t count,
-                           float total, float *pose)
+                           float total, poses on)
 {
     FOR_EACH (part, ROW_PARTS) {
-        const size_t first = part * VECTOR_LANES;
+        const size_t source = move->source + part * VECTOR_LANES;
+        const size_t destination = move->destination + part * VECTOR_LANES;
         vector value[4];
         mix mixed;
-        load_rows(terms->samples + move->source + first, rows, value);
-        mix_begin(rows, &mixed, value, splat(terms->weight));
-        for (size_t t = 1; t < count; t++) {
-            load_rows(terms[t].samples + move->source + first, rows, value);
-            mix_add(rows, &mixed, value, splat(terms[t].weight));
+        load_rows(terms->samples + source, rows, mixed.sum);
+        if (count != REPLACING) {
+            mix_begin(rows, &mixed, mixed.sum, splat(terms->weight));
+            for (size_t t = 1; t < count; t++) {
+                load_rows(terms[t].samples + source, rows, value);
+                mix_add(rows, &mixed, value, splat(terms[t].weight));
+            }
+            if (total < 1) {
+                load_rows(on.beneath + destination, rows, value);
+                mix_add(rows, &mixed, value, splat(1 - total));
+            }
+            if (rows == REEL_BLOCK_ROTATION) {
+                normalise(mixed.sum);
+            } else if (total > 1) {
+                FOR_EACH (c, rows)
+                    mixed.sum[c] /= total;
+            }
         }
-        if (total < 1) {
-            load_rows(pose + move->destination + first, rows, value);
-            mix_add(rows, &mixed, value, splat(1 - total));
-        }
-        if (rows == REEL_BLOCK_ROTATION) {
-            normalise(mixed.sum);
-        } else if (total > 1) {
+        if (move->mask != UINT8_MAX) {
+            load_rows(on.beneath + destination, rows, value);
             FOR_EACH (c, rows)
-                mixed.sum[c] /= total;
+                mixed.sum[c] = choose(mask_of_bits((unsigned)move->mask >> part * VECTOR_LANES),
+                                      mixed.sum[c], value[c]);
         }
-        place(rows, move, first, mixed.sum, pose);
+        store_rows(on.pose + destination, rows, mixed.sum);
     }
 }
 
-static void mix_alike(const reel_term *terms, size_t count, float *pose)
+REEL_INLINE void mix_alike(const reel_term *terms, size_t count, poses on, size_t pose_floats)
 {
     const reel_term *heaviest = terms;
     float total = 0;
@@ -288,77 +81,67 @@ static void mix_alike(const reel_term *terms, size_t count, float *pose)
         total += terms[t].weight;
         heaviest = terms[t].weight >= heaviest->weight ? &terms[t] : heaviest;
     }
+    size_t done = 0;
     for (const reel_move *move = terms->moves; move < terms->moves + terms->move_count; move++) {
+        copy_through(on, done, move->destination);
+        done = move->destination + move->kind * (size_t)REEL_LANES;
         if (move->kind == REEL_BLOCK_ROTATION)
-            mix_block(REEL_BLOCK_ROTATION, move, terms, count, total, pose);
+            mix_block(REEL_BLOCK_ROTATION, move, terms, count, total, on);
         else if (move->kind == REEL_BLOCK_VECTOR)
-            mix_block(REEL_BLOCK_VECTOR, move, terms, count, total, pose);
+            mix_block(REEL_BLOCK_VECTOR, move, terms, count, total, on);
         else if (move->kind == REEL_BLOCK_SCALAR)
-            mix_block(REEL_BLOCK_SCALAR, move, terms, count, total, pose);
+            mix_block(REEL_BLOCK_SCALAR, move, terms, count, total, on);
         else
-            copy_block(REEL_BLOCK_STEPPED, move, heaviest->samples, pose);
+            mix_block(REEL_BLOCK_STEPPED, move, heaviest, REPLACING, total, on);
     }
+    copy_through(on, done, pose_floats);
 }
 
-/* Whether it simply takes the place of what is beneath it, if it has its layer to itself. */
-static bool replaces(const reel_term *term)
+static bool replaces(const reel_term *terms, size_t count)
 {
-    return term->blend == REEL_BLEND_ABSOLUTE && term->weight == 1 && !term->routed;
+    return count == 1 && terms->blend == REEL_BLEND_ABSOLUTE && terms->weight == 1 &&
+           !terms->routed;
 }
 
-static void replace(const reel_term *term, float *pose)
+static void blend_layer(const reel_canvas *canvas, const float *beneath, const reel_term *terms,
+                        size_t count)
 {
-    for (const reel_move *move = term->moves; move < term->moves + term->move_count; move++) {
-        if (move->kind == REEL_BLOCK_ROTATION)
-            copy_block(REEL_BLOCK_ROTATION, move, term->samples, pose);
-        else if (move->kind == REEL_BLOCK_VECTOR)
-            copy_block(REEL_BLOCK_VECTOR, move, term->samples, pose);
-        else if (move->kind == REEL_BLOCK_SCALAR)
-            copy_block(REEL_BLOCK_SCALAR, move, term->samples, pose);
-        else
-            copy_block(REEL_BLOCK_STEPPED, move, term->samples, pose);
-    }
-}
-
-static void blend_layer(const reel_canvas *canvas, const reel_term *terms, size_t count)
-{
-    if (count == 1 && replaces(terms)) {
-        replace(terms, canvas->pose);
-    } else if (are_alike(terms, count)) {
-        mix_alike(terms, count, canvas->pose);
-    } else {
+    const poses on = {beneath, canvas->pose};
+    if (replaces(terms, count)) {
+        mix_alike(terms, REPLACING, on, canvas->pose_floats);
+    } else if (!are_alike(terms, count)) {
+        copy_through(on, 0, canvas->pose_floats);
         for (reel_blend_pass pass = 0; pass < REEL_PASS_COUNT; pass++) {
             for (size_t t = 0; t < count; t++)
                 REEL_KERNEL(blend_pass)(canvas, &terms[t], pass);
         }
+    } else if (count == 2) {
+        const reel_term pair[2] = {terms[0], terms[1]}; /* a copy can stay in registers */
+        mix_alike(pair, 2, on, canvas->pose_floats);
+    } else {
+        mix_alike(terms, count, on, canvas->pose_floats);
     }
 }
 
 static __attribute__((noinline)) void blend_layers(const reel_canvas *canvas,
                                                    const reel_term *terms, size_t count)
 {
-    if (canvas->pose_floats > 0 && canvas->pose != canvas->base)
-        memcpy(canvas->pose, canvas->base, canvas->pose_floats * sizeof(float));
+    if (count == 0)
+        copy_through((poses){canvas->base, canvas->pose}, 0, canvas->pose_floats);
     for (size_t first = 0, end = 0; first < count; first = end) {
         end = first + 1;
         while (end < count && !terms[end].opens_layer)
             end++;
-        blend_layer(canvas, terms + first, end - first);
+        blend_layer(canvas, first == 0 ? canvas->base : canvas->pose, terms + first, end - first);
     }
 }
 
 void REEL_KERNEL(blend)(const reel_canvas *canvas, const reel_term *terms, size_t count)
 {
-    /* A widget's pose is one row, and calls would cost more than its blending. */
-    if (canvas->pose_floats == REEL_LANES && count == 1 && terms->move_count == 1 &&
-        replaces(terms)) {
-        FOR_EACH (part, ROW_PARTS) {
-            const size_t first = part * VECTOR_LANES;
-            store(canvas->pose + first, choose(mask_of_bits((unsigned)terms->moves->mask >> first),
-                                               load(terms->samples + terms->moves->source + first),
-                                               load(canvas->base + first)));
-        }
-    } else {
+    /* A widget's pose is one row, and loops and calls would cost more than its blending. */
+    if (canvas->pose_floats == REEL_LANES && replaces(terms, count) && terms->move_count == 1)
+        mix_block(REEL_BLOCK_SCALAR, terms->moves, terms, REPLACING, 1,
+                  (poses){canvas->base, canvas->pose});
+    else
         blend_layers(canvas, terms, count);
-    }
 }

@@ -65,8 +65,7 @@ typedef struct reel_kernels {
     void (*blend_pass)(const reel_canvas *canvas, const reel_term *term, reel_blend_pass pass);
 
     /* Writes column-major world matrices, by node index, for steps `first` up to `last`.
-     * `root`, if not NULL, is the parent of the nodes that have none. Until the last step is done,
-     * `matrices` holds work in progress. */
+     * `root`, if not NULL, is the parent of the nodes that have none. */
     void (*world)(const reel_skeleton *skeleton, const float *pose, const float *root,
                   float *matrices, uint32_t first, uint32_t last);
 

@@ -3,44 +3,67 @@
 #include "lib/support/memory.h"
 
 enum {
-    MATRIX_FLOATS = 16
+    NEIGHBOURHOOD = REEL_KEPT_RUNS * REEL_LANES / 2
 };
 
-/* Roots get one. Each node is climbed from twice at most, so a long chain costs its length. */
-static void find_depths(uint32_t count, const uint32_t *parents, uint32_t *depths)
+/* Lists the nodes in their own order, but each after its ancestors, and finds their depths, which
+ * start zeroed. No node is climbed past more than twice, so a long chain costs only its length. */
+static void list_parents_first(uint32_t count, const uint32_t *parents, uint32_t *depths,
+                               uint32_t *order)
 {
+    uint32_t listed = 0;
     for (uint32_t node = 0; node < count; node++) {
-        uint32_t depth = 0;
+        uint32_t unlisted = 0;
         uint32_t known = node;
         for (; known != REEL_NO_NODE && depths[known] == 0; known = parents[known])
-            depth++;
-        depth += known == REEL_NO_NODE ? 0 : depths[known];
-        for (uint32_t at = node; at != known; at = parents[at])
+            unlisted++;
+        uint32_t depth = unlisted + (known == REEL_NO_NODE ? 0 : depths[known]);
+        listed += unlisted;
+        uint32_t *place = order + listed;
+        for (uint32_t at = node; at != known; at = parents[at]) {
             depths[at] = depth--;
+            *--place = at;
+        }
     }
 }
 
-/* A counting sort. `starts` is zeroed, and has room for every depth. */
-static void link_by_depth(uint32_t count, const uint32_t *parents, const uint32_t *depths,
-                          uint32_t *starts, reel_link *links)
+/* Down a chain, each product waits for the last. Sorting by depth interleaves the chains. */
+static void sort_neighbourhoods(uint32_t count, const uint32_t *depths, uint32_t *order)
 {
-    for (uint32_t node = 0; node < count; node++)
-        starts[depths[node]]++;
-    for (uint32_t depth = 0; depth < count; depth++)
-        starts[depth + 1] += starts[depth];
-    for (uint32_t node = 0; node < count; node++)
-        links[starts[depths[node] - 1]++] = (reel_link){node, parents[node], REEL_NO_NODE};
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t node = order[i];
+        uint32_t at = i;
+        for (; at % NEIGHBOURHOOD > 0 && depths[order[at - 1]] > depths[node]; at--)
+            order[at] = order[at - 1];
+        order[at] = node;
+    }
 }
 
-static void copy_fixed_locals(reel_skeleton_plan *plan, uint32_t count, const float *const *locals)
+static void make_links(reel_skeleton_plan *plan, uint32_t count, const uint32_t *order,
+                       const uint32_t *parents, const float *const *fixed_locals)
 {
     float *copies = (float *)(plan->links + count);
     uint32_t copied = 0;
-    for (reel_link *link = plan->links; locals && link < plan->links + count; link++) {
-        if (locals[link->node]) {
-            memcpy(copies + (size_t)copied * MATRIX_FLOATS, locals[link->node],
-                   MATRIX_FLOATS * sizeof(float));
-            link->fixed = copied++;
+    uint32_t kept_runs[REEL_KEPT_RUNS];
+    memset(kept_runs, 0xff, sizeof kept_runs);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t node = order[i];
+        const uint32_t run = node / REEL_LANES;
+        const uint32_t slot = run % REEL_KEPT_RUNS;
+        const bool root = parents[node] == REEL_NO_NODE;
+        const bool fixed = fixed_locals && fixed_locals[node];
+        const uint32_t place = node % 4 * 2 + node / 4 % 2; /* where transposing leaves it */
+        plan->links[i] =
+            (reel_link){.matrix = node * REEL_MATRIX_FLOATS,
+                        .parent = root ? REEL_NO_NODE : parents[node] * REEL_MATRIX_FLOATS,
+                        .fixed = fixed ? copied : REEL_NO_NODE,
+                        .local = (uint16_t)(slot * REEL_KEPT_RUN_FLOATS + place * 4),
+                        .special = root || fixed || kept_runs[slot] != run};
+        if (fixed) {
+            memcpy(copies + copied, fixed_locals[node], REEL_MATRIX_FLOATS * sizeof(float));
+            copied += REEL_MATRIX_FLOATS;
+        } else {
+            kept_runs[slot] = run;
         }
     }
     plan->fixed_locals = copies;
@@ -53,23 +76,25 @@ bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleto
     *skeleton = (reel_skeleton){0};
     if (node_count == 0)
         return true;
+    if (node_count > UINT32_MAX / REEL_MATRIX_FLOATS)
+        return false;
 
     size_t size = sizeof(reel_skeleton_plan) + node_count * sizeof(reel_link);
     for (uint32_t node = 0; fixed_locals && node < node_count; node++)
-        size += fixed_locals[node] ? MATRIX_FLOATS * sizeof(float) : 0;
-    const size_t scratch_count = 2 * (size_t)node_count + 1;
-    uint32_t *scratch = reel_allocate_zeroed(allocator, scratch_count, sizeof *scratch);
-    reel_skeleton_plan *plan = scratch ? reel_allocate(allocator, size, REEL_CACHE_LINE) : NULL;
+        size += fixed_locals[node] ? REEL_MATRIX_FLOATS * sizeof(float) : 0;
+    uint32_t *depths = reel_allocate_zeroed(allocator, node_count, 2 * sizeof *depths);
+    reel_skeleton_plan *plan = depths ? reel_allocate(allocator, size, REEL_CACHE_LINE) : NULL;
     if (plan) {
         plan->size = size;
-        find_depths(node_count, parents, scratch);
-        link_by_depth(node_count, parents, scratch, scratch + node_count, plan->links);
-        copy_fixed_locals(plan, node_count, fixed_locals);
+        uint32_t *order = depths + node_count;
+        list_parents_first(node_count, parents, depths, order);
+        sort_neighbourhoods(node_count, depths, order);
+        make_links(plan, node_count, order, parents, fixed_locals);
         *skeleton = (reel_skeleton){.node_count = node_count,
-                                    .step_count = 2 * ((node_count - 1) / REEL_LANES + 1),
+                                    .step_count = (node_count - 1) / REEL_LANES + 1,
                                     .plan = plan};
     }
-    reel_release(allocator, scratch, scratch_count * sizeof *scratch);
+    reel_release(allocator, depths, node_count * (2 * sizeof *depths));
     return plan != NULL;
 }
 

@@ -6,19 +6,29 @@
 
 #define REEL_NO_NODE UINT32_MAX
 
+enum {
+    REEL_MATRIX_FLOATS = 16,
+
+    /* The kernel keeps the local matrices of this many runs at hand, run r in slot r modulo this.
+     */
+    REEL_KEPT_RUNS = 32,
+    REEL_KEPT_ROW_FLOATS = 4 * REEL_LANES,
+    REEL_KEPT_RUN_FLOATS = 3 * REEL_KEPT_ROW_FLOATS
+};
+
+/* One node's product. Offsets count floats. */
 typedef struct reel_link {
-    uint32_t node;
+    uint32_t matrix;
     uint32_t parent; /* REEL_NO_NODE for a root */
-    uint32_t fixed;  /* which of the fixed matrices stands for its pose, or REEL_NO_NODE */
+    uint32_t fixed;  /* the offset of a matrix that stands for its pose, or REEL_NO_NODE */
+    uint16_t local;  /* among those that are kept */
+    bool special;    /* it is a root, is fixed, or is the first to need its run's local matrices */
 } reel_link;
 
-/* The first half of the steps turn each run of poses into local matrices. The second half take
- * the links, eight to a step. */
+/* Each step takes eight links. Parents come before their children. */
 typedef struct reel_skeleton_plan {
     size_t size;
     const float *fixed_locals;
-
-    /* By depth. Parents then come first, and neighbours seldom wait for each other. */
     reel_link links[];
 } reel_skeleton_plan;
 

@@ -76,6 +76,17 @@ REEL_INLINE void store(float *floats, vector value)
     *(unaligned *)floats = value;
 }
 
+REEL_INLINE void widen_row(const uint8_t bytes[REEL_LANES], uint32_t words[REEL_LANES])
+{
+#if defined(__AVX2__)
+    const __m256i wide = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
+    memcpy(words, &wide, sizeof wide);
+#else
+    FOR_EACH (lane, REEL_LANES)
+        words[lane] = bytes[lane];
+#endif
+}
+
 REEL_INLINE vector splat(float value)
 {
     return value - (vector){0};
@@ -187,20 +198,6 @@ REEL_INLINE void gather(const void *const lanes[VECTOR_LANES], vector rows[4])
 #endif
     }
     transpose(rows);
-}
-
-/* The other way: stores four rows as four floats for each lane, `stride` floats apart. */
-REEL_INLINE void scatter(vector rows[4], float *floats, size_t stride)
-{
-    transpose(rows);
-    FOR_EACH (i, 4) {
-#if defined(__AVX2__)
-        _mm_storeu_ps(floats + i * stride, _mm256_castps256_ps128(rows[i]));
-        _mm_storeu_ps(floats + (i + 4) * stride, _mm256_extractf128_ps(rows[i], 1));
-#else
-        store(floats + i * stride, rows[i]);
-#endif
-    }
 }
 
 /* As many of a matrix's columns as the widest register holds. */

@@ -1,19 +1,26 @@
 /* The matrix kernel: a pose's nodes into world matrices.
  *
- * Local matrices are worked out with a node in each lane, and parked in the nodes' own places in
- * the output. Then each is multiplied by its parent's there, with the columns in the lanes. */
+ * Local matrices are worked out a run at a time, with a node in each lane, when the first of them
+ * is needed. Each is then multiplied by its parent's world matrix, with the columns in the lanes.
+ */
 #include "systems/kernels/block.h"
 #include "systems/kernels/skeleton.h"
 #include "systems/kernels/variant.h"
 
-enum {
-    MATRIX_FLOATS = 16
-};
+#include <stdalign.h>
 
-static const float identity[MATRIX_FLOATS] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+/* Keeps one row of each lane's matrix as four floats, for nodes 0, 4, 1, 5 and so on. */
+REEL_INLINE void keep_row(vector elements[4], float *row)
+{
+    transpose(elements);
+    FOR_EACH (i, 4)
+        store(row + i * REEL_LANES, elements[i]);
+}
 
-/* Writes the top three rows of each node's matrix, row by row. */
-REEL_INLINE void park_locals(const float *nodes, float *matrices)
+static const float identity[REEL_MATRIX_FLOATS] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+
+/* Keeps the top three rows of the nodes' local matrices. */
+REEL_INLINE void make_locals(const float *nodes, float *kept)
 {
     vector t[4];
     vector q[4];
@@ -32,33 +39,21 @@ REEL_INLINE void park_locals(const float *nodes, float *matrices)
     const vector wx = q[3] * x2, wy = q[3] * y2, wz = q[3] * z2;
 
     vector top[4] = {(1.0F - (yy + zz)) * s[0], (xy - wz) * s[1], (xz + wy) * s[2], t[0]};
-    scatter(top, matrices, MATRIX_FLOATS);
+    keep_row(top, kept);
     vector middle[4] = {(xy + wz) * s[0], (1.0F - (xx + zz)) * s[1], (yz - wx) * s[2], t[1]};
-    scatter(middle, matrices + 4, MATRIX_FLOATS);
+    keep_row(middle, kept + REEL_KEPT_ROW_FLOATS);
     vector bottom[4] = {(xz - wy) * s[0], (yz + wx) * s[1], (1.0F - (xx + yy)) * s[2], t[2]};
-    scatter(bottom, matrices + 8, MATRIX_FLOATS);
+    keep_row(bottom, kept + 2 * REEL_KEPT_ROW_FLOATS);
 }
 
-/* `count` is how many nodes there are from this run on. */
-REEL_INLINE void park_run(const float *run, size_t count, float *matrices)
-{
-    float spare[REEL_LANES * MATRIX_FLOATS];
-    float *output = count < REEL_LANES ? spare : matrices;
-    FOR_EACH (part, ROW_PARTS)
-        park_locals(run + part * VECTOR_LANES, output + part * VECTOR_LANES * MATRIX_FLOATS);
-    if (count < REEL_LANES)
-        memcpy(matrices, spare, count * MATRIX_FLOATS * sizeof(float));
-}
-
-/* Turns a parked local matrix into the parent's times it. */
-REEL_INLINE void compose(const float *parent, float *matrix)
+REEL_INLINE void compose(const float *parent, const float *local, float *matrix)
 {
     columns axes[3];
     columns rows[3];
     columns world[4 / COLUMNS_AT_ONCE];
     FOR_EACH (i, 3) {
         axes[i] = repeat_column(parent + 4 * i);
-        rows[i] = repeat_column(matrix + 4 * i);
+        rows[i] = repeat_column(local + i * REEL_KEPT_ROW_FLOATS);
     }
     FOR_EACH (part, 4 / COLUMNS_AT_ONCE) {
         const size_t first = part * COLUMNS_AT_ONCE;
@@ -70,7 +65,7 @@ REEL_INLINE void compose(const float *parent, float *matrix)
         store_columns(matrix + part * COLUMNS_AT_ONCE * 4, world[part]);
 }
 
-void REEL_KERNEL(multiply)(const float *left, const float *right, float *product)
+REEL_INLINE void multiply(const float *left, const float *right, float *product)
 {
     quad axes[4];
     quad result[4];
@@ -84,29 +79,51 @@ void REEL_KERNEL(multiply)(const float *left, const float *right, float *product
     memcpy(product, result, sizeof result);
 }
 
+void REEL_KERNEL(multiply)(const float *left, const float *right, float *product)
+{
+    multiply(left, right, product);
+}
+
 void REEL_KERNEL(world)(const reel_skeleton *skeleton, const float *pose, const float *root,
                         float *matrices, uint32_t first, uint32_t last)
 {
-    const size_t nodes = skeleton->node_count;
-    const size_t runs = skeleton->step_count / 2;
-    for (size_t run = first; run < last && run < runs; run++)
-        park_run(pose + run * REEL_NODE_RUN_FLOATS, nodes - run * REEL_LANES,
-                 matrices + run * REEL_LANES * MATRIX_FLOATS);
-    if (last <= runs)
+    if (first >= last)
         return;
-
     const reel_skeleton_plan *plan = skeleton->plan;
-    const size_t end = (last - runs) * REEL_LANES < nodes ? (last - runs) * REEL_LANES : nodes;
+    const size_t end =
+        last < skeleton->step_count ? last * (size_t)REEL_LANES : skeleton->node_count;
     root = root ? root : identity;
-    for (size_t i = first > runs ? (first - runs) * REEL_LANES : 0; i < end; i++) {
-        const reel_link link = plan->links[i];
-        float *matrix = matrices + (size_t)link.node * MATRIX_FLOATS;
-        const float *parent =
-            link.parent == REEL_NO_NODE ? root : matrices + (size_t)link.parent * MATRIX_FLOATS;
-        if (__builtin_expect(link.fixed == REEL_NO_NODE, true))
-            compose(parent, matrix);
-        else
-            REEL_KERNEL(multiply)
-        (parent, plan->fixed_locals + (size_t)link.fixed * MATRIX_FLOATS, matrix);
+
+    alignas(REEL_ROW_BYTES) float kept[REEL_KEPT_RUNS * REEL_KEPT_RUN_FLOATS];
+    uint32_t kept_runs[REEL_KEPT_RUNS];
+    FOR_EACH (i, REEL_KEPT_RUNS / VECTOR_LANES)
+        memset(kept_runs + i * VECTOR_LANES, 0xff, sizeof(vector));
+    const bool resumed = first > 0; /* then what the plan expects to be at hand is not */
+
+    /* A crowd's matrices are seldom in the cache, and links jump about too much to be foreseen. */
+    for (size_t node = 0; !resumed && node < end; node++)
+        __builtin_prefetch(matrices + node * REEL_MATRIX_FLOATS, 1);
+
+    for (const reel_link *link = plan->links + first * (size_t)REEL_LANES; link < plan->links + end;
+         link++) {
+        float *matrix = matrices + link->matrix;
+        if (__builtin_expect(!(link->special | resumed), true)) {
+            compose(matrices + link->parent, kept + link->local, matrix);
+            continue;
+        }
+        const float *parent = link->parent == REEL_NO_NODE ? root : matrices + link->parent;
+        if (link->fixed != REEL_NO_NODE) {
+            multiply(parent, plan->fixed_locals + link->fixed, matrix);
+            continue;
+        }
+        const size_t run = link->matrix / (REEL_LANES * REEL_MATRIX_FLOATS);
+        const size_t slot = run % REEL_KEPT_RUNS;
+        if (kept_runs[slot] != run) {
+            kept_runs[slot] = (uint32_t)run;
+            FOR_EACH (part, ROW_PARTS)
+                make_locals(pose + run * REEL_NODE_RUN_FLOATS + part * VECTOR_LANES,
+                            kept + slot * REEL_KEPT_RUN_FLOATS + part * VECTOR_LANES);
+        }
+        compose(parent, kept + link->local, matrix);
     }
 }
