@@ -162,15 +162,16 @@ reel_document *bench_crowd_document(bench_crowd crowd)
     return document;
 }
 
+const char *const bench_widget_properties[BENCH_WIDGET_CHANNELS] = {
+    "x", "y", "width", "height", "angle", "opacity", "radius", "blur"};
+
 reel_document *bench_widget_document(uint64_t seed)
 {
-    static const char *const names[BENCH_WIDGET_CHANNELS] = {"x",     "y",       "width",  "height",
-                                                             "angle", "opacity", "radius", "blur"};
     test_random random = {seed};
     reel_document *document = begin_document((reel_allocator){0});
     const reel_target target = add_target(document, "widget", (reel_target){0});
     for (size_t p = 0; p < BENCH_WIDGET_CHANNELS; p++)
-        add_property(document, target, names[p], reel_value_float(0));
+        add_property(document, target, bench_widget_properties[p], reel_value_float(0));
     for (uint32_t s = 0; s < BENCH_WIDGET_SEQUENCES; s++) {
         const reel_sequence sequence = add_sequence(document, s);
         for (size_t p = 0; p < BENCH_WIDGET_CHANNELS; p++) {

@@ -20,6 +20,8 @@ enum {
     BENCH_WIDGET_SEQUENCES = 16
 };
 
+extern const char *const bench_widget_properties[BENCH_WIDGET_CHANNELS];
+
 /* One target, "widget", with eight floats. Each sequence lasts two seconds, and gives each float
  * four to eight linear keys. */
 reel_document *bench_widget_document(uint64_t seed);

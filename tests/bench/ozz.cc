@@ -1,0 +1,236 @@
+// ozz-animation, driven as its manual recommends: a sampling context for each instance and layer,
+// then its blending job if there are several layers, and its local-to-model job. All instances
+// share the buffers in between, so those stay in the cache. Widgets use its float tracks.
+#include "tests/bench/bench.h"
+#include "tests/bench/model.h"
+
+#include <ozz/animation/offline/animation_builder.h>
+#include <ozz/animation/offline/raw_animation.h>
+#include <ozz/animation/offline/raw_skeleton.h>
+#include <ozz/animation/offline/raw_track.h>
+#include <ozz/animation/offline/skeleton_builder.h>
+#include <ozz/animation/offline/track_builder.h>
+#include <ozz/animation/runtime/animation.h>
+#include <ozz/animation/runtime/blending_job.h>
+#include <ozz/animation/runtime/local_to_model_job.h>
+#include <ozz/animation/runtime/sampling_job.h>
+#include <ozz/animation/runtime/skeleton.h>
+#include <ozz/animation/runtime/track.h>
+#include <ozz/animation/runtime/track_sampling_job.h>
+#include <ozz/base/containers/vector.h>
+#include <ozz/base/maths/simd_math.h>
+#include <ozz/base/maths/soa_transform.h>
+
+#include <cstdlib>
+#include <memory>
+
+namespace
+{
+
+namespace anim = ozz::animation;
+namespace math = ozz::math;
+using anim::offline::RawAnimation;
+using anim::offline::RawSkeleton;
+
+constexpr float kScrubIframeSeconds = 0.25F;
+
+math::Float3 float3(const float *v)
+{
+    return {v[0], v[1], v[2]};
+}
+
+math::Quaternion quaternion(const float *v)
+{
+    return {v[0], v[1], v[2], v[3]};
+}
+
+math::Transform rest_of(const bench_node &node)
+{
+    math::Transform rest = {float3(node.rest[BENCH_TRANSLATION]),
+                            quaternion(node.rest[BENCH_ROTATION]), float3(node.rest[BENCH_SCALE])};
+    if (node.fixed) {
+        math::Float4x4 matrix;
+        memcpy(&matrix, node.matrix, sizeof matrix);
+        BENCH_CHECK(math::ToAffine(matrix, &rest), "ozz cannot take a node's matrix apart");
+    }
+    return rest;
+}
+
+void add_children(const bench_model &model, int32_t parent, RawSkeleton::Joint::Children &children)
+{
+    for (size_t n = 0; n < model.node_count; n++) {
+        if (model.nodes[n].parent != parent)
+            continue;
+        children.emplace_back();
+        children.back().transform = rest_of(model.nodes[n]);
+        add_children(model, static_cast<int32_t>(n), children.back().children);
+    }
+}
+
+template <typename Keys, typename Value>
+void add_keys(const bench_channel &channel, Value rest, Value (*read)(const float *), Keys &keys)
+{
+    for (size_t k = 0; k < channel.key_count; k++)
+        keys.push_back({channel.times[k], read(channel.values + k * sizeof rest / sizeof(float))});
+    if (keys.empty())
+        keys.push_back({0, rest});
+}
+
+class Peer
+{
+  public:
+    Peer(const bench_show &show, const bench_model &model)
+        : show_(show), model_(model), clocks_(bench_start_clocks(&show), std::free)
+    {
+        if (model.node_count > 0)
+            build_characters();
+        else
+            build_widgets();
+    }
+
+    void frame()
+    {
+        const reel_ticks step = bench_frame_step(&show_);
+        bool ran = true;
+        for (size_t instance = 0; instance < show_.instances; instance++)
+            ran &= skeleton_ ? pose_character(instance, step) : sample_widget(instance, step);
+        BENCH_CHECK(ran, "an ozz job failed");
+    }
+
+    const float *result(size_t instance) const
+    {
+        return skeleton_ ? reinterpret_cast<const float *>(&matrices_[instance * model_.node_count])
+                         : &values_[instance * model_.channel_count];
+    }
+
+  private:
+    void build_characters()
+    {
+        RawSkeleton raw;
+        add_children(model_, -1, raw.roots);
+        skeleton_ = anim::offline::SkeletonBuilder()(raw);
+        BENCH_CHECK(skeleton_, "ozz refused the skeleton");
+        for (size_t c = 0; c < model_.clip_count; c++)
+            build_animation(model_.clips[c]);
+        contexts_.reset(new anim::SamplingJob::Context[show_.instances * show_.layers]);
+        for (size_t i = 0; i < show_.instances * show_.layers; i++)
+            contexts_[i].Resize(skeleton_->num_joints());
+        for (auto &pose : poses_)
+            pose.resize(static_cast<size_t>(skeleton_->num_soa_joints()));
+        matrices_.resize(show_.instances * model_.node_count);
+    }
+
+    void build_animation(const bench_clip &clip)
+    {
+        RawAnimation raw;
+        raw.duration = clip.duration;
+        raw.tracks.resize(model_.node_count);
+        for (size_t n = 0; n < model_.node_count; n++) {
+            const bench_channel *paths = clip.channels + n * BENCH_PATHS;
+            const math::Transform rest = rest_of(model_.nodes[n]);
+            add_keys(paths[BENCH_TRANSLATION], rest.translation, float3,
+                     raw.tracks[n].translations);
+            add_keys(paths[BENCH_ROTATION], rest.rotation, quaternion, raw.tracks[n].rotations);
+            add_keys(paths[BENCH_SCALE], rest.scale, float3, raw.tracks[n].scales);
+        }
+        anim::offline::AnimationBuilder builder;
+        builder.iframe_interval = show_.scrub ? kScrubIframeSeconds : 0;
+        animations_.push_back(builder(raw));
+        BENCH_CHECK(animations_.back(), "ozz refused a clip");
+    }
+
+    void build_widgets()
+    {
+        for (const bench_clip *clip = model_.clips; clip < model_.clips + model_.clip_count;
+             clip++) {
+            for (size_t c = 0; c < model_.channel_count; c++) {
+                const bench_channel &channel = clip->channels[c];
+                anim::offline::RawFloatTrack raw;
+                for (size_t k = 0; k < channel.key_count; k++)
+                    raw.keyframes.push_back({anim::offline::RawTrackInterpolation::kLinear,
+                                             channel.times[k] / clip->duration, channel.values[k]});
+                tracks_.push_back(anim::offline::TrackBuilder()(raw));
+                BENCH_CHECK(tracks_.back(), "ozz refused a track");
+            }
+        }
+        values_.resize(show_.instances * model_.channel_count);
+    }
+
+    float step_ratio(size_t index, reel_ticks step)
+    {
+        bench_clock &clock = clocks_[index];
+        return static_cast<float>(bench_clock_step(&clock, step)) /
+               static_cast<float>(clock.duration);
+    }
+
+    bool pose_character(size_t instance, reel_ticks step)
+    {
+        bool ran = true;
+        anim::BlendingJob::Layer layers[BENCH_MOST_LAYERS];
+        for (size_t layer = 0; layer < show_.layers; layer++) {
+            anim::SamplingJob sampling;
+            sampling.animation = animations_[layer].get();
+            sampling.context = &contexts_[instance * show_.layers + layer];
+            sampling.ratio = step_ratio(instance * show_.layers + layer, step);
+            sampling.output = ozz::make_span(poses_[layer]);
+            ran &= sampling.Run();
+            layers[layer].transform = sampling.output;
+            layers[layer].weight = show_.weights[layer];
+        }
+
+        anim::LocalToModelJob to_model;
+        to_model.input = ozz::make_span(poses_[0]);
+        if (show_.layers > 1) {
+            anim::BlendingJob blending;
+            blending.layers = {layers, show_.layers};
+            blending.rest_pose = skeleton_->joint_rest_poses();
+            blending.output = ozz::make_span(poses_[BENCH_MOST_LAYERS]);
+            ran &= blending.Run();
+            to_model.input = blending.output;
+        }
+        to_model.skeleton = skeleton_.get();
+        to_model.output = {&matrices_[instance * model_.node_count], model_.node_count};
+        return to_model.Run() && ran;
+    }
+
+    bool sample_widget(size_t instance, reel_ticks step)
+    {
+        bool ran = true;
+        const size_t channels = model_.channel_count;
+        const auto *tracks = &tracks_[instance % model_.clip_count * channels];
+        anim::FloatTrackSamplingJob sampling;
+        sampling.ratio = step_ratio(instance, step);
+        for (size_t c = 0; c < channels; c++) {
+            sampling.track = tracks[c].get();
+            sampling.result = &values_[instance * channels + c];
+            ran &= sampling.Run();
+        }
+        return ran;
+    }
+
+    const bench_show &show_;
+    const bench_model &model_;
+    std::unique_ptr<bench_clock[], void (*)(void *)> clocks_;
+
+    ozz::unique_ptr<anim::Skeleton> skeleton_;
+    ozz::vector<ozz::unique_ptr<anim::Animation>> animations_;
+    std::unique_ptr<anim::SamplingJob::Context[]> contexts_;
+    ozz::vector<math::SoaTransform> poses_[BENCH_MOST_LAYERS + 1];
+    ozz::vector<math::Float4x4> matrices_;
+
+    ozz::vector<ozz::unique_ptr<anim::FloatTrack>> tracks_;
+    ozz::vector<float> values_;
+};
+
+} // namespace
+
+// It keeps keys in 16 bits and interpolates rotations along the chord, hence the tolerance.
+const bench_peer bench_ozz = {
+    "ozz",
+    0.05,
+    [](const bench_show *show, const bench_model *model) -> void * {
+        return new Peer(*show, *model);
+    },
+    [](void *peer) { static_cast<Peer *>(peer)->frame(); },
+    [](void *peer, size_t instance) { return static_cast<Peer *>(peer)->result(instance); },
+    [](void *peer) { delete static_cast<Peer *>(peer); }};
