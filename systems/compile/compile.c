@@ -40,47 +40,6 @@ void reel_compiler_forget(const reel_document *document, reel_object *object)
     reel_release(reel_heap(document), cache, sizeof *cache);
 }
 
-void reel_compiler_note_place(reel_document *document, reel_object *object)
-{
-    reel_object *sequence = reel_object_sequence(object);
-    if (sequence)
-        sequence->compiled.sequence->stale = true;
-    else
-        document->compiler.stale_layout = true;
-}
-
-void reel_compiler_note_record(reel_document *document, reel_object *object, const reel_record *old)
-{
-    reel_compiler_note_place(document, object);
-
-    /* Which sections may share a group depends on their properties' names. */
-    const reel_property_desc *was = (const void *)old->desc;
-    if (object->kind == REEL_OBJECT_PROPERTY && was->name != REEL_DESC(property, object)->name)
-        document->compiler.stale_placements = true;
-}
-
-void reel_compiler_note_keys(reel_document *document, reel_object *owner, reel_channel_role role,
-                             bool first_or_last)
-{
-    if (owner->kind == REEL_OBJECT_SEQUENCE)
-        return; /* markers are not compiled */
-    reel_sequence_cache *cache = reel_object_sequence(owner)->compiled.sequence;
-    cache->stale |= first_or_last;
-    if (owner->kind == REEL_OBJECT_TRACK) {
-        cache->stale_events = true;
-        return;
-    }
-
-    /* A kept section's last weight decides what it hides. */
-    cache->stale |= role == REEL_CHANNEL_WEIGHTS && REEL_DESC(section, owner)->keep;
-    if (!owner->touched) {
-        owner->touched = true;
-        owner->next_touched = document->compiler.touched;
-        document->compiler.touched = owner;
-        reel_object_hold(owner);
-    }
-}
-
 void reel_compiler_settle(reel_document *document)
 {
     while (document->compiler.touched) {

@@ -41,7 +41,7 @@ typedef struct reel_compiler {
     bool stale_layout;
     bool stale_placements; /* something that timelines take from the layout has changed */
     bool stale_graph;
-    reel_object *touched; /* a list of the sections whose keys were edited */
+    reel_object *touched; /* a list of the sections whose entries need a patch */
 
     /* What other threads read. */
     pthread_mutex_t lock; /* makes reading `latest` and taking a reference to it one step */

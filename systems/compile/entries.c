@@ -1,4 +1,4 @@
-/* Making entries from plans, and patching them when only keys have changed. */
+/* Making entries from plans, and patching them when only their curves or nesting have changed. */
 #include "systems/compile/builder.h"
 
 /* An id is made of a section's or a track's id, a piece, a kind, and whether it is kept. */

@@ -291,6 +291,36 @@ TEST(other_edits_keep_the_groups_and_ids_of_what_they_do_not_touch)
     reel_document_destroy(document);
 }
 
+static const reel_schedule *schedule_of(const reel_revision *revision, uint32_t timeline)
+{
+    return reel_stored_timeline_of(revision->timelines[timeline])->schedule;
+}
+
+TEST(slipping_a_shot_and_labelling_a_track_keep_the_schedule)
+{
+    const lamp_scene scene = make_lamp_scene(NULL);
+    reel_document *document = scene.document;
+    const reel_sequence film = add_sequence(document, "film", 9);
+    const reel_section shot = nest(document, film, scene.main);
+    const reel_revision *before = reel_document_acquire_revision(document);
+
+    reel_section_desc section = reel_section_defaults();
+    section.sequence = scene.main;
+    section.offset = 4;
+    ASSERT_OK(reel_section_set(document, shot, &section));
+    reel_track_desc track = reel_track_defaults();
+    track.kind = REEL_TRACK_SEQUENCE;
+    track.name = "shots";
+    ASSERT_OK(reel_track_set(document, reel_section_track(document, shot), &track));
+
+    const reel_revision *after = reel_document_acquire_revision(document);
+    ck_assert_ptr_eq(schedule_of(after, 1), schedule_of(before, 1));
+    ck_assert_int_eq(entries_at(document, film, 0).entries[0]->nesting->offset, 4);
+    reel_revision_release(before);
+    reel_revision_release(after);
+    reel_document_destroy(document);
+}
+
 typedef struct reader {
     pthread_t thread;
     reel_document *document;

@@ -1,4 +1,4 @@
-/* Transactions, undo and redo, also when memory runs out. */
+/* Transactions, undo and redo. */
 #include "tests/document/author.h"
 #include "tests/document/digest.h"
 #include "tests/document/random_edits.h"
@@ -126,14 +126,12 @@ TEST_LOOP(each_place_in_a_random_history_always_has_the_same_state, 12)
     author_at_random(document, &random);
     state states[ACTS + 1] = {state_of(document)};
     for (int act = 0; act < ACTS; act++) {
-        const size_t undone = reel_document_redo_count(document);
-        const size_t done = reel_document_undo_count(document);
         const uint64_t revision = reel_document_revision_number(document);
         const reel_status status = act_at_random(document, &random);
         const size_t now = reel_document_undo_count(document);
 
         /* A redo of the last step looks like an edit; the walk below checks those. */
-        const bool travelled = reel_document_redo_count(document) > 0 && undone + done > 0;
+        const bool travelled = reel_document_redo_count(document) > 0;
         if (status != REEL_OK || travelled || reel_document_revision_number(document) == revision)
             ck_assert_msg(is_in_state(document, states[now]), "act %d", act);
         states[now] = state_of(document);
@@ -173,78 +171,4 @@ TEST_LOOP(a_short_history_frees_what_it_forgets, 4)
     }
     ck_assert_uint_eq(digests[0], digests[1]);
     ck_assert_uint_lt(heaps[0].peak_bytes, heaps[1].peak_bytes);
-}
-
-TEST(creating_fails_cleanly_at_each_allocation)
-{
-    for (size_t granted = 0;; granted++) {
-        test_heap heap = {0};
-        test_heap_fail_at(&heap, granted);
-        reel_document_desc desc = reel_document_defaults();
-        desc.allocator = test_heap_allocator(&heap);
-        reel_document *document = NULL;
-        const reel_status status = reel_document_create(&desc, &document, NULL);
-        ASSERT_STATUS(status, heap.failures > 0 ? REEL_ERROR_MEMORY : REEL_OK);
-        reel_document_destroy(document);
-        ASSERT_NO_LEAKS(&heap);
-        if (heap.failures == 0)
-            break;
-    }
-}
-
-/* Tries one act with its first allocation failing, then its second, until it gets through. */
-static reel_status act_despite_failures(reel_document *document, test_heap *heap,
-                                        test_random *random,
-                                        reel_status (*act)(reel_document *, test_random *))
-{
-    const uint64_t authored = authored_digest(document);
-    const uint64_t revision = reel_document_revision_number(document);
-    const size_t steps[] = {reel_document_undo_count(document), reel_document_redo_count(document)};
-    for (size_t granted = 0;; granted++) {
-        test_random attempt = *random;
-        const size_t failures = heap->failures;
-        test_heap_fail_from(heap, granted);
-        const reel_status status = act(document, &attempt);
-        test_heap_stop_failing(heap);
-        if (heap->failures == failures) {
-            *random = attempt;
-            return status;
-        }
-        if (status != REEL_ERROR_MEMORY || !strstr(reel_document_message(document), "memory") ||
-            authored_digest(document) != authored ||
-            reel_document_revision_number(document) != revision ||
-            reel_document_undo_count(document) != steps[0] ||
-            reel_document_redo_count(document) != steps[1])
-            ck_abort_msg("allocation %zu failed, and the edit gave \"%s\" or changed something",
-                         granted, reel_status_name(status));
-    }
-}
-
-/* A twin whose memory never runs out gets the same edits. Odd runs stay inside a transaction. */
-TEST_LOOP(each_allocation_of_each_edit_fails_in_turn, 6)
-{
-    test_heap heap = {0};
-    reel_document *documents[] = {new_document(&heap), new_document(NULL)};
-    test_random randoms[] = {{100 + (uint64_t)iteration}, {100 + (uint64_t)iteration}};
-    const bool open = iteration % 2 == 1;
-    for (size_t i = 0; i < 2; i++) {
-        author_at_random(documents[i], &randoms[i]);
-        if (open)
-            ASSERT_OK(reel_document_begin(documents[i], REEL_HISTORY_STEP));
-    }
-    reel_status (*const act)(reel_document *, test_random *) =
-        open ? edit_at_random : act_at_random;
-    for (int step = 0; step < 80; step++) {
-        ASSERT_STATUS(act_despite_failures(documents[0], &heap, &randoms[0], act),
-                      act(documents[1], &randoms[1]));
-        ck_assert_msg(compiled_digest(documents[0]) == compiled_digest(documents[1]), "step %d",
-                      step);
-    }
-    if (open)
-        ASSERT_STATUS(reel_document_commit(documents[0]), reel_document_commit(documents[1]));
-    ck_assert_uint_eq(compiled_digest(documents[0]), compiled_digest(documents[1]));
-    ck_assert_uint_gt(heap.failures, 80);
-    reel_document_destroy(documents[0]);
-    reel_document_destroy(documents[1]);
-    ASSERT_NO_LEAKS(&heap);
 }

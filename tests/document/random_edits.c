@@ -235,10 +235,38 @@ static reel_status add_a_section(dice *dice)
     return reel_section_add(dice->document, dice->track, &desc, &dice->section);
 }
 
+/* Changes one field, since some need much less recompiling than others. */
+static reel_status adjust_a_section(dice *dice)
+{
+#define FIELD(name)                                          \
+    {                                                        \
+        offsetof(reel_section_desc, name), sizeof other.name \
+    }
+    const reel_section_desc other = any_section(dice);
+    const struct {
+        size_t offset, size;
+    } fields[] = {FIELD(start),    FIELD(end),       FIELD(weight), FIELD(blend),
+                  FIELD(ease_in),  FIELD(ease_out),  FIELD(before), FIELD(after),
+                  FIELD(pre_roll), FIELD(post_roll), FIELD(keep),   FIELD(sequence),
+                  FIELD(offset),   FIELD(speed),     FIELD(loop),   FIELD(bias),
+                  FIELD(binds),    FIELD(data)};
+#undef FIELD
+    reel_section_desc desc = reel_section_defaults();
+    (void)reel_section_get(dice->document, dice->section, &desc);
+    const uint32_t field = below(dice, COUNT_OF(fields));
+    memcpy((char *)&desc + fields[field].offset, (const char *)&other + fields[field].offset,
+           fields[field].size);
+    if (desc.binds == other.binds)
+        desc.bind_count = other.bind_count;
+    return reel_section_set(dice->document, dice->section, &desc);
+}
+
 static reel_status edit_a_section(dice *dice)
 {
     if (dice->section.id == 0 || chance(dice, 30))
         return add_a_section(dice);
+    if (chance(dice, 50))
+        return adjust_a_section(dice);
     if (chance(dice, 20))
         return reel_section_remove(dice->document, dice->section);
     if (chance(dice, 40)) {
@@ -379,9 +407,8 @@ reel_status act_at_random(reel_document *document, test_random *random)
     return choice < 45 ? transact(document, random) : edit_at_random(document, random);
 }
 
-void author_at_random(reel_document *document, test_random *random)
+void draft_at_random(reel_document *document, test_random *random)
 {
-    ASSERT_OK(reel_document_begin(document, REEL_HISTORY_CLEAR));
     for (size_t i = 0; i < 3; i++) {
         add_property(document, add_target(document, names[i]), "x", reel_value_float(1));
         add_sequence(document, names[i], RANDOM_BEAT * RANDOM_BEATS);
@@ -404,5 +431,11 @@ void author_at_random(reel_document *document, test_random *random)
                 (void)add_a_key(&dice);
         }
     }
+}
+
+void author_at_random(reel_document *document, test_random *random)
+{
+    ASSERT_OK(reel_document_begin(document, REEL_HISTORY_CLEAR));
+    draft_at_random(document, random);
     ASSERT_OK(reel_document_commit(document));
 }

@@ -13,7 +13,10 @@ enum {
     RANDOM_BEATS = 8
 };
 
-/* Fills an empty document with a few targets and sequences, and leaves nothing to undo. */
+/* Fills an empty document with a few targets and sequences, in the open transaction. */
+void draft_at_random(reel_document *document, test_random *random);
+
+/* The same in a transaction of its own, which leaves nothing to undo. */
 void author_at_random(reel_document *document, test_random *random);
 
 /* One call that edits. */
