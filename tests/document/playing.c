@@ -1,6 +1,7 @@
 /* Editing a document while it plays. */
 #include "tests/document/author.h"
 
+#include <pthread.h>
 #include <reel/player.h>
 
 typedef struct stage {
@@ -151,6 +152,23 @@ TEST(a_player_outlasts_the_removal_of_its_sequence)
     close_stage(&stage);
 }
 
+TEST(a_shorter_sequence_moves_only_a_playhead_past_its_end)
+{
+    stage stage;
+    open_stage(&stage, REEL_PAUSED);
+    reel_sequence_desc desc = reel_sequence_defaults();
+    desc.name = "main";
+    desc.duration = SECONDS(1.5);
+    ASSERT_OK(reel_sequence_set(stage.scene.document, stage.scene.main, &desc));
+    ASSERT_SHOWS(&stage, 10);
+    desc.duration = SECONDS(0.5);
+    ASSERT_OK(reel_sequence_set(stage.scene.document, stage.scene.main, &desc));
+    flush(&stage);
+    ck_assert_int_eq(reel_player_get(stage.animator, stage.player)->time, SECONDS(0.5));
+    ck_assert_float_eq(stage.intensity, 5);
+    close_stage(&stage);
+}
+
 TEST(a_binding_follows_a_rename)
 {
     stage stage;
@@ -191,4 +209,60 @@ TEST(players_go_on_after_the_host_destroys_the_document)
     flush(&stage);
     ck_assert_float_eq(stage.intensity, 15);
     reel_animator_destroy(stage.animator);
+}
+
+enum {
+    LAST_LEVEL = 300
+};
+
+typedef struct viewer {
+    pthread_t thread;
+    const lamp_scene *scene;
+    bool saw_only_commits;
+} viewer;
+
+/* Each commit raises both keys to the next whole number, so half of one would show a fraction. */
+static void *watch(void *context)
+{
+    viewer *viewer = context;
+    reel_animator *animator = NULL;
+    reel_rig rig;
+    reel_player_desc desc = reel_player_defaults();
+    desc.playback = REEL_PAUSED;
+    desc.time = SECONDS(1);
+    bool good = !reel_animator_create(NULL, &animator, NULL) &&
+                !reel_rig_create(animator, viewer->scene->document, &rig) &&
+                !reel_player_create(animator, rig, viewer->scene->main, &desc, NULL);
+    float shown = 0;
+    while (good && shown < LAST_LEVEL) {
+        const float before = shown;
+        good = !reel_animator_flush(animator, REEL_NO_BUDGET) &&
+               !reel_rig_get(animator, rig, "lamp", "intensity", &shown, sizeof shown) &&
+               shown >= before && shown == (float)(int)shown;
+    }
+    viewer->saw_only_commits = good;
+    reel_animator_destroy(animator);
+    return NULL;
+}
+
+TEST(animators_on_other_threads_see_whole_commits_in_order)
+{
+    const lamp_scene scene = make_lamp_scene(NULL);
+    viewer viewers[] = {{.scene = &scene}, {.scene = &scene}};
+    for (size_t i = 0; i < COUNT_OF(viewers); i++)
+        ck_assert_int_eq(pthread_create(&viewers[i].thread, NULL, watch, &viewers[i]), 0);
+    for (int level = 11; level <= LAST_LEVEL; level++) {
+        reel_key_desc key = reel_key_defaults();
+        key.value = reel_value_float((float)level);
+        ASSERT_OK(reel_document_begin(scene.document, REEL_HISTORY_STEP));
+        ASSERT_OK(reel_key_set(scene.document, scene.first, &key));
+        key.time = SECONDS(2);
+        ASSERT_OK(reel_key_set(scene.document, scene.last, &key));
+        ASSERT_OK(reel_document_commit(scene.document));
+    }
+    for (size_t i = 0; i < COUNT_OF(viewers); i++) {
+        pthread_join(viewers[i].thread, NULL);
+        ck_assert(viewers[i].saw_only_commits);
+    }
+    reel_document_destroy(scene.document);
 }
