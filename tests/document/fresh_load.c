@@ -5,6 +5,7 @@
 
 #include <reel/formats.h>
 #include <reel/player.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -64,7 +65,7 @@ typedef struct theatre {
 /* Each look at the clock takes a microsecond, so a small budget cuts a flush anywhere. */
 static reel_nanoseconds tick(void *context)
 {
-    return ((theatre *)context)->now += 1000;
+    return atomic_fetch_add(&((theatre *)context)->now, 1000);
 }
 
 static void open_theatre(theatre *theatre, test_random *random, uint32_t threads)
