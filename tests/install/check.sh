@@ -11,6 +11,7 @@ strict="-Wall -Wextra -Wconversion -pedantic -Werror"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
+unset MAKEFLAGS
 mkdir examples
 ln -s "$source/examples/data" examples/data
 export LD_LIBRARY_PATH="$libdir${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"

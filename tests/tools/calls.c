@@ -64,6 +64,7 @@ static const struct {
     {"reel explain lamp.json lamp/on", "needs a time"},
     {"reel explain lamp.json --at 0 lamp/of", "no property \"lamp/of\""},
     {"reel plot lamp.json", "-o OUT.svg"},
+    {"reel plot lamp.json --from 4 -o x.svg", "leave nothing"},
     {"reel convert lamp.json", "-o OUT"},
     {"reel convert lamp.json -o out.gltf", ".glb"},
     {"reel convert lamp.json -o out.json --fps 24", "--fps is for baking"},

@@ -53,6 +53,14 @@ TEST(plot_puts_things_at_their_times)
                   "480 880\n");
 }
 
+TEST(plot_zooms_in)
+{
+    const char *svg = output_of("reel plot lamp.json --from 1.5 --to 3.5 -o -");
+    ASSERT_CONTAINS(svg, "class=\"event\" d=\"M480 ");
+    ASSERT_LACKS(svg, ">click<");
+    ASSERT_CONTAINS(svg, "class=\"ruler\" x=\"320.0\" y=\"76\">1.6 s<");
+}
+
 TEST(plot_draws_a_ramp_as_one_line_between_its_extremes)
 {
     ASSERT_PRINTS("reel plot lamp.json --animation flicker -o - | grep -o 'scale[^<]*<' |"

@@ -7,13 +7,13 @@
 
 reel_ticks canvas_time(const canvas *canvas, double distance)
 {
-    return llround((double)canvas->animation.duration * distance / AXIS_WIDTH);
+    return canvas->from + llround((double)(canvas->to - canvas->from) * distance / AXIS_WIDTH);
 }
 
 double canvas_x(const canvas *canvas, reel_ticks time)
 {
-    const reel_ticks duration = canvas->animation.duration;
-    return AXIS_LEFT + (duration > 0 ? (double)time / (double)duration * AXIS_WIDTH : 0);
+    const double span = fmax((double)(canvas->to - canvas->from), 1);
+    return AXIS_LEFT + (double)(time - canvas->from) / span * AXIS_WIDTH;
 }
 
 void draw_label(const canvas *canvas, const char *style, double x, double baseline, double room,
@@ -30,15 +30,17 @@ void draw_label(const canvas *canvas, const char *style, double x, double baseli
 /* The ruler's nth mark. They are 1, 2 or 5 times a power of ten apart, and at most thirteen. */
 static bool ruler_mark(const canvas *canvas, int index, double *seconds, double *x)
 {
-    const double duration = reel_ticks_to_seconds(canvas->animation.duration);
-    *seconds = 0;
+    const double span = reel_ticks_to_seconds(canvas->to - canvas->from);
+    *seconds = reel_ticks_to_seconds(canvas->from);
     *x = AXIS_LEFT;
-    if (duration == 0)
+    if (span == 0)
         return index == 0;
-    const double power = pow(10, floor(log10(duration / 12)));
-    const double least = duration / 12 / power;
-    *seconds = index * power * (least <= 1 ? 1 : least <= 2 ? 2 : least <= 5 ? 5 : 10);
-    *x += *seconds / duration * AXIS_WIDTH;
+    const double from = *seconds;
+    const double power = pow(10, floor(log10(span / 12)));
+    const double least = span / 12 / power;
+    const double step = power * (least <= 1 ? 1 : least <= 2 ? 2 : least <= 5 ? 5 : 10);
+    *seconds = (fabs(ceil(from / step - 1e-6)) + index) * step; /* Never minus zero. */
+    *x += (*seconds - from) / span * AXIS_WIDTH;
     return *x < AXIS_RIGHT + 0.5;
 }
 
@@ -48,7 +50,7 @@ void draw_heading(canvas *canvas, const char *heading)
     draw_label(canvas, "heading", MARGIN, canvas->y - 6, AXIS_LEFT, heading);
     double seconds, x;
     for (int i = 0; ruler_mark(canvas, i, &seconds, &x); i++)
-        text_format(canvas->out, "<text class=\"ruler\" x=\"%.1f\" y=\"%d\">%g s</text>\n", x,
+        text_format(canvas->out, "<text class=\"ruler\" x=\"%.1f\" y=\"%d\">%.9g s</text>\n", x,
                     canvas->y - 6, seconds);
 }
 

@@ -157,9 +157,11 @@ static void draw_scale_end(const canvas *canvas, const recording *recording, int
                            double number)
 {
     const bool is_degrees = is_rotation(recording);
+    const int digits = recording->property->base.type == REEL_TYPE_INT ? 10 : 4;
     const double shown = is_degrees ? round(number * 10) / 10 : number;
-    text_format(canvas->out, "<text class=\"scale\" x=\"%d\" y=\"%d\">%.4g%s</text>\n",
-                AXIS_LEFT - 5, baseline, shown == 0 ? 0 : shown, is_degrees ? "\u00b0" : "");
+    text_format(canvas->out, "<text class=\"scale\" x=\"%d\" y=\"%d\">%.*g%s</text>\n",
+                AXIS_LEFT - 5, baseline, digits, shown == 0 ? 0 : shown,
+                is_degrees ? "\u00b0" : "");
 }
 
 /* The scale is shared by the components that move. The others are left out, and greyed in the key.

@@ -36,7 +36,7 @@ static void draw_title(canvas *canvas)
 {
     const char *slash = strrchr(canvas->scene->path, '/');
     char *facts =
-        allocate_string("%s, animation %zu, %.4g s", slash ? slash + 1 : canvas->scene->path,
+        allocate_string("%s, animation %zu, %.7g s", slash ? slash + 1 : canvas->scene->path,
                         canvas->animation.index, reel_ticks_to_seconds(canvas->animation.duration));
     draw_label(canvas, "title", MARGIN, 30, AXIS_RIGHT * 0.6, canvas->animation.name);
     draw_label(canvas, "small", MARGIN, 47, AXIS_RIGHT, facts);
@@ -111,6 +111,15 @@ static outcome run(const arguments *given, scene *scene)
     canvas canvas = {
         .scene = scene, .only = option_value(given, "only", ""), .row_limit = (size_t)rows};
     TRY(scene_find_animation(scene, option_value(given, "animation", NULL), &canvas.animation));
+
+    double from, to;
+    TRY(parse_number("--from", option_value(given, "from", "0"), &from));
+    TRY(parse_number("--to", option_value(given, "to", "1e9"), &to));
+    canvas.from = clamped_ticks(from, canvas.animation.duration);
+    canvas.to = clamped_ticks(to, canvas.animation.duration);
+    if (canvas.from >= canvas.to && canvas.animation.duration > 0)
+        return FAIL(BAD_CALL, "--from and --to leave nothing of the animation's %.7g s",
+                    reel_ticks_to_seconds(canvas.animation.duration));
     return write_file(path, write_picture, &canvas);
 }
 
@@ -125,6 +134,8 @@ const command plot_command = {
         {
             {"output", "OUT.svg", "the picture to write"},
             {"animation", "ANIMATION", "a name or an index; default: the first"},
+            {"from", "T", "the first second to draw; default: the start"},
+            {"to", "T", "the last; default: the end"},
             {"only", "TEXT", "only tracks and curves with this in their name"},
             {"rows", "N", "the most tracks, and curves, to draw; default: 80"},
         },

@@ -18,9 +18,10 @@ typedef struct canvas {
     text *out;
     const scene *scene;
     scene_animation animation;
-    const char *only; /* Rows are drawn only for names that contain this. */
-    size_t row_limit; /* For the timeline, and again for the curves. */
-    int y;            /* The top of what is still empty. */
+    reel_ticks from, to; /* The ends of the axis. */
+    const char *only;    /* Rows are drawn only for names that contain this. */
+    size_t row_limit;    /* For the timeline, and again for the curves. */
+    int y;               /* The top of what is still empty. */
 } canvas;
 
 /* The root's time at a distance along the axis, and back to a position in the picture. */

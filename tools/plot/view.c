@@ -78,8 +78,10 @@ size_t view_places(const canvas *canvas, const view *view, reel_ticks time, doub
     if (view->depth > 0 && reel_time_to_outer(canvas->scene->document, view->path, view->depth,
                                               time, times, AXIS_WIDTH, &count, NULL) != REEL_OK)
         return 0;
-    count = count < AXIS_WIDTH ? count : AXIS_WIDTH;
-    for (size_t i = 0; i < count; i++)
-        xs[i] = canvas_x(canvas, times[i]);
-    return count;
+    size_t shown = 0;
+    for (size_t i = 0; i < count && i < AXIS_WIDTH; i++) {
+        if (canvas->from <= times[i] && times[i] <= canvas->to)
+            xs[shown++] = canvas_x(canvas, times[i]);
+    }
+    return shown;
 }

@@ -29,7 +29,8 @@ bool view_inner(const canvas *canvas, const view *outer, reel_section section, v
 /* Whether a pixel shows any time from `start` until `end`. */
 bool view_covers(const view *view, size_t pixel, reel_ticks start, reel_ticks end);
 
-/* Where the view passes a time of its own, at most AXIS_WIDTH times. Returns how many. */
+/* Where on the axis the view passes a time of its own, in its first AXIS_WIDTH passes. Returns
+ * how many places there are. */
 size_t view_places(const canvas *canvas, const view *view, reel_ticks time, double *xs);
 
 /* A track's sections, side by side where they overlap. Draws the band, and returns its height. */
