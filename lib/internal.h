@@ -49,6 +49,23 @@ static inline bool reel_run_view(reel_run run, reel_query *query, reel_view *vie
     return !query->filter || query->filter(query->filter_context, view);
 }
 
+/* Starts loading the columns of the run that comes next. The processor follows a column by itself,
+ * but cannot guess where one begins. Unless it is inlined, GCC drops it as having no effect. */
+__attribute__((always_inline)) static inline void reel_run_prefetch(reel_run run,
+                                                                    const reel_query *query)
+{
+    const size_t most_bytes = 1024;
+    const int16_t *slots = reel_query_slots(query, run.allocation->archetype);
+    for (size_t term = 0; slots && term < query->term_count; term++) {
+        if (slots[term] < 0)
+            continue;
+        const char *first = reel_cell(run.allocation, (size_t)slots[term], run.first);
+        const size_t size = (size_t)run.allocation->columns[slots[term]].stride * run.count;
+        for (size_t at = 0; at < size && at < most_bytes; at += REEL_CACHE_LINE)
+            __builtin_prefetch(first + at);
+    }
+}
+
 /* Whether any entity matches the terms; the filter is not asked. */
 static inline bool reel_query_has_entities(const reel_query *query)
 {

@@ -58,7 +58,7 @@ typedef struct reel_component_value {
                                sizeof(reel_component)})
 #endif
 
-/** As `max_rows`: as many rows as fit in 128 KiB, which is the fastest for bulk work. */
+/** As `max_rows`: as many as fit in 1 MiB, up to 32,768, which is the fastest for bulk work. */
 #define REEL_LARGEST_ALLOCATIONS UINT32_MAX
 
 /** How to make a manager. */
@@ -68,7 +68,7 @@ typedef struct reel_manager_desc {
     reel_allocator allocator;
     reel_log log;       /**< Hears of entities that are still retained when the manager goes. */
     bool check_retains; /**< Record who retains each entity; see reel_entity_retain(). */
-    uint32_t max_rows;  /**< The rows that an allocation grows to, within 128 KiB. */
+    uint32_t max_rows;  /**< The rows that an allocation grows to, within 1 MiB. */
 } reel_manager_desc;
 
 /** A manager named "manager", with allocations of up to 64 rows. */
@@ -87,7 +87,7 @@ REEL_API reel_status reel_manager_create(const reel_manager_desc *desc, reel_man
                                          reel_error *error);
 
 /** Frees the manager with its entities, queries and everything reactive, and calls no observer.
- * Destroy its command buffers first. Ignores NULL. */
+ * Destroy its command buffers first. Not from a hook, an observer or an iteration. Ignores NULL. */
 REEL_API void reel_manager_destroy(reel_manager *manager);
 
 /** Why the last failed call on the manager, or on something that it owns, failed. */

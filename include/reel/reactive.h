@@ -214,9 +214,10 @@ REEL_API reel_status reel_entity_release(reel_manager *manager, reel_entity enti
 /** Writes a line for each retain that has not been released, with its owner if that is known. */
 REEL_API reel_status reel_manager_print_retained(reel_manager *manager, reel_writer writer);
 
-/** Destroys every entity, telling observers, then clears the collectors and starts indexes from 1
- * again. Old handles stay stale, and all that was registered stays. REEL_ERROR_PHASE while an
- * entity is retained, and from inside an observer. */
+/** Destroys every entity, telling observers, then clears the collectors and numbers entities from 1
+ * again. Old handles stay stale, and all that was registered stays. If observers create entities
+ * meanwhile, those stay, and so does what collectors hold. REEL_ERROR_PHASE while an entity is
+ * retained, and from inside an observer. */
 REEL_API reel_status reel_manager_reset(reel_manager *manager);
 
 REEL_END_DECLS

@@ -48,7 +48,8 @@ REEL_API reel_trait reel_trait_find(const reel_manager *manager, const char *nam
 REEL_API reel_status reel_template_register(reel_manager *manager, const reel_trait *traits,
                                             size_t count, reel_template *entity_template);
 
-/** Makes `count` entities with the template's values, as reel_entities_create() does. */
+/** Makes `count` entities with the template's values, as reel_entities_create() does. A chunk
+ * component's value is given only to allocations that were empty. */
 REEL_API reel_status reel_template_spawn(reel_manager *manager, reel_template entity_template,
                                          reel_entity parent, size_t count, reel_entity *entities);
 

@@ -12,40 +12,56 @@ static inline reel_entity add_entity(reel_manager *manager, reel_allocation *all
                                      uint32_t parent)
 {
     reel_entity entity;
-    reel_location *location = reel_slot_take(manager, &entity);
-    (void)reel_row_append(manager, allocation, entity, location);
+    reel_slot_take(manager, &entity, allocation->id, allocation->size);
+    allocation->entities[allocation->size] = entity;
+    reel_rows_grow(manager, allocation, 1);
     if (parent != 0)
         reel_link(manager, entity.index, parent);
     return entity;
 }
 
-static inline reel_entity create_one(reel_manager *manager, const reel_mould *mould,
-                                     uint32_t parent)
+/* Gives the next `count` rows of a column their first values. */
+static void fill_column(const reel_allocation *allocation, size_t column, uint32_t count,
+                        const void *value)
+{
+    const reel_component_type *type = allocation->archetype->columns[column].type;
+    const uint32_t first = allocation->size;
+    if (reel_type_is_per_entity(type) && !value && !type->desc.construct) {
+        memset(reel_cell(allocation, column, first), 0, count * type->desc.value_size);
+    } else if (reel_type_is_per_entity(type)) {
+        for (uint32_t row = first; row < first + count; row++)
+            reel_cell_construct(allocation, column, row, value);
+    } else if (type->desc.storage == REEL_STORAGE_CHUNK && value && first == 0) {
+        reel_type_destroy(type, allocation->columns[column].data);
+        reel_type_construct(type, allocation->columns[column].data, value);
+    }
+}
+
+/* Makes up to `wanted` entities in one allocation, a column at a time, and returns how many. */
+static uint32_t create_run(reel_manager *manager, const reel_mould *mould, uint32_t parent,
+                           size_t wanted, reel_entity *entities)
 {
     const reel_archetype_data *archetype = mould->archetype;
     reel_allocation *allocation = archetype->open;
-    const uint32_t row = allocation->size;
-    const reel_entity entity = add_entity(manager, allocation, parent);
-    const size_t column_count = archetype->column_count;
-    for (size_t at = 0; at < column_count; at++)
-        if (allocation->columns[at].stride > 0)
-            reel_cell_construct(allocation, at, row,
-                                reel_value_for(mould->values, mould->value_count,
-                                               archetype->columns[at].type->handle));
-    return entity;
-}
+    const uint32_t first = allocation->size;
+    const uint32_t room = allocation->capacity - first;
+    const uint32_t count = wanted < room ? (uint32_t)wanted : room;
+    for (size_t at = 0; at < archetype->column_count; at++)
+        fill_column(
+            allocation, at, count,
+            reel_value_for(mould->values, mould->value_count, archetype->columns[at].type->handle));
+    for (uint32_t row = first; row < first + count; row++)
+        reel_slot_take(manager, &allocation->entities[row], allocation->id, row);
+    reel_rows_grow(manager, allocation, count);
 
-/* An allocation's first entity brings the chunk values. */
-static void start_chunk(const reel_allocation *allocation, const reel_mould *mould)
-{
-    for (size_t at = 0; at < allocation->archetype->column_count; at++) {
-        const reel_component_type *type = allocation->archetype->columns[at].type;
-        const void *value = reel_value_for(mould->values, mould->value_count, type->handle);
-        if (value && type->desc.storage == REEL_STORAGE_CHUNK) {
-            reel_type_destroy(type, allocation->columns[at].data);
-            reel_type_construct(type, allocation->columns[at].data, value);
-        }
-    }
+    const reel_entity *created = allocation->entities + first;
+    for (uint32_t at = 0; parent != 0 && at < count; at++)
+        reel_link(manager, created[at].index, parent);
+    for (uint32_t at = 0; manager->is_watched && at < count; at++)
+        reel_changes_record_creation(manager, created[at], archetype);
+    if (entities)
+        memcpy(entities, created, count * sizeof *entities);
+    return count;
 }
 
 static reel_status prepare(reel_manager *manager, const reel_mould *mould, reel_entity parent,
@@ -70,18 +86,11 @@ reel_status reel_create_from(reel_manager *manager, const reel_mould *mould, ree
                              size_t count, reel_entity *entities)
 {
     REEL_TRY(reel_check_parent(manager, parent));
-    const reel_archetype_data *archetype = mould->archetype;
     reel_change_begin(manager);
     const reel_status status = prepare(manager, mould, parent, count);
-    for (size_t at = 0; status == REEL_OK && at < count; at++) {
-        if (archetype->has_chunk && archetype->open->size == 0)
-            start_chunk(archetype->open, mould);
-        const reel_entity entity = create_one(manager, mould, parent.index);
-        if (manager->is_watched)
-            reel_changes_record_creation(manager, entity, archetype);
-        if (entities)
-            entities[at] = entity;
-    }
+    for (size_t done = 0; status == REEL_OK && done < count;)
+        done += create_run(manager, mould, parent.index, count - done,
+                           entities ? entities + done : NULL);
     reel_change_end(manager);
     return status;
 }
@@ -106,7 +115,12 @@ reel_status reel_entity_create(reel_manager *manager, reel_archetype archetype, 
         return reel_entities_create(manager, archetype, parent, 1, entity);
 
     reel_change_begin(manager);
-    const reel_entity created = create_one(manager, &(reel_mould){.archetype = data}, parent.index);
+    reel_allocation *allocation = data->open;
+    const uint32_t row = allocation->size;
+    for (size_t at = 0, columns = data->column_count; at < columns; at++)
+        if (allocation->columns[at].stride > 0)
+            reel_cell_construct(allocation, at, row, NULL);
+    const reel_entity created = add_entity(manager, allocation, parent.index);
     if (entity)
         *entity = created;
     reel_change_end(manager);

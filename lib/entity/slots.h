@@ -21,8 +21,9 @@ static inline size_t reel_slots_room(const reel_manager *manager)
     return manager->free_slot_count + manager->pages.count * REEL_PAGE_SIZE - manager->slot_count;
 }
 
-/* Takes a reserved slot. It is still nowhere. */
-static inline reel_location *reel_slot_take(reel_manager *manager, reel_entity *entity)
+/* Makes an entity from a reserved slot, to live in a given row. */
+static inline void reel_slot_take(reel_manager *manager, reel_entity *entity, uint32_t allocation,
+                                  uint32_t row)
 {
     const bool is_new = manager->free_slot_count == 0;
     const uint32_t index = is_new ? manager->slot_count++ : manager->first_free_slot;
@@ -32,9 +33,8 @@ static inline reel_location *reel_slot_take(reel_manager *manager, reel_entity *
         manager->first_free_slot = location->next_free;
         manager->free_slot_count--;
     }
-    *location = (reel_location){.serial = serial};
+    *location = (reel_location){serial, allocation, .row = (uint16_t)row};
     *entity = (reel_entity){index, serial};
-    return location;
 }
 
 /* Frees a dead entity's slot. One whose serials have run out is retired instead. */

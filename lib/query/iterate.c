@@ -63,9 +63,18 @@ static void visit_live_rows(reel_query *query, reel_allocation *allocation,
 void reel_query_visit(reel_query *query, reel_view_function *function, void *context)
 {
     for (size_t match = 0; match < query->matches.count; match++) {
-        const reel_archetype_data *archetype = query->matches.items[match];
-        for (size_t at = 0; at < archetype->allocations.count; at++)
-            visit_live_rows(query, archetype->allocations.items[at], function, context);
+        reel_allocation *const *allocations = query->matches.items[match]->allocations.items;
+        const size_t count = query->matches.items[match]->allocations.count;
+        for (size_t at = 0; at < count; at++) {
+            if (at + 2 < count) {
+                __builtin_prefetch(allocations[at + 2]);
+                __builtin_prefetch(allocations[at + 2]->columns);
+            }
+            if (at + 1 < count)
+                reel_run_prefetch((reel_run){allocations[at + 1], 0, allocations[at + 1]->size},
+                                  query);
+            visit_live_rows(query, allocations[at], function, context);
+        }
     }
 }
 

@@ -83,7 +83,8 @@ bool reel_changes_record_replace(reel_manager *manager, const reel_allocation *a
                           .from = source,
                           .to = allocation->archetype};
     feed(manager, &record, &record.entity, 1);
-    if ((manager->changes.kinds & REEL_COMPONENT_REPLACED) && reel_type_is_per_entity(type)) {
+    if ((manager->changes.kinds & (REEL_COMPONENT_REPLACED | REEL_GROUP_UPDATED)) &&
+        reel_type_is_per_entity(type)) {
         const int slot = reel_archetype_slot(allocation->archetype, type->handle);
         record.saved =
             reel_arena_take(&manager->changes.saved, type->desc.value_size, type->desc.alignment);

@@ -7,22 +7,45 @@ static void tell(reel_manager *manager, const reel_record *record, reel_change c
     (void)reel_observers_notify(manager, change, record->last_order);
 }
 
+static void tell_group(reel_manager *manager, const reel_record *record, reel_entity_group *group)
+{
+    reel_change change = {(reel_change_kind)reel_group_read(group, record), record->component,
+                          .group = group};
+    if (change.kind == 0)
+        return;
+    if (record->kind == REEL_RECORD_WRITE) {
+        for (size_t row = 0; row < record->count; row++) {
+            change.entity = record->entities[row];
+            (void)reel_observers_notify(manager, change, record->last_order);
+        }
+        return;
+    }
+    if (record->kind == REEL_RECORD_REPLACE) {
+        change.old_value = record->saved;
+        tell(manager, record, change);
+        return;
+    }
+    if (change.kind != REEL_GROUP_UPDATED) {
+        tell(manager, record, change);
+        return;
+    }
+    for (size_t at = 0; at < record->from->column_count; at++) {
+        const reel_member *member = &record->from->columns[at];
+        if (reel_group_follows_reshare(group, record, member)) {
+            change.component = member->type->handle;
+            change.old_value = member->shared->data;
+            tell(manager, record, change);
+        }
+    }
+}
+
 static void tell_groups(reel_manager *manager, const reel_record *record)
 {
     const reel_changes *changes = &manager->changes;
-    const bool is_write = record->kind == REEL_RECORD_WRITE;
     for (size_t at = 0; (changes->kinds & REEL_MEMBERSHIP_KINDS) && at < changes->groups.count;
-         at++) {
-        reel_change change = {.group = changes->groups.items[at], .component = record->component};
-        if (change.group->observers > 0)
-            change.kind = (reel_change_kind)reel_group_read(change.group, record);
-        if (record->kind == REEL_RECORD_REPLACE)
-            change.old_value = record->saved;
-        for (size_t row = 0; change.kind != 0 && row < (is_write ? record->count : 1); row++) {
-            change.entity = is_write ? record->entities[row] : record->entity;
-            (void)reel_observers_notify(manager, change, record->last_order);
-        }
-    }
+         at++)
+        if (changes->groups.items[at]->observers > 0)
+            tell_group(manager, record, changes->groups.items[at]);
 }
 
 static void tell_losses(reel_manager *manager, const reel_record *record)

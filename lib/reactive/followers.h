@@ -15,6 +15,10 @@ struct reel_entity_group {
 
 /* What a record of a move, a replacement or a write means to a group: one kind, or zero. */
 uint32_t reel_group_read(const reel_entity_group *group, const reel_record *record);
+
+/* Whether a move replaces a member's shared value, and the group's `all` or `any` names it. */
+bool reel_group_follows_reshare(const reel_entity_group *group, const reel_record *record,
+                                const reel_member *member);
 reel_status reel_check_group(reel_manager *manager, const reel_entity_group *group);
 void reel_groups_release(reel_manager *manager);
 

@@ -11,6 +11,12 @@ static bool follows(const reel_query *query, reel_component component)
     return false;
 }
 
+bool reel_group_follows_reshare(const reel_entity_group *group, const reel_record *record,
+                                const reel_member *member)
+{
+    return reel_move_reshares(record->to, member) && follows(group->query, member->type->handle);
+}
+
 uint32_t reel_group_read(const reel_entity_group *group, const reel_record *record)
 {
     const bool was_member = reel_query_slots(group->query, record->from);
@@ -21,11 +27,9 @@ uint32_t reel_group_read(const reel_entity_group *group, const reel_record *reco
                    : 0;
     if (was_member != is_member)
         return is_member ? REEL_GROUP_ADDED : REEL_GROUP_REMOVED;
-    for (size_t at = 0; is_member && at < record->from->column_count; at++) {
-        const reel_member *member = &record->from->columns[at];
-        if (reel_move_reshares(record->to, member) && follows(group->query, member->type->handle))
+    for (size_t at = 0; is_member && at < record->from->column_count; at++)
+        if (reel_group_follows_reshare(group, record, &record->from->columns[at]))
             return REEL_GROUP_UPDATED;
-    }
     return 0;
 }
 

@@ -16,7 +16,7 @@ typedef struct span {
     uint32_t first, end;
 } span;
 
-/* Zero is no rows. An allocation has at most 16,384. */
+/* Zero is no rows. */
 static span unpack(uint32_t bits)
 {
     return (span){bits >> SPAN_SHIFT, bits & UINT16_MAX};

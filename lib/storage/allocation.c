@@ -32,9 +32,9 @@ static size_t block_size(const reel_archetype_data *archetype, uint32_t capacity
 
 uint32_t reel_allocation_fit_rows(const reel_archetype_data *archetype, uint32_t wanted)
 {
-    const uint32_t most = REEL_LARGEST_BLOCK / sizeof(reel_entity);
+
     uint32_t fits = 1;
-    uint32_t limit = wanted < most ? wanted : most;
+    uint32_t limit = wanted < REEL_MOST_ROWS ? wanted : REEL_MOST_ROWS;
     while (fits < limit) {
         const uint32_t middle = (fits + limit + 1) / 2;
         if (block_size(archetype, middle) <= REEL_LARGEST_BLOCK)

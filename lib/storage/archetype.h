@@ -15,7 +15,8 @@ enum {
     REEL_NOWHERE = 0,         /* The allocation and the archetype of dead entities. */
     REEL_EMPTY_ARCHETYPE = 1, /* The one with no components. */
     REEL_EDGE_CACHE = 8,
-    REEL_SMALLEST_CAPACITY = 4
+    REEL_SMALLEST_CAPACITY = 4,
+    REEL_MOST_ROWS = 32768 /* A row, and the end of a span of rows, each fit in 16 bits. */
 };
 
 typedef struct reel_archetype_data reel_archetype_data;

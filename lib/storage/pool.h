@@ -5,7 +5,7 @@
 #include "lib/support/memory.h"
 
 enum {
-    REEL_LARGEST_BLOCK = 128 * 1024
+    REEL_LARGEST_BLOCK = 1024 * 1024
 };
 
 typedef struct reel_free_block {

@@ -38,6 +38,18 @@ static inline void move_cells(const reel_allocation *to, uint32_t to_row,
             move_cell(to, at, to_row, reel_cell(from, at, from_row));
 }
 
+/* Gives a live entity the next row of an allocation, with raw cells. */
+static inline uint32_t append(reel_manager *manager, reel_allocation *allocation,
+                              reel_entity entity, reel_location *location)
+{
+    const uint32_t row = allocation->size;
+    allocation->entities[row] = entity;
+    location->allocation = allocation->id;
+    location->row = (uint16_t)row;
+    reel_rows_grow(manager, allocation, 1);
+    return row;
+}
+
 static inline void drop_last_row(const reel_manager *manager, reel_allocation *allocation)
 {
     if (allocation->size-- == allocation->capacity)
@@ -70,7 +82,7 @@ void reel_row_move(reel_manager *manager, reel_location *location, reel_archetyp
     reel_row_depart(manager, from, from_row, target);
 
     reel_allocation *to = target->open;
-    const uint32_t row = reel_row_append(manager, to, from->entities[from_row], location);
+    const uint32_t row = append(manager, to, from->entities[from_row], location);
     const size_t column_count = target->column_count;
     for (size_t at = 0; at < column_count; at++) {
         if (to->columns[at].stride == 0)
@@ -89,8 +101,7 @@ void reel_row_pack(reel_manager *manager, reel_allocation *from, reel_allocation
 {
     const uint32_t last = from->size - 1;
     const reel_entity entity = from->entities[last];
-    const uint32_t row =
-        reel_row_append(manager, to, entity, reel_location_at(manager, entity.index));
+    const uint32_t row = append(manager, to, entity, reel_location_at(manager, entity.index));
     move_cells(to, row, from, last);
     drop_last_row(manager, from);
 }

@@ -40,23 +40,19 @@ static inline void reel_cell_construct(const reel_allocation *allocation, size_t
 /* Makes the entity the holder of its archetype's unique components. */
 void reel_row_claim_unique(const reel_archetype_data *archetype, reel_entity entity);
 
-/* Gives an entity the next row of an allocation, with raw cells. */
-static inline uint32_t reel_row_append(reel_manager *manager, reel_allocation *allocation,
-                                       reel_entity entity, reel_location *location)
+/* Counts in the rows after the last, whose entities have been written. */
+static inline void reel_rows_grow(reel_manager *manager, reel_allocation *allocation,
+                                  uint32_t count)
 {
     reel_archetype_data *archetype = allocation->archetype;
-    const uint32_t row = allocation->size++;
-    allocation->entities[row] = entity;
+    allocation->size += count;
     allocation->serial = reel_write_serial(manager);
-    archetype->entity_count++;
-    archetype->room--;
-    location->allocation = allocation->id;
-    location->row = (uint16_t)row;
+    archetype->entity_count += count;
+    archetype->room -= count;
     if (allocation->size == allocation->capacity)
         reel_allocation_unlist_open(allocation);
     if (archetype->has_unique)
-        reel_row_claim_unique(archetype, entity);
-    return row;
+        reel_row_claim_unique(archetype, allocation->entities[allocation->size - 1]);
 }
 
 /* Destroys the values of a row that the `target` archetype has no place for. */
