@@ -14,7 +14,7 @@ configure_in() {
 
 # make_in FOLDER [TARGET...]
 make_in() {
-    make -C "$1" --silent -j"$cores" "${@:2}"
+    make -C "$1" --silent --keep-going -j"$cores" "${@:2}"
 }
 
 # Automake counts programs; Check's own count of tests is only in each program's log.

@@ -52,10 +52,11 @@ static void play(reel_document *document, reel_sequence film)
     check(reel_rig_bind(animator, rig, "screen", "subtitle", &subtitle, sizeof subtitle), message);
     check(reel_player_create(animator, rig, film, NULL, NULL), message);
 
-    for (int frame = 1; !finished; frame++) {
+    int frame = 0;
+    while (!finished) {
         check(reel_animator_advance(animator, REEL_TICKS_PER_SECOND / 24), message);
         check(reel_animator_flush(animator, REEL_NO_BUDGET), message);
-        if (frame % 24 == 0)
+        if (++frame % 24 == 0)
             printf("%6.2f s  lamp %5.2f  beacon %5.2f  %s\n", frame / 24.0, (double)lamp,
                    (double)beacon, subtitle);
     }

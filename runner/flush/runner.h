@@ -153,8 +153,9 @@ static inline void reel_flush_trace(reel_runner *runner, reel_trace_kind kind, u
                                     reel_nanoseconds length)
 {
     if (runner->trace.events)
-        reel_trace_add(&runner->trace, (reel_trace_event){runner->flush.now - length,
-                                                          runner->flush.now, node, 0, kind});
+        reel_trace_add(&runner->trace,
+                       (reel_trace_event){runner->flush.now - length, runner->flush.now, node, 0,
+                                          (uint16_t)kind});
 }
 
 #endif

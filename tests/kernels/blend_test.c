@@ -224,7 +224,7 @@ TEST(every_instruction_set_gives_the_same_bits_whole_or_by_passes)
         blend_by_passes(reel_kernels_for(REEL_ISA_BASELINE), &first, &scene);
 
         for (int run = 0; run < 6; run++) {
-            const reel_kernels *kernels = reel_kernels_for(REEL_ISA_BASELINE + run / 2);
+            const reel_kernels *kernels = reel_kernels_for((reel_isa)(REEL_ISA_BASELINE + run / 2));
             if (!kernels)
                 continue;
             easel surface;

@@ -40,8 +40,8 @@ TEST(it_shows_phases_systems_workers_and_the_deadline)
     static const char *const parts[] = {
         "\"droppedEvents\":0}",
         "\"tid\":1,\"args\":{\"name\":\"worker 1\"}}",
-        "{\"name\":\"say \\\"hi\\\"\",\"cat\":\"system\",\"pid\":1,\"tid\":0,\"ts\":0.000,"
-        "\"dur\":1.500,\"ph\":\"X\"}",
+        ("{\"name\":\"say \\\"hi\\\"\",\"cat\":\"system\",\"pid\":1,\"tid\":0,\"ts\":0.000,"
+         "\"dur\":1.500,\"ph\":\"X\"}"),
         "\"spawn\",\"cat\":\"phase\",\"pid\":1,\"tid\":0,\"ts\":0.000,\"dur\":1.500,",
         "\"for units\",\"cat\":\"system\",\"pid\":1,\"tid\":0,\"ts\":1.500,\"dur\":1.500,",
         "\"evaluate\",\"cat\":\"phase\",\"pid\":1,\"tid\":0,\"ts\":1.500,\"dur\":1.500,",
