@@ -102,8 +102,12 @@ static resolved resolve(json_t *root, const char *pointer, char *room)
     return found;
 }
 
-static reel_value default_of(const reel_place *place, const char *pointer, reel_value first)
+static reel_value default_of(reel_gltf *gltf, const reel_place *place, const char *pointer, reel_value first)
 {
+    if (ends_with(pointer, "/weights") && REEL_RESERVE(place, &gltf->rearranged, first.count)) {
+        memset(gltf->rearranged.items, 0, first.count * sizeof(float));
+        return reel_value_floats(gltf->rearranged.items, first.count);
+    }
     for (size_t i = 0; flags[i]; i++)
         if (ends_with(pointer, flags[i]))
             return reel_value_bool(true);
@@ -176,8 +180,11 @@ reel_gltf_aim reel_gltf_aim_at_pointer(reel_gltf *gltf, const reel_place *place,
     room[found.owner_length] = '\0';
     const reel_target target =
         is_node ? gltf->node_states[found.index].target : ensure_target(gltf, place, room);
+    aim.property = reel_property_find(gltf->document, target, name);
+    if (aim.property.id)
+        return aim;
     const reel_value base =
-        found.value ? base_of(gltf, place, found.value) : default_of(place, pointer, first);
+        found.value ? base_of(gltf, place, found.value) : default_of(gltf, place, pointer, first);
     aim.property =
         reel_gltf_ensure_property(place, target, name, reel_gltf_origin(gltf, pointer), base);
     return aim;

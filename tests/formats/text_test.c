@@ -114,17 +114,21 @@ TEST(names_in_messages_cannot_drive_a_terminal)
     assert_refused(result, REEL_ERROR_NOT_FOUND, "\"a?[2J???b\"");
 }
 
+#ifdef __GLIBC__
+
 /* Few machines have a locale with a decimal comma installed, so the test compiles one. */
 static void use_decimal_comma(void)
 {
     const char *source = write_scratch(
         "comma.def",
         json("LC_NUMERIC\ndecimal_point ','\nthousands_sep '.'\ngrouping 3\nEND LC_NUMERIC\n"));
+    const char *characters = write_scratch("ascii.map", json("<code_set_name> ANSI_X3.4-1968\n<escape_char> /\n"
+        "CHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n"));
     blob command = {0};
-    blob_print(&command, "localedef -c -i '%s' '%s' 2>/dev/null", source, scratch_path("comma"));
+    blob_print(&command, "localedef -c -f '%s' -i '%s' '%s' 2>/dev/null", characters, source, scratch_path("comma"));
     ck_assert_int_ne(system(command.data), -1); /* It reports the categories that are left out. */
     ck_assert_int_eq(setenv("LOCPATH", scratch_path(""), 1), 0);
-    ck_assert_msg(setlocale(LC_NUMERIC, "comma"), "this test needs localedef and its charmaps");
+    ck_assert_msg(setlocale(LC_NUMERIC, "comma"), "this test needs localedef");
     ck_assert_str_eq(json("%.1f", 0.5).data, "0,5");
 }
 
@@ -135,6 +139,8 @@ TEST(the_hosts_locale_changes_nothing)
     assert_equal_text(saved(load(clean())), expected);
     ck_assert_str_eq(json("%.1f", 0.5).data, "0,5");
 }
+
+#endif
 
 TEST(the_hosts_rounding_mode_changes_nothing)
 {
