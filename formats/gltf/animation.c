@@ -26,7 +26,8 @@ static void add_drive(clip *animation, const reel_place *channel, drive added)
 {
     const reel_allocator *allocator = &channel->loader->allocator;
     uint32_t index = (uint32_t)animation->drives.count;
-    if (!added.property.id || !reel_claim_decoded(channel, 1, REEL_GLTF_OBJECT_BYTES))
+    if (!added.property.id ||
+        !reel_claim_decoded(channel, added.is_inherited, REEL_GLTF_OBJECT_BYTES))
         return;
     if (!reel_table_find(&animation->drives_by_property, added.property.id, &index)) {
         reel_allocated(channel, REEL_ARRAY_PUSH(allocator, &animation->drives, added) &&
@@ -73,6 +74,7 @@ static reel_gltf_aim aim_of(const clip *animation, const reel_place *channel)
     reel_gltf *gltf = animation->gltf;
     reel_gltf_aim aim = {0};
     const reel_place target = reel_json_member(channel, "target");
+    reel_claim_decoded(channel, 1, REEL_GLTF_OBJECT_BYTES);
     reel_gltf_check_object(gltf, channel, channel_fields);
     reel_gltf_check_object(gltf, &target, target_fields);
     const char *path = reel_json_string(REEL_AT(&target, "path"));

@@ -1,6 +1,12 @@
 /* A glTF file as a whole: its version, its extensions, and the order in which it is read. */
 #include "formats/gltf/gltf.h"
 
+/* The required extensions are searched for each object that has any. */
+enum {
+    MAX_REQUIRED = 64,
+    MAX_EXTENSION_NAME = 100
+};
+
 static reel_words root_fields = {"asset",
                                  "accessors",
                                  "animations",
@@ -56,7 +62,8 @@ reel_place reel_gltf_follow(const reel_place *index, const reel_place *list)
 
 bool reel_gltf_check_object(const reel_gltf *gltf, const reel_place *object, reel_words fields)
 {
-    reel_json_warn_of_unknown(object, fields);
+    /* An object is checked at each use, and each warning takes its time. */
+    reel_claim_decoded(object, reel_json_warn_of_unknown(object, fields), REEL_MESSAGE_SIZE);
     const reel_place extensions = reel_json_member(object, "extensions");
     if (!extensions.value)
         return reel_ok(object);
@@ -87,14 +94,13 @@ static void check_version(const reel_place *file)
 
 static void check_required_extensions(const reel_place *file)
 {
-    enum {
-        MAX_REQUIRED = 256 /* The list is searched for each object that has extensions. */
-    };
     const reel_place required = reel_json_member(file, "extensionsRequired");
     if (reel_json_count(&required) > MAX_REQUIRED)
         reel_refuse(&required, REEL_ERROR_LIMIT, "has more than %d extensions", MAX_REQUIRED);
     REEL_EACH_ITEM (item, &required) {
         const char *name = reel_json_string(&item);
+        if (strlen(name) > MAX_EXTENSION_NAME)
+            reel_refuse(&item, REEL_ERROR_LIMIT, "is longer than %d bytes", MAX_EXTENSION_NAME);
         if (!is_understood(name))
             reel_warn(&item, "the required extension %.100s is unknown, and is ignored", name);
     }

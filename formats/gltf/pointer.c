@@ -102,7 +102,8 @@ static resolved resolve(json_t *root, const char *pointer, char *room)
     return found;
 }
 
-static reel_value default_of(reel_gltf *gltf, const reel_place *place, const char *pointer, reel_value first)
+static reel_value default_of(reel_gltf *gltf, const reel_place *place, const char *pointer,
+                             reel_value first)
 {
     if (ends_with(pointer, "/weights") && REEL_RESERVE(place, &gltf->rearranged, first.count)) {
         memset(gltf->rearranged.items, 0, first.count * sizeof(float));
@@ -155,7 +156,8 @@ reel_gltf_aim reel_gltf_aim_at_pointer(reel_gltf *gltf, const reel_place *place,
                                        const char *pointer, reel_value first)
 {
     reel_gltf_aim aim = {0};
-    char *room = reel_scratch(place, strlen(pointer) + 1, 1);
+    const size_t size = strlen(pointer) + 1;
+    char *room = reel_claim_decoded(place, size, 1) ? reel_scratch(place, size, 1) : NULL;
     if (!room)
         return aim;
     const resolved found =

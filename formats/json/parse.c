@@ -23,6 +23,11 @@ static const char *hint_for(const json_error_t *error)
         return " (save the file as UTF-8)";
     if (json_error_code(error) == json_error_premature_end_of_input)
         return " (the file is cut short)";
+    if (json_error_code(error) == json_error_null_character ||
+        json_error_code(error) == json_error_null_byte_in_key)
+        return " (text cannot hold a null character)";
+    if (strstr(error->text, "near 'NaN'") || strstr(error->text, "near 'Infinity'"))
+        return " (numbers must be finite)";
     if (strstr(error->text, "near '/'"))
         return " (JSON has no comments)";
     if (strstr(error->text, "'}' expected near '}'") || strstr(error->text, "token near ']'"))

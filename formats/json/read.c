@@ -6,6 +6,10 @@
 #include <math.h>
 #include <stdio.h>
 
+enum {
+    LONGEST_WORD = 32
+};
+
 /* The first double that would round to an infinite float. */
 #define FLOAT_OVERFLOW 0x1.ffffffp127
 
@@ -199,7 +203,8 @@ static bool is_near(const char *a, const char *b)
 static const char *likely_meant(const char *key, reel_words known)
 {
     for (size_t i = 0; known[i]; i++)
-        if (strlen(known[i]) > 3 && is_near(key, known[i]))
+        if (strlen(known[i]) > 3 && strnlen(key, LONGEST_WORD) < LONGEST_WORD &&
+            is_near(key, known[i]))
             return known[i];
     return NULL;
 }

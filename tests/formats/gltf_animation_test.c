@@ -181,9 +181,13 @@ TEST(a_meshs_weights_reach_the_nodes_that_have_none)
 
 TEST_LOOP(weights_that_a_file_leaves_out_rest_at_zero, 2)
 {
-    const char *channel = iteration ? ON_POINTER("/meshes/1/weights") : ON_POINTER("/nodes/2/weights");
-    const blob all = inventory(load(glb(clip(MORPHS, TWO_TIMES "," FLOAT_ACCESSOR(SCALAR, 2, 8), "LINEAR", channel), BINARY(0, 1, 5, 7))));
-    ASSERT_CONTAINS(all.data, iteration ? "value=0x0p+0 origin=</meshes/1/weights>" : "value=0x0p+0 origin=</nodes/2/weights>");
+    const char *channel =
+        iteration ? ON_POINTER("/meshes/1/weights") : ON_POINTER("/nodes/2/weights");
+    const blob all = inventory(
+        load(glb(clip(MORPHS, TWO_TIMES "," FLOAT_ACCESSOR(SCALAR, 2, 8), "LINEAR", channel),
+                 BINARY(0, 1, 5, 7))));
+    ASSERT_CONTAINS(all.data, iteration ? "value=0x0p+0 origin=</meshes/1/weights>"
+                                        : "value=0x0p+0 origin=</nodes/2/weights>");
 }
 
 TEST(weights_without_morph_targets_play_with_a_warning)

@@ -107,6 +107,36 @@ TEST(nor_can_it_by_using_one_accessor_many_times)
                            32 << 20);
 }
 
+/* Each clip goes through all of the animation's channels again, and its one long pointer. */
+TEST_LOOP(nor_by_importing_one_animation_many_times, 2)
+{
+    blob channels = json(ON_POINTER("/nodes/0/%0*d"), iteration ? 30000 : 1, 0);
+    for (int i = 0; i < 500 && iteration == 0; i++)
+        blob_print(&channels, ", {'sampler': 0, 'target': {'path': 'scale'}}");
+    write_scratch(
+        "a.glb", glb(clip(ONE_NODE, TWO_TIMES "," TWO_TIMES, "STEP", channels.data), BINARY(0, 1)));
+    blob clips = json("'first': 0");
+    for (int i = 0; i < 1000; i++)
+        blob_print(&clips, ", '%d': 0", i);
+    const blob file =
+        json("{'reel': 1, 'imports': [{'file': 'a.glb', 'clips': {%s}}]}", clips.data);
+    reel_load_desc desc = reel_load_defaults();
+    desc.decoded_allowance = 0;
+    assert_refused(try_load_path(write_scratch("a.json", file), &desc), REEL_ERROR_LIMIT,
+                   "decoded_allowance");
+}
+
+TEST(required_extensions_are_limited)
+{
+    blob names = json("'a'");
+    for (int i = 0; i < 64; i++)
+        blob_print(&names, ", 'a'");
+    assert_refused(try_load(glb(json("'extensionsRequired': [%s]", names.data).data, "", 1), NULL),
+                   REEL_ERROR_LIMIT, "more than 64");
+    assert_refused(try_load(glb(json("'extensionsRequired': ['%0101d']", 0).data, "", 1), NULL),
+                   REEL_ERROR_LIMIT, "longer than 100");
+}
+
 TEST(the_host_can_allow_more_decoded_data)
 {
     const blob file = glb(clip(ONE_NODE, zeros(1000), "STEP", ON_NODE(0, scale)), "", 1);

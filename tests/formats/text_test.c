@@ -84,6 +84,9 @@ TEST(fields_may_come_in_any_order)
 static const char *const harmful[][3] = {
     {NAME_IN_UTF8, "caf\xE9", "line 2, column 25: unable to decode byte 0xe9"},
     {NAME_IN_UTF8, "caf\xE9", "save the file as UTF-8"},
+    {NAME_IN_UTF8, "a\\u0000", "cannot hold a null character"},
+    {"0.1", "NaN", "numbers must be finite"},
+    {"{", "// lights\n{", "no comments"},
     {"12.5}]}", "12.5", "the file is cut short"},
     {"12.5}", "12.5,}", "no trailing commas"},
     {"12.5}]", "12.5},]", "no trailing commas"},
@@ -122,10 +125,12 @@ static void use_decimal_comma(void)
     const char *source = write_scratch(
         "comma.def",
         json("LC_NUMERIC\ndecimal_point ','\nthousands_sep '.'\ngrouping 3\nEND LC_NUMERIC\n"));
-    const char *characters = write_scratch("ascii.map", json("<code_set_name> ANSI_X3.4-1968\n<escape_char> /\n"
-        "CHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n"));
+    const char *characters =
+        write_scratch("ascii.map", json("<code_set_name> ANSI_X3.4-1968\n<escape_char> /\n"
+                                        "CHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n"));
     blob command = {0};
-    blob_print(&command, "localedef -c -f '%s' -i '%s' '%s' 2>/dev/null", characters, source, scratch_path("comma"));
+    blob_print(&command, "localedef -c -f '%s' -i '%s' '%s' 2>/dev/null", characters, source,
+               scratch_path("comma"));
     ck_assert_int_ne(system(command.data), -1); /* It reports the categories that are left out. */
     ck_assert_int_eq(setenv("LOCPATH", scratch_path(""), 1), 0);
     ck_assert_msg(setlocale(LC_NUMERIC, "comma"), "this test needs localedef");
