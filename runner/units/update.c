@@ -27,6 +27,39 @@ static void queue_again(reel_runner *runner, uint32_t index, bool marks)
     unit->again_after = (uint16_t)(waited < UINT16_MAX ? waited : UINT16_MAX);
 }
 
+/* Queues an idle unit, and after it those that are idle and have its priority. Returns how many. */
+static size_t queue_idle(reel_runner *runner, const reel_unit *units, size_t count, uint16_t mark)
+{
+    reel_unit_queue *queue = &runner->units.queue;
+    reel_unit_record *records = queue->records;
+    const int8_t priority = records[units->index].priority;
+    const bool postponed = is_too_late(runner);
+    const uint8_t place = postponed ? REEL_PLACE_POSTPONED : REEL_PLACE_QUEUED;
+    const uint32_t list = postponed ? REEL_POSTPONED_LIST : reel_unit_queue_list(queue, priority, 0);
+    const uint32_t record_count = queue->count;
+    const uint32_t now = queue->flushes;
+    uint32_t last = records[list].previous;
+    size_t at = 0;
+    for (; at < count && units[at].index < record_count; at++) {
+        const uint32_t index = units[at].index;
+        reel_unit_record *unit = &records[index];
+        reel_unit_prefetch_after(unit);
+        if (unit->serial != units[at].serial || unit->place != REEL_PLACE_IDLE ||
+            unit->priority != priority)
+            break;
+        unit->place = place;
+        unit->flags |= mark;
+        unit->queued_at = now;
+        unit->previous = last;
+        records[last].next = index;
+        last = index;
+    }
+    records[last].next = list;
+    records[list].previous = last;
+    queue->waiting += at;
+    return at;
+}
+
 reel_status reel_runner_queue_units(reel_runner *runner, const reel_unit *units, size_t count,
                                     bool prepare)
 {
@@ -34,39 +67,21 @@ reel_status reel_runner_queue_units(reel_runner *runner, const reel_unit *units,
         return REEL_ERROR_ARGUMENT;
     if (!units && count > 0)
         return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT, "the units to queue are null");
-    reel_unit_queue *queue = &runner->units.queue;
-    reel_unit_record *records = queue->records;
-    const uint32_t record_count = queue->count;
-    const uint32_t now = queue->flushes;
-    const bool postponed = is_too_late(runner);
+    const uint16_t mark = prepare ? REEL_UNIT_MARKED : 0;
     const reel_unit *stale = NULL;
-    size_t added = 0;
-    /* Neighbours mostly have one priority, and so one list. */
-    int priority = INT8_MIN;
-    uint32_t list = REEL_POSTPONED_LIST;
-    for (size_t at = 0; at < count; at++) {
-        const uint32_t index = units[at].index;
-        reel_unit_record *unit = &records[index < record_count ? index : REEL_NO_UNIT];
-        if (unit->serial != units[at].serial || unit->place == REEL_PLACE_FREE) {
-            stale = &units[at];
-            continue;
+    for (size_t at = 0; at < count;) {
+        reel_unit_record *unit = reel_unit_find(&runner->units.queue, units[at]);
+        if (!unit) {
+            stale = &units[at++];
+        } else if (unit->place == REEL_PLACE_IDLE) {
+            at += queue_idle(runner, units + at, count - at, mark);
+        } else {
+            if (unit->place == REEL_PLACE_WAVE || unit->flags & REEL_UNIT_BEGUN)
+                queue_again(runner, units[at].index, prepare);
+            unit->flags |= mark;
+            at++;
         }
-        if (unit->place == REEL_PLACE_IDLE) {
-            if (unit->priority != priority && !postponed) {
-                priority = (int)unit->priority;
-                list = reel_unit_queue_list(queue, priority, 0);
-            }
-            unit->place = postponed ? REEL_PLACE_POSTPONED : REEL_PLACE_QUEUED;
-            unit->queued_at = now;
-            reel_unit_link(records, index, list);
-            added++;
-        } else if (unit->place == REEL_PLACE_WAVE || unit->flags & REEL_UNIT_BEGUN) {
-            queue_again(runner, index, prepare);
-        }
-        if (prepare)
-            unit->flags |= REEL_UNIT_MARKED;
     }
-    queue->waiting += added;
     if (stale)
         return REEL_RUNNER_FAIL(runner, REEL_ERROR_STALE, "cannot queue unit %u.%u, which is gone",
                                 stale->index, stale->serial);
