@@ -3,6 +3,7 @@
 #define REEL_LIB_INTERNAL_H
 
 #include "lib/query/query.h"
+#include "lib/reactive/roster.h"
 
 /* Rows of one allocation. Valid until a structural change, or for as long as they are held. */
 typedef struct reel_run {
@@ -23,7 +24,8 @@ static inline size_t reel_run_take(const reel_manager *manager, const reel_entit
     }
     reel_allocation *allocation = manager->allocations.items[location->allocation];
     const reel_entity *rows = allocation->entities + location->row;
-    const size_t left = allocation->size - location->row;
+    /* A dead row still has its handle, which would pass the comparison. */
+    const size_t left = allocation->has_dead_rows ? 1 : allocation->size - location->row;
     const size_t most = count < left ? count : left;
     size_t length = 1;
     while (length < most && reel_entity_bits(rows[length]) == reel_entity_bits(entities[length]))
@@ -99,6 +101,10 @@ reel_hold reel_hold_begin(reel_query *query);
  * for reel_hold_apply_waiting() or the end of another hold. */
 reel_status reel_hold_end(reel_hold hold);
 reel_status reel_hold_apply_waiting(reel_manager *manager);
+
+/* Empties a collector into `list` in constant time, by trading memory with it. That memory is from
+ * the manager's counted allocator. */
+reel_status reel_collector_take(reel_collector *collector, reel_roster_list *list);
 
 /* How many commands have been recorded since the buffer was last empty. */
 size_t reel_commands_count(const reel_commands *commands);

@@ -31,6 +31,11 @@ static inline float reel_least(float a, float b)
     return a < b ? a : b;
 }
 
+static inline size_t reel_fewer(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
 /* How much work fits in some time: at least one unit, and only one while the cost is unknown. */
 static inline uint32_t reel_estimate_quota(reel_estimate estimate, float time, uint32_t most)
 {

@@ -1,4 +1,5 @@
 /* Collectors. */
+#include "lib/internal.h"
 #include "lib/reactive/followers.h"
 
 struct reel_collector {
@@ -155,6 +156,16 @@ reel_status reel_collector_entities(reel_collector *collector, const reel_entity
     REEL_REQUIRE(collector->manager, entities && count, "the place for the list");
     *entities = collector->gathered.entities.items;
     *count = collector->gathered.entities.count;
+    return REEL_OK;
+}
+
+reel_status reel_collector_take(reel_collector *collector, reel_roster_list *list)
+{
+    REEL_TRY(catch_up(collector));
+    const reel_roster_list gathered = collector->gathered.entities;
+    collector->gathered.entities = *list;
+    collector->gathered.entities.count = 0;
+    *list = gathered;
     return REEL_OK;
 }
 

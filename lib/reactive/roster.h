@@ -6,9 +6,11 @@
 
 #include <reel/entity.h>
 
+typedef REEL_ARRAY(reel_entity) reel_roster_list;
+
 /* Empty when zeroed. A position is believed only if the list agrees, so none is ever erased. */
 typedef struct reel_roster {
-    REEL_ARRAY(reel_entity) entities;
+    reel_roster_list entities;
     REEL_ARRAY(uint32_t) positions; /* By entity index. */
 } reel_roster;
 

@@ -48,7 +48,7 @@ typedef struct reel_system {
     const reel_graph_node *phase;
     REEL_ARRAY(reel_system_query) queries; /* At least one, though its query may be NULL. */
     REEL_ARRAY(reel_system_resource) resources;
-    REEL_ARRAY(reel_entity) gathered; /* What a reactive system took from its collector. */
+    reel_roster_list gathered; /* What a reactive system took from its collector. */
     reel_estimate cleanup_cost;
     uint32_t number;    /* Its place in order of registration. */
     bool is_pinned;     /* To the flushing thread. */

@@ -153,7 +153,7 @@ void reel_system_release(reel_linker *linker, reel_system *system)
         (void)reel_query_destroy(system->queries.items[at].query);
     REEL_ARRAY_RELEASE(&linker->allocator, &system->queries);
     REEL_ARRAY_RELEASE(&linker->allocator, &system->resources);
-    REEL_ARRAY_RELEASE(&linker->allocator, &system->gathered);
+    REEL_ARRAY_RELEASE(&linker->manager->allocator, &system->gathered);
 }
 
 bool reel_system_is_linked(const reel_system *system)

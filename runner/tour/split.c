@@ -2,8 +2,6 @@
  * no longer for a million entities than for a thousand. */
 #include "runner/flush/runner.h"
 
-#include <reel/reactive.h>
-
 /* In nanoseconds. A row that has never been measured is taken for a heavy one. */
 static const float shortest_task = 5e3F;
 static const float guessed_row_cost = 5e3F;
@@ -12,22 +10,6 @@ enum {
     TASKS_FOR_EACH_THREAD = 16,
     MAX_STEP_TASKS = 512
 };
-
-/* Moves what a reactive system's collector has gathered into the system, which leaves the collector
- * free to gather for the next pass. */
-static bool take_gathered(reel_runner *runner, reel_system *system)
-{
-    const reel_entity *entities = NULL;
-    size_t count = 0;
-    if (reel_collector_entities(system->desc.collector, &entities, &count) != REEL_OK ||
-        !REEL_ARRAY_RESERVE(&runner->allocator, &system->gathered, count))
-        return false;
-    system->gathered.count = count;
-    if (count == 0)
-        return true;
-    memcpy(system->gathered.items, entities, count * sizeof *entities);
-    return reel_collector_clear(system->desc.collector) == REEL_OK;
-}
 
 static bool runs_on_list(const reel_tour *tour, const reel_step *step)
 {
@@ -57,8 +39,9 @@ static float predict(const reel_tour *tour, const reel_step *step, size_t rows)
 
 static size_t most_tasks(const reel_runner *runner)
 {
-    const size_t tasks = runner->workers ? runner->thread_count * TASKS_FOR_EACH_THREAD : 1;
-    return tasks < MAX_STEP_TASKS ? tasks : MAX_STEP_TASKS;
+    return runner->workers
+               ? reel_fewer(runner->thread_count * TASKS_FOR_EACH_THREAD, MAX_STEP_TASKS)
+               : 1;
 }
 
 static size_t count_tasks(const reel_runner *runner, const reel_tour *tour, const reel_step *step,
@@ -68,7 +51,7 @@ static size_t count_tasks(const reel_runner *runner, const reel_tour *tour, cons
     if (!tour->is_worth_sharing || system->is_exclusive ||
         (system->writes_chunks && runs_on_list(tour, step)))
         return 1;
-    const size_t most = most_tasks(runner) < rows ? most_tasks(runner) : rows;
+    const size_t most = reel_fewer(most_tasks(runner), rows);
     if (runner->wake_threshold == 0)
         return most;
     return reel_estimate_quota(shortest_task, predict(tour, step, rows), (uint32_t)most);
@@ -135,7 +118,7 @@ bool reel_tour_split(reel_runner *runner, reel_tour *tour)
     if (!REEL_ARRAY_RESERVE(&runner->allocator, &tour->tasks,
                             (end - tour->level) * most_tasks(runner)) ||
         (first->system->desc.collector && first->query_number == 0 &&
-         !take_gathered(runner, first->system)))
+         reel_collector_take(first->system->desc.collector, &first->system->gathered) != REEL_OK))
         return false;
     tour->level_end = end;
     tour->is_worth_sharing = false;

@@ -104,8 +104,7 @@ static bool run_gathered(chunk *work)
     reel_task *task = work->task;
     while (task->at.row < task->end.row && !is_full(work)) {
         const reel_entity *entities = system->gathered.items + task->at.row;
-        size_t count = task->end.row - task->at.row;
-        count = count < work->quota - work->rows ? count : work->quota - work->rows;
+        size_t count = reel_fewer(task->end.row - task->at.row, work->quota - work->rows);
         reel_view view = {
             .entities = entities, .count = (uint32_t)count, .query = work->step->query};
         bool matches = true;
@@ -123,20 +122,31 @@ static bool run_gathered(chunk *work)
     return task->at.row == task->end.row;
 }
 
+/* Shows a staged unit's rows one by one, so that each can yield. */
 static bool run_staged(chunk *work, const reel_entity *rows)
 {
     reel_task *task = work->task;
-    for (; task->at.row < task->end.row && !is_full(work); task->at.row++) {
+    while (task->at.row < task->end.row && !is_full(work)) {
+        const reel_manager *manager = work->call->context.manager;
+        const reel_entity *next = rows + task->at.row;
+        const size_t left = task->end.row - task->at.row;
         reel_run run;
         reel_view view;
-        reel_run_take(work->call->context.manager, rows + task->at.row, 1, &run);
-        if (!reel_run_view(run, work->step->query, &view)) {
-            work->skips++;
+        if (!reel_query_slots(work->step->query, reel_archetype_of(manager, *next))) {
+            const size_t skipped =
+                reel_run_take(manager, next, reel_fewer(left, MAX_CHUNK_SKIPS), &run);
+            task->at.row += (uint32_t)skipped;
+            work->skips += skipped;
             continue;
         }
-        work->rows++;
-        if (!reel_call_once(work->call, &view))
-            return false;
+        reel_run_take(manager, next, reel_fewer(left, work->quota - work->rows), &run);
+        for (const uint32_t end = run.first + run.count; run.first < end; run.first++) {
+            work->rows++;
+            run.count = 1;
+            if (reel_run_view(run, work->step->query, &view) && !reel_call_once(work->call, &view))
+                return false;
+            task->at.row++;
+        }
     }
     return task->at.row == task->end.row;
 }

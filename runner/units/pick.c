@@ -202,11 +202,6 @@ static size_t left_of(size_t limit, size_t used)
     return limit > used ? limit - used : 0;
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Takes a unit that is ready, with as many after it as can go along. False if the wave is full. */
 static bool take(reel_runner *runner, uint32_t index, const wave_limits *limits, bool is_owed)
 {
@@ -223,7 +218,7 @@ static bool take(reel_runner *runner, uint32_t index, const wave_limits *limits,
         if (!is_owed &&
             !reel_flush_fits(runner, so_far + finish + (limits->is_detached ? 0 : time)))
             return false;
-        most_units = least(most_units, kind->trusted);
+        most_units = reel_fewer(most_units, kind->trusted);
         spare = reel_least(spare, reel_flush_time_left(runner) - so_far);
     }
     if (wave->units.count > 0 && (wave->units.count >= most_units || spare <= 0))
@@ -238,9 +233,10 @@ static bool take(reel_runner *runner, uint32_t index, const wave_limits *limits,
     const size_t scratch =
         runner->linker->has_one_unit_level
             ? REEL_SLICE_SCRATCH
-            : least(REEL_SLICE_SCRATCH, wave->scratch.size - slice->scratch_offset);
-    const room most = {.units = least((size_t)count, least(most_units - wave->units.count,
-                                                           REEL_SLICE_UNITS - slice->count)),
+            : reel_fewer(REEL_SLICE_SCRATCH, wave->scratch.size - slice->scratch_offset);
+    const room most = {.units =
+                           reel_fewer((size_t)count, reel_fewer(most_units - wave->units.count,
+                                                                REEL_SLICE_UNITS - slice->count)),
                        .rows = left_of(REEL_SLICE_ROWS, slice->rows),
                        .scratch = left_of(scratch, slice->scratch),
                        .cost = reel_least(count * unit->cost, (slice_time - slice->time) / scale)};

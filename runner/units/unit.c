@@ -9,18 +9,13 @@ enum {
     UNIT_OVERHEAD = 8 /* Nanoseconds: no unit costs less than the runner spends on it. */
 };
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static bool reserve_records(reel_runner *runner, size_t capacity)
 {
     reel_units *units = &runner->units;
     const reel_allocator *allocator = &runner->allocator;
     /* One thread keeps its waves short; with more, a wave may be all that is queued. */
     const size_t wave_units = runner->thread_count > 1 ? capacity : REEL_SLICE_UNITS;
-    const size_t slices = runner->thread_count > 1 ? least(capacity, 4096) : 32;
+    const size_t slices = runner->thread_count > 1 ? reel_fewer(capacity, 4096) : 32;
     return capacity <= MAX_UNITS && reel_inbox_reserve(allocator, &units->inbox, capacity) &&
            REEL_ARRAY_RESERVE(allocator, &units->wave.units, wave_units) &&
            REEL_ARRAY_RESERVE(allocator, &units->wave.slices, slices) &&

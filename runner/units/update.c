@@ -24,7 +24,7 @@ static void queue_again(reel_runner *runner, uint32_t index, bool marks)
         return;
     unit->flags |= is_too_late(runner) ? REEL_UNIT_AGAIN | REEL_UNIT_LATE : REEL_UNIT_AGAIN;
     const uint32_t waited = reel_unit_waited(&runner->units.queue, unit);
-    unit->again_after = (uint16_t)(waited < UINT16_MAX ? waited : UINT16_MAX);
+    unit->again_after = (uint16_t)reel_fewer(waited, UINT16_MAX);
 }
 
 /* Queues an idle unit, and after it those that are idle and have its priority. Returns how many. */
@@ -35,7 +35,8 @@ static size_t queue_idle(reel_runner *runner, const reel_unit *units, size_t cou
     const int8_t priority = records[units->index].priority;
     const bool postponed = is_too_late(runner);
     const uint8_t place = postponed ? REEL_PLACE_POSTPONED : REEL_PLACE_QUEUED;
-    const uint32_t list = postponed ? REEL_POSTPONED_LIST : reel_unit_queue_list(queue, priority, 0);
+    const uint32_t list =
+        postponed ? REEL_POSTPONED_LIST : reel_unit_queue_list(queue, priority, 0);
     const uint32_t record_count = queue->count;
     const uint32_t now = queue->flushes;
     uint32_t last = records[list].previous;
@@ -138,7 +139,7 @@ static size_t end_rounds(reel_runner *runner, const uint32_t *units, size_t *cou
     reel_unit_queue *queue = &runner->units.queue;
     reel_unit_record *records = queue->records;
     const uint32_t now = queue->flushes;
-    const size_t most = *count < REEL_SLICE_UNITS ? *count : REEL_SLICE_UNITS;
+    const size_t most = reel_fewer(*count, REEL_SLICE_UNITS);
     uint32_t longest = runner->flush.report.longest_wait;
     size_t ended = 0;
     size_t at = 0;

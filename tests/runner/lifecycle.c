@@ -208,3 +208,39 @@ TEST_LOOP(a_reactive_system_hears_an_earlier_systems_writes_within_the_budget, 2
         ck_assert_int_eq(world_get(&w, entities[at], w.b), at < 200);
     world_close(&w);
 }
+
+static void note_rows(reel_context *context, const reel_view *view)
+{
+    for (uint32_t row = 0; row < view->count; row++)
+        world_note(context->user, "%u", view->entities[row].index - subject.index);
+}
+
+/* Its row stays, with its handle, between those of its neighbours in each list. */
+TEST_LOOP(an_entity_that_dies_during_a_pass_is_shown_to_no_later_system, 3)
+{
+    reel_entity entities[3];
+    world_open(&w, 1);
+    reel_collector *collector = collect(w.a, REEL_GROUP_ADDED);
+    world_spawn(&w, REEL_COMPONENTS(w.a), 3, entities);
+    subject = entities[0];
+    ASSERT_OK(world_add(&w, world_system(&w, "writer", count_up), TERMS(WRITES(w.a))));
+    reel_system_desc desc = world_system(&w, "reader", note_rows);
+    desc.collector = iteration == 0 ? collector : NULL;
+    desc.scope = iteration == 0 ? REEL_SCOPE_PASS : REEL_SCOPE_UNIT;
+    ASSERT_OK(world_add(&w, desc, TERMS(READS(w.a))));
+    ASSERT_OK(reel_runner_queue_pass(w.runner, NULL, 1));
+    ASSERT_OK(reel_runner_flush(w.runner, 0));
+    ASSERT_OK(reel_entity_destroy(w.manager, entities[1], REEL_THIS));
+
+    const reel_unit unit = world_unit(&w, world_kind(&w, reel_unit_kind_defaults()), NULL, 0, 0);
+    reel_work_desc work = reel_work_defaults();
+    work.rows = entities;
+    work.row_count = 3;
+    work.staged = iteration == 2;
+    ASSERT_OK(reel_unit_set_work(w.runner, unit, &work));
+    world_queue(&w, unit, false);
+    ASSERT_OK(reel_runner_flush_unit(w.runner, unit));
+    ASSERT_OK(reel_runner_flush(w.runner, REEL_NO_BUDGET));
+    ASSERT_LOG(&w, "0 2");
+    world_close(&w);
+}
