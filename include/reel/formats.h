@@ -2,7 +2,7 @@
  * Files: glTF 2.0 and the sequence file. Link with libreel-formats (pkg-config `reel-formats`).
  *
  * Every function here is safe from any thread, on a document that no other thread is editing.
- * JSON is parsed in memory from the C library, about ten times the size of the text, which is
+ * JSON is parsed in memory from the C library, about fifteen times the size of the text, which is
  * given back before the call returns. All other memory comes from the document's allocator.
  */
 #ifndef REEL_FORMATS_H

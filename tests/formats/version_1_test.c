@@ -8,6 +8,7 @@
 
 TEST(every_field_reaches_the_document)
 {
+    /* NOLINTBEGIN(bugprone-suspicious-missing-comma): some span several lines. */
     static const char *const expected[] = {
         "document extra=<{\"$schema\": \"../../../docs/reel.schema.json\", \"extra\": \"Every",
         "target <stage> node=1 origin=</set/stage> matrix=0x1p+1 0x0p+0",
@@ -48,6 +49,7 @@ TEST(every_field_reaches_the_document)
         "data=<hum.wav>\nsequence <flicker> 705600000 rate=25/1\ntrack kind=0 muted=0 solo=1 ",
         "sequence <reach> 1411200000 ",
     };
+    /* NOLINTEND(bugprone-suspicious-missing-comma) */
     const blob all = inventory(load_path(EVERY_FIELD_PATH));
     for (size_t i = 0; i < COUNT_OF(expected); i++)
         ck_assert_msg(strstr(all.data, expected[i]), "missing: %s", expected[i]);
