@@ -73,19 +73,25 @@ static void list_rows(void *context, const reel_view *view)
     list->count += view->count;
 }
 
+bool reel_animator_list_awake(reel_animator *animator)
+{
+    reel_entity_list *list = &animator->awake;
+    if (!REEL_ARRAY_RESERVE(&animator->allocator, list, reel_query_count(animator->awake_players)))
+        return false;
+    list->count = 0;
+    reel_query_each(animator->awake_players, list_rows, list);
+    return true;
+}
+
 /* Handlers run between the steps and may move any row, so this goes by a list of handles. */
 static void step_in_turn(advance *frame)
 {
     reel_animator *animator = frame->animator;
-    reel_entity_list *list = &animator->stepping;
-    if (!REEL_ARRAY_RESERVE(&animator->allocator, list,
-                            reel_query_count(animator->awake_players))) {
+    const reel_entity_list *list = &animator->awake;
+    if (!reel_animator_list_awake(animator)) {
         note(frame, REEL_NO_MEMORY(animator));
         return;
     }
-    list->count = 0;
-    reel_query_each(animator->awake_players, list_rows, list);
-
     for (size_t at = 0; at < list->count; at++) {
         reel_player_data *player = reel_player_at(animator, list->items[at]);
         if (!player || player->is_retired)
@@ -129,6 +135,7 @@ reel_status reel_animator_advance(reel_animator *animator, reel_ticks step)
         frame.status = REEL_NO_MEMORY(animator);
     animator->now += step;
     animator->advances++;
+    reel_gather_if_scattered(animator);
 
     animator->is_advancing = true;
     ring_timers(&frame);

@@ -151,6 +151,7 @@ static void leave_runner(reel_animator *animator)
     reel_query_destroy(animator->rigs);
     reel_query_destroy(animator->players);
     reel_query_destroy(animator->awake_players);
+    reel_query_destroy(animator->gathered);
 }
 
 void reel_animator_destroy(reel_animator *animator)
@@ -169,7 +170,7 @@ void reel_animator_destroy(reel_animator *animator)
     REEL_ARRAY_RELEASE(&allocator, &animator->sources.all);
     reel_table_release(&allocator, &animator->sources.by_document);
     REEL_ARRAY_RELEASE(&allocator, &animator->timers);
-    REEL_ARRAY_RELEASE(&allocator, &animator->stepping);
+    REEL_ARRAY_RELEASE(&allocator, &animator->awake);
     REEL_ARRAY_RELEASE(&allocator, &animator->drowsy);
     reel_event_search_release(&allocator, &animator->events);
     reel_probe_release(&allocator, &animator->probe);

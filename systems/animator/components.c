@@ -55,6 +55,7 @@ reel_status reel_animator_register(reel_animator *animator)
     REEL_TRY(add_component(animator, "reel.rig", sizeof(reel_rig_data), &has->rig));
     REEL_TRY(add_component(animator, "reel.player", sizeof(reel_player_data), &has->player));
     REEL_TRY(add_component(animator, "reel.awake", 0, &has->awake));
+    REEL_TRY(add_component(animator, "reel.gathered", 0, &has->gathered));
     REEL_TRY(add_component(animator, "reel.instance", sizeof(reel_instance), &has->instance));
     REEL_TRY(add_component(animator, "reel.part", sizeof(reel_part), &has->part));
     REEL_TRY(add_component(animator, "reel.samples", sizeof(reel_samples), &has->samples));
@@ -73,6 +74,8 @@ reel_status reel_animator_register(reel_animator *animator)
     const reel_query_term player[] = {{has->player, REEL_WRITE, REEL_ALL},
                                       {has->instance, REEL_WRITE, REEL_ALL},
                                       {has->awake, REEL_READ, REEL_ALL}};
+    const reel_query_term gathered = {has->gathered, REEL_READ, REEL_ALL};
+    REEL_TRY(add_query(animator, &gathered, 1, &animator->gathered));
     REEL_TRY(add_query(animator, &rig, 1, &animator->rigs));
     REEL_TRY(add_query(animator, player, 1, &animator->players));
     return add_query(animator, player, 3, &animator->awake_players);

@@ -3,6 +3,7 @@
 #define REEL_ANIMATOR_STATE_H
 
 #include "lib/support/error.h"
+#include "systems/animator/gather.h"
 #include "systems/animator/letters.h"
 #include "systems/animator/slabs.h"
 #include "systems/animator/timers.h"
@@ -18,6 +19,7 @@ typedef struct reel_animator_components {
     reel_component rig;      /* reel_rig_data */
     reel_component player;   /* reel_player_data */
     reel_component awake;    /* a tag on the players that each advance steps */
+    reel_component gathered; /* a tag that only moves rows; see gather.h */
     reel_component instance; /* reel_instance, of a player or a sub-sequence */
     reel_component part;     /* reel_part, of everything beneath a player */
     reel_component samples;  /* reel_samples, of a section */
@@ -48,7 +50,7 @@ struct reel_animator {
     const reel_kernels *kernels;
     reel_animator_components components;
     reel_animator_archetypes archetypes;
-    reel_query *rigs, *players, *awake_players;
+    reel_query *rigs, *players, *awake_players, *gathered;
     reel_unit_kind kind;
     REEL_ARRAY(reel_track_type) track_types;
 
@@ -59,14 +61,15 @@ struct reel_animator {
     reel_changed_rigs changed;
     reel_sources sources;
     reel_timers timers;
+    reel_scatter scatter;
     reel_outbox outbox;
     struct reel_plan *spare_plans;
 
     /* Scratch for the call in progress. */
     reel_event_search events;
     reel_probe probe;
-    reel_entity_list stepping; /* the players of a synchronous advance */
-    reel_entity_list drowsy;   /* those that are to sleep once the structure is unlocked */
+    reel_entity_list awake;
+    reel_entity_list drowsy;   /* players that are to sleep once the structure is unlocked */
     reel_player_state answer;
 
     reel_tick_mode mode;
@@ -114,6 +117,9 @@ reel_status reel_animator_check_duration(reel_animator *animator, reel_ticks dur
 /* Each passes on the status of a call on the manager or the runner, with its message. */
 reel_status reel_from_manager(reel_animator *animator, reel_status status);
 reel_status reel_from_runner(reel_animator *animator, reel_status status);
+
+/* Fills `awake` with the players that are. False if memory ran out. */
+bool reel_animator_list_awake(reel_animator *animator);
 
 /* Empties the list of changed rigs. */
 void reel_animator_forget_changes(reel_animator *animator);

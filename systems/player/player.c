@@ -147,6 +147,7 @@ static reel_status add_entity(reel_animator *animator, reel_entity rig, reel_pla
     const bool is_awake = desc->playback == REEL_PLAYING && desc->visibility != REEL_HIDDEN_FROZEN;
     const reel_archetype archetype =
         is_awake ? animator->archetypes.awake_player : animator->archetypes.sleeping_player;
+    animator->scatter.strays++;
     animator->is_sealed = true;
     const reel_status status = reel_entity_create(animator->manager, archetype, rig, entity);
     animator->is_sealed = false;

@@ -27,6 +27,9 @@ static bool is_simple(const reel_animator *animator, const reel_player_data *pla
 
 reel_status reel_player_wake(reel_animator *animator, reel_entity entity, reel_player_data **player)
 {
+    if (reel_entity_has(animator->manager, entity, animator->components.awake))
+        return REEL_OK;
+    animator->scatter.strays++;
     animator->is_sealed = true;
     const reel_status status =
         reel_entity_add(animator->manager, entity, animator->components.awake, REEL_THIS);
@@ -89,6 +92,7 @@ void reel_player_settle(reel_animator *animator, reel_entity entity)
         (void)REEL_ARRAY_PUSH(&animator->allocator, &animator->drowsy, entity);
         return;
     }
+    animator->scatter.strays++;
     animator->is_sealed = true;
     reel_entity_remove(manager, entity, animator->components.awake, REEL_THIS);
     animator->is_sealed = false;
