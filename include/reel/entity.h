@@ -54,8 +54,21 @@ REEL_API bool reel_entity_is_alive(const reel_manager *manager, reel_entity enti
 REEL_API const void *reel_entity_get(const reel_manager *manager, reel_entity entity,
                                      reel_component component);
 
-/** The same for writing, which counts as a column write of one row. Where the manager is observed
- * and not locked, write before the next call on it. NULL for a constant shared component. */
+/** The entities whose values follow another's in memory, in order. It never grows. */
+typedef struct reel_neighbours {
+    const reel_entity *entities;
+    size_t count;
+} reel_neighbours;
+
+/** As reel_entity_get(), and says whose values come next. A loop over entities that were made
+ * together can then compare handles instead of looking each one up. */
+REEL_API const void *reel_entity_get_with_neighbours(const reel_manager *manager,
+                                                     reel_entity entity, reel_component component,
+                                                     reel_neighbours *after);
+
+/** As reel_entity_get() but for writing, which counts as a column write of one row. Where the
+ * manager is observed and not locked, write before the next call on it. NULL for a constant shared
+ * component. */
 REEL_API void *reel_entity_get_mut(reel_manager *manager, reel_entity entity,
                                    reel_component component);
 

@@ -35,6 +35,22 @@ const void *reel_entity_get(const reel_manager *manager, reel_entity entity,
     return slot >= 0 ? reel_cell(allocation, (size_t)slot, row) : NULL;
 }
 
+const void *reel_entity_get_with_neighbours(const reel_manager *manager, reel_entity entity,
+                                            reel_component component, reel_neighbours *after)
+{
+    reel_allocation *allocation;
+    uint32_t row;
+    const int slot = find_column(manager, entity, component, &allocation, &row);
+    /* A dead row still has its handle, and a shared value is not one of a row of them. */
+    const bool has_any =
+        slot >= 0 && !allocation->has_dead_rows && allocation->columns[slot].stride > 0;
+    if (after)
+        *after = has_any
+                     ? (reel_neighbours){allocation->entities + row + 1, allocation->size - row - 1}
+                     : (reel_neighbours){NULL, 0};
+    return slot >= 0 ? reel_cell(allocation, (size_t)slot, row) : NULL;
+}
+
 void *reel_entity_get_mut(reel_manager *manager, reel_entity entity, reel_component component)
 {
     reel_allocation *allocation;

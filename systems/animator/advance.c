@@ -23,38 +23,47 @@ static void note(advance *frame, reel_status status)
 }
 
 /* Nearly every step crosses no seam, fires nothing and leaves the same sections active. Such a step
- * writes one number, and its update needs no preparing. */
+ * writes one number, and its update needs no preparing. This takes up to `most` of them, and stops
+ * short of the first that is another kind. */
+static uint32_t step_plainly(reel_ticks now, reel_player_data *players, reel_instance *instances,
+                             uint32_t most, reel_unit *units)
+{
+    uint32_t row = 0;
+    for (; row < most; row++) {
+        reel_player_data *player = &players[row];
+        if (!player->is_simple || !player->is_direct ||
+            !reel_playhead_try_step(&player->playhead, now - player->anchor))
+            break;
+        player->anchor = now;
+        const reel_ticks time = reel_playhead_time(&player->playhead);
+        if (time < player->steady.from || time > player->steady.to)
+            break; /* it has no way left to go, and only has to be shown */
+        instances[row].time = time;
+        units[row] = player->unit;
+    }
+    return row;
+}
+
+/* Updates are queued in the order of the rows, since that is what makes the systems' views long. */
 static void step_rows(void *context, const reel_view *view)
 {
     advance *frame = context;
     reel_animator *animator = frame->animator;
-    const reel_ticks now = animator->now;
     reel_player_data *players = reel_view_write(view, 0);
     reel_instance *instances = reel_view_write(view, 1);
     reel_unit units[QUEUE_BATCH];
-    size_t count = 0;
-
-    for (uint32_t row = 0; row < view->count; row++) {
-        reel_player_data *player = &players[row];
-        if (!player->is_simple ||
-            !reel_playhead_try_step(&player->playhead, now - player->anchor)) {
-            note(frame, reel_player_step(animator, view->entities[row], player));
-            continue;
-        }
-        player->anchor = now;
-        const reel_ticks time = reel_playhead_time(&player->playhead);
-        if (!player->is_direct || time < player->steady.from || time > player->steady.to) {
-            reel_player_show(animator, view->entities[row], player);
-            continue;
-        }
-        instances[row].time = time;
-        units[count++] = player->unit;
-        if (count == QUEUE_BATCH) {
+    for (uint32_t row = 0; row < view->count;) {
+        const uint32_t most = view->count - row < QUEUE_BATCH ? view->count - row : QUEUE_BATCH;
+        const uint32_t count =
+            step_plainly(animator->now, players + row, instances + row, most, units);
+        if (count > 0)
             reel_runner_queue_units(animator->runner, units, count, false);
-            count = 0;
+        row += count;
+        if (count < most) {
+            note(frame, reel_player_step(animator, view->entities[row], &players[row]));
+            row++;
         }
     }
-    reel_runner_queue_units(animator->runner, units, count, false);
 }
 
 static void step_together(advance *frame)

@@ -2,7 +2,7 @@
 #include "systems/rig/rig.h"
 
 enum {
-    MOST_PLAYERS = 1024, /* which keeps a gathering to about a tenth of a millisecond */
+    MOST_PLAYERS = 1024,    /* which keeps a gathering to about a tenth of a millisecond */
     MOST_CONTRIBUTIONS = 4, /* a larger rig does not notice the calls */
     SLEEPERS_TO_EACH = 3,
     PRICE_OF_A_MOVE = 4 /* in updates of one stray */

@@ -1,4 +1,5 @@
 /* The blend system: lays each rig's contributions over its base. */
+#include "systems/evaluate/finder.h"
 #include "systems/evaluate/parts.h"
 #include "systems/evaluate/systems.h"
 
@@ -8,54 +9,69 @@ enum {
     MOVES_A_LOOKUP = 4
 };
 
-/* Appends the terms of the contributions that were sampled, and returns the new number of terms.
- * `*opens_layer` carries the opening of a layer past those that were not. */
-static inline uint32_t collect(const reel_context *context, const reel_contribution *contributions,
-                               uint32_t count, reel_term *terms, uint32_t term_count,
-                               bool *opens_layer)
+/* Turns contributions into terms, leaving out those that were not sampled. */
+typedef struct collector {
+    reel_finder samples;
+    uint32_t slice;
+    bool opens_layer; /* the next term does, for one that was left out */
+} collector;
+
+static inline collector make_collector(const reel_context *context)
 {
     const reel_animator *animator = context->user;
-    for (uint32_t at = 0; at < count; at++) {
-        const reel_contribution *contribution = &contributions[at];
-        const reel_samples *samples =
-            reel_entity_get(context->manager, contribution->section, animator->components.samples);
-        *opens_layer |= contribution->opens_layer;
-        if (!samples || samples->slice != context->slice)
-            continue;
-        terms[term_count++] = (reel_term){.samples = samples->values,
-                                          .moves = contribution->moves,
-                                          .move_count = contribution->move_count,
-                                          .weight = samples->weight,
-                                          .blend = (reel_blend)contribution->blend,
-                                          .opens_layer = *opens_layer,
-                                          .routed = contribution->routed};
-        *opens_layer = false;
-    }
-    return term_count;
+    return (collector){
+        reel_finder_make(context->manager, animator->components.samples, sizeof(reel_samples)),
+        (uint32_t)context->slice, false};
+}
+
+/* Whether it wrote a term. */
+static inline bool collect(collector *from, const reel_contribution *contribution, reel_term *term)
+{
+    const reel_samples *samples = reel_finder_get(&from->samples, contribution->section);
+    from->opens_layer |= contribution->opens_layer;
+    if (!samples || samples->slice != from->slice || !(samples->weight > 0))
+        return false;
+    *term = (reel_term){.samples = samples->values,
+                        .moves = contribution->moves,
+                        .move_count = contribution->move_count,
+                        .weight = samples->weight,
+                        .blend = (reel_blend)contribution->blend,
+                        .opens_layer = from->opens_layer,
+                        .routed = contribution->routed};
+    from->opens_layer = false;
+    return true;
 }
 
 static void blend_whole(reel_context *context, const reel_rig_data *rigs, const reel_pose *poses,
                         uint32_t count)
 {
-    const reel_animator *animator = context->user;
-    float *workspace = NULL; /* the rigs take turns in it, which keeps it in cache */
-    size_t room = 0;
+    const reel_kernels *kernels = ((const reel_animator *)context->user)->kernels;
+    collector sections = make_collector(context);
+    /* Like rigs take turns in one workspace, which keeps it in cache. */
+    const reel_edition *edition = NULL;
+    uint32_t room = 0;
+    reel_canvas canvas = {0};
+    reel_term *terms = NULL;
     for (uint32_t row = 0; row < count; row++) {
         const reel_rig_data *rig = &rigs[row];
-        const reel_layout *layout = rig->edition->layout;
-        const size_t wanted = reel_blend_scratch(layout, rig->contribution_count);
-        if (wanted > room) {
-            workspace = reel_context_scratch(context, wanted);
-            room = workspace ? wanted : 0;
+        if (rig->edition != edition || rig->contribution_count > room) {
+            edition = rig->edition;
+            room = rig->contribution_count;
+            canvas.pose_floats = edition->layout->pose_floats;
+            canvas.workspace =
+                reel_context_scratch(context, reel_blend_scratch(edition->layout, room));
+            if (!canvas.workspace) {
+                edition = NULL;
+                continue;
+            }
+            terms = reel_blend_terms(canvas.workspace, edition->layout);
         }
-        if (!workspace)
-            continue;
-        reel_term *terms = reel_blend_terms(workspace, layout);
-        bool opens_layer = false;
-        const uint32_t term_count =
-            collect(context, rig->contributions, rig->contribution_count, terms, 0, &opens_layer);
-        const reel_canvas canvas = {poses[row].values, rig->base, workspace, layout->pose_floats};
-        animator->kernels->blend(&canvas, terms, term_count);
+        size_t term_count = 0;
+        for (uint32_t at = 0; at < rig->contribution_count; at++)
+            term_count += collect(&sections, &rig->contributions[at], &terms[term_count]);
+        canvas.pose = poses[row].values;
+        canvas.base = rig->base;
+        kernels->blend(&canvas, terms, term_count);
     }
 }
 
@@ -102,10 +118,13 @@ static void blend_staged(reel_context *context, const reel_rig_data *rig, const 
         return;
 
     reel_term *terms = reel_blend_terms(cursor->workspace, layout);
+    collector sections = make_collector(context);
+    sections.opens_layer = cursor->opens_layer;
     for (; cursor->collected < rig->contribution_count && moves < MOVES_AT_ONCE;
          moves += MOVES_A_LOOKUP)
-        cursor->term_count = collect(context, &rig->contributions[cursor->collected++], 1, terms,
-                                     cursor->term_count, &cursor->opens_layer);
+        cursor->term_count += collect(&sections, &rig->contributions[cursor->collected++],
+                                      &terms[cursor->term_count]);
+    cursor->opens_layer = sections.opens_layer;
 
     const reel_canvas canvas = {pose->values, rig->extras->staging->base, cursor->workspace,
                                 layout->pose_floats};

@@ -20,8 +20,8 @@ typedef struct reel_part {
 /* What the sample system leaves for the blend system. It counts only within its slice. */
 typedef struct reel_samples {
     const float *values;
-    uint64_t slice;
-    float weight;
+    uint32_t slice; /* its low bits */
+    float weight;   /* with zero there are no values */
 } reel_samples;
 
 typedef enum reel_matching_stage {

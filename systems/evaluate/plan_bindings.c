@@ -21,9 +21,10 @@ reel_status reel_plan_pick_bound(reel_animator *animator, reel_plan *plan)
     if (plan->item == plan->rigs.count)
         return reel_plan_go_to(plan, REEL_PLAN_HAND_OVER);
     plan->work--;
-    const reel_rig_data *rig = present_rig(animator, plan);
+    reel_rig_data *rig = reel_rig_at(animator, plan->rigs.items[plan->item].entity);
     reel_rig_extras *extras = rig->extras;
-    if (!extras || !extras->bindings || !(plan->is_rebuilding || extras->bindings_changed)) {
+    rig->has_errands = extras != NULL; /* the commit sees whether it has to go on looking */
+    if (!rig->is_bound || !(plan->is_rebuilding || extras->bindings_changed)) {
         plan->item++;
         return REEL_OK;
     }

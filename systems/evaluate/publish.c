@@ -1,5 +1,6 @@
 /* The publish system, and the commit that follows it on the flushing thread.
  * An island that fits a slice is evaluated in place, since no flush ends in the middle of it. */
+#include "systems/evaluate/finder.h"
 #include "systems/evaluate/spawns.h"
 #include "systems/evaluate/systems.h"
 #include "systems/rig/bindings.h"
@@ -11,12 +12,10 @@ void reel_publish_rows(reel_context *context, const reel_view *view)
     const reel_rig_data *rigs = reel_view_read(view, 0);
     for (uint32_t row = 0; row < view->count; row++) {
         const reel_rig_data *rig = &rigs[row];
-        if (!rig->extras)
-            continue;
         if (rig->is_staged)
             memcpy(rig->storage, rig->extras->staging->storage,
                    reel_storage_bytes(rig->edition->layout));
-        if (rig->extras->bindings)
+        if (rig->is_bound)
             reel_bindings_write_memory(rig);
     }
 }
@@ -39,6 +38,7 @@ static void commit_member(reel_animator *animator, reel_entity entity, reel_rig_
     if (extras->may_despawn)
         reel_spawns_dismiss(animator, extras);
     reel_letters_move(&animator->outbox.letters, &extras->due);
+    rig->has_errands = rig->is_joined || extras->has_handlers;
 }
 
 static void commit_island(reel_animator *animator, reel_entity entity, reel_rig_data *rig,
@@ -64,12 +64,18 @@ void reel_commit_islands(void *user, const reel_entity *owners, size_t count)
     reel_animator *animator = user;
     reel_write_batch batch;
     batch.count = 0;
+    const reel_finder fresh =
+        reel_finder_make(animator->manager, animator->components.rig, sizeof(reel_rig_data));
+    reel_finder rigs = fresh;
     for (size_t at = 0; at < count; at++) {
-        reel_rig_data *rig = reel_rig_at(animator, owners[at]);
-        if (rig && rig->extras)
+        /* Its stamp is no change that anyone should hear of, so this need not count as a write. */
+        reel_rig_data *rig = (reel_rig_data *)reel_finder_get(&rigs, owners[at]);
+        if (rig && rig->has_errands) {
             commit_island(animator, owners[at], rig, &batch);
-        else if (rig)
+            rigs = fresh; /* the host may have been called */
+        } else if (rig) {
             list_changed(&animator->changed, owners[at], rig);
+        }
     }
     reel_write_batch_send(animator, &batch);
     if (animator->outbox.letters.first)

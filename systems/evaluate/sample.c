@@ -1,5 +1,6 @@
 /* The sample system: reads each section's keys at its instance's time. The samples go to scratch,
  * which the blend system reads while it is still in cache, so no instance stores any. */
+#include "systems/evaluate/finder.h"
 #include "systems/evaluate/parts.h"
 #include "systems/evaluate/systems.h"
 
@@ -15,14 +16,17 @@ void reel_sample_rows(reel_context *context, const reel_view *view)
     if (!values) /* a host's system has taken what was set aside */
         return;
 
-    for (uint32_t row = 0; row < view->count; row++) {
+    reel_finder instances =
+        reel_finder_make(context->manager, animator->components.instance, sizeof(reel_instance));
+    void (*const sample)(const reel_group *, reel_ticks, float *) = animator->kernels->sample;
+    const uint32_t slice = (uint32_t)context->slice;
+    for (uint32_t row = 0, count = view->count; row < count; row++) {
         const reel_entry *entry = parts[row].entry;
-        const reel_instance *instance =
-            reel_entity_get(context->manager, parts[row].holder, animator->components.instance);
+        const reel_instance *instance = reel_finder_get(&instances, parts[row].holder);
         const float weight = instance->weight * reel_entry_weight(entry, instance->time);
+        samples[row] = (reel_samples){values, slice, weight};
         if (weight > 0) {
-            animator->kernels->sample(entry->group, reel_entry_time(entry, instance->time), values);
-            samples[row] = (reel_samples){values, context->slice, weight};
+            sample(entry->group, reel_entry_time(entry, instance->time), values);
             values += entry->group->sample_floats;
         }
     }

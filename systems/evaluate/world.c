@@ -76,7 +76,7 @@ void reel_world_rows(reel_context *context, const reel_view *view)
     for (uint32_t row = 0; row < view->count; row++) {
         const reel_rig_data *rig = &rigs[row];
         const reel_island *island = reel_island_of(rig);
-        if (!reel_island_is_led_by(rig))
+        if (island ? !reel_island_is_led_by(rig) : rig->edition->layout->skeleton.node_count == 0)
             continue;
         if (context->staged)
             place_staged(context, rig);

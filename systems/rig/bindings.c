@@ -63,13 +63,15 @@ void reel_bindings_write_memory(const reel_rig_data *rig)
     const reel_layout *layout = rig->edition->layout;
     const float *values = reel_rig_published(rig).values;
     reel_binding *bindings = rig->extras->bindings;
-    bool has_handlers = false;
-    for (uint32_t at = 0; at < layout->property_count; at++) {
-        has_handlers |= bindings[at].kind == REEL_BOUND_TO_HANDLER;
-        if (take_turn(&bindings[at], REEL_BOUND_TO_MEMORY))
-            reel_property_export(&layout->properties[at], values, bindings[at].address);
+    for (uint32_t at = 0, count = layout->property_count; at < count; at++) {
+        reel_binding *binding = &bindings[at];
+        if (binding->is_float && binding->state == REEL_BINDING_HELD)
+            memcpy(binding->address, values + binding->offset, sizeof(float));
+        else if (take_turn(binding, REEL_BOUND_TO_MEMORY))
+            reel_property_export(&layout->properties[at], values, binding->address);
     }
-    rig->extras->owes_writes = has_handlers;
+    if (rig->has_errands)
+        rig->extras->owes_writes = rig->extras->has_handlers;
 }
 
 void reel_write_batch_send(reel_animator *animator, reel_write_batch *batch)
@@ -125,7 +127,7 @@ static void unbind(const reel_rig_data *rig, uint32_t index)
 }
 
 static reel_status bind(reel_animator *animator, reel_rig_data *rig, uint32_t index,
-                        reel_binding binding)
+                        reel_binding_kind kind, void *address)
 {
     reel_rig_extras *extras = reel_rig_need_extras(animator, rig);
     if (!extras || !reel_storage_own_base(animator, rig))
@@ -134,10 +136,18 @@ static reel_status bind(reel_animator *animator, reel_rig_data *rig, uint32_t in
         extras->bindings = reel_bindings_create(animator, rig->edition->layout);
         if (!extras->bindings)
             return REEL_NO_MEMORY(animator);
+        rig->is_bound = true;
         rig->needs_plan = true; /* it costs more now */
     }
     unbind(rig, index);
-    extras->bindings[index] = binding;
+    const reel_layout_property *property = &rig->edition->layout->properties[index];
+    extras->bindings[index] =
+        (reel_binding){.address = address,
+                       .offset = property->offset,
+                       .kind = (uint8_t)kind,
+                       .is_float = kind == REEL_BOUND_TO_MEMORY &&
+                                   property->type == REEL_TYPE_FLOAT && property->count == 1};
+    extras->has_handlers |= kind == REEL_BOUND_TO_HANDLER;
     extras->bindings_changed = true;
     reel_island_touch(animator, rig);
     return REEL_OK;
@@ -151,7 +161,7 @@ reel_status reel_rig_bind(reel_animator *animator, reel_rig rig, const char *tar
     REEL_TRY(reel_rig_open_latest(animator, rig, &data));
     REEL_TRY(reel_property_look_up(animator, data->edition->layout, target, property, &index));
     REEL_TRY(reel_property_check_form(animator, data->edition->layout, index, memory, size));
-    return bind(animator, data, index, (reel_binding){memory, REEL_BOUND_TO_MEMORY, 0});
+    return bind(animator, data, index, REEL_BOUND_TO_MEMORY, memory);
 }
 
 reel_status reel_rig_bind_handler(reel_animator *animator, reel_rig rig, const char *target,
@@ -162,7 +172,7 @@ reel_status reel_rig_bind_handler(reel_animator *animator, reel_rig rig, const c
     REEL_TRY(reel_rig_open_latest(animator, rig, &data));
     REEL_EXPECT(animator, animator->on_write, "the animator's on_write");
     REEL_TRY(reel_property_look_up(animator, data->edition->layout, target, property, &index));
-    return bind(animator, data, index, (reel_binding){user, REEL_BOUND_TO_HANDLER, 0});
+    return bind(animator, data, index, REEL_BOUND_TO_HANDLER, user);
 }
 
 reel_status reel_rig_unbind(reel_animator *animator, reel_rig rig, const char *target,

@@ -17,9 +17,11 @@ typedef enum reel_binding_state {
 } reel_binding_state;
 
 typedef struct reel_binding {
-    void *address; /* the memory, or the handler's `user` */
-    reel_binding_kind kind;
-    reel_binding_state state;
+    void *address;   /* the memory, or the handler's `user` */
+    uint32_t offset; /* the property's */
+    uint8_t kind;    /* a reel_binding_kind */
+    uint8_t state;   /* a reel_binding_state */
+    bool is_float;   /* one float in the host's memory, which is the usual kind */
 } reel_binding;
 
 /* An unbound binding for each property, or NULL. A rig that has bindings owns its base. */
@@ -30,7 +32,7 @@ void reel_bindings_release(reel_animator *animator, const reel_layout *layout,
 /* NULL unless the property is bound. */
 static inline reel_binding *reel_binding_of(const reel_rig_data *rig, uint32_t property)
 {
-    reel_binding *bindings = rig->extras ? rig->extras->bindings : NULL;
+    reel_binding *bindings = rig->is_bound ? rig->extras->bindings : NULL;
     return bindings && bindings[property].kind != REEL_UNBOUND ? &bindings[property] : NULL;
 }
 

@@ -31,7 +31,9 @@ static reel_island *make_island(reel_animator *animator, reel_entity leader, siz
 
 static void enrol(reel_animator *animator, reel_island *island, reel_entity rig)
 {
-    reel_rig_extras *extras = extras_of(animator, rig);
+    reel_rig_data *data = reel_rig_at(animator, rig);
+    reel_rig_extras *extras = data->extras;
+    data->is_joined = data->has_errands = true;
     extras->island = island;
     extras->member = (uint32_t)island->members.count;
     island->members.items[island->members.count++] = rig;
@@ -176,8 +178,10 @@ static void scatter(reel_animator *animator, reel_island *island, const link *li
 {
     const reel_entity *members = island->members.items;
     for (size_t at = 0; at < island->members.count; at++) {
-        extras_of(animator, members[at])->island = NULL;
-        extras_of(animator, members[at])->member = 0;
+        reel_rig_data *rig = reel_rig_at(animator, members[at]);
+        rig->is_joined = false;
+        rig->extras->island = NULL;
+        rig->extras->member = 0;
         if (links[links[at].root].island)
             enrol(animator, links[links[at].root].island, members[at]);
     }

@@ -19,7 +19,7 @@ typedef struct reel_island {
 
 static inline reel_island *reel_island_of(const reel_rig_data *rig)
 {
-    return rig->extras ? rig->extras->island : NULL;
+    return rig->is_joined ? rig->extras->island : NULL;
 }
 
 static inline reel_unit reel_island_unit(const reel_rig_data *rig)

@@ -33,6 +33,7 @@ typedef struct reel_rig_extras {
     reel_attachment attachment;
     uint32_t member; /* its index in the island */
     bool bindings_changed;
+    bool has_handlers;
     bool may_despawn;
     bool has_passed_on; /* its own unit's update, to the leader's */
     bool owes_writes;   /* the publish system has left some for the host's handler */
@@ -54,9 +55,13 @@ typedef struct reel_rig_data {
     uint32_t contribution_bytes;
     uint32_t changed_stamp;
     int8_t priority;
-    bool is_critical;
     bool needs_plan; /* its contributions are out of date */
-    bool is_staged;  /* its island is too big for a slice */
+    bool is_critical;
+    /* These spare the systems a look at the extras. */
+    bool is_joined : 1;   /* it is in an island */
+    bool is_staged : 1;   /* its island is too big for a slice */
+    bool is_bound : 1;    /* it has bindings */
+    bool has_errands : 1; /* its commit has more to do than to list it */
 } reel_rig_data;
 
 /* Both give NULL for a stale handle. Systems, which may be on any thread, only peek. */

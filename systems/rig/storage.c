@@ -11,9 +11,8 @@ enum {
 reel_nanoseconds reel_rig_cost(const reel_rig_data *rig)
 {
     const reel_layout *layout = rig->edition->layout;
-    const bool is_bound = rig->extras && rig->extras->bindings;
     return 15 + layout->pose_floats / 16 + 3 * (reel_nanoseconds)layout->skeleton.node_count +
-           (is_bound ? 2 * (reel_nanoseconds)layout->property_count : 0);
+           (rig->is_bound ? 2 * (reel_nanoseconds)layout->property_count : 0);
 }
 
 static void place_nodes(const reel_animator *animator, const reel_rig_data *rig)
@@ -169,8 +168,10 @@ static void carry_over(const reel_rig_data *old, reel_rig_data *renewed, reel_bi
                            reel_rig_published(old).values);
         if (!reel_property_is_equal(property, old->base, from->base))
             reel_property_copy(counterpart, (float *)renewed->base, property, old->base);
-        if (bindings)
+        if (bindings) {
             bindings[index] = old->extras->bindings[at];
+            bindings[index].offset = counterpart->offset;
+        }
     }
 }
 
@@ -189,7 +190,7 @@ static bool change_layout(reel_animator *animator, reel_entity entity, reel_rig_
 {
     reel_rig_data renewed = {.edition = rig->edition->source->latest, .extras = rig->extras};
     const reel_layout *layout = renewed.edition->layout;
-    const bool is_bound = rig->extras && rig->extras->bindings;
+    const bool is_bound = rig->is_bound;
     reel_binding *bindings = is_bound ? reel_bindings_create(animator, layout) : NULL;
     reel_table by_id = {0};
     const bool is_ready =

@@ -137,3 +137,33 @@ TEST(flushing_one_rig_leaves_the_others_stale)
     ASSERT_NEAR(stage_x(&s), 10);
     stage_close(&s);
 }
+
+TEST(the_few_that_play_among_many_come_to_lie_side_by_side)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    reel_rig playing[8];
+    for (size_t at = 0; at < 100 * COUNT_OF(playing); at++) {
+        const reel_rig rig = stage_add_rig(&s);
+        const reel_player player = stage_play_on(&s, rig, "rise", NULL);
+        if (at % 100 == 0)
+            playing[at / 100] = rig;
+        else
+            ASSERT_OK(reel_player_pause(s.animator, player));
+    }
+    for (int frame = 0; frame < 8; frame++)
+        stage_step(&s, 0.25);
+
+    const reel_manager *manager =
+        reel_linker_manager(reel_runner_linker(reel_animator_runner(s.animator)));
+    size_t most_after = 0;
+    for (size_t at = 0; at < COUNT_OF(playing); at++) {
+        reel_neighbours after;
+        reel_entity_get_with_neighbours(manager, reel_rig_entity(playing[at]),
+                                        reel_animator_pose_component(s.animator), &after);
+        most_after = after.count > most_after ? after.count : most_after;
+        ASSERT_NEAR(stage_value(&s, playing[at], "lamp", "x"), 50);
+    }
+    ck_assert_uint_eq(most_after, COUNT_OF(playing) - 1);
+    stage_close(&s);
+}

@@ -259,3 +259,26 @@ TEST(compaction_packs_half_empty_allocations)
         EXPECT(get_number(&world, entities[at], OWNED) == (int32_t)at);
     world_close(&world);
 }
+
+TEST(an_entitys_neighbours_are_those_whose_values_follow)
+{
+    reel_manager *manager = NULL;
+    ASSERT_OK(reel_manager_create(NULL, &manager, NULL));
+    const reel_component number = reel_component_find(manager, "reel.float");
+    reel_archetype_desc desc = reel_archetype_defaults();
+    desc.components = REEL_COMPONENTS(number);
+    reel_archetype archetype;
+    reel_entity made[4];
+    ASSERT_OK(reel_archetype_register(manager, &desc, &archetype));
+    ASSERT_OK(reel_entities_create(manager, archetype, REEL_NO_ENTITY, 4, made));
+
+    reel_neighbours after;
+    const float *value = reel_entity_get_with_neighbours(manager, made[1], number, &after);
+    ck_assert_uint_eq(after.count, 2);
+    for (size_t at = 0; at < after.count; at++)
+        ck_assert_ptr_eq(reel_entity_get(manager, after.entities[at], number), value + 1 + at);
+    ASSERT_OK(reel_entity_destroy(manager, made[1], REEL_THIS));
+    ck_assert_ptr_null(reel_entity_get_with_neighbours(manager, made[1], number, &after));
+    ck_assert_uint_eq(after.count, 0);
+    reel_manager_destroy(manager);
+}
