@@ -64,7 +64,8 @@ static reel_nanoseconds run_frames(reel_animator *animator, reel_nanoseconds bud
         printf("%9s", "none");
     else
         printf("%6.2f ms", (double)budget / 1e6);
-    printf("  %6.2f ms  %6u frames  %6zu ", (double)times[FRAMES / 2] / 1e6, (unsigned)longest_wait,
+    const reel_nanoseconds median = times[FRAMES / 2];
+    printf("  %6.2f ms  %6u frames  %6zu ", (double)median / 1e6, (unsigned)longest_wait,
            updates / FRAMES);
     for (size_t at = 0; at * CHARACTERS < updates / FRAMES * BAR_WIDTH; at++)
         putchar('#');
