@@ -55,7 +55,7 @@ static reel_status commit_tower(reel_document *document, int levels, int times, 
     ASSERT_OK(reel_document_begin(document, REEL_HISTORY_STEP));
     reel_sequence previous = {0};
     for (int level = 0; level <= levels; level++) {
-        char name[16];
+        char name[24];
         (void)snprintf(name, sizeof name, "level %d", level);
         const reel_sequence sequence = add_sequence(document, name, 1);
         for (int i = 0; level > 0 && i < times; i++)
@@ -117,7 +117,7 @@ TEST(masks_cannot_claim_a_huge_table)
     reel_document *document = new_document(NULL);
     ASSERT_OK(reel_document_begin(document, REEL_HISTORY_STEP));
     for (int i = 0; i < 8200; i++) {
-        char name[16];
+        char name[24];
         (void)snprintf(name, sizeof name, "%d", i);
         reel_mask_desc mask = reel_mask_defaults();
         mask.name = name;
@@ -158,7 +158,7 @@ static size_t peak_bytes_of(int count)
     const reel_sequence sequence = add_sequence(document, "main", 2 * (reel_ticks)count);
     reel_target_desc target = reel_target_defaults();
     for (int i = 0; i < count; i++) {
-        char name[16];
+        char name[24];
         (void)snprintf(name, sizeof name, "%d", i);
         target.name = name;
         (void)reel_target_add(document, &target, &target.parent);
