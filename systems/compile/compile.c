@@ -92,10 +92,7 @@ static reel_status update_graph(reel_document *document)
 {
     if (!document->compiler.stale_graph)
         return REEL_OK;
-    const reel_object_list *sequences = reel_shelf(document, REEL_OBJECT_SEQUENCE);
-    for (size_t i = 0; i < sequences->count; i++)
-        if (sequences->items[i]->compiled.sequence->stale)
-            REEL_TRY(reel_sequence_survey(document, sequences->items[i]));
+    REEL_TRY(reel_graph_survey(document));
     REEL_TRY(reel_graph_check(document));
     document->compiler.stale_graph = false;
     return REEL_OK;

@@ -28,19 +28,27 @@ static reel_status check_pair(reel_document *document, const reel_object *sectio
 }
 
 static reel_status survey_inner(reel_document *document, reel_sequence_cache *cache,
-                                const reel_object *section, bool muted)
+                                const reel_object *section, bool muted, reel_table *checked_pairs)
 {
     const reel_section_desc *desc = REEL_DESC(section, section);
     const reel_inner inner = {document->objects.items[desc->sequence.id], muted};
     if (!REEL_ARRAY_PUSH(reel_heap(document), &cache->inners, inner))
         return REEL_REFUSE_MEMORY(document, section);
     cache->has_binds |= desc->bind_count > 0;
-    for (size_t i = 0; i < desc->bind_count; i++)
+    for (size_t i = 0; i < desc->bind_count; i++) {
+        const uint64_t pair = (uint64_t)desc->binds[i].inner.id << 32 | desc->binds[i].outer.id;
+        uint32_t checked_for;
+        if (reel_table_find(checked_pairs, pair, &checked_for))
+            continue;
         REEL_TRY(check_pair(document, section, desc->binds[i]));
+        if (!reel_table_insert(reel_heap(document), checked_pairs, pair, section->id))
+            return REEL_REFUSE_MEMORY(document, section);
+    }
     return REEL_OK;
 }
 
-reel_status reel_sequence_survey(reel_document *document, reel_object *sequence)
+/* Fills a sequence's cache from its own tracks. */
+static reel_status survey(reel_document *document, reel_object *sequence, reel_table *checked_pairs)
 {
     reel_sequence_cache *cache = sequence->compiled.sequence;
     cache->inners.count = cache->section_count = 0;
@@ -54,9 +62,21 @@ reel_status reel_sequence_survey(reel_document *document, reel_object *sequence)
         if (REEL_DESC(track, track)->kind != REEL_TRACK_SEQUENCE)
             continue;
         for (size_t s = 0; s < track->children.count; s++)
-            REEL_TRY(survey_inner(document, cache, track->children.items[s], muted));
+            REEL_TRY(survey_inner(document, cache, track->children.items[s], muted, checked_pairs));
     }
     return REEL_OK;
+}
+
+reel_status reel_graph_survey(reel_document *document)
+{
+    const reel_object_list *sequences = reel_shelf(document, REEL_OBJECT_SEQUENCE);
+    reel_table checked_pairs = {0}; /* many sections may bind the same two large targets */
+    reel_status status = REEL_OK;
+    for (size_t i = 0; status == REEL_OK && i < sequences->count; i++)
+        if (sequences->items[i]->compiled.sequence->stale)
+            status = survey(document, sequences->items[i], &checked_pairs);
+    reel_table_release(reel_heap(document), &checked_pairs);
+    return status;
 }
 
 enum {

@@ -7,8 +7,8 @@
 /* Lays the targets out, and leaves each target's and property's placement on its object. */
 reel_status reel_layout_compile(reel_document *document, const reel_layout **out);
 
-/* Fills a sequence's cache from its own tracks, and checks its binds. */
-reel_status reel_sequence_survey(reel_document *document, reel_object *sequence);
+/* Finds what each stale sequence plays, and checks its binds. */
+reel_status reel_graph_survey(reel_document *document);
 
 /* Refuses cycles, and nesting past the limits. It finds which sequences have events. */
 reel_status reel_graph_check(reel_document *document);
