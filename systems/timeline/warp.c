@@ -141,7 +141,8 @@ static reel_warp_piece piece_beyond_keys(const reel_curve *warp, bool after)
     const reel_ticks time = warp->times[key];
     reel_warp_piece piece = {.from = after ? time : -FAR, .to = after ? FAR : time};
     piece.line = (reel_line){key_ticks(warp, key), time, 0, 1};
-    if ((after ? warp->after : warp->before) != REEL_EXTRAPOLATE_LINEAR || warp->key_count == 1)
+    if ((after ? warp->after : warp->before) != REEL_EXTRAPOLATE_LINEAR ||
+        warp->times[0] == warp->times[warp->key_count - 1])
         return piece;
 
     const uint32_t segment = after ? key - 1 : 0;

@@ -302,6 +302,26 @@ TEST(a_time_warp_replaces_offset_and_speed)
     model_destroy(m);
 }
 
+TEST_LOOP(a_time_warp_is_extended_as_any_curve_is, 3)
+{
+    static const struct {
+        reel_extrapolation after;
+        double second_key, time;
+        float inner;
+    } cases[] = {{REEL_EXTRAPOLATE_LINEAR, 0, 3, 1.5F}, /* keys at one time hold */
+                 {REEL_EXTRAPOLATE_CYCLE, 1, 1, 1.5F},  /* the last key is still shown */
+                 {REEL_EXTRAPOLATE_OSCILLATE, 1, 2, 0.5F}};
+    model *m = model_create(4);
+    model_section *section = model_nest(m, 0, add_ruler(m, 2), 0, 4);
+    section->desc.after = cases[iteration].after;
+    model_add_key(&section->warp, 0, 0.5F)->interp = REEL_INTERP_CUBIC;
+    model_key *last = model_add_key(&section->warp, cases[iteration].second_key, 1.5F);
+    last->has_in = true;
+    last->in[0] = 1;
+    ASSERT_LEVEL(m, cases[iteration].time, cases[iteration].inner);
+    model_destroy(m);
+}
+
 TEST(binds_compose_down_the_tree)
 {
     model *m = model_create(1);
