@@ -2,7 +2,7 @@
 #include "lib/support/error.h"
 #include "lib/support/float_mode.h"
 #include "systems/timeline/nesting.h"
-#include "systems/timeline/sweep.h"
+#include "systems/timeline/sweep/sweep.h"
 
 #include <reel/inspect.h>
 

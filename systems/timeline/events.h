@@ -2,7 +2,7 @@
 #ifndef REEL_TIMELINE_EVENTS_H
 #define REEL_TIMELINE_EVENTS_H
 
-#include "systems/timeline/sweep.h"
+#include "systems/timeline/sweep/sweep.h"
 
 typedef struct reel_firing {
     const reel_timeline_event *event; /* lives as long as the revision */

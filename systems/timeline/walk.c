@@ -2,8 +2,6 @@
 
 #include "systems/timeline/nesting.h"
 
-#include <float.h>
-
 /* Until the walk settles it: the stage of the sub-sequence that holds the visit. */
 #define STAGE_OF_HOLDER (REEL_STAGE_ACTIVE - 1)
 
@@ -11,12 +9,14 @@ enum {
     PAGE_ENTRIES = 256
 };
 
-/* Keeps a product of weights finite, so that it can still be multiplied by zero. */
+/* Far above any useful weight, and low enough that sums of weighted values stay finite. */
+#define HEAVIEST 1e18F
+
 static float bounded(float weight)
 {
     if (!(weight > 0))
         return 0;
-    return weight < FLT_MAX ? weight : FLT_MAX;
+    return weight < HEAVIEST ? weight : HEAVIEST;
 }
 
 static float ramp(reel_ticks from_edge, reel_ticks duration, reel_ease ease)

@@ -1,9 +1,7 @@
-/* Each function here that sweeps something returns how many hits there are in it, and appends the
- * first `room` of them, in order and in its caller's time. With no room it only counts. */
-#include "systems/timeline/sweep.h"
+/* From a course to its legs, and from a leg to its keys and sections. */
+#include "systems/timeline/sweep/sweeper.h"
 
 #include "lib/support/float_mode.h"
-#include "systems/timeline/nesting.h"
 
 enum {
     /* Legs and warp pieces, a tenth of a second's worth, before a sweep gives up. */
@@ -12,53 +10,11 @@ enum {
     MOST_REMEMBERED_COUNTS = 1 << 14
 };
 
-typedef struct sweeper {
-    const reel_allocator *allocator;
-    reel_event_sweep *sweep;
-    const reel_event_sweep_request *request;
-    size_t depth;
-    uint64_t effort_to_collect, effort_to_count;
-    bool gave_up, out_of_memory;
-} sweeper;
-
-static uint64_t sweep_leg(sweeper *s, uint32_t timeline, reel_leg leg, size_t room);
-
-static uint64_t count_sum(uint64_t a, uint64_t b)
-{
-    return a + b < a ? UINT64_MAX : a + b;
-}
+static uint64_t sweep_leg(reel_sweeper *s, uint32_t timeline, reel_leg leg, size_t room);
 
 static uint64_t count_product(uint64_t count, reel_wide times)
 {
     return count != 0 && times > UINT64_MAX / count ? UINT64_MAX : count * (uint64_t)times;
-}
-
-static size_t room_after(size_t room, uint64_t count)
-{
-    return count < room ? room - (size_t)count : 0;
-}
-
-static size_t held(const sweeper *s)
-{
-    return s->sweep->hits.list.count;
-}
-
-static reel_hit *hit_at(const sweeper *s, size_t index)
-{
-    return &s->sweep->hits.list.items[index];
-}
-
-static bool spend_effort(sweeper *s, size_t room)
-{
-    if (s->out_of_memory || (room == 0 && s->request->skips_count))
-        return false;
-    uint64_t *effort = room > 0 ? &s->effort_to_collect : &s->effort_to_count;
-    if (*effort == 0) {
-        s->gave_up = true;
-        return false;
-    }
-    --*effort;
-    return true;
 }
 
 /* Cuts a leg down to [from, to]. False if nothing is left. */
@@ -77,8 +33,8 @@ static bool clip_leg(reel_leg *leg, reel_ticks from, reel_ticks to)
     return length > 0 || (length == 0 && leg->includes_start);
 }
 
-static uint64_t sweep_pass(sweeper *s, uint32_t timeline, const reel_course *course, reel_wide pass,
-                           size_t room)
+static uint64_t sweep_pass(reel_sweeper *s, uint32_t timeline, const reel_course *course,
+                           reel_wide pass, size_t room)
 {
     const size_t first = held(s);
     const uint64_t count = sweep_leg(s, timeline, reel_course_leg(course, pass), room);
@@ -88,7 +44,8 @@ static uint64_t sweep_pass(sweeper *s, uint32_t timeline, const reel_course *cou
     return count;
 }
 
-static uint64_t sweep_course(sweeper *s, uint32_t timeline, const reel_course *course, size_t room)
+uint64_t reel_sweep_course(reel_sweeper *s, uint32_t timeline, const reel_course *course,
+                           size_t room)
 {
     uint64_t count = sweep_pass(s, timeline, course, 0, room);
     reel_wide pass = 1;
@@ -109,132 +66,21 @@ static uint64_t sweep_course(sweeper *s, uint32_t timeline, const reel_course *c
     return count;
 }
 
-/* Hits get the time from the section's start: through `piece`, or `moment` if there is none. */
-static uint64_t sweep_stroke(sweeper *s, const reel_nesting *nesting, const reel_stroke *stroke,
-                             const reel_warp_piece *piece, reel_leg moment, size_t room)
-{
-    const reel_ticks duration = s->request->revision->timelines[nesting->timeline]->duration;
-    const reel_course course = reel_course_of_stroke(stroke, duration, nesting->loop);
-    const size_t first = held(s);
-    s->depth++;
-    const uint64_t count = sweep_course(s, nesting->timeline, &course, room);
-    s->depth--;
-    for (size_t i = first; i < held(s); i++) {
-        reel_hit *hit = hit_at(s, i);
-        hit->time =
-            piece ? reel_warp_piece_outer(piece, hit->time, moment.direction) : moment.start;
-        /* A curved piece can rest on a key for a tick or two, and may have reached it earlier. */
-        if (reel_exact_compare(hit->time, moment.start) * moment.direction < 0)
-            hit->time = moment.start;
-    }
-    return count;
-}
-
-/* `outer` is the part of a section's leg that lies in the piece. */
-static reel_stroke stroke_along(const reel_warp_piece *piece, reel_leg outer)
-{
-    const int slope = reel_warp_piece_slope(piece);
-    const reel_leg inner = {reel_warp_piece_inner(piece, outer.start),
-                            reel_warp_piece_inner(piece, outer.end),
-                            slope < 0 ? -outer.direction : outer.direction, outer.includes_start};
-    return (reel_stroke){.leg = inner, .standing = slope == 0};
-}
-
-/* A warp's step from one piece to the next crosses all that lies between, in no time. */
-static uint64_t sweep_jump(sweeper *s, const reel_nesting *nesting, reel_stroke jump,
-                           reel_leg moment, size_t room)
-{
-    jump.leg.direction = reel_exact_compare(jump.leg.end, jump.leg.start);
-    return jump.leg.direction == 0 ? 0 : sweep_stroke(s, nesting, &jump, NULL, moment, room);
-}
-
-static bool is_at(reel_exact time, reel_ticks tick)
-{
-    return time.part == 0 && time.ticks == tick;
-}
-
-/* The piece that a move from `time` goes into. */
-static reel_warp_piece piece_ahead(const reel_nesting *nesting, reel_exact time, int direction)
-{
-    return reel_nesting_piece(nesting,
-                              (reel_ticks)(direction > 0 ? time.ticks : reel_exact_up(time) - 1));
-}
-
-/* `leg` counts from the section's start, and lies within its `length`. */
-static uint64_t sweep_pieces(sweeper *s, const reel_nesting *nesting, reel_ticks length,
-                             reel_leg leg, size_t room)
-{
-    const int direction = leg.direction;
-    const reel_ticks far_edge = direction > 0 ? length : 0;
-    bool opens = is_at(leg.start, length - far_edge);
-    const bool only_closes = !opens && is_at(leg.start, far_edge);
-    reel_warp_piece piece = piece_ahead(nesting, leg.start, only_closes ? -direction : direction);
-    uint64_t count = 0;
-    while (spend_effort(s, room_after(room, count))) {
-        const reel_ticks border = direction > 0 ? piece.to : piece.from;
-        const bool goes_on = reel_exact_compare(leg.end, reel_exact_ticks(border)) * direction >= 0;
-        reel_leg part = leg;
-        if (goes_on)
-            part.end = reel_exact_ticks(border);
-        const bool closes = is_at(part.end, far_edge);
-        reel_stroke stroke = stroke_along(&piece, part);
-
-        reel_warp_piece next = piece;
-        reel_stroke jump = {.leg = {stroke.leg.end, stroke.leg.end, 1, false}, .closes = closes};
-        if (goes_on) {
-            next = piece_ahead(nesting, part.end, direction);
-            jump.leg.end = reel_warp_piece_inner(&next, part.end);
-        }
-        const bool jumps = reel_exact_compare(jump.leg.start, jump.leg.end) != 0;
-        const bool wraps = jumps && (direction > 0 ? piece.wraps_to : piece.wraps_from);
-
-        stroke.opens = opens;
-        stroke.closes = closes || wraps;
-        if (!stroke.standing || part.includes_start)
-            count =
-                count_sum(count, sweep_stroke(s, nesting, &stroke, stroke.standing ? NULL : &piece,
-                                              part, room_after(room, count)));
-        leg.start = part.end;
-        /* Nothing lies before a section's start, so played backwards it makes no jump there. */
-        if (!wraps && !(closes && direction < 0))
-            count = count_sum(count, sweep_jump(s, nesting, jump, leg, room_after(room, count)));
-        if (!goes_on || closes)
-            break;
-        leg.includes_start = opens = wraps;
-        piece = next;
-    }
-    return count;
-}
-
-/* `leg` lies within the section. */
-static uint64_t sweep_section(sweeper *s, reel_nested section, reel_leg leg, size_t room)
-{
-    const reel_entry *entry = section.entry;
-    leg.start = reel_exact_add(leg.start, -entry->start);
-    leg.end = reel_exact_add(leg.end, -entry->start);
-    const size_t first = held(s);
-    const uint64_t count = sweep_pieces(s, entry->nesting, entry->end - entry->start, leg, room);
-    for (size_t i = first; i < held(s); i++) {
-        hit_at(s, i)->time = reel_exact_add(hit_at(s, i)->time, entry->start);
-        hit_at(s, i)->order = section.order;
-    }
-    return count;
-}
-
 /* Only counts what comes after `cutoff`, so that many sections cost little more than one. */
-static uint64_t sweep_section_until(sweeper *s, reel_nested section, reel_leg leg,
+static uint64_t sweep_section_until(reel_sweeper *s, reel_nested section, reel_leg leg,
                                     reel_exact cutoff, size_t room)
 {
     if (reel_exact_compare(cutoff, leg.end) * leg.direction >= 0)
-        return sweep_section(s, section, leg, room);
+        return reel_sweep_section(s, section, leg, room);
     if (reel_exact_compare(cutoff, leg.start) * leg.direction < 0)
-        return sweep_section(s, section, leg, 0);
+        return reel_sweep_section(s, section, leg, 0);
     const reel_leg early = {leg.start, cutoff, leg.direction, leg.includes_start};
     const reel_leg late = {cutoff, leg.end, leg.direction, false};
-    return count_sum(sweep_section(s, section, early, room), sweep_section(s, section, late, 0));
+    return count_sum(reel_sweep_section(s, section, early, room),
+                     reel_sweep_section(s, section, late, 0));
 }
 
-static bool leads_to_keys(const sweeper *s, const reel_entry *entry)
+static bool leads_to_keys(const reel_sweeper *s, const reel_entry *entry)
 {
     const reel_event_sweep_request *request = s->request;
     if (!request->mark)
@@ -243,7 +89,7 @@ static bool leads_to_keys(const sweeper *s, const reel_entry *entry)
 }
 
 /* Sorts the hits from `first` on, and keeps `room` of them. */
-static void keep_earliest(sweeper *s, size_t first, int direction, size_t room)
+static void keep_earliest(reel_sweeper *s, size_t first, int direction, size_t room)
 {
     if (!reel_hits_sort(s->allocator, &s->sweep->hits, first, direction))
         s->out_of_memory = true;
@@ -252,7 +98,7 @@ static void keep_earliest(sweeper *s, size_t first, int direction, size_t room)
 }
 
 /* The leg's hits so far begin at `first`. */
-static uint64_t sweep_sections(sweeper *s, const reel_timeline *timeline, reel_leg leg,
+static uint64_t sweep_sections(reel_sweeper *s, const reel_timeline *timeline, reel_leg leg,
                                size_t first, size_t room)
 {
     const reel_exact low = leg.direction > 0 ? leg.start : leg.end;
@@ -295,7 +141,7 @@ static uint32_t keys_before(const reel_timeline_event *keys, uint32_t count, ree
     return low;
 }
 
-static uint64_t sweep_keys(sweeper *s, uint32_t timeline, reel_leg leg, size_t room)
+static uint64_t sweep_keys(reel_sweeper *s, uint32_t timeline, reel_leg leg, size_t room)
 {
     const reel_event_sweep_request *request = s->request;
     const reel_timeline_event *keys = request->revision->timelines[timeline]->events;
@@ -329,7 +175,7 @@ static uint64_t sweep_keys(sweeper *s, uint32_t timeline, reel_leg leg, size_t r
     return count;
 }
 
-static uint64_t sweep_contents(sweeper *s, uint32_t timeline, reel_leg leg, size_t room)
+static uint64_t sweep_contents(reel_sweeper *s, uint32_t timeline, reel_leg leg, size_t room)
 {
     if (!spend_effort(s, room))
         return 0;
@@ -348,7 +194,7 @@ static bool is_same_leg(const reel_leg *a, const reel_leg *b)
 }
 
 /* Loops within loops meet the same few legs again at each level. */
-static uint64_t count_leg(sweeper *s, uint32_t timeline, reel_leg leg)
+static uint64_t count_leg(reel_sweeper *s, uint32_t timeline, reel_leg leg)
 {
     reel_event_sweep *sweep = s->sweep;
     const int64_t key_parts[] = {timeline, (int64_t)leg.start.ticks, (int64_t)leg.end.ticks,
@@ -370,7 +216,7 @@ static uint64_t count_leg(sweeper *s, uint32_t timeline, reel_leg leg)
     return counted.count;
 }
 
-static uint64_t sweep_leg(sweeper *s, uint32_t timeline, reel_leg leg, size_t room)
+static uint64_t sweep_leg(reel_sweeper *s, uint32_t timeline, reel_leg leg, size_t room)
 {
     if (!clip_leg(&leg, 0, s->request->revision->timelines[timeline]->duration))
         return 0;
@@ -388,14 +234,14 @@ bool reel_event_sweep_run(const reel_allocator *allocator, reel_event_sweep *swe
         reel_table_clear(&sweep->counts_by_leg);
     }
     const size_t most_hits = request->limit < UINT32_MAX ? request->limit : UINT32_MAX;
-    sweeper s = {.allocator = allocator,
-                 .sweep = sweep,
-                 .request = request,
-                 .effort_to_collect = EFFORT + (uint64_t)most_hits * EFFORT_FOR_EACH_HIT,
-                 .effort_to_count = EFFORT};
+    reel_sweeper s = {.allocator = allocator,
+                      .sweep = sweep,
+                      .request = request,
+                      .effort_to_collect = EFFORT + (uint64_t)most_hits * EFFORT_FOR_EACH_HIT,
+                      .effort_to_count = EFFORT};
     const reel_course course = reel_course_of_travel(request->travel);
     const reel_float_mode mode = reel_float_mode_enter();
-    const uint64_t count = sweep_course(&s, request->timeline, &course, most_hits);
+    const uint64_t count = reel_sweep_course(&s, request->timeline, &course, most_hits);
     reel_float_mode_leave(mode);
     if (s.out_of_memory) {
         sweep->hits.list.count = 0;

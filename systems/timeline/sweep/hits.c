@@ -1,5 +1,5 @@
 /* A merge sort, because qsort is not stable and may allocate behind the host's back. */
-#include "systems/timeline/hits.h"
+#include "systems/timeline/sweep/hits.h"
 
 #include <string.h>
 

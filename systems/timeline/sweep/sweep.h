@@ -12,7 +12,7 @@
 #include "lib/support/table.h"
 #include "systems/compile/revision.h"
 #include "systems/timeline/course.h"
-#include "systems/timeline/hits.h"
+#include "systems/timeline/sweep/hits.h"
 
 typedef struct reel_leg_count {
     reel_leg leg;
