@@ -23,7 +23,7 @@ void reel_sample_rows(reel_context *context, const reel_view *view)
     for (uint32_t row = 0, count = view->count; row < count; row++) {
         const reel_entry *entry = parts[row].entry;
         const reel_instance *instance = reel_finder_get(&instances, parts[row].holder);
-        const float weight = instance->weight * reel_entry_weight(entry, instance->time);
+        const float weight = reel_entry_weight(entry, instance->time, instance->weight);
         samples[row] = (reel_samples){values, slice, weight};
         if (weight > 0) {
             sample(entry->group, reel_entry_time(entry, instance->time), values);

@@ -6,7 +6,8 @@ bool reel_events_collect(const reel_allocator *allocator, reel_event_search *sea
 {
     search->firings.count = 0;
     search->dropped = 0;
-    if (!revision->has_events[timeline])
+    if (!revision->has_events[timeline] ||
+        reel_event_sweep_is_quiet(allocator, &search->sweep, revision->timelines[timeline], travel))
         return true;
 
     const reel_event_sweep_request request = {

@@ -24,8 +24,8 @@ bool reel_events_collect(const reel_allocator *allocator, reel_event_search *sea
                          const reel_revision *revision, uint32_t timeline,
                          const reel_travel *travel, size_t limit);
 
-/* A number of the host's ticks such that any shorter step of the playhead fires nothing, or
- * REEL_NEVER. It is zero if memory ran out. It empties `firings`. */
+/* The shortest step of the playhead that fires an event, or REEL_NEVER. It may be less, down to
+ * zero, if memory ran out or the sweep gave up. It empties `firings`. */
 reel_ticks reel_events_wait(const reel_allocator *allocator, reel_event_search *search,
                             const reel_revision *revision, uint32_t timeline,
                             const reel_playhead *playhead);

@@ -9,22 +9,13 @@ enum {
     PAGE_ENTRIES = 256
 };
 
-/* Far above any useful weight, and low enough that sums of weighted values stay finite. */
-#define HEAVIEST 1e18F
-
-static float bounded(float weight)
-{
-    if (!(weight > 0))
-        return 0;
-    return weight < HEAVIEST ? weight : HEAVIEST;
-}
-
 static float ramp(reel_ticks from_edge, reel_ticks duration, reel_ease ease)
 {
     if (from_edge >= duration)
         return 1;
     const float progress = from_edge > 0 ? (float)((double)from_edge / (double)duration) : 0;
-    return reel_ease_is_linear(ease) ? progress : bounded(reel_ease_apply(ease, progress));
+    return reel_ease_is_linear(ease) ? progress
+                                     : reel_weight_bounded(reel_ease_apply(ease, progress));
 }
 
 float reel_entry_shaped_weight(const reel_entry *entry, reel_ticks time)
@@ -33,12 +24,12 @@ float reel_entry_shaped_weight(const reel_entry *entry, reel_ticks time)
     float weight = entry->weight;
     if (entry->weight_curve)
         reel_curve_sample(entry->weight_curve, local, &weight);
-    weight = bounded(weight);
+    weight = reel_weight_bounded(weight);
     if (entry->ease_in > 0)
-        weight = bounded(weight * ramp(local, entry->ease_in, entry->ease_in_curve));
+        weight = reel_weight_bounded(weight * ramp(local, entry->ease_in, entry->ease_in_curve));
     if (entry->ease_out > 0) {
         const reel_ticks left = entry->end - entry->start - local;
-        weight = bounded(weight * ramp(left, entry->ease_out, entry->ease_out_curve));
+        weight = reel_weight_bounded(weight * ramp(left, entry->ease_out, entry->ease_out_curve));
     }
     return weight;
 }
@@ -120,7 +111,7 @@ static bool visit_next_entry(const reel_allocator *allocator, reel_walk *walk)
                           .stage = frame->frozen ? STAGE_OF_HOLDER : REEL_STAGE_ACTIVE,
                           .bias = frame->bias,
                           .time = frame->time,
-                          .weight = bounded(frame->weight * reel_entry_weight(entry, frame->time))};
+                          .weight = reel_entry_weight(entry, frame->time, frame->weight)};
     if (entry->kind == REEL_ENTRY_SEQUENCE)
         enter_sequence(walk, frame, visit);
     else if (entry->kept)

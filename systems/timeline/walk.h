@@ -15,7 +15,7 @@ typedef struct reel_visit {
     int64_t bias;
     reel_ticks time;       /* of the sequence that holds it */
     reel_ticks inner_time; /* SEQUENCE: of the sequence that it plays */
-    float weight;          /* its holder's weight times reel_entry_weight */
+    float weight;          /* its reel_entry_weight */
 } reel_visit;
 
 typedef struct reel_walk_start {
@@ -82,12 +82,22 @@ static inline reel_ticks reel_entry_time(const reel_entry *entry, reel_ticks tim
     return (entry->kept ? entry->end : time) - entry->start;
 }
 
+/* The top is far above any useful weight, and low enough for weighted sums to stay finite. */
+static inline float reel_weight_bounded(float weight)
+{
+    const float heaviest = 1e18F;
+    if (!(weight > 0))
+        return 0;
+    return weight < heaviest ? weight : heaviest;
+}
+
 float reel_entry_shaped_weight(const reel_entry *entry, reel_ticks time);
 
-/* An entry's own weight and ramps, never below zero, given its sequence's time. */
-static inline float reel_entry_weight(const reel_entry *entry, reel_ticks time)
+/* An entry's weight with its ramps, given the time and the weight of its sequence. */
+static inline float reel_entry_weight(const reel_entry *entry, reel_ticks time, float holder_weight)
 {
-    return entry->plain_weight ? entry->weight : reel_entry_shaped_weight(entry, time);
+    const float own = entry->plain_weight ? entry->weight : reel_entry_shaped_weight(entry, time);
+    return reel_weight_bounded(holder_weight * own);
 }
 
 #endif

@@ -11,7 +11,7 @@ static uint64_t sweep_stroke(reel_sweeper *s, const reel_nesting *nesting,
     const reel_course course = reel_course_of_stroke(stroke, duration, nesting->loop);
     const size_t first = held(s);
     s->depth++;
-    const uint64_t count = reel_sweep_course(s, nesting->timeline, &course, room);
+    const uint64_t count = reel_event_sweep_course(s, nesting->timeline, &course, room);
     s->depth--;
     for (size_t i = first; i < held(s); i++) {
         reel_hit *hit = hit_at(s, i);
@@ -100,7 +100,7 @@ static uint64_t sweep_pieces(reel_sweeper *s, const reel_nesting *nesting, reel_
     return count;
 }
 
-uint64_t reel_sweep_section(reel_sweeper *s, reel_nested section, reel_leg leg, size_t room)
+uint64_t reel_event_sweep_section(reel_sweeper *s, reel_nested section, reel_leg leg, size_t room)
 {
     const reel_entry *entry = section.entry;
     leg.start = reel_exact_add(leg.start, -entry->start);

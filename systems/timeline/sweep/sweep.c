@@ -44,8 +44,8 @@ static uint64_t sweep_pass(reel_sweeper *s, uint32_t timeline, const reel_course
     return count;
 }
 
-uint64_t reel_sweep_course(reel_sweeper *s, uint32_t timeline, const reel_course *course,
-                           size_t room)
+uint64_t reel_event_sweep_course(reel_sweeper *s, uint32_t timeline, const reel_course *course,
+                                 size_t room)
 {
     uint64_t count = sweep_pass(s, timeline, course, 0, room);
     reel_wide pass = 1;
@@ -71,13 +71,13 @@ static uint64_t sweep_section_until(reel_sweeper *s, reel_nested section, reel_l
                                     reel_exact cutoff, size_t room)
 {
     if (reel_exact_compare(cutoff, leg.end) * leg.direction >= 0)
-        return reel_sweep_section(s, section, leg, room);
+        return reel_event_sweep_section(s, section, leg, room);
     if (reel_exact_compare(cutoff, leg.start) * leg.direction < 0)
-        return reel_sweep_section(s, section, leg, 0);
+        return reel_event_sweep_section(s, section, leg, 0);
     const reel_leg early = {leg.start, cutoff, leg.direction, leg.includes_start};
     const reel_leg late = {cutoff, leg.end, leg.direction, false};
-    return count_sum(reel_sweep_section(s, section, early, room),
-                     reel_sweep_section(s, section, late, 0));
+    return count_sum(reel_event_sweep_section(s, section, early, room),
+                     reel_event_sweep_section(s, section, late, 0));
 }
 
 static bool leads_to_keys(const reel_sweeper *s, const reel_entry *entry)
@@ -225,6 +225,22 @@ static uint64_t sweep_leg(reel_sweeper *s, uint32_t timeline, reel_leg leg, size
     return s->request->skips_count ? 0 : count_leg(s, timeline, leg);
 }
 
+bool reel_event_sweep_is_quiet(const reel_allocator *allocator, reel_event_sweep *sweep,
+                               const reel_timeline *timeline, const reel_travel *travel)
+{
+    const bool forward = travel->direction > 0;
+    const reel_span span = {forward ? travel->start : travel->end,
+                            (forward ? travel->end : travel->start) + 1};
+    const uint32_t next = keys_before(timeline->events, timeline->event_count, span.from);
+    if (travel->seams > 0 ||
+        (next < timeline->event_count && timeline->events[next].time <= span.to))
+        return false;
+    const bool quiet =
+        reel_timeline_nested(timeline, span, allocator, &sweep->nested) && sweep->nested.count == 0;
+    sweep->nested.count = 0;
+    return quiet;
+}
+
 bool reel_event_sweep_run(const reel_allocator *allocator, reel_event_sweep *sweep,
                           const reel_event_sweep_request *request, reel_event_sweep_result *result)
 {
@@ -241,7 +257,7 @@ bool reel_event_sweep_run(const reel_allocator *allocator, reel_event_sweep *swe
                       .effort_to_count = EFFORT};
     const reel_course course = reel_course_of_travel(request->travel);
     const reel_float_mode mode = reel_float_mode_enter();
-    const uint64_t count = reel_sweep_course(&s, request->timeline, &course, most_hits);
+    const uint64_t count = reel_event_sweep_course(&s, request->timeline, &course, most_hits);
     reel_float_mode_leave(mode);
     if (s.out_of_memory) {
         sweep->hits.list.count = 0;

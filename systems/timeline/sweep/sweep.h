@@ -50,6 +50,10 @@ typedef struct reel_event_sweep_result {
     bool gave_up;
 } reel_event_sweep_result;
 
+/* A quick look that settles most steps: true if no seam, key or section lies near the travel. */
+bool reel_event_sweep_is_quiet(const reel_allocator *allocator, reel_event_sweep *sweep,
+                               const reel_timeline *timeline, const reel_travel *travel);
+
 /* Replaces `hits` with the first `limit` of the travel, in order. False if memory ran out. */
 bool reel_event_sweep_run(const reel_allocator *allocator, reel_event_sweep *sweep,
                           const reel_event_sweep_request *request, reel_event_sweep_result *result);

@@ -16,11 +16,11 @@ typedef struct reel_sweeper {
     bool gave_up, out_of_memory;
 } reel_sweeper;
 
-uint64_t reel_sweep_course(reel_sweeper *s, uint32_t timeline, const reel_course *course,
-                           size_t room);
+uint64_t reel_event_sweep_course(reel_sweeper *s, uint32_t timeline, const reel_course *course,
+                                 size_t room);
 
 /* `leg` lies within the section. */
-uint64_t reel_sweep_section(reel_sweeper *s, reel_nested section, reel_leg leg, size_t room);
+uint64_t reel_event_sweep_section(reel_sweeper *s, reel_nested section, reel_leg leg, size_t room);
 
 static inline uint64_t count_sum(uint64_t a, uint64_t b)
 {
