@@ -145,7 +145,7 @@ static uint32_t take_record(reel_runner *runner)
         return index;
     }
     if (queue->count == queue->capacity &&
-        !reserve_records(runner, (size_t)queue->capacity + queue->capacity / 4))
+        !reserve_records(runner, (size_t)queue->capacity + queue->capacity / 8))
         return REEL_NO_UNIT;
     queue->records[queue->count] = (reel_unit_record){.serial = 1};
     return queue->count++;

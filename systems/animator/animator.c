@@ -13,6 +13,23 @@ void reel_animator_forget_changes(reel_animator *animator)
     changed->stamp = changed->stamp % UINT32_MAX + 1; /* never a new rig's zero */
 }
 
+/* It grows by less than other arrays, since its slack counts toward every rig's size. */
+bool reel_animator_reserve_changes(reel_animator *animator, size_t rigs)
+{
+    reel_changed_rigs *changed = &animator->changed;
+    if (changed->claims + rigs <= changed->rigs.capacity)
+        return true;
+    reel_changed_rigs larger = {.rigs.count = changed->rigs.count};
+    if (!REEL_ARRAY_RESERVE(&animator->allocator, &larger.rigs,
+                            changed->claims + changed->claims / 8 + rigs + 16))
+        return false;
+    if (changed->rigs.count > 0)
+        memcpy(larger.rigs.items, changed->rigs.items, changed->rigs.count * sizeof(reel_rig));
+    REEL_ARRAY_RELEASE(&animator->allocator, &changed->rigs);
+    changed->rigs = larger.rigs;
+    return true;
+}
+
 static void begin_flush(void *user)
 {
     reel_animator *animator = user;
@@ -197,10 +214,9 @@ static bool reserve_blocks(reel_animator *animator, const reel_layout *layout, s
                            size_t players)
 {
     const size_t players_a_rig = rigs > 0 ? (players + rigs - 1) / rigs : 0;
-    reel_changed_rigs *changed = &animator->changed;
     return reel_slabs_reserve(&animator->slabs, reel_storage_bytes(layout), rigs) &&
            reel_slabs_reserve(&animator->slabs, players_a_rig * sizeof(reel_contribution), rigs) &&
-           REEL_ARRAY_RESERVE(&animator->allocator, &changed->rigs, changed->claims + rigs);
+           reel_animator_reserve_changes(animator, rigs);
 }
 
 reel_status reel_animator_reserve(reel_animator *animator, reel_document *document, size_t rigs,

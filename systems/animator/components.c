@@ -58,7 +58,7 @@ reel_status reel_animator_register(reel_animator *animator)
     REEL_TRY(add_component(animator, "reel.gathered", 0, &has->gathered));
     REEL_TRY(add_component(animator, "reel.instance", sizeof(reel_instance), &has->instance));
     REEL_TRY(add_component(animator, "reel.part", sizeof(reel_part), &has->part));
-    REEL_TRY(add_component(animator, "reel.samples", sizeof(reel_samples), &has->samples));
+    REEL_TRY(add_component(animator, "reel.section", 0, &has->section));
 
     reel_animator_archetypes *is = &animator->archetypes;
     REEL_TRY(add_archetype(animator, REEL_COMPONENTS(has->pose, has->rig), &is->rig));
@@ -67,8 +67,14 @@ reel_status reel_animator_register(reel_animator *animator)
     REEL_TRY(
         add_archetype(animator, REEL_COMPONENTS(has->player, has->instance), &is->sleeping_player));
     REEL_TRY(add_archetype(animator, REEL_COMPONENTS(has->part, has->instance), &is->sub_sequence));
-    REEL_TRY(add_archetype(animator, REEL_COMPONENTS(has->part, has->samples), &is->section));
+    REEL_TRY(add_archetype(animator, REEL_COMPONENTS(has->part, has->section), &is->section));
     REEL_TRY(add_archetype(animator, REEL_COMPONENTS(has->part), &is->marker));
+
+    /* Growing up to full size would leave a block of each smaller size unused in the pools. */
+    const reel_archetype usual[] = {is->rig, is->awake_player, is->section};
+    for (size_t at = 0; at < sizeof usual / sizeof *usual; at++)
+        REEL_TRY(reel_from_manager(
+            animator, reel_archetype_reserve(animator->manager, usual[at], ALLOCATION_ROWS)));
 
     const reel_query_term rig = {has->rig, REEL_WRITE, REEL_ALL};
     const reel_query_term player[] = {{has->player, REEL_WRITE, REEL_ALL},

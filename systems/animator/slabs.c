@@ -17,7 +17,7 @@
 
 enum {
     SMALLEST_SLAB = 512,
-    LARGEST_SLAB = 32768
+    LARGEST_SLAB = 16384
 };
 
 typedef struct reel_free_block {

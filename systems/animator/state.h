@@ -22,7 +22,7 @@ typedef struct reel_animator_components {
     reel_component gathered; /* a tag that only moves rows; see gather.h */
     reel_component instance; /* reel_instance, of a player or a sub-sequence */
     reel_component part;     /* reel_part, of everything beneath a player */
-    reel_component samples;  /* reel_samples, of a section */
+    reel_component section;  /* a tag on the parts that have values */
 } reel_animator_components;
 
 typedef struct reel_animator_archetypes {
@@ -120,6 +120,9 @@ reel_status reel_from_runner(reel_animator *animator, reel_status status);
 
 /* Fills `awake` with the players that are. False if memory ran out. */
 bool reel_animator_list_awake(reel_animator *animator);
+
+/* Makes room in the list of changed rigs for this many more. */
+bool reel_animator_reserve_changes(reel_animator *animator, size_t rigs);
 
 /* Empties the list of changed rigs. */
 void reel_animator_forget_changes(reel_animator *animator);

@@ -11,7 +11,7 @@ enum {
 
 /* Turns contributions into terms, leaving out those that were not sampled. */
 typedef struct collector {
-    reel_finder samples;
+    reel_finder parts;
     uint32_t slice;
     bool opens_layer; /* the next term does, for one that was left out */
 } collector;
@@ -20,24 +20,26 @@ static inline collector make_collector(const reel_context *context)
 {
     const reel_animator *animator = context->user;
     return (collector){
-        reel_finder_make(context->manager, animator->components.samples, sizeof(reel_samples)),
+        reel_finder_make(context->manager, animator->components.part, sizeof(reel_part)),
         (uint32_t)context->slice, false};
 }
 
 /* Whether it wrote a term. */
-static inline bool collect(collector *from, const reel_contribution *contribution, reel_term *term)
+static inline bool collect(collector *from, const reel_rig_data *rig, uint32_t index,
+                           reel_term *term)
 {
-    const reel_samples *samples = reel_finder_get(&from->samples, contribution->section);
+    const reel_contribution *contribution = &rig->contributions[index];
+    const reel_part *part = reel_finder_get(&from->parts, contribution->section);
     from->opens_layer |= contribution->opens_layer;
-    if (!samples || samples->slice != from->slice || !(samples->weight > 0))
+    if (!part || part->slice != from->slice || !(part->weight > 0))
         return false;
-    *term = (reel_term){.samples = samples->values,
-                        .moves = contribution->moves,
+    *term = (reel_term){.samples = part->samples,
+                        .moves = reel_rig_moves(rig, contribution, part->entry->group),
                         .move_count = contribution->move_count,
-                        .weight = samples->weight,
+                        .weight = part->weight,
                         .blend = (reel_blend)contribution->blend,
                         .opens_layer = from->opens_layer,
-                        .routed = contribution->routed};
+                        .routed = contribution->moves_offset != 0};
     from->opens_layer = false;
     return true;
 }
@@ -68,9 +70,9 @@ static void blend_whole(reel_context *context, const reel_rig_data *rigs, const 
         }
         size_t term_count = 0;
         for (uint32_t at = 0; at < rig->contribution_count; at++)
-            term_count += collect(&sections, &rig->contributions[at], &terms[term_count]);
+            term_count += collect(&sections, rig, at, &terms[term_count]);
         canvas.pose = poses[row].values;
-        canvas.base = rig->base;
+        canvas.base = reel_rig_base(rig);
         kernels->blend(&canvas, terms, term_count);
     }
 }
@@ -84,8 +86,8 @@ static void begin_staged(reel_context *context, const reel_rig_data *rig, const 
                             .workspace = reel_context_scratch(
                                 context, reel_blend_scratch(layout, rig->contribution_count))};
     if (layout->pose_floats > 0) {
-        memcpy(staging->base, rig->base, reel_pose_bytes(layout));
-        memcpy(pose->values, rig->base, reel_pose_bytes(layout));
+        memcpy(staging->base, reel_rig_base(rig), reel_pose_bytes(layout));
+        memcpy(pose->values, reel_rig_base(rig), reel_pose_bytes(layout));
     }
 }
 
@@ -122,8 +124,8 @@ static void blend_staged(reel_context *context, const reel_rig_data *rig, const 
     sections.opens_layer = cursor->opens_layer;
     for (; cursor->collected < rig->contribution_count && moves < MOVES_AT_ONCE;
          moves += MOVES_A_LOOKUP)
-        cursor->term_count += collect(&sections, &rig->contributions[cursor->collected++],
-                                      &terms[cursor->term_count]);
+        cursor->term_count +=
+            collect(&sections, rig, cursor->collected++, &terms[cursor->term_count]);
     cursor->opens_layer = sections.opens_layer;
 
     const reel_canvas canvas = {pose->values, rig->extras->staging->base, cursor->workspace,

@@ -15,14 +15,12 @@ typedef struct reel_part {
     const reel_entry *entry;
     reel_entity holder; /* its parent, which is an instance */
     uint64_t key;       /* the same for the same section in every revision */
-} reel_part;
 
-/* What the sample system leaves for the blend system. It counts only within its slice. */
-typedef struct reel_samples {
-    const float *values;
+    /* What the sample system leaves for the blend system. It counts only within its slice. */
+    const float *samples;
     uint32_t slice; /* its low bits */
-    float weight;   /* with zero there are no values */
-} reel_samples;
+    float weight;   /* with zero there are no samples */
+} reel_part;
 
 typedef enum reel_matching_stage {
     REEL_MATCH_IN_ORDER, /* the parts are compared with the visits, which usually is all */

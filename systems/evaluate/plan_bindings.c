@@ -43,10 +43,11 @@ reel_status reel_plan_find_animated(reel_animator *animator, reel_plan *plan)
         if (plan->work <= 0)
             return REEL_OK;
         const reel_contribution *contribution = &rig->contributions[plan->cursor];
-        for (uint32_t at = 0; at < contribution->move_count; at++) {
-            const reel_move *move = &contribution->moves[at];
-            plan->animated.items[move->destination / REEL_LANES] |= move->mask;
-        }
+        const reel_part *part =
+            reel_entity_get(animator->manager, contribution->section, animator->components.part);
+        const reel_move *moves = reel_rig_moves(rig, contribution, part->entry->group);
+        for (uint32_t at = 0; at < contribution->move_count; at++)
+            plan->animated.items[moves[at].destination / REEL_LANES] |= moves[at].mask;
         plan->work -= 1 + contribution->move_count / 8;
     }
     return reel_plan_go_to(plan, REEL_PLAN_HOLD);

@@ -76,19 +76,20 @@ reel_status reel_plan_deal(reel_animator *animator, reel_plan *plan)
         const reel_piece *piece = &pieces->all.items[plan->cursor];
         reel_planned_rig *planned = planned_rig(animator, plan, piece->rig);
         reel_rig_data *rig = reel_rig_at(animator, piece->rig);
-        const reel_move *moves = reel_piece_moves(pieces, piece);
+        size_t offset = 0;
         if (!piece->compiled_moves) {
-            reel_move *own = (reel_move *)(rig->contributions + planned->contributions);
-            moves = memcpy(own + planned->dealt_moves, moves, piece->move_count * sizeof *own);
+            offset = planned->contributions * sizeof(reel_contribution) +
+                     planned->dealt_moves * sizeof(reel_move);
+            memcpy((char *)rig->contributions + offset, reel_piece_moves(pieces, piece),
+                   piece->move_count * sizeof(reel_move));
             planned->dealt_moves += piece->move_count;
         }
         rig->contributions[rig->contribution_count++] =
             (reel_contribution){.section = piece->section,
-                                .moves = moves,
-                                .move_count = piece->move_count,
+                                .moves_offset = (uint32_t)offset,
+                                .move_count = (uint16_t)piece->move_count,
                                 .blend = piece->blend,
-                                .opens_layer = reel_pieces_open_layer(pieces, plan->cursor),
-                                .routed = !piece->compiled_moves};
+                                .opens_layer = reel_pieces_open_layer(pieces, plan->cursor)};
     }
     return reel_plan_go_to(plan, REEL_PLAN_ANNOUNCE);
 }

@@ -7,8 +7,7 @@
 void reel_sample_rows(reel_context *context, const reel_view *view)
 {
     const reel_animator *animator = context->user;
-    const reel_part *parts = reel_view_read(view, 0);
-    reel_samples *samples = reel_view_write(view, 1);
+    reel_part *parts = reel_view_write(view, 0);
     size_t floats = 0;
     for (uint32_t row = 0; row < view->count; row++)
         floats += parts[row].entry->group->sample_floats;
@@ -24,7 +23,9 @@ void reel_sample_rows(reel_context *context, const reel_view *view)
         const reel_entry *entry = parts[row].entry;
         const reel_instance *instance = reel_finder_get(&instances, parts[row].holder);
         const float weight = reel_entry_weight(entry, instance->time, instance->weight);
-        samples[row] = (reel_samples){values, slice, weight};
+        parts[row].samples = values;
+        parts[row].slice = slice;
+        parts[row].weight = weight;
         if (weight > 0) {
             sample(entry->group, reel_entry_time(entry, instance->time), values);
             values += entry->group->sample_floats;

@@ -35,12 +35,12 @@ static reel_status add_system(reel_animator *animator,
 reel_status reel_systems_add(reel_animator *animator)
 {
     const reel_animator_components *has = &animator->components;
-    const reel_query_term part = {has->part, REEL_READ, REEL_ALL};
-    const reel_query_term samples = {has->samples, REEL_WRITE, REEL_ALL};
+    const reel_query_term part = {has->part, REEL_WRITE, REEL_ALL};
+    const reel_query_term section = {has->section, REEL_READ, REEL_ALL};
     const reel_query_term rig = {has->rig, REEL_READ, REEL_ALL};
     const reel_query_term pose = {has->pose, REEL_WRITE, REEL_ALL};
     const reel_query_term finished_pose = {has->pose, REEL_READ, REEL_ALL};
-    REEL_TRY(add_system(animator, reel_sample_rows, part, samples, 0));
+    REEL_TRY(add_system(animator, reel_sample_rows, part, section, 0));
     REEL_TRY(add_system(animator, reel_blend_rows, rig, pose, 0));
     REEL_TRY(add_system(animator, reel_world_rows, rig, pose, 0));
     return add_system(animator, reel_publish_rows, rig, finished_pose, REEL_SYSTEM_PUBLISHES);

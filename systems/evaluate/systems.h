@@ -4,7 +4,7 @@
 
 #include "systems/rig/storage.h"
 
-/* Over sections: reel_part, then reel_samples. */
+/* Over sections: reel_part. */
 void reel_sample_rows(reel_context *context, const reel_view *view);
 
 /* Over rigs: reel_rig_data, then reel_pose. */

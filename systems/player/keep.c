@@ -80,8 +80,8 @@ static void blend(const reel_animator *animator, const keeping *kept, const reel
                   size_t first, size_t end)
 {
     const reel_layout *layout = rig->edition->layout;
-    const reel_canvas canvas = {kept->scratch, rig->base, kept->scratch + layout->pose_floats,
-                                layout->pose_floats};
+    const reel_canvas canvas = {kept->scratch, reel_rig_base(rig),
+                                kept->scratch + layout->pose_floats, layout->pose_floats};
     reel_term *terms = reel_blend_terms(canvas.workspace, layout);
     float *samples = canvas.workspace + reel_blend_scratch(layout, end - first) / sizeof(float);
     for (size_t at = first; at < end; at++) {

@@ -30,7 +30,7 @@ void reel_binding_set_animated(const reel_rig_data *rig, uint32_t property, bool
     if (is_animated) {
         const void *value = reel_binding_idle_value(rig, property);
         if (value)
-            reel_property_import(&rig->edition->layout->properties[property], (float *)rig->base,
+            reel_property_import(&rig->edition->layout->properties[property], rig->extras->base,
                                  value);
         binding->state = REEL_BINDING_HELD;
     } else if (binding->state == REEL_BINDING_HELD) {
@@ -116,10 +116,10 @@ static void unbind(const reel_rig_data *rig, uint32_t index)
     const reel_layout_property *property = &layout->properties[index];
     if (binding->kind == REEL_BOUND_TO_MEMORY) {
         if (binding->state != REEL_BINDING_IDLE)
-            reel_property_export(property, rig->base, binding->address);
+            reel_property_export(property, rig->extras->base, binding->address);
         /* A string that was taken from the host need not outlive the binding. */
         if (property->type == REEL_TYPE_STRING) {
-            reel_property_copy(property, (float *)rig->base, property, layout->base);
+            reel_property_copy(property, rig->extras->base, property, layout->base);
             reel_property_copy(property, reel_rig_published(rig).values, property, layout->base);
         }
     }

@@ -55,7 +55,7 @@ reel_status reel_rig_get_base(reel_animator *animator, reel_rig rig, const char 
     if (hosts)
         memmove(value, hosts, size);
     else
-        reel_property_export(&data->edition->layout->properties[index], data->base, value);
+        reel_property_export(&data->edition->layout->properties[index], reel_rig_base(data), value);
     return REEL_OK;
 }
 

@@ -100,8 +100,7 @@ reel_status reel_rig_create(reel_animator *animator, reel_document *document, re
     REEL_TRY(reel_animator_check_changeable(animator));
     REEL_EXPECT(animator, document, "the document");
     REEL_EXPECT(animator, rig, "the place for the rig");
-    reel_changed_rigs *changed = &animator->changed;
-    if (!REEL_ARRAY_RESERVE(&animator->allocator, &changed->rigs, changed->claims + 1))
+    if (!reel_animator_reserve_changes(animator, 1))
         return REEL_NO_MEMORY(animator);
     reel_rig_data data = {.edition = reel_edition_open(animator, document), .needs_plan = true};
     if (!data.edition)
@@ -116,7 +115,7 @@ reel_status reel_rig_create(reel_animator *animator, reel_document *document, re
         return status;
     }
     animator->rig_count++;
-    changed->claims++;
+    animator->changed.claims++;
     *rig = reel_rig_handle(entity);
     return REEL_OK;
 }

@@ -9,12 +9,15 @@
 /* One section's part in a rig's pose. */
 typedef struct reel_contribution {
     reel_entity section;
-    const reel_move *moves;
-    uint32_t move_count;
+    /* If it was routed: where its moves lie, in bytes from the rig's first contribution. With zero
+     * it has its group's. */
+    uint32_t moves_offset;
+    uint16_t move_count;
     uint8_t blend; /* a reel_blend */
     bool opens_layer;
-    bool routed; /* its moves lie after the rig's contributions */
 } reel_contribution;
+
+_Static_assert(REEL_GROUP_LANES <= UINT16_MAX, "a contribution may have a move for each lane");
 
 /* Where a rig hangs. Once the parent is destroyed it hangs nowhere. */
 typedef struct reel_attachment {
@@ -28,6 +31,7 @@ typedef struct reel_rig_extras {
     struct reel_plan *plan;        /* the one that it is in the middle of, if it leads */
     struct reel_staging *staging;  /* where it is evaluated, if that may take several flushes */
     struct reel_binding *bindings; /* one a property, or NULL */
+    float *base;                   /* NULL while the layout's will do */
     struct reel_texts *texts;
     reel_matrix *transform;
     reel_attachment attachment;
@@ -46,7 +50,6 @@ typedef struct reel_rig_extras {
 
 typedef struct reel_rig_data {
     reel_edition *edition;            /* whose layout its poses have */
-    const float *base;                /* the layout's, until the rig needs one of its own */
     reel_contribution *contributions; /* in the order of blending */
     reel_rig_extras *extras;
     float *storage; /* what was published: the matrices, then the values */
@@ -60,6 +63,7 @@ typedef struct reel_rig_data {
     /* These spare the systems a look at the extras. */
     bool is_joined : 1;   /* it is in an island */
     bool is_staged : 1;   /* its island is too big for a slice */
+    bool has_base : 1;    /* of its own */
     bool is_bound : 1;    /* it has bindings */
     bool has_errands : 1; /* its commit has more to do than to list it */
 } reel_rig_data;
@@ -73,6 +77,20 @@ static inline const reel_rig_data *reel_rig_peek(const reel_animator *animator, 
 static inline reel_rig_data *reel_rig_at(reel_animator *animator, reel_entity rig)
 {
     return reel_entity_get_mut(animator->manager, rig, animator->components.rig);
+}
+
+static inline const float *reel_rig_base(const reel_rig_data *rig)
+{
+    return rig->has_base ? rig->extras->base : rig->edition->layout->base;
+}
+
+static inline const reel_move *reel_rig_moves(const reel_rig_data *rig,
+                                              const reel_contribution *contribution,
+                                              const reel_group *group)
+{
+    if (contribution->moves_offset == 0)
+        return group->moves;
+    return (const reel_move *)((const char *)rig->contributions + contribution->moves_offset);
 }
 
 static inline reel_rig reel_rig_handle(reel_entity entity)

@@ -45,7 +45,7 @@ static bool add_staging(reel_animator *animator, reel_rig_data *rig)
         return false;
     }
     staging->storage = memcpy(storage, rig->storage, reel_storage_bytes(layout));
-    staging->base = memcpy(storage + reel_storage_bytes(layout) / sizeof(float), rig->base,
+    staging->base = memcpy(storage + reel_storage_bytes(layout) / sizeof(float), reel_rig_base(rig),
                            reel_pose_bytes(layout));
     rig->extras->staging = staging;
     return true;
@@ -65,7 +65,6 @@ static void release_staging(reel_animator *animator, reel_rig_data *rig)
 static bool show_base(reel_animator *animator, reel_rig_data *rig)
 {
     const reel_layout *layout = rig->edition->layout;
-    rig->base = layout->base;
     rig->storage = reel_slabs_take(&animator->slabs, reel_storage_bytes(layout));
     if (rig->storage && layout->pose_floats > 0)
         memcpy(reel_rig_published(rig).values, layout->base, reel_pose_bytes(layout));
@@ -85,8 +84,8 @@ static void release_poses(reel_animator *animator, const reel_rig_data *rig)
 {
     const reel_layout *layout = rig->edition->layout;
     reel_slabs_give(&animator->slabs, rig->storage, reel_storage_bytes(layout));
-    if (rig->base != layout->base)
-        reel_slabs_give(&animator->slabs, (float *)rig->base, reel_pose_bytes(layout));
+    if (rig->has_base)
+        reel_slabs_give(&animator->slabs, rig->extras->base, reel_pose_bytes(layout));
 }
 
 void reel_storage_release(reel_animator *animator, reel_rig_data *rig)
@@ -127,14 +126,15 @@ void reel_storage_stage_transform(const reel_rig_data *rig)
 float *reel_storage_own_base(reel_animator *animator, reel_rig_data *rig)
 {
     const reel_layout *layout = rig->edition->layout;
-    if (rig->base == layout->base) {
-        float *base = reel_slabs_take(&animator->slabs, reel_pose_bytes(layout));
-        if (!base)
-            return NULL;
-        rig->base =
-            layout->pose_floats > 0 ? memcpy(base, layout->base, reel_pose_bytes(layout)) : base;
-    }
-    return (float *)rig->base;
+    if (rig->has_base)
+        return rig->extras->base;
+    if (!reel_rig_need_extras(animator, rig))
+        return NULL;
+    float *base = reel_slabs_take(&animator->slabs, reel_pose_bytes(layout));
+    if (base && layout->pose_floats > 0)
+        memcpy(base, layout->base, reel_pose_bytes(layout));
+    rig->has_base = base != NULL;
+    return rig->extras->base = base;
 }
 
 /* A declared property is known by its id, which survives renaming; an implied one by its names. */
@@ -166,8 +166,8 @@ static void carry_over(const reel_rig_data *old, reel_rig_data *renewed, reel_bi
         const reel_layout_property *counterpart = &to->properties[index];
         reel_property_copy(counterpart, reel_rig_published(renewed).values, property,
                            reel_rig_published(old).values);
-        if (!reel_property_is_equal(property, old->base, from->base))
-            reel_property_copy(counterpart, (float *)renewed->base, property, old->base);
+        if (old->has_base && !reel_property_is_equal(property, old->extras->base, from->base))
+            reel_property_copy(counterpart, renewed->extras->base, property, old->extras->base);
         if (bindings) {
             bindings[index] = old->extras->bindings[at];
             bindings[index].offset = counterpart->offset;
@@ -188,15 +188,15 @@ static bool index_by_id(const reel_allocator *allocator, const reel_layout *layo
 
 static bool change_layout(reel_animator *animator, reel_entity entity, reel_rig_data *rig)
 {
-    reel_rig_data renewed = {.edition = rig->edition->source->latest, .extras = rig->extras};
+    reel_rig_extras extras = {.transform = rig->extras ? rig->extras->transform : NULL};
+    reel_rig_data renewed = {.edition = rig->edition->source->latest, .extras = &extras};
     const reel_layout *layout = renewed.edition->layout;
     const bool is_bound = rig->is_bound;
     reel_binding *bindings = is_bound ? reel_bindings_create(animator, layout) : NULL;
     reel_table by_id = {0};
-    const bool is_ready =
-        show_base(animator, &renewed) && (bindings || !is_bound) &&
-        (rig->base == rig->edition->layout->base || reel_storage_own_base(animator, &renewed)) &&
-        index_by_id(&animator->allocator, layout, &by_id);
+    const bool is_ready = show_base(animator, &renewed) && (bindings || !is_bound) &&
+                          (!rig->has_base || reel_storage_own_base(animator, &renewed)) &&
+                          index_by_id(&animator->allocator, layout, &by_id);
     if (!is_ready) {
         reel_bindings_release(animator, layout, bindings);
         release_poses(animator, &renewed);
@@ -212,7 +212,8 @@ static bool change_layout(reel_animator *animator, reel_entity entity, reel_rig_
         rig->extras->bindings = bindings;
     }
     rig->storage = renewed.storage;
-    rig->base = renewed.base;
+    if (rig->has_base)
+        rig->extras->base = extras.base;
     rig->needs_plan = true;
     point_systems(animator, entity, &renewed);
     return true;
