@@ -92,7 +92,8 @@ static float automatic_slope(const reel_curve *curve, uint32_t key, uint32_t com
 
 static void resolve_slopes(const reel_curve_draft *draft)
 {
-    for (uint32_t key = 0; key < draft->key_count; key++) {
+    const uint32_t end = draft->key_count - draft->resolved_tail;
+    for (uint32_t key = draft->resolved_head; key < end; key++) {
         const reel_key_shape *shape = &draft->shapes[key];
         if (!shape->automatic_in && !shape->automatic_out)
             continue;
