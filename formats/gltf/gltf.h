@@ -23,7 +23,7 @@ typedef struct reel_gltf_names {
 
 typedef struct reel_gltf_node {
     reel_target target;
-    bool was_node; /* Before this import, which then leaves its parent alone. */
+    bool was_imported; /* By an earlier import, whose hierarchy stands. */
     bool has_parent;
     size_t next_heir; /* See first_heirs. */
 } reel_gltf_node;

@@ -125,7 +125,7 @@ static void import_node(reel_gltf *gltf, const reel_place *node, const char *nam
     } else {
         reel_edited(node, reel_target_get(gltf->document, state->target, &desc));
     }
-    state->was_node = desc.node;
+    state->was_imported = desc.node; /* A sequence file sets its own flags after its imports. */
     desc.node = true;
     if (is_fixed && !desc.matrix && !has_transform(gltf->document, state->target))
         desc.matrix = matrix;
@@ -145,7 +145,7 @@ static void hang(const reel_gltf *gltf, const reel_place *place, const reel_gltf
                  reel_target parent)
 {
     reel_target_desc desc = reel_target_defaults();
-    if (child->was_node ||
+    if (child->was_imported ||
         !REEL_EDIT(place, reel_target_get(gltf->document, child->target, &desc)) || desc.parent.id)
         return;
     desc.parent = parent;

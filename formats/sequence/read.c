@@ -99,7 +99,7 @@ void reel_read_sequence_file(const reel_place *file)
     read_each(&reader, file, "targets", reel_read_target);
     read_each(&reader, file, "sequences", declare_sequence);
     read_each(&reader, file, "imports", read_import);
-    read_each(&reader, file, "targets", reel_read_parent);
+    read_each(&reader, file, "targets", reel_read_hierarchy);
     read_each(&reader, file, "skins", reel_read_skin);
     read_each(&reader, file, "masks", reel_read_mask);
     read_each(&reader, file, "sequences", fill_sequence);

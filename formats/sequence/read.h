@@ -26,9 +26,9 @@ reel_target reel_find_target(const reel_place *place, const char *name);
 reel_target reel_read_target_name(const reel_place *place);
 reel_property reel_read_property_name(const reel_place *target, const reel_place *property);
 
-/* A target comes in two steps, as it may name a parent that is listed after it. */
+/* A target takes its place in the hierarchy later, once all that may be its parent is there. */
 void reel_read_target(reel_reader *reader, const reel_place *place);
-void reel_read_parent(reel_reader *reader, const reel_place *place);
+void reel_read_hierarchy(reel_reader *reader, const reel_place *place);
 void reel_read_skin(reel_reader *reader, const reel_place *place);
 void reel_read_mask(reel_reader *reader, const reel_place *place);
 

@@ -64,7 +64,6 @@ void reel_read_target(reel_reader *reader, const reel_place *place)
     desc.extra = reel_reader_extra(reader, place, reel_target_fields);
     desc.name = reel_json_string(REEL_AT(place, "name"));
     desc.origin = reel_json_string_or(REEL_AT(place, "origin"), NULL);
-    desc.node = reel_json_bool_or(REEL_AT(place, "node"), false);
     float matrix[MATRIX_FLOATS];
     if (reel_json_has(place, "matrix")) {
         reel_json_floats(REEL_AT(place, "matrix"), MATRIX_FLOATS, matrix);
@@ -78,16 +77,20 @@ void reel_read_target(reel_reader *reader, const reel_place *place)
         read_property(reader, &property, target);
 }
 
-void reel_read_parent(reel_reader *reader, const reel_place *place)
+void reel_read_hierarchy(reel_reader *reader, const reel_place *place)
 {
     const reel_place parent = reel_json_member(place, "parent");
+    const bool is_node = reel_json_bool_or(REEL_AT(place, "node"), false);
     const reel_target target = reel_target_at(reader->document, place->index);
     reel_target_desc desc = reel_target_defaults();
-    if (!parent.value || !reel_edited(place, reel_target_get(reader->document, target, &desc)))
+    if ((!parent.value && !is_node) ||
+        !reel_edited(place, reel_target_get(reader->document, target, &desc)))
         return;
-    desc.parent = reel_read_target_name(&parent);
+    desc.node |= is_node;
+    if (parent.value)
+        desc.parent = reel_read_target_name(&parent);
     if (reel_ok(place))
-        reel_edited(&parent, reel_target_set(reader->document, target, &desc));
+        reel_edited(place, reel_target_set(reader->document, target, &desc));
 }
 
 static const reel_target *read_target_names(const reel_place *list, size_t *count)

@@ -28,6 +28,7 @@ static const refusal bad_tracks[] = {
     {INNER("'bind': {'x': 'box'}"), REEL_ERROR_NOT_FOUND, "/bind/x: there is no target"},
     {INNER("'loop': 'pingpong'"), REEL_ERROR_FORMAT, "not one of: none, loop, ping_pong"},
     {INNER("'speed': '1/0'"), REEL_ERROR_FORMAT, "/speed: must be a number, or a fraction"},
+    {INNER("'speed': '1.5/2'"), REEL_ERROR_FORMAT, "/speed: must be a number, or a fraction"},
     {INNER("'speed': 1e30"), REEL_ERROR_FORMAT, "/speed: 1e+30 is out of range"},
     {INNER("'bias': 0.5"), REEL_ERROR_FORMAT, "/bias: must be a whole number"},
     {LEVEL("'start': 3, 'end': 1"), REEL_ERROR_FORMAT, "/sections/0: "},
@@ -171,6 +172,17 @@ TEST(files_of_clips_share_one_skeleton_by_name)
     ck_assert_uint_eq(reel_sequence_count(document), 2);
     assert_world(document, 1, 0, (const float[]){3, 0, 0, 0, 0, 3, 0, 0, 0, 0, 3, 0, 3, 4, 5, 1});
     assert_plays(document, 1, 1, "shoulder", "scale", FLOATS(1, 2, 3));
+}
+
+TEST(a_declared_target_gains_its_parent_and_the_rest_of_its_transform)
+{
+    write_scratch("m.gltf", json("{'asset': {'version': '2.0'}, 'animations': [{}], 'nodes': ["
+                                 "{'children': [1], 'translation': [10, 0, 0]}, {'name': 'n',"
+                                 "'matrix': [2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 7, 7, 7, 1]}]}"));
+    const loaded result = try_imports("'imports': [{'file': 'm.gltf'}], 'targets': [{'name': 'n',"
+                                      "'node': true, 'properties': {'translation': [1, 2, 3]}}]");
+    assert_world(result.document, 0, 0,
+                 (const float[]){2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 11, 2, 3, 1});
 }
 
 TEST(a_bad_import_is_refused_with_its_place)
