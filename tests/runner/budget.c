@@ -212,3 +212,45 @@ TEST_LOOP(a_steady_flush_allocates_nothing, 2)
     ck_assert_uint_eq(w.heap.requests, requests);
     world_close(&w);
 }
+
+static void use_up_the_time(void *user, const reel_entity *owners, size_t count)
+{
+    (void)owners;
+    (void)count;
+    while (reel_runner_has_time(w.runner))
+        world_spend(user, 1000);
+}
+
+TEST(a_hook_can_ask_whether_time_is_left)
+{
+    open_units(1000);
+    const reel_unit_kind kind = world_kind(&w, (reel_unit_kind_desc){.commit = use_up_the_time});
+    world_queue(&w, world_unit(&w, kind, NULL, 0, 0), false);
+    ASSERT_OK(reel_runner_flush(w.runner, BUDGET));
+    ck_assert_int_eq(report->time, BUDGET);
+    ck_assert(!reel_runner_has_time(w.runner));
+    world_close(&w);
+}
+
+static void clean_slowly(reel_context *context)
+{
+    world_spend(context->user, BUDGET * 2 / 3);
+}
+
+TEST(cleanup_hooks_are_predicted_too)
+{
+    open_units(1000);
+    for (const char *const *name = NAMES("x", "y", "z"); *name; name++) {
+        reel_system_desc desc = world_system(&w, *name, NULL);
+        desc.cleanup = clean_slowly;
+        ASSERT_OK(world_add(&w, desc, NO_TERMS));
+    }
+    world_pass(&w, NULL);
+    ASSERT_OK(reel_runner_queue_pass(w.runner, NULL, 1));
+    for (int flushes = 0; flushes < 3; flushes++) {
+        ASSERT_OK(reel_runner_flush(w.runner, BUDGET));
+        ck_assert_int_eq(report->time, BUDGET * 2 / 3);
+    }
+    ck_assert_uint_eq(report->passes_finished, 1);
+    world_close(&w);
+}

@@ -227,3 +227,22 @@ TEST(senseless_arguments_and_moments_are_refused)
     ASSERT_OK(reel_runner_create(w.linker, &desc, &w.runner, NULL));
     world_close(&w);
 }
+
+TEST(changes_that_waited_for_a_pass_outlast_a_failed_allocation)
+{
+    world_open(&w, 1);
+    world_spawn(&w, REEL_COMPONENTS(w.a), ROWS, rows);
+    ASSERT_OK(world_add(&w, world_system(&w, "up", count_up), TERMS(WRITES(w.a))));
+    ASSERT_OK(reel_runner_queue_pass(w.runner, NULL, 1));
+    ASSERT_OK(reel_runner_flush(w.runner, 0));
+    ASSERT_OK(
+        reel_entities_change(w.manager, rows, ROWS, REEL_COMPONENTS(w.b), REEL_NO_COMPONENTS));
+    test_heap_fail_from(&w.heap, 0);
+    ASSERT_STATUS(reel_runner_flush(w.runner, REEL_NO_BUDGET), REEL_ERROR_MEMORY);
+    ASSERT_CONTAINS(reel_runner_message(w.runner), "waited for a pass");
+    test_heap_stop_failing(&w.heap);
+    ASSERT_OK(reel_runner_flush(w.runner, REEL_NO_BUDGET));
+    ck_assert_uint_eq(world_count(&w, w.b), ROWS);
+    ck_assert_int_eq(world_get(&w, rows[ROWS - 1], w.a), 1);
+    world_close(&w);
+}

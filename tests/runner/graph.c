@@ -85,6 +85,21 @@ TEST(systems_that_feed_each_other_go_by_registration)
     world_close(&w);
 }
 
+TEST(a_resources_writer_goes_before_its_readers)
+{
+    world_open(&w, 1);
+    ASSERT_OK(reel_linker_add_resource(w.linker, "map", &w));
+    for (int writes = 0; writes < 2; writes++) {
+        reel_system_desc desc = named(writes ? "writer" : "reader");
+        desc.resources = &(reel_resource_use){"map", writes};
+        desc.resource_count = 1;
+        ASSERT_OK(world_add(&w, desc, NO_TERMS));
+    }
+    world_pass(&w, NULL);
+    ASSERT_LOG(&w, "writer reader");
+    world_close(&w);
+}
+
 TEST(a_long_chain_added_backwards_runs_forwards)
 {
     static char names[151][16];

@@ -69,10 +69,12 @@ TEST_LOOP(sleeping_workers_wake_on_a_futex_or_a_condition_variable, 2)
     world_close(&w);
 }
 
-TEST(one_systems_rows_spread_across_workers)
+TEST_LOOP(one_systems_rows_spread_across_workers, 2)
 {
     arrived = 0;
-    world_open(&w, 2);
+    reel_runner_desc desc = world_runner_desc(&w, 2);
+    desc.wake_threshold = iteration ? reel_runner_defaults().wake_threshold : 0;
+    world_open_with(&w, &desc);
     world_spawn(&w, REEL_COMPONENTS(w.a), UNITS, rows);
     ASSERT_OK(world_add(&w, world_system(&w, "spread", meet_and_count), TERMS(WRITES(w.a))));
     world_pass(&w, NULL);
