@@ -30,12 +30,6 @@ typedef struct reel_links {
     uint32_t parent, first_child, next, previous;
 } reel_links;
 
-/* Slots come in pages, so that growth neither copies them nor doubles their memory. */
-typedef struct reel_page {
-    reel_location *locations;
-    reel_links *links; /* NULL until the manager has a hierarchy. */
-} reel_page;
-
 typedef struct reel_retain {
     reel_entity entity;
     char *owner;
@@ -55,12 +49,14 @@ typedef struct reel_waiting {
 } reel_waiting;
 
 struct reel_manager {
-    REEL_ARRAY(reel_page) pages;
+    /* Slots come in pages, so that growth neither copies them nor doubles their memory. */
+    REEL_ARRAY(reel_location *) pages;
     REEL_ARRAY(reel_allocation *) allocations; /* By id; NULL where free. */
     uint64_t serial;                           /* Atomic: what a write is stamped with. */
     uint32_t slot_count;
     bool is_watched; /* Whether the change log is kept. */
-    bool has_links;
+    bool has_links;  /* Whether each page has a page of links; none has before the first parent. */
+    REEL_ARRAY(reel_links *) link_pages;
 
     REEL_ARRAY(reel_archetype_data *) archetypes; /* By id; NULL where free. */
     REEL_ARRAY(reel_component_type *) types;      /* By id, less one. */
@@ -121,7 +117,7 @@ static inline uint64_t reel_entity_bits(reel_entity entity)
 
 static inline reel_location *reel_location_at(const reel_manager *manager, uint32_t index)
 {
-    return &manager->pages.items[index / REEL_PAGE_SIZE].locations[index % REEL_PAGE_SIZE];
+    return &manager->pages.items[index / REEL_PAGE_SIZE][index % REEL_PAGE_SIZE];
 }
 
 /* NULL unless the entity is alive. */

@@ -111,7 +111,7 @@ static reel_status overwrite(reel_manager *manager, const reel_location *locatio
     const int slot = reel_archetype_slot(allocation->archetype, type->handle);
     if (slot == REEL_SLOT_TAG)
         return REEL_OK;
-    if (value && allocation->archetype->is_plain) {
+    if (value && !type->desc.copy && !type->desc.destroy) {
         memmove(reel_column_write(manager, allocation, (size_t)slot, location->row, 1), value,
                 type->desc.value_size);
         return REEL_OK;

@@ -7,7 +7,7 @@
 /* Only for an entity that `is_linked`, as is any that a link leads to. */
 static inline reel_links *reel_links_at(const reel_manager *manager, uint32_t index)
 {
-    return &manager->pages.items[index / REEL_PAGE_SIZE].links[index % REEL_PAGE_SIZE];
+    return &manager->link_pages.items[index / REEL_PAGE_SIZE][index % REEL_PAGE_SIZE];
 }
 
 /* For any live entity. */

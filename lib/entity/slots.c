@@ -4,29 +4,30 @@
 #define LINKS_SIZE (REEL_PAGE_SIZE * sizeof(reel_links))
 #define MOST_SLOTS ((size_t)UINT32_MAX / REEL_PAGE_SIZE * REEL_PAGE_SIZE)
 
-static bool add_links(reel_manager *manager, reel_page *page)
+static bool add_link_pages(reel_manager *manager, size_t wanted)
 {
-    if (!page->links)
-        page->links = reel_allocate(&manager->allocator, LINKS_SIZE, REEL_DEFAULT_ALIGNMENT);
-    return page->links;
-}
-
-static void release_page(reel_manager *manager, const reel_page *page)
-{
-    reel_release(&manager->allocator, page->locations, LOCATIONS_SIZE);
-    reel_release(&manager->allocator, page->links, LINKS_SIZE);
+    if (!REEL_ARRAY_RESERVE(&manager->allocator, &manager->link_pages, wanted))
+        return false;
+    while (manager->link_pages.count < wanted) {
+        reel_links *page = reel_allocate(&manager->allocator, LINKS_SIZE, REEL_DEFAULT_ALIGNMENT);
+        if (!page)
+            return false;
+        manager->link_pages.items[manager->link_pages.count++] = page;
+    }
+    return true;
 }
 
 static bool add_page(reel_manager *manager)
 {
-    const reel_allocator *allocator = &manager->allocator;
-    reel_page page = {.locations =
-                          reel_allocate(allocator, LOCATIONS_SIZE, REEL_DEFAULT_ALIGNMENT)};
-    if (page.locations && (!manager->has_links || add_links(manager, &page)) &&
-        REEL_ARRAY_PUSH(allocator, &manager->pages, page))
-        return true;
-    release_page(manager, &page);
-    return false;
+    const size_t wanted = manager->pages.count + 1;
+    if (!REEL_ARRAY_RESERVE(&manager->allocator, &manager->pages, wanted) ||
+        (manager->has_links && !add_link_pages(manager, wanted)))
+        return false;
+    reel_location *page =
+        reel_allocate(&manager->allocator, LOCATIONS_SIZE, REEL_DEFAULT_ALIGNMENT);
+    if (page)
+        manager->pages.items[manager->pages.count++] = page;
+    return page;
 }
 
 bool reel_slots_start(reel_manager *manager)
@@ -41,8 +42,11 @@ bool reel_slots_start(reel_manager *manager)
 void reel_slots_release(reel_manager *manager)
 {
     for (size_t at = 0; at < manager->pages.count; at++)
-        release_page(manager, &manager->pages.items[at]);
+        reel_release(&manager->allocator, manager->pages.items[at], LOCATIONS_SIZE);
+    for (size_t at = 0; at < manager->link_pages.count; at++)
+        reel_release(&manager->allocator, manager->link_pages.items[at], LINKS_SIZE);
     REEL_ARRAY_RELEASE(&manager->allocator, &manager->pages);
+    REEL_ARRAY_RELEASE(&manager->allocator, &manager->link_pages);
 }
 
 reel_status reel_slots_reserve(reel_manager *manager, size_t count)
@@ -58,9 +62,8 @@ reel_status reel_slots_reserve(reel_manager *manager, size_t count)
 
 reel_status reel_slots_reserve_links(reel_manager *manager)
 {
-    for (size_t at = 0; !manager->has_links && at < manager->pages.count; at++)
-        if (!add_links(manager, &manager->pages.items[at]))
-            return REEL_OUT_OF_MEMORY(manager);
+    if (!add_link_pages(manager, manager->pages.count))
+        return REEL_OUT_OF_MEMORY(manager);
     manager->has_links = true;
     return REEL_OK;
 }
