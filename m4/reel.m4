@@ -11,11 +11,13 @@ AC_LINK_IFELSE([AC_LANG_SOURCE([int main(void) { return 0; }])],
 CFLAGS=$reel_saved_cflags
 AC_SUBST([$1])])
 
-# REEL_KEEP_INCLUDES(VARIABLE): drops every word but the -I options.
+# REEL_KEEP_INCLUDES(VARIABLE): drops every word but the -I options. Those become -isystem, so
+# that our warnings do not apply to a dependency in another prefix.
 AC_DEFUN([REEL_KEEP_INCLUDES], [
 reel_kept=
 for reel_word in [$]$1; do
-    AS_CASE([$reel_word], [-I*], [reel_kept="$reel_kept $reel_word"])
+    AS_CASE([$reel_word], [-I/usr/include], [],
+            [-I*], [reel_kept="$reel_kept -isystem ${reel_word@%:@-I}"])
 done
 $1=$reel_kept])
 
