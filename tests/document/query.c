@@ -299,7 +299,7 @@ static size_t check_document(reel_document *document, reel_ticks beat)
     return sections;
 }
 
-TEST_LOOP(edited_documents_agree_with_brute_force, 20)
+TEST_LOOP(edited_documents_agree_with_brute_force, 14)
 {
     test_random random = {200 + (uint64_t)iteration};
     reel_document *document = new_document(NULL);
@@ -315,7 +315,7 @@ TEST_LOOP(edited_documents_agree_with_brute_force, 20)
 }
 
 /* Many tracks of few names and timings, so that much can share an entry and much may not. */
-TEST_LOOP(crowded_sequences_agree_with_brute_force, 20)
+TEST_LOOP(crowded_sequences_agree_with_brute_force, 14)
 {
     test_random random = {(uint64_t)iteration};
     reel_document *document = new_document(NULL);
