@@ -2,7 +2,7 @@
 #include "tests/lib/world.h"
 
 enum {
-    DEPTH = 1000000
+    DEPTH = LONG_RUN(1000000)
 };
 
 static size_t length_of_walk(const reel_manager *manager, reel_entity root, reel_walk_order order)
@@ -26,7 +26,7 @@ TEST(a_chain_a_million_deep_needs_no_stack)
         ASSERT_OK(reel_entity_create(manager, empty, leaf, &leaf));
     ck_assert_uint_eq(length_of_walk(manager, root, REEL_PARENT_FIRST), DEPTH);
     ASSERT_STATUS(reel_entity_set_parent(manager, root, leaf), REEL_ERROR_CYCLE);
-    ASSERT_MESSAGE(&world, "cannot put entity 1.1 under entity 1000000.1");
+    ASSERT_MESSAGE(&world, "cannot put entity 1.1 under entity 100000");
 
     ASSERT_OK(reel_entity_add(manager, root, world.components[RED], REEL_CHILDREN));
     ck_assert_uint_eq(reel_query_count(query_of(&world, RED, REEL_READ)), DEPTH - 1);

@@ -159,7 +159,7 @@ TEST(a_slot_whose_serials_run_out_is_retired)
 
 TEST(ten_million_entities_work_within_40_bytes_each)
 {
-    const size_t count = 10000000;
+    const size_t count = LONG_RUN(10000000);
     reel_manager *manager;
     ASSERT_OK(reel_manager_create(NULL, &manager, NULL));
     const reel_component flag = reel_component_find(manager, "reel.bool");

@@ -23,6 +23,13 @@ typedef enum kind {
     KIND_COUNT
 } kind;
 
+/* ThreadSanitizer is slow, and learns nothing from a long test on one thread. */
+#ifdef __SANITIZE_THREAD__
+#define LONG_RUN(count) ((count) / 10)
+#else
+#define LONG_RUN(count) (count)
+#endif
+
 #define BIT(kind) (1U << (kind))
 
 typedef struct owned_value {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    STEPS = 1500,
+    STEPS = LONG_RUN(1500),
     STARVED_STEPS = 400
 };
 
