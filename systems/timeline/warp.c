@@ -273,7 +273,9 @@ static reel_line find_line(const reel_warp_piece *piece, reel_exact sought, bool
 
 reel_exact reel_warp_piece_inner(const reel_warp_piece *piece, reel_exact outer)
 {
-    if (!piece->curved)
+    /* A curve meets its chord at both ends, which is where a long step asks for it. */
+    const bool at_end = outer.part == 0 && (outer.ticks == piece->from || outer.ticks == piece->to);
+    if (!piece->curved || at_end)
         return reel_line_inner(&piece->line, outer);
     const reel_line line = find_line(piece, reel_exact_add(outer, -piece->from), false, 1);
     return reel_line_inner(&line, outer);

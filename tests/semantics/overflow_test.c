@@ -91,6 +91,23 @@ TEST_LOOP(loops_within_loops_are_counted_exactly_until_the_count_is_full, 2)
     stage_strike(&s);
 }
 
+/* Found by fuzzing: with no event ahead, the limit on events never ends the search. */
+TEST(a_billion_cycles_of_a_curved_warp_that_has_left_its_events_behind_end)
+{
+    model *m = model_create(1e6);
+    const int shot = model_add_sequence(m, 1e6);
+    model_add_event(m, shot, 0.0005, "tick");
+    model_section *section = model_nest(m, 0, shot, 0, 1e6);
+    section->desc.after = REEL_EXTRAPOLATE_CYCLE_OFFSET;
+    model_add_key(&section->warp, 0, 0)->interp = REEL_INTERP_CUBIC;
+    model_add_key(&section->warp, 0.001, 0.001F);
+    stage s;
+    play_once(&s, m, REEL_LOOP_NONE, ticks(1e6));
+    ck_assert_uint_eq(s.event_count, 1);
+    ck_assert_str_eq(s.events[0].name, "tick");
+    stage_strike(&s);
+}
+
 TEST(a_billion_cycles_of_a_warp_report_an_overflow)
 {
     model *m = model_create(1e6);
