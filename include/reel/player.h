@@ -128,7 +128,8 @@ REEL_API reel_status reel_player_set_weight(reel_animator *animator, reel_player
                                             float weight);
 
 /** Plays this player and fades it to 1, from 0 if it was stopped, while the others of its rig and
- * fade group fade to 0 and stop. Asking again for the fade that is running changes nothing. */
+ * fade group fade to 0 and stop; those have weight 1 when next played. Asking again for the fade
+ * that is running changes nothing. */
 REEL_API reel_status reel_player_cross_fade(reel_animator *animator, reel_player player,
                                             reel_ticks duration);
 
@@ -143,7 +144,8 @@ REEL_API reel_status reel_player_set_mask(reel_animator *animator, reel_player p
 REEL_API reel_status reel_player_set_visibility(reel_animator *animator, reel_player player,
                                                 reel_visibility visibility);
 
-/** Shows a new frame only once in every `interval` of the host's time; zero for every advance. */
+/** Shows a new frame only once in every `interval` of the host's time; zero for every advance.
+ * A notice cuts an interval short, since it comes after its values. */
 REEL_API reel_status reel_player_set_update_interval(reel_animator *animator, reel_player player,
                                                      reel_ticks interval);
 

@@ -13,7 +13,7 @@
  * | REEL_TYPE_QUAT | `float[4]`: x, y, z, w |
  * | REEL_TYPE_INT | `int32_t` |
  * | REEL_TYPE_BOOL | `bool` |
- * | REEL_TYPE_STRING | `const char *`, good while the rig lives |
+ * | REEL_TYPE_STRING | `const char *`, good while the rig lives, unless it came from bound memory |
  *
  * Threads and phases are as in reel/animator.h.
  */
@@ -108,7 +108,8 @@ REEL_API reel_status reel_rig_detach(reel_animator *animator, reel_rig rig);
  * An island has the highest priority among its rigs, and is critical if any of them is.
  * @{ */
 
-/** Higher goes first; zero to begin with. Cheap enough to set on every frame. */
+/** Higher goes first; zero to begin with, and clamped to REEL_PRIORITY_MAX either way. Cheap enough
+ * to set on every frame. */
 REEL_API reel_status reel_rig_set_priority(reel_animator *animator, reel_rig rig, int32_t priority);
 
 /** A critical rig is evaluated in every flush that finds it queued, whatever the budget. */

@@ -7,10 +7,17 @@
 
 #include <reel/unit.h>
 
+/* The target that a player means by a name. */
+typedef struct reel_meaning {
+    reel_entity rig;
+    const char *target; /* good only while that rig lives */
+} reel_meaning;
+
 typedef struct reel_letter {
     struct reel_letter *next;
-    reel_source *source; /* keeps the notice's strings alive */
-    bool is_leaving;     /* a despawn that the update under way makes due */
+    reel_source *source;  /* keeps the notice's strings alive */
+    bool is_leaving;      /* a despawn that the update under way makes due */
+    reel_meaning spawned; /* a despawn's: what its name last meant */
     reel_notice notice;
 } reel_letter;
 

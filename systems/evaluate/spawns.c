@@ -85,16 +85,34 @@ bool reel_spawns_doubt(reel_animator *animator, reel_spawns *spawns, const reel_
     return true;
 }
 
-static reel_letter *find_despawn(const reel_spawns *spawns, reel_entity rig, const char *name)
+static reel_meaning meaning_of(const reel_animator *animator, reel_entity player, const char *name)
 {
+    const reel_alias *alias = reel_player_alias(reel_player_peek(animator, player), name);
+    return alias ? (reel_meaning){alias->rig, alias->target}
+                 : (reel_meaning){reel_entity_parent(animator->manager, player), name};
+}
+
+/* A player keeps its own spawn whatever the name has come to mean, since a host that hears of a
+ * spawn may well bind the name. It shares another's only if both mean one target. */
+static reel_letter *find_despawn(const reel_animator *animator, const reel_spawns *spawns,
+                                 reel_entity player, const char *name, reel_meaning meaning)
+{
+    const reel_entity rig = reel_entity_parent(animator->manager, player);
     const uint64_t hash = reel_hash_string(rig.index, name);
+    reel_letter *shared = NULL;
     uint32_t index = 0;
     for (size_t cursor = 0; reel_table_next(&spawns->by_name, hash, &cursor, &index);) {
         reel_letter *letter = spawns->letters.items[index];
-        if (letter->notice.rig.index == rig.index && strcmp(letter->notice.name, name) == 0)
+        if (letter->notice.rig.index != rig.index || strcmp(letter->notice.name, name) != 0)
+            continue;
+        if (reel_entity_equal(reel_player_entity(letter->notice.player), player))
             return letter;
+        if (reel_entity_equal(letter->spawned.rig, meaning.rig) &&
+            reel_rig_peek(animator, meaning.rig) &&
+            strcmp(letter->spawned.target, meaning.target) == 0)
+            shared = letter;
     }
-    return NULL;
+    return shared;
 }
 
 bool reel_spawns_confirm(reel_animator *animator, reel_spawns *spawns, reel_entity player,
@@ -102,10 +120,13 @@ bool reel_spawns_confirm(reel_animator *animator, reel_spawns *spawns, reel_enti
 {
     if (!animator->on_notice)
         return true;
-    reel_letter *despawn = find_despawn(spawns, reel_entity_parent(animator->manager, player),
-                                        target_name(walk, visit));
+    const char *name = target_name(walk, visit);
+    const reel_meaning meaning = meaning_of(animator, player, name);
+    reel_letter *despawn = find_despawn(animator, spawns, player, name, meaning);
     if (despawn) {
         despawn->is_leaving = false;
+        if (reel_entity_equal(reel_player_entity(despawn->notice.player), player))
+            despawn->spawned = meaning; /* another's string might not last as long as the letter */
         return true;
     }
 
@@ -118,6 +139,7 @@ bool reel_spawns_confirm(reel_animator *animator, reel_spawns *spawns, reel_enti
         reel_letter_discard(animator, despawn);
         return false;
     }
+    despawn->spawned = meaning;
     reel_letters_push(&extras->despawns, despawn);
     reel_letters_push(&animator->outbox.letters, spawn);
     animator->outbox.urgent = animator->outbox.delivered + animator->outbox.letters.count;

@@ -1,6 +1,7 @@
 /* The notices that follow from what applies at a time, whatever the way there: spawns and rolls.
  *
- * A target is spawned on a rig while any of the rig's players has it within a lifetime. The rig
+ * A target is spawned on a rig while any of the rig's players that mean it has it within a
+ * lifetime. The rig
  * holds the despawn's letter from the start, so a despawn can never fail for want of memory. */
 #ifndef REEL_EVALUATE_SPAWNS_H
 #define REEL_EVALUATE_SPAWNS_H

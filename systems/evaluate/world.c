@@ -19,14 +19,10 @@ static const float *find_root(const reel_animator *animator, const reel_rig_data
     if (rig->is_staged)
         transform = extras->staging->has_transform ? &extras->staging->transform : NULL;
     const reel_rig_data *parent = reel_rig_peek(animator, extras->attachment.parent);
-    if (!parent || extras->attachment.node == REEL_NO_INDEX)
-        return transform ? transform->m : NULL;
-
-    const reel_matrix *joint = &reel_storage_workplace(parent).matrices[extras->attachment.node];
-    if (!transform)
-        return joint->m;
-    animator->kernels->multiply(joint->m, transform->m, product->m);
-    return product->m;
+    const reel_matrix *joint = NULL;
+    if (parent && extras->attachment.node != REEL_NO_INDEX)
+        joint = &reel_storage_workplace(parent).matrices[extras->attachment.node];
+    return reel_root_matrix(animator, joint, transform, product);
 }
 
 /* Takes up to `most` of the rig's steps from `first` on, and returns how many that was. */

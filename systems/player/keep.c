@@ -116,7 +116,7 @@ static void replace_base(reel_animator *animator, const keeping *kept, size_t fi
         if (!reel_property_is_equal(&layout->properties[at], base, kept->scratch))
             reel_binding_owe_base(rig, at);
     memcpy(base, kept->scratch, reel_pose_bytes(layout));
-    reel_island_touch(animator, rig);
+    reel_island_restart(animator, rig); /* an update under way would lay the player over itself */
 }
 
 static reel_status renew_rigs(reel_animator *animator, reel_entity entity)

@@ -50,7 +50,7 @@ bool reel_player_next(const reel_animator *animator, reel_player_cursor *cursor)
 static reel_status find(reel_animator *animator, reel_player player, reel_player_data **data)
 {
     *data = reel_player_at(animator, reel_player_entity(player));
-    if (!*data || (*data)->is_retired)
+    if (!*data || !(*data)->edition || (*data)->is_retired) /* an observer may ask too soon */
         return REEL_DENY(animator, REEL_ERROR_STALE, "player " REEL_HANDLE_FORMAT " does not exist",
                          REEL_HANDLE_ARGUMENTS(player));
     return REEL_OK;

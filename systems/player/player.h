@@ -179,7 +179,7 @@ reel_status reel_player_travel(reel_animator *animator, reel_entity entity,
                                reel_player_data *player, const reel_playhead *moved,
                                const reel_travel *travel);
 
-/* Moves its playhead on to the host's present time. */
+/* Moves its playhead and its fade on to the host's present time. */
 reel_status reel_player_catch_up(reel_animator *animator, reel_entity entity,
                                  reel_player_data *player);
 

@@ -27,9 +27,9 @@ static bool is_simple(const reel_animator *animator, const reel_player_data *pla
 
 reel_status reel_player_wake(reel_animator *animator, reel_entity entity, reel_player_data **player)
 {
-    if (reel_entity_has(animator->manager, entity, animator->components.awake))
-        return REEL_OK;
-    animator->scatter.strays++;
+    /* It asks for the tag even if it has it, since a removal may be waiting for a pass to end. */
+    animator->scatter.strays +=
+        !reel_entity_has(animator->manager, entity, animator->components.awake);
     animator->is_sealed = true;
     const reel_status status =
         reel_entity_add(animator->manager, entity, animator->components.awake, REEL_THIS);

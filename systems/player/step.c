@@ -141,11 +141,21 @@ reel_status reel_player_travel(reel_animator *animator, reel_entity entity,
     return REEL_OK;
 }
 
-/* It takes one step even if no time has passed, since that fires what lies at a start. */
+static bool is_fading_out(const reel_player_data *player)
+{
+    return reel_player_is_fading(player) && player->extras->fade.is_crossing &&
+           player->extras->fade.to == 0;
+}
+
+/* It takes one step even if no time has passed, since that fires what lies at a start. A player
+ * that a cross-fade stops goes no further than that fade's end, however the host cuts time. */
 static reel_status run_to_now(reel_animator *animator, reel_entity entity, reel_player_data *player)
 {
-    while (reel_player_is_running(player)) {
-        const reel_ticks lag = animator->now - player->anchor;
+    reel_ticks until = animator->now;
+    if (is_fading_out(player) && player->extras->fade.start + player->extras->fade.duration < until)
+        until = player->extras->fade.start + player->extras->fade.duration;
+    while (reel_player_is_running(player) && until >= player->anchor) {
+        const reel_ticks lag = until - player->anchor;
         const reel_ticks step = lag < REEL_TICKS_MAX ? lag : REEL_TICKS_MAX;
         reel_playhead moved = player->playhead;
         const reel_travel travel = reel_playhead_advance(&moved, step);
@@ -158,21 +168,12 @@ static reel_status run_to_now(reel_animator *animator, reel_entity entity, reel_
     return REEL_OK;
 }
 
-reel_status reel_player_catch_up(reel_animator *animator, reel_entity entity,
-                                 reel_player_data *player)
+/* Whether a fade has ended. */
+static bool step_fade(reel_animator *animator, reel_entity entity, reel_player_data *player)
 {
-    if (player->anchor == animator->now)
-        return REEL_OK;
-    const bool was_running = reel_player_is_running(player);
-    REEL_TRY(run_to_now(animator, entity, player));
-    if (was_running)
-        reel_player_show(animator, entity, player);
-    return REEL_OK;
-}
-
-/* Whether the fade has ended. */
-static bool step_fade(const reel_animator *animator, reel_player_data *player)
-{
+    if (!reel_player_is_fading(player))
+        return false;
+    const bool stops = is_fading_out(player);
     reel_fade *fade = &player->extras->fade;
     const reel_ticks elapsed = animator->now - fade->start;
     fade->is_running = elapsed < fade->duration;
@@ -180,7 +181,27 @@ static bool step_fade(const reel_animator *animator, reel_player_data *player)
     const double share = fade->is_running ? (double)elapsed / (double)fade->duration : 1;
     player->weight = (float)(fade->from * (1 - share) + fade->to * share);
     reel_float_mode_leave(mode);
+    if (!fade->is_running && stops)
+        reel_player_halt(animator, entity, player);
     return !fade->is_running;
+}
+
+static bool is_changing(const reel_player_data *player)
+{
+    return reel_player_is_running(player) || reel_player_is_fading(player);
+}
+
+reel_status reel_player_catch_up(reel_animator *animator, reel_entity entity,
+                                 reel_player_data *player)
+{
+    if (player->anchor == animator->now)
+        return REEL_OK;
+    const bool was_changing = is_changing(player);
+    REEL_TRY(run_to_now(animator, entity, player));
+    step_fade(animator, entity, player);
+    if (was_changing)
+        reel_player_show(animator, entity, player);
+    return REEL_OK;
 }
 
 static bool is_time_to_show(const reel_animator *animator, reel_player_extras *extras)
@@ -196,12 +217,14 @@ static bool is_time_to_show(const reel_animator *animator, reel_player_extras *e
 
 reel_status reel_player_step(reel_animator *animator, reel_entity entity, reel_player_data *player)
 {
-    const bool is_changing = reel_player_is_running(player) || reel_player_is_fading(player);
-    REEL_TRY(run_to_now(animator, entity, player));
-    const bool has_faded = reel_player_is_fading(player) && step_fade(animator, player);
-    if (has_faded && player->extras->fade.is_crossing && player->weight == 0)
-        reel_player_halt(animator, entity, player);
-    else if (is_changing && (is_time_to_show(animator, player->extras) || has_faded))
+    const bool was_changing = is_changing(player);
+    /* A handler's call may have moved it in this advance, and an empty step would erase that. */
+    const bool has_moved = player->anchor == animator->now && player->extras &&
+                           player->extras->moved_in == animator->advances;
+    if (!has_moved)
+        REEL_TRY(run_to_now(animator, entity, player));
+    const bool has_faded = step_fade(animator, entity, player);
+    if (was_changing && (is_time_to_show(animator, player->extras) || has_faded))
         reel_player_show(animator, entity, player);
     reel_player_settle(animator, entity);
     return REEL_OK;

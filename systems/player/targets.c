@@ -12,6 +12,11 @@ static reel_status reroute(reel_animator *animator, reel_player player)
     return REEL_OK;
 }
 
+static bool is_same_name(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
 reel_status reel_player_set_mask(reel_animator *animator, reel_player player, const char *mask)
 {
     reel_player_data *data = NULL;
@@ -19,6 +24,8 @@ reel_status reel_player_set_mask(reel_animator *animator, reel_player player, co
     const reel_layout_mask *found = reel_mask_named(reel_player_latest(data)->layout, mask);
     if (mask && !found)
         return REEL_DENY(animator, REEL_ERROR_NOT_FOUND, "the document has no mask \"%s\"", mask);
+    if (is_same_name(mask, data->extras ? data->extras->mask : NULL))
+        return REEL_OK;
     if (!reel_player_need_extras(animator, data))
         return REEL_NO_MEMORY(animator);
     data->extras->mask = found ? found->name : NULL;
@@ -77,6 +84,10 @@ reel_status reel_player_bind(reel_animator *animator, reel_player player, const 
         REEL_TRY(reel_rig_open_latest(animator, rig, &other));
         REEL_TRY(intern_target(animator, other->edition->layout, "the rig", &target));
     }
+    const reel_alias *old = reel_player_alias(data, name);
+    if (old && reel_entity_equal(old->rig, reel_rig_entity(rig)) &&
+        (!has_rig || is_same_name(old->target, target)))
+        return REEL_OK;
 
     const reel_entity own = reel_entity_parent(animator->manager, reel_player_entity(player));
     reel_player_extras *extras = reel_player_need_extras(animator, data);

@@ -29,9 +29,11 @@ void reel_binding_set_animated(const reel_rig_data *rig, uint32_t property, bool
     reel_binding *binding = &rig->extras->bindings[property];
     if (is_animated) {
         const void *value = reel_binding_idle_value(rig, property);
-        if (value)
-            reel_property_import(&rig->edition->layout->properties[property], rig->extras->base,
-                                 value);
+        if (value) {
+            const reel_layout_property *found = &rig->edition->layout->properties[property];
+            reel_property_import(found, rig->extras->base, value);
+            binding->borrows = found->type == REEL_TYPE_STRING;
+        }
         binding->state = REEL_BINDING_HELD;
     } else if (binding->state == REEL_BINDING_HELD) {
         binding->state = REEL_BINDING_RELEASING;
@@ -41,7 +43,10 @@ void reel_binding_set_animated(const reel_rig_data *rig, uint32_t property, bool
 void reel_binding_owe_base(const reel_rig_data *rig, uint32_t property)
 {
     reel_binding *binding = reel_binding_of(rig, property);
-    if (!binding || binding->state == REEL_BINDING_HELD)
+    if (!binding)
+        return;
+    binding->borrows = false;
+    if (binding->state == REEL_BINDING_HELD)
         return;
     /* An update that is under way has the old base, so it must not be the one to let go. */
     binding->state = REEL_BINDING_HELD;
@@ -58,6 +63,18 @@ static bool take_turn(reel_binding *binding, reel_binding_kind kind)
     return true;
 }
 
+/* The host is free to change its string from now on, so the rig must neither show nor keep it. */
+static void return_string(const reel_rig_data *rig, uint32_t index)
+{
+    const reel_layout *layout = rig->edition->layout;
+    const reel_layout_property *property = &layout->properties[index];
+    reel_binding *binding = &rig->extras->bindings[index];
+    if (binding->borrows)
+        reel_property_copy(property, rig->extras->base, property, layout->base);
+    reel_property_copy(property, reel_rig_published(rig).values, property, rig->extras->base);
+    binding->borrows = false;
+}
+
 void reel_bindings_write_memory(const reel_rig_data *rig)
 {
     const reel_layout *layout = rig->edition->layout;
@@ -65,10 +82,13 @@ void reel_bindings_write_memory(const reel_rig_data *rig)
     reel_binding *bindings = rig->extras->bindings;
     for (uint32_t at = 0, count = layout->property_count; at < count; at++) {
         reel_binding *binding = &bindings[at];
-        if (binding->is_float && binding->state == REEL_BINDING_HELD)
+        if (binding->is_float && binding->state == REEL_BINDING_HELD) {
             memcpy(binding->address, values + binding->offset, sizeof(float));
-        else if (take_turn(binding, REEL_BOUND_TO_MEMORY))
+        } else if (take_turn(binding, REEL_BOUND_TO_MEMORY)) {
             reel_property_export(&layout->properties[at], values, binding->address);
+            if (binding->borrows && binding->state == REEL_BINDING_IDLE)
+                return_string(rig, at);
+        }
     }
     if (rig->has_errands)
         rig->extras->owes_writes = rig->extras->has_handlers;
@@ -107,23 +127,27 @@ void reel_bindings_write_batch(reel_animator *animator, reel_entity entity,
     }
 }
 
-static void unbind(const reel_rig_data *rig, uint32_t index)
+void reel_binding_end(const reel_rig_data *rig, uint32_t property)
 {
-    reel_binding *binding = reel_binding_of(rig, index);
+    reel_binding *binding = reel_binding_of(rig, property);
     if (!binding)
         return;
-    const reel_layout *layout = rig->edition->layout;
-    const reel_layout_property *property = &layout->properties[index];
-    if (binding->kind == REEL_BOUND_TO_MEMORY) {
-        if (binding->state != REEL_BINDING_IDLE)
-            reel_property_export(property, rig->extras->base, binding->address);
-        /* A string that was taken from the host need not outlive the binding. */
-        if (property->type == REEL_TYPE_STRING) {
-            reel_property_copy(property, rig->extras->base, property, layout->base);
-            reel_property_copy(property, reel_rig_published(rig).values, property, layout->base);
-        }
+    const reel_layout_property *found = &rig->edition->layout->properties[property];
+    if (binding->kind == REEL_BOUND_TO_MEMORY && binding->state != REEL_BINDING_IDLE) {
+        reel_property_export(found, rig->extras->base, binding->address);
+        if (found->type == REEL_TYPE_STRING)
+            return_string(rig, property);
     }
     *binding = (reel_binding){0};
+}
+
+static void unbind(reel_animator *animator, reel_rig_data *rig, uint32_t index)
+{
+    /* An update under way may have blended the host's string already. */
+    if (reel_binding_of(rig, index) &&
+        rig->edition->layout->properties[index].type == REEL_TYPE_STRING)
+        reel_island_restart(animator, rig);
+    reel_binding_end(rig, index);
 }
 
 static reel_status bind(reel_animator *animator, reel_rig_data *rig, uint32_t index,
@@ -139,7 +163,7 @@ static reel_status bind(reel_animator *animator, reel_rig_data *rig, uint32_t in
         rig->is_bound = true;
         rig->needs_plan = true; /* it costs more now */
     }
-    unbind(rig, index);
+    unbind(animator, rig, index);
     const reel_layout_property *property = &rig->edition->layout->properties[index];
     extras->bindings[index] =
         (reel_binding){.address = address,
@@ -182,10 +206,6 @@ reel_status reel_rig_unbind(reel_animator *animator, reel_rig rig, const char *t
     uint32_t index = 0;
     REEL_TRY(reel_rig_open_latest(animator, rig, &data));
     REEL_TRY(reel_property_look_up(animator, data->edition->layout, target, property, &index));
-    const bool held_a_string = reel_binding_of(data, index) &&
-                               data->edition->layout->properties[index].type == REEL_TYPE_STRING;
-    unbind(data, index);
-    if (held_a_string)
-        reel_island_restart(animator, data);
+    unbind(animator, data, index);
     return REEL_OK;
 }

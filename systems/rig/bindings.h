@@ -22,6 +22,7 @@ typedef struct reel_binding {
     uint8_t kind;    /* a reel_binding_kind */
     uint8_t state;   /* a reel_binding_state */
     bool is_float;   /* one float in the host's memory, which is the usual kind */
+    bool borrows;    /* the base is a string of the host's, which is good only until it is idle */
 } reel_binding;
 
 /* An unbound binding for each property, or NULL. A rig that has bindings owns its base. */
@@ -44,6 +45,9 @@ void reel_binding_set_animated(const reel_rig_data *rig, uint32_t property, bool
 
 /* Has the next update write a property once, if it is bound, because its base has changed. */
 void reel_binding_owe_base(const reel_rig_data *rig, uint32_t property);
+
+/* Ends a property's binding, if it has one. Memory that was being animated gets its base back. */
+void reel_binding_end(const reel_rig_data *rig, uint32_t property);
 
 /* Writes published values to bound memory. Any thread. */
 void reel_bindings_write_memory(const reel_rig_data *rig);

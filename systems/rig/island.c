@@ -210,21 +210,12 @@ void reel_island_split(reel_animator *animator, reel_entity leader)
     reel_slabs_give(&animator->slabs, links, bytes);
 }
 
-static void find_node(const reel_animator *animator, reel_attachment *attachment)
-{
-    const reel_rig_data *parent = reel_rig_peek(animator, attachment->parent);
-    const reel_layout *layout = parent ? parent->edition->layout : NULL;
-    const uint32_t at =
-        layout ? reel_layout_target_index(layout, attachment->target) : REEL_NO_INDEX;
-    attachment->node = at != REEL_NO_INDEX ? layout->targets[at].node : REEL_NO_INDEX;
-}
-
 void reel_island_order(reel_animator *animator, reel_entity leader)
 {
     reel_rig_extras *first = extras_of(animator, leader);
     if (!first || !first->island) {
         if (first)
-            find_node(animator, &first->attachment);
+            first->attachment.node = reel_attachment_node(animator, &first->attachment);
         return;
     }
     /* Each place takes its member's highest ancestor that has no place yet. */
@@ -241,6 +232,6 @@ void reel_island_order(reel_animator *animator, reel_entity leader)
         members[highest->member] = displaced;
         extras->member = highest->member;
         highest->member = at;
-        find_node(animator, &highest->attachment);
+        highest->attachment.node = reel_attachment_node(animator, &highest->attachment);
     }
 }

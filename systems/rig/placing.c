@@ -28,6 +28,16 @@ reel_status reel_rig_set_transform(reel_animator *animator, reel_rig rig,
     return REEL_OK;
 }
 
+uint32_t reel_attachment_node(const reel_animator *animator, const reel_attachment *attachment)
+{
+    const reel_rig_data *parent = reel_rig_peek(animator, attachment->parent);
+    if (!parent)
+        return REEL_NO_INDEX;
+    const reel_layout *layout = parent->edition->layout;
+    const uint32_t target = reel_layout_target_index(layout, attachment->target);
+    return target != REEL_NO_INDEX ? layout->targets[target].node : REEL_NO_INDEX;
+}
+
 static bool hangs_from(const reel_animator *animator, reel_entity rig, reel_entity ancestor)
 {
     while (!reel_entity_equal(rig, ancestor)) {
@@ -51,6 +61,10 @@ reel_status reel_rig_attach(reel_animator *animator, reel_rig rig, reel_rig pare
     const uint32_t target = reel_layout_find_target(layout, node);
     if (target == REEL_NO_INDEX || layout->targets[target].node == REEL_NO_INDEX)
         return REEL_DENY(animator, REEL_ERROR_NOT_FOUND, "the parent rig has no node \"%s\"", node);
+    if (data->extras &&
+        reel_entity_equal(data->extras->attachment.parent, reel_rig_entity(parent)) &&
+        data->extras->attachment.target.id == layout->targets[target].id.id)
+        return REEL_OK;
     if (hangs_from(animator, reel_rig_entity(parent), reel_rig_entity(rig)))
         return REEL_DENY(animator, REEL_ERROR_CYCLE,
                          "rig " REEL_HANDLE_FORMAT " would hang from itself",

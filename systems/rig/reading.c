@@ -8,7 +8,7 @@
 
 const reel_matrix *reel_rig_matrices(const reel_animator *animator, reel_rig rig, size_t *count)
 {
-    const reel_rig_data *data = animator ? reel_rig_peek(animator, reel_rig_entity(rig)) : NULL;
+    const reel_rig_data *data = reel_rig_find(animator, rig);
     if (count)
         *count = data ? data->edition->layout->skeleton.node_count : 0;
     return data ? reel_rig_published(data).matrices : NULL;
@@ -16,7 +16,7 @@ const reel_matrix *reel_rig_matrices(const reel_animator *animator, reel_rig rig
 
 const reel_matrix *reel_rig_matrix(const reel_animator *animator, reel_rig rig, const char *node)
 {
-    const reel_rig_data *data = animator ? reel_rig_peek(animator, reel_rig_entity(rig)) : NULL;
+    const reel_rig_data *data = reel_rig_find(animator, rig);
     if (!data || !node)
         return NULL;
     const reel_layout *layout = data->edition->layout;

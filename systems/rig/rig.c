@@ -11,7 +11,7 @@
 static reel_status find(reel_animator *animator, reel_rig rig, reel_rig_data **data)
 {
     *data = reel_rig_at(animator, reel_rig_entity(rig));
-    if (!*data)
+    if (!*data || !(*data)->edition)
         return REEL_DENY(animator, REEL_ERROR_STALE, "rig " REEL_HANDLE_FORMAT " does not exist",
                          REEL_HANDLE_ARGUMENTS(rig));
     return REEL_OK;

@@ -98,6 +98,29 @@ static inline reel_rig reel_rig_handle(reel_entity entity)
     return (reel_rig){entity.index, entity.serial};
 }
 
+/* NULL also for a rig that is still being made, which only an observer can ask about. */
+static inline const reel_rig_data *reel_rig_find(const reel_animator *animator, reel_rig rig)
+{
+    const reel_rig_data *data = animator ? reel_rig_peek(animator, reel_rig_entity(rig)) : NULL;
+    return data && data->edition ? data : NULL;
+}
+
+/* The index of the matrix that an attachment hangs from now, or REEL_NO_INDEX. */
+uint32_t reel_attachment_node(const reel_animator *animator, const reel_attachment *attachment);
+
+/* What lies above a rig's root nodes. Either factor may be NULL, and so may the result, which may
+ * be made in `product`. */
+static inline const float *reel_root_matrix(const reel_animator *animator, const reel_matrix *joint,
+                                            const reel_matrix *transform, reel_matrix *product)
+{
+    if (!joint)
+        return transform ? transform->m : NULL;
+    if (!transform)
+        return joint->m;
+    animator->kernels->multiply(joint->m, transform->m, product->m);
+    return product->m;
+}
+
 /* How a call on a rig begins. These refuse the wrong phase and a stale handle. */
 reel_status reel_rig_open(reel_animator *animator, reel_rig rig, reel_rig_data **data);
 

@@ -15,15 +15,26 @@ reel_nanoseconds reel_rig_cost(const reel_rig_data *rig)
            (rig->is_bound ? 2 * (reel_nanoseconds)layout->property_count : 0);
 }
 
+/* The matrix that the rig was last shown beneath, or NULL. It may be made in `product`. */
+static const float *published_root(const reel_animator *animator, const reel_rig_extras *extras,
+                                   reel_matrix *product)
+{
+    const reel_rig_data *parent = reel_rig_peek(animator, extras->attachment.parent);
+    const uint32_t node = reel_attachment_node(animator, &extras->attachment);
+    return reel_root_matrix(
+        animator, node != REEL_NO_INDEX ? &reel_rig_published(parent).matrices[node] : NULL,
+        extras->transform, product);
+}
+
 static void place_nodes(const reel_animator *animator, const reel_rig_data *rig)
 {
     const reel_skeleton *skeleton = &rig->edition->layout->skeleton;
     if (skeleton->node_count == 0)
         return;
-    const reel_matrix *transform = rig->extras ? rig->extras->transform : NULL;
     const reel_float_mode mode = reel_float_mode_enter();
-    animator->kernels->world(skeleton, reel_rig_published(rig).values,
-                             transform ? transform->m : NULL, rig->storage, 0,
+    reel_matrix product;
+    const float *root = rig->extras ? published_root(animator, rig->extras, &product) : NULL;
+    animator->kernels->world(skeleton, reel_rig_published(rig).values, root, rig->storage, 0,
                              skeleton->step_count);
     reel_float_mode_leave(mode);
 }
@@ -161,17 +172,23 @@ static void carry_over(const reel_rig_data *old, reel_rig_data *renewed, reel_bi
     for (uint32_t at = 0; at < from->property_count; at++) {
         const reel_layout_property *property = &from->properties[at];
         const uint32_t index = find_counterpart(from, property, to, by_id);
-        if (index == REEL_NO_INDEX)
+        if (index == REEL_NO_INDEX) {
+            reel_binding_end(old, at);
             continue;
+        }
         const reel_layout_property *counterpart = &to->properties[index];
         reel_property_copy(counterpart, reel_rig_published(renewed).values, property,
                            reel_rig_published(old).values);
         if (old->has_base && !reel_property_is_equal(property, old->extras->base, from->base))
             reel_property_copy(counterpart, renewed->extras->base, property, old->extras->base);
-        if (bindings) {
-            bindings[index] = old->extras->bindings[at];
-            bindings[index].offset = counterpart->offset;
-        }
+        if (!bindings)
+            continue;
+        bindings[index] = old->extras->bindings[at];
+        bindings[index].offset = counterpart->offset;
+        if (bindings[index].kind == REEL_BOUND_TO_HANDLER &&
+            !reel_property_is_equal(counterpart, reel_rig_published(renewed).values,
+                                    renewed->extras->base))
+            bindings[index].state = REEL_BINDING_HELD; /* it has to hear of its new base */
     }
 }
 
@@ -188,7 +205,11 @@ static bool index_by_id(const reel_allocator *allocator, const reel_layout *layo
 
 static bool change_layout(reel_animator *animator, reel_entity entity, reel_rig_data *rig)
 {
-    reel_rig_extras extras = {.transform = rig->extras ? rig->extras->transform : NULL};
+    reel_rig_extras extras = {0};
+    if (rig->extras) {
+        extras.transform = rig->extras->transform;
+        extras.attachment = rig->extras->attachment;
+    }
     reel_rig_data renewed = {.edition = rig->edition->source->latest, .extras = &extras};
     const reel_layout *layout = renewed.edition->layout;
     const bool is_bound = rig->is_bound;

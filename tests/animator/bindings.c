@@ -237,3 +237,88 @@ TEST(bindings_and_bases_survive_an_edit_of_the_targets)
     ASSERT_NEAR(x, 4);
     stage_close(&s);
 }
+
+TEST(memory_gets_its_base_back_when_an_edit_removes_its_property)
+{
+    stage s;
+    stage_open(&s, kinds, NULL);
+    int32_t count = 4;
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "it", "count", &count, sizeof count));
+    stage_play(&s, "set");
+    stage_flush(&s);
+    ck_assert_int_eq(count, -7);
+    const reel_sequence set = reel_sequence_find(s.document, "set");
+    const reel_target it = reel_target_find(s.document, "it");
+    ASSERT_OK(reel_track_remove(s.document, reel_track_at(s.document, set, 2)));
+    ASSERT_OK(reel_property_remove(s.document, reel_property_find(s.document, it, "count")));
+    stage_flush(&s);
+    ck_assert_int_eq(count, 4);
+    stage_close(&s);
+}
+
+static void copy_floats(stage *s, const reel_write *writes, size_t count)
+{
+    (void)s;
+    for (size_t at = 0; at < count; at++)
+        memcpy(writes[at].user, writes[at].value, sizeof(float));
+}
+
+TEST(a_handler_hears_of_an_edited_base)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    s.on_write = copy_floats;
+    float x = -1;
+    float y = -1;
+    ASSERT_OK(reel_rig_bind_handler(s.animator, s.rig, "lamp", "x", &x));
+    ASSERT_OK(reel_rig_bind_handler(s.animator, s.rig, "lamp", "y", &y));
+    stage_flush(&s);
+    reel_property_desc desc = reel_property_defaults();
+    desc.name = "y";
+    desc.value = reel_value_float(7);
+    const reel_target target = reel_target_find(s.document, "lamp");
+    ASSERT_OK(reel_property_set(s.document, reel_property_find(s.document, target, "y"), &desc));
+    stage_flush(&s);
+    ASSERT_NEAR(x, -1);
+    ASSERT_NEAR(y, 7);
+    stage_close(&s);
+}
+
+TEST_LOOP(unbinding_a_string_keeps_a_base_that_was_set, 2)
+{
+    stage s;
+    stage_open(&s, kinds, NULL);
+    const char *bound = "host's";
+    const char *label = "given";
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "it", "label", &bound, sizeof bound));
+    if (iteration == 1) {
+        const reel_player player = stage_play(&s, "set");
+        stage_flush(&s);
+        ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
+    }
+    ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "it", "label", &label, sizeof label));
+    ASSERT_OK(reel_rig_unbind(s.animator, s.rig, "it", "label"));
+    stage_flush(&s);
+    ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "label", &label, sizeof label));
+    ck_assert_str_eq(label, "given");
+    stage_close(&s);
+}
+
+TEST(a_string_that_the_rig_showed_outlives_the_hosts_own)
+{
+    stage s;
+    stage_open(&s, kinds, NULL);
+    char text[] = "host's";
+    const char *bound = text;
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "it", "label", &bound, sizeof bound));
+    const reel_player player = stage_play(&s, "set");
+    stage_flush(&s);
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
+    stage_flush(&s);
+    ck_assert_ptr_eq(bound, text);
+    text[0] = 'g'; /* nothing animates it, so it is the host's to change or free */
+    const char *shown = NULL;
+    ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "label", &shown, sizeof shown));
+    ck_assert_ptr_ne(shown, text);
+    stage_close(&s);
+}

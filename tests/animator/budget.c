@@ -170,6 +170,99 @@ TEST_LOOP(a_huge_island_is_never_torn_and_never_starved, 2)
     clocked_close(&c);
 }
 
+static void open_chain(stage *s, clocked *c)
+{
+    clocked_open(c, 1);
+    stage_open(s, "{'reel': 1, 'targets': [], 'sequences': []}", &c->desc);
+    add_chain(s->document);
+}
+
+static float first_height(const stage *s)
+{
+    return reel_rig_matrices(s->animator, s->rig, NULL)->m[13];
+}
+
+TEST(an_update_under_way_does_not_lay_a_kept_player_over_itself)
+{
+    clocked c;
+    stage s;
+    open_chain(&s, &c);
+    reel_player_desc desc = reel_player_defaults();
+    desc.time = SECONDS(100);
+    desc.weight = 0.5F;
+    const reel_player player = stage_play_on(&s, s.rig, "grow", &desc);
+    ASSERT_OK(reel_animator_flush(s.animator, 10 * READING));
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
+    while (first_height(&s) == 0)
+        ASSERT_OK(reel_animator_flush(s.animator, 10 * READING));
+    ASSERT_NEAR(first_height(&s), 50);
+    stage_close(&s);
+    clocked_close(&c);
+}
+
+TEST_LOOP(saying_again_what_is_so_does_not_starve_an_island, 3)
+{
+    clocked c;
+    stage s;
+    open_chain(&s, &c);
+    const reel_rig other = stage_add_rig(&s);
+    const reel_player player = stage_play(&s, "grow");
+    for (int frame = 0; first_height(&s) == 0; frame++) {
+        ck_assert_int_lt(frame, 1000);
+        ASSERT_OK(iteration == 0   ? reel_player_set_mask(s.animator, player, NULL)
+                  : iteration == 1 ? reel_player_bind(s.animator, player, "n1", other, "n2")
+                                   : reel_rig_attach(s.animator, other, s.rig, "n1"));
+        ASSERT_OK(reel_animator_advance(s.animator, SECONDS(1)));
+        ASSERT_OK(reel_animator_flush(s.animator, 10 * READING));
+    }
+    stage_close(&s);
+    clocked_close(&c);
+}
+
+static void do_nothing(reel_context *context, const reel_view *view)
+{
+    (void)context;
+    (void)view;
+}
+
+TEST(a_player_that_resumes_during_a_hosts_pass_over_it_plays_on)
+{
+    clocked c;
+    clocked_open(&c, 1);
+    stage s;
+    stage_open(&s, lamp, &c.desc);
+    reel_manager *manager = reel_linker_manager(c.linker);
+    reel_component_desc component = reel_component_defaults();
+    component.name = "ours";
+    reel_query_term term = {{0}, REEL_READ, REEL_ALL};
+    ASSERT_OK(reel_component_register(manager, &component, &term.component));
+    reel_query_desc query = reel_query_defaults();
+    query.terms = &term;
+    query.term_count = 1;
+    reel_system_desc system = reel_system_defaults();
+    system.queries = &query;
+    system.query_count = 1;
+    system.run = do_nothing;
+    const char *const names[] = {"first", "second", "third"};
+    for (size_t at = 0; at < COUNT_OF(names); at++) {
+        system.name = names[at];
+        ASSERT_OK(reel_linker_add_system(c.linker, &system));
+    }
+    const reel_player player = stage_play(&s, "rise");
+    ASSERT_OK(reel_entity_add(manager, reel_player_entity(player), term.component, REEL_THIS));
+    ASSERT_OK(reel_runner_queue_pass(c.desc.runner, NULL, 1));
+    ASSERT_OK(reel_animator_flush(s.animator, 0));
+    ck_assert_uint_eq(reel_runner_report(c.desc.runner)->passes_waiting, 1);
+
+    ASSERT_OK(reel_player_pause(s.animator, player));
+    ASSERT_OK(reel_player_play(s.animator, player));
+    stage_flush(&s);
+    stage_step(&s, 2);
+    ASSERT_NEAR(stage_x(&s), 50);
+    stage_close(&s);
+    clocked_close(&c);
+}
+
 TEST(a_flood_of_notices_is_cut_too)
 {
     clocked c;

@@ -1,6 +1,8 @@
 /* A host's systems and track types among the animator's. */
 #include "tests/animator/stage.h"
 
+#include <reel/reactive.h>
+
 static reel_linker *linker_of(const stage *s)
 {
     return reel_runner_linker(reel_animator_runner(s->animator));
@@ -151,4 +153,42 @@ TEST(an_animator_leaves_a_hosts_runner_as_it_found_it)
     ck_assert_uint_eq(stats.entities, 0);
     reel_runner_destroy(desc.runner);
     reel_linker_destroy(linker);
+}
+
+static void ask_about_it(void *context, reel_manager *manager, const reel_change *change)
+{
+    (void)manager;
+    stage *s = context;
+    const reel_rig rig = {change->entity.index, change->entity.serial};
+    const reel_player player = {change->entity.index, change->entity.serial};
+    const reel_player_state *state = reel_player_get(s->animator, player);
+    float x = 0;
+    if (reel_rig_matrices(s->animator, rig, NULL)) {
+        ASSERT_OK(reel_rig_get(s->animator, rig, "lamp", "x", &x, sizeof x));
+        ASSERT_NEAR(x, 10);
+    } else {
+        ck_assert_ptr_null(reel_rig_matrix(s->animator, rig, "lamp"));
+        ASSERT_STATUS(reel_rig_get(s->animator, rig, "lamp", "x", &x, sizeof x), REEL_ERROR_STALE);
+    }
+    ck_assert(!state || state->weight == 1);
+    ++*(int *)s->user;
+}
+
+TEST(an_observer_never_sees_a_rig_or_a_player_that_is_half_made)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    int changes = 0;
+    s.user = &changes;
+    reel_observer_desc desc = reel_observer_defaults();
+    desc.kinds = REEL_ENTITY_CREATED | REEL_ENTITY_DESTROYING;
+    desc.notify = ask_about_it;
+    desc.context = &s;
+    stage_step(&s, 1);
+    ASSERT_OK(reel_observer_add(reel_linker_manager(linker_of(&s)), &desc, NULL));
+    const reel_rig rig = stage_add_rig(&s);
+    stage_play_on(&s, rig, "rise", NULL);
+    ASSERT_OK(reel_rig_destroy(s.animator, rig));
+    ck_assert_int_eq(changes, 4);
+    stage_close(&s);
 }

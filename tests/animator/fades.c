@@ -99,3 +99,18 @@ TEST(fading_uncovers_a_kept_section_that_full_weight_hid)
     ASSERT_NEAR(stage_x(&s), ((10 + 20) / 2.0F + 40) / 2);
     stage_close(&s);
 }
+
+TEST_LOOP(a_player_that_fades_out_fires_the_same_events_however_time_is_cut, 3)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    stage_play(&s, "rise");
+    const reel_player still = add_stopped(&s, "twenty", 0);
+    ASSERT_OK(reel_player_set_rate(s.animator, still, (reel_ratio){0, 1}));
+    ASSERT_OK(reel_player_cross_fade(s.animator, still, SECONDS(2)));
+    const int steps = 1 << 2 * iteration;
+    for (int step = 0; step < steps; step++)
+        stage_step(&s, 4.0 / steps);
+    ASSERT_HEARD(&s, "a");
+    stage_close(&s);
+}

@@ -183,3 +183,26 @@ TEST_LOOP(an_island_goes_on_without_any_one_member, 3)
     ASSERT_NEAR(stage_value(&s, rigs[(iteration + 2) % 3], "lamp", "x"), 50);
     stage_close(&s);
 }
+
+TEST(an_edit_of_the_targets_moves_no_matrix_before_the_flush)
+{
+    stage s;
+    stage_open(&s, arm, NULL);
+    const reel_rig parent = stage_add_rig(&s);
+    ASSERT_OK(reel_rig_attach(s.animator, s.rig, parent, "hand"));
+    stage_play_on(&s, parent, "reach", NULL);
+    stage_step(&s, 3);
+    reel_target_desc desc = reel_target_defaults();
+    desc.name = "new";
+    desc.node = true;
+    reel_target added;
+    ASSERT_OK(reel_target_add(s.document, &desc, &added));
+    ASSERT_OK(reel_target_move(s.document, added, 0));
+    float translation[3];
+    ASSERT_OK(
+        reel_rig_get(s.animator, s.rig, "hand", "translation", translation, sizeof translation));
+    assert_at(&s, s.rig, "hand", 3, 2);
+    stage_flush(&s);
+    assert_at(&s, s.rig, "new", 3, 1);
+    stage_close(&s);
+}

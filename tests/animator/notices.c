@@ -122,3 +122,32 @@ TEST_LOOP(a_handler_may_destroy_the_rig_and_what_was_due_still_arrives, 2)
     ASSERT_HEARD(&s, iteration == 0 ? "a b" : "+lamp -lamp");
     stage_close(&s);
 }
+
+TEST(players_that_bind_one_name_to_two_targets_spawn_both)
+{
+    stage s;
+    stage_open(&s, visitor, NULL);
+    for (int at = 0; at < 2; at++)
+        ASSERT_OK(reel_player_bind(s.animator, stage_play(&s, "visit"), "lamp", stage_add_rig(&s),
+                                   "lamp"));
+    stage_step(&s, 3);
+    ASSERT_HEARD(&s, "+lamp +lamp");
+    stage_step(&s, 2);
+    ASSERT_HEARD(&s, "-lamp -lamp");
+    stage_close(&s);
+}
+
+TEST(players_that_mean_one_target_share_its_lifetime)
+{
+    stage s;
+    stage_open(&s, visitor, NULL);
+    stage_play(&s, "visit");
+    stage_step(&s, 1);
+    stage_play(&s, "visit");
+    const char *const by_second[] = {"+lamp", "", "", "-lamp"};
+    for (size_t at = 0; at < COUNT_OF(by_second); at++) {
+        stage_step(&s, 1);
+        ASSERT_HEARD(&s, by_second[at]);
+    }
+    stage_close(&s);
+}

@@ -167,3 +167,54 @@ TEST(the_few_that_play_among_many_come_to_lie_side_by_side)
     ck_assert_uint_eq(most_after, COUNT_OF(playing) - 1);
     stage_close(&s);
 }
+
+static void set_rate_of_user(stage *s, const reel_notice *notice)
+{
+    (void)notice;
+    ASSERT_OK(reel_player_set_rate(s->animator, *(const reel_player *)s->user, (reel_ratio){1, 1}));
+}
+
+TEST_LOOP(a_handler_that_touches_a_later_player_leaves_it_its_root_motion, 2)
+{
+    stage s;
+    const reel_animator_desc desc = in_mode(iteration);
+    /* clang-format off */
+    stage_open(&s, "{'reel': 1, 'targets': [{'name': 'root', 'properties': {'translation': [0, 0, 0]}}],"
+        " 'sequences': [" SEQUENCE("tell", 4, "{'events': [{'time': 1, 'name': 'a'}]}") ","
+        SEQUENCE("walk", 4, TRACK("root", "translation",
+        "{'keys': [{'time': 0, 'value': [0, 0, 0]}, {'time': 4, 'value': [4, 0, 0]}]}")) "]}", &desc);
+    /* clang-format on */
+    stage_play(&s, "tell");
+    reel_player_desc walking = reel_player_defaults();
+    walking.root_motion = "root";
+    reel_player walker = stage_play_on(&s, stage_add_rig(&s), "walk", &walking);
+    s.user = &walker;
+    s.on_notice = set_rate_of_user;
+    stage_step(&s, 2);
+    ASSERT_HEARD(&s, "a");
+    ASSERT_NEAR(reel_player_get(s.animator, walker)->root_translation[0], 2);
+    stage_close(&s);
+}
+
+static void fade_user_out(stage *s, const reel_notice *notice)
+{
+    (void)notice;
+    ASSERT_OK(reel_player_fade(s->animator, *(const reel_player *)s->user, 0, SECONDS(1)));
+}
+
+TEST_LOOP(a_handlers_fade_starts_from_the_weight_of_this_advance, 2)
+{
+    stage s;
+    const reel_animator_desc desc = in_mode(iteration);
+    stage_open(&s, lamp, &desc);
+    stage_play(&s, "rise");
+    reel_player later = stage_play_on(&s, stage_add_rig(&s), "twenty", NULL);
+    ASSERT_OK(reel_player_set_rate(s.animator, later, (reel_ratio){0, 1}));
+    ASSERT_OK(reel_player_fade(s.animator, later, 0, SECONDS(4)));
+    s.user = &later;
+    s.on_notice = fade_user_out;
+    stage_step(&s, 2);
+    stage_step(&s, 0.5);
+    ASSERT_NEAR(reel_player_get(s.animator, later)->weight, 0.25F);
+    stage_close(&s);
+}
