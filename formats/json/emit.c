@@ -109,7 +109,8 @@ static void begin_item(reel_emitter *out, const char *key)
     out->has_items = true;
 }
 
-static void open_container(reel_emitter *out, const char *key, char bracket, reel_layout layout)
+static void open_container(reel_emitter *out, const char *key, char bracket,
+                           reel_json_layout layout)
 {
     begin_item(out, key);
     put(out, bracket);
@@ -132,7 +133,7 @@ static void close_container(reel_emitter *out, char bracket)
     out->has_items = true;
 }
 
-void reel_emit_object(reel_emitter *out, const char *key, reel_layout layout)
+void reel_emit_object(reel_emitter *out, const char *key, reel_json_layout layout)
 {
     open_container(out, key, '{', layout);
 }
@@ -142,7 +143,7 @@ void reel_emit_object_end(reel_emitter *out)
     close_container(out, '}');
 }
 
-void reel_emit_array(reel_emitter *out, const char *key, reel_layout layout)
+void reel_emit_array(reel_emitter *out, const char *key, reel_json_layout layout)
 {
     open_container(out, key, '[', layout);
 }

@@ -7,10 +7,10 @@
 
 #include "formats/io/loader.h"
 
-typedef enum reel_layout {
+typedef enum reel_json_layout {
     REEL_LINES,   /* An item to a line. */
     REEL_ONE_LINE /* With all that is inside it. */
-} reel_layout;
+} reel_json_layout;
 
 typedef struct reel_emitter {
     reel_writer writer;
@@ -28,9 +28,9 @@ __attribute__((format(printf, 3, 4), cold)) void
 reel_emit_fail(reel_emitter *out, reel_status status, const char *format, ...);
 
 /* `key` names a member. It is NULL for an array's item and for the root. */
-void reel_emit_object(reel_emitter *out, const char *key, reel_layout layout);
+void reel_emit_object(reel_emitter *out, const char *key, reel_json_layout layout);
 void reel_emit_object_end(reel_emitter *out);
-void reel_emit_array(reel_emitter *out, const char *key, reel_layout layout);
+void reel_emit_array(reel_emitter *out, const char *key, reel_json_layout layout);
 void reel_emit_array_end(reel_emitter *out);
 
 /* `text` is written as it is. */

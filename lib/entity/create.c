@@ -144,17 +144,17 @@ static reel_status check_duplicable(reel_manager *manager, reel_entity entity)
     return REEL_OK;
 }
 
-static reel_status prepare_duplicates(reel_manager *manager, reel_plan *plan)
+static reel_status prepare_duplicates(reel_manager *manager, reel_bulk_plan *plan)
 {
     const size_t count = manager->selection.count;
     REEL_TRY(reel_changes_settle(manager));
     for (size_t at = 0; at < count; at++) {
         const reel_entity entity = manager->selection.items[at];
         REEL_TRY(check_duplicable(manager, entity));
-        reel_plan_list(plan, reel_archetype_of(manager, entity))->plan.rows++;
+        reel_bulk_plan_list(plan, reel_archetype_of(manager, entity))->plan.rows++;
     }
     REEL_TRY(reel_slots_reserve(manager, count));
-    REEL_TRY(reel_plan_reserve(manager, plan));
+    REEL_TRY(reel_bulk_plan_reserve(manager, plan));
     return reel_changes_reserve(manager, (reel_change_cost){.entities = count, .records = count});
 }
 
@@ -200,9 +200,9 @@ reel_status reel_entity_duplicate(reel_manager *manager, reel_entity entity,
     REEL_TRY(reel_select(manager, &entity, 1, recursion));
 
     reel_change_begin(manager);
-    reel_plan plan = {0};
+    reel_bulk_plan plan = {0};
     const reel_status status = prepare_duplicates(manager, &plan);
-    reel_plan_clear(&plan);
+    reel_bulk_plan_clear(&plan);
     if (status == REEL_OK) {
         const reel_entity root =
             duplicate_one(manager, entity.index, reel_links_of(manager, entity.index).parent);

@@ -14,7 +14,7 @@ typedef struct editing {
     reel_edit edit; /* With values that no move can disturb. */
     reel_edit_mode mode;
     bool has_waiting; /* Whether earlier edits were waiting when this one began. */
-    reel_plan plan;
+    reel_bulk_plan plan;
     reel_change_cost cost;
     size_t waiting_count;
     const reel_edit *waiting_edit;
@@ -102,12 +102,12 @@ static bool keeps_columns(const editing *job, reel_run run)
 
 static reel_status plan_run(reel_manager *manager, editing *job, reel_run run)
 {
-    reel_archetype_data *source = reel_plan_list(&job->plan, run.allocation->archetype);
+    reel_archetype_data *source = reel_bulk_plan_list(&job->plan, run.allocation->archetype);
     if (!source->plan.target)
         source->plan.target = reel_archetype_after(manager, source, &job->edit);
     if (!source->plan.target)
         return REEL_OUT_OF_MEMORY(manager);
-    reel_archetype_data *target = reel_plan_list(&job->plan, source->plan.target);
+    reel_archetype_data *target = reel_bulk_plan_list(&job->plan, source->plan.target);
     reel_change_cost_add(&job->cost, source, run.count, job->edit.value_count);
 
     if (keeps_columns(job, run)) {
@@ -138,7 +138,7 @@ static reel_status prepare(reel_manager *manager, editing *job)
     REEL_TRY(stage_values(manager, &job->edit));
     for (size_t at = 0; at < manager->selection.count;)
         REEL_TRY(plan_run(manager, job, take_run(manager, &at)));
-    REEL_TRY(reel_plan_reserve(manager, &job->plan));
+    REEL_TRY(reel_bulk_plan_reserve(manager, &job->plan));
     REEL_TRY(reel_changes_reserve(manager, job->cost));
     if (job->waiting_count > 0)
         REEL_TRY(reel_waiting_reserve(manager, &job->edit, job->waiting_count, &job->waiting_edit));
@@ -205,7 +205,7 @@ reel_status reel_edit_selection(reel_manager *manager, const reel_edit *edit, re
         transfer_allocations(manager, &job);
     for (size_t at = 0; status == REEL_OK && at < manager->selection.count; at++)
         edit_one(manager, &job, manager->selection.items[at]);
-    reel_plan_clear(&job.plan);
+    reel_bulk_plan_clear(&job.plan);
     unstage_values(manager);
     reel_change_end(manager);
     return status;

@@ -5,11 +5,12 @@
 #include "lib/manager.h"
 
 /* The archetypes whose `plan` is in use. Empty when zeroed. */
-typedef struct reel_plan {
+typedef struct reel_bulk_plan {
     reel_archetype_data *first;
-} reel_plan;
+} reel_bulk_plan;
 
-static inline reel_archetype_data *reel_plan_list(reel_plan *plan, reel_archetype_data *archetype)
+static inline reel_archetype_data *reel_bulk_plan_list(reel_bulk_plan *plan,
+                                                       reel_archetype_data *archetype)
 {
     if (!archetype->plan.is_listed) {
         archetype->plan.is_listed = true;
@@ -19,7 +20,7 @@ static inline reel_archetype_data *reel_plan_list(reel_plan *plan, reel_archetyp
     return archetype;
 }
 
-static inline reel_status reel_plan_reserve(reel_manager *manager, const reel_plan *plan)
+static inline reel_status reel_bulk_plan_reserve(reel_manager *manager, const reel_bulk_plan *plan)
 {
     for (reel_archetype_data *archetype = plan->first; archetype; archetype = archetype->plan.next)
         if (!reel_allocations_reserve(manager, archetype, archetype->plan.rows) ||
@@ -29,7 +30,7 @@ static inline reel_status reel_plan_reserve(reel_manager *manager, const reel_pl
     return REEL_OK;
 }
 
-static inline void reel_plan_clear(reel_plan *plan)
+static inline void reel_bulk_plan_clear(reel_bulk_plan *plan)
 {
     while (plan->first) {
         reel_archetype_data *archetype = plan->first;

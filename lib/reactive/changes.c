@@ -25,7 +25,7 @@ const reel_entity *reel_changes_keep_list(reel_manager *manager, const reel_enti
     return kept && count > 0 ? memcpy(kept, entities, count * sizeof *kept) : kept;
 }
 
-void reel_changes_record(reel_manager *manager, reel_record record)
+void reel_changes_record(reel_manager *manager, reel_change_record record)
 {
     reel_changes *changes = &manager->changes;
     record.last_order = changes->last_order;
@@ -33,14 +33,14 @@ void reel_changes_record(reel_manager *manager, reel_record record)
         changes->records.items[changes->records.count++] = record;
 }
 
-static void feed(reel_manager *manager, const reel_record *record, const reel_entity *entities,
-                 size_t count)
+static void feed(reel_manager *manager, const reel_change_record *record,
+                 const reel_entity *entities, size_t count)
 {
     reel_collectors_feed(manager, record, entities, count);
     reel_indexes_feed(manager, record, entities, count);
 }
 
-static void save_lost_values(reel_manager *manager, reel_record *record,
+static void save_lost_values(reel_manager *manager, reel_change_record *record,
                              const reel_allocation *from, uint32_t row)
 {
     const reel_archetype_data *source = from->archetype;
@@ -64,7 +64,7 @@ static void save_lost_values(reel_manager *manager, reel_record *record,
 bool reel_changes_record_move(reel_manager *manager, const reel_allocation *from, uint32_t row,
                               const reel_archetype_data *to)
 {
-    reel_record record = {
+    reel_change_record record = {
         .kind = REEL_RECORD_MOVE, .entity = from->entities[row], .from = from->archetype, .to = to};
     feed(manager, &record, &record.entity, 1);
     if (manager->changes.kinds & REEL_COMPONENT_REMOVED)
@@ -77,11 +77,11 @@ bool reel_changes_record_replace(reel_manager *manager, const reel_allocation *a
                                  uint32_t row, const reel_archetype_data *source,
                                  const reel_component_type *type)
 {
-    reel_record record = {.kind = REEL_RECORD_REPLACE,
-                          .component = type->handle,
-                          .entity = allocation->entities[row],
-                          .from = source,
-                          .to = allocation->archetype};
+    reel_change_record record = {.kind = REEL_RECORD_REPLACE,
+                                 .component = type->handle,
+                                 .entity = allocation->entities[row],
+                                 .from = source,
+                                 .to = allocation->archetype};
     feed(manager, &record, &record.entity, 1);
     if ((manager->changes.kinds & (REEL_COMPONENT_REPLACED | REEL_GROUP_UPDATED)) &&
         reel_type_is_per_entity(type)) {
@@ -98,26 +98,27 @@ bool reel_changes_record_replace(reel_manager *manager, const reel_allocation *a
 void reel_changes_record_creation(reel_manager *manager, reel_entity entity,
                                   const reel_archetype_data *archetype)
 {
-    const reel_record record = {.kind = REEL_RECORD_MOVE,
-                                .entity = entity,
-                                .from = manager->archetypes.items[REEL_NOWHERE],
-                                .to = archetype};
+    const reel_change_record record = {.kind = REEL_RECORD_MOVE,
+                                       .entity = entity,
+                                       .from = manager->archetypes.items[REEL_NOWHERE],
+                                       .to = archetype};
     feed(manager, &record, &entity, 1);
     reel_changes_record(manager, record);
 }
 
 void reel_changes_record_release(reel_manager *manager, reel_entity entity)
 {
-    reel_changes_record(manager, (reel_record){.kind = REEL_RECORD_RELEASE, .entity = entity});
+    reel_changes_record(manager,
+                        (reel_change_record){.kind = REEL_RECORD_RELEASE, .entity = entity});
 }
 
 void reel_changes_record_write(reel_manager *manager, const reel_allocation *allocation,
                                size_t column, uint32_t first, uint32_t end)
 {
-    reel_record record = {.kind = REEL_RECORD_WRITE,
-                          .component = allocation->archetype->columns[column].type->handle,
-                          .from = allocation->archetype,
-                          .to = allocation->archetype};
+    reel_change_record record = {.kind = REEL_RECORD_WRITE,
+                                 .component = allocation->archetype->columns[column].type->handle,
+                                 .from = allocation->archetype,
+                                 .to = allocation->archetype};
     /* Observers may move the rows, so they hear of a copy. */
     reel_entity *kept = NULL;
     if (manager->changes.kinds & (REEL_COLUMN_WRITTEN | REEL_GROUP_UPDATED))

@@ -20,7 +20,7 @@ typedef enum reel_record_kind {
 } reel_record_kind;
 
 /* Something that observers have yet to hear of. Delivery spells it out as one or more changes. */
-typedef struct reel_record {
+typedef struct reel_change_record {
     reel_record_kind kind;
     reel_component component;
     reel_entity entity;
@@ -37,7 +37,7 @@ typedef struct reel_record {
         };
         reel_entity_group *group;
     };
-} reel_record;
+} reel_change_record;
 
 typedef struct reel_subscription {
     reel_observer_desc desc;
@@ -54,7 +54,7 @@ typedef struct reel_changes {
     uint32_t written;        /* Atomic: the first allocation with column writes, or zero. */
     bool has_written_shared; /* Atomic. */
     REEL_ARRAY(uint32_t) written_order;
-    REEL_ARRAY(reel_record) records;
+    REEL_ARRAY(reel_change_record) records;
     reel_arena saved;
     uint32_t delivering;   /* How many deliveries and announcements are under way. */
     reel_roster announced; /* Entities whose destruction has been announced but not yet done. */
@@ -109,7 +109,7 @@ void reel_changes_record_creation(reel_manager *manager, reel_entity entity,
 void reel_changes_record_release(reel_manager *manager, reel_entity entity);
 void reel_changes_record_write(reel_manager *manager, const reel_allocation *allocation,
                                size_t column, uint32_t first, uint32_t end);
-void reel_changes_record(reel_manager *manager, reel_record record);
+void reel_changes_record(reel_manager *manager, reel_change_record record);
 
 /* Whether a move takes a value of this type out of its row. */
 static inline bool reel_move_loses(const reel_archetype_data *to, const reel_component_type *type)

@@ -26,7 +26,7 @@ bool reel_collectors_reserve(reel_manager *manager, size_t count, size_t slot_co
     return true;
 }
 
-static bool is_triggered(const reel_collector *collector, const reel_record *record)
+static bool is_triggered(const reel_collector *collector, const reel_change_record *record)
 {
     for (size_t at = 0; at < collector->trigger_count; at++)
         if (collector->triggers[at].kinds & reel_group_read(collector->triggers[at].group, record))
@@ -34,7 +34,7 @@ static bool is_triggered(const reel_collector *collector, const reel_record *rec
     return false;
 }
 
-void reel_collectors_feed(reel_manager *manager, const reel_record *record,
+void reel_collectors_feed(reel_manager *manager, const reel_change_record *record,
                           const reel_entity *entities, size_t count)
 {
     for (size_t number = 0; number < manager->changes.collectors.count; number++) {

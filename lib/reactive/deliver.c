@@ -1,13 +1,14 @@
 /* Spelling records out as the changes that observers hear of. */
 #include "lib/reactive/followers.h"
 
-static void tell(reel_manager *manager, const reel_record *record, reel_change change)
+static void tell(reel_manager *manager, const reel_change_record *record, reel_change change)
 {
     change.entity = record->entity;
     (void)reel_observers_notify(manager, change, record->last_order);
 }
 
-static void tell_group(reel_manager *manager, const reel_record *record, reel_entity_group *group)
+static void tell_group(reel_manager *manager, const reel_change_record *record,
+                       reel_entity_group *group)
 {
     reel_change change = {(reel_change_kind)reel_group_read(group, record), record->component,
                           .group = group};
@@ -39,7 +40,7 @@ static void tell_group(reel_manager *manager, const reel_record *record, reel_en
     }
 }
 
-static void tell_groups(reel_manager *manager, const reel_record *record)
+static void tell_groups(reel_manager *manager, const reel_change_record *record)
 {
     const reel_changes *changes = &manager->changes;
     for (size_t at = 0; (changes->kinds & REEL_MEMBERSHIP_KINDS) && at < changes->groups.count;
@@ -48,7 +49,7 @@ static void tell_groups(reel_manager *manager, const reel_record *record)
             tell_group(manager, record, changes->groups.items[at]);
 }
 
-static void tell_losses(reel_manager *manager, const reel_record *record)
+static void tell_losses(reel_manager *manager, const reel_change_record *record)
 {
     char *cursor = record->saved;
     for (size_t at = 0; at < record->from->member_count; at++) {
@@ -67,7 +68,7 @@ static void tell_losses(reel_manager *manager, const reel_record *record)
     }
 }
 
-static void tell_move(reel_manager *manager, const reel_record *record)
+static void tell_move(reel_manager *manager, const reel_change_record *record)
 {
     if (record->from->id == REEL_NOWHERE)
         tell(manager, record, (reel_change){.kind = REEL_ENTITY_CREATED});
@@ -81,7 +82,7 @@ static void tell_move(reel_manager *manager, const reel_record *record)
         tell(manager, record, (reel_change){.kind = REEL_ENTITY_DESTROYED});
 }
 
-static void tell_write(reel_manager *manager, const reel_record *record)
+static void tell_write(reel_manager *manager, const reel_change_record *record)
 {
     reel_change change = {.kind = REEL_COLUMN_WRITTEN,
                           .component = record->component,
@@ -96,7 +97,7 @@ static void tell_write(reel_manager *manager, const reel_record *record)
     tell_groups(manager, record);
 }
 
-static void destroy_saved(reel_manager *manager, const reel_record *record)
+static void destroy_saved(reel_manager *manager, const reel_change_record *record)
 {
     if (!record->saved || !record->owns_saved || record->from->is_plain)
         return;
@@ -112,7 +113,7 @@ static void destroy_saved(reel_manager *manager, const reel_record *record)
     reel_guard_end(manager);
 }
 
-static void deliver_record(reel_manager *manager, const reel_record *record)
+static void deliver_record(reel_manager *manager, const reel_change_record *record)
 {
     switch (record->kind) {
     case REEL_RECORD_MOVE:
@@ -146,7 +147,7 @@ void reel_changes_deliver(reel_manager *manager)
     changes->delivering++;
     /* What observers change joins the end of the list, which may move it. */
     for (size_t at = 0; at < changes->records.count; at++) {
-        const reel_record record = changes->records.items[at];
+        const reel_change_record record = changes->records.items[at];
         deliver_record(manager, &record);
     }
     changes->delivering--;

@@ -14,10 +14,10 @@ struct reel_entity_group {
 };
 
 /* What a record of a move, a replacement or a write means to a group: one kind, or zero. */
-uint32_t reel_group_read(const reel_entity_group *group, const reel_record *record);
+uint32_t reel_group_read(const reel_entity_group *group, const reel_change_record *record);
 
 /* Whether a move replaces a member's shared value, and the group's `all` or `any` names it. */
-bool reel_group_follows_reshare(const reel_entity_group *group, const reel_record *record,
+bool reel_group_follows_reshare(const reel_entity_group *group, const reel_change_record *record,
                                 const reel_member *member);
 reel_status reel_check_group(reel_manager *manager, const reel_entity_group *group);
 void reel_groups_release(reel_manager *manager);
@@ -27,9 +27,9 @@ bool reel_collectors_reserve(reel_manager *manager, size_t count, size_t slot_co
 bool reel_indexes_reserve(reel_manager *manager, size_t count, size_t slot_count);
 
 /* Each takes note of live entities that the record is about. */
-void reel_collectors_feed(reel_manager *manager, const reel_record *record,
+void reel_collectors_feed(reel_manager *manager, const reel_change_record *record,
                           const reel_entity *entities, size_t count);
-void reel_indexes_feed(reel_manager *manager, const reel_record *record,
+void reel_indexes_feed(reel_manager *manager, const reel_change_record *record,
                        const reel_entity *entities, size_t count);
 
 bool reel_collectors_are_active(const reel_manager *manager);

@@ -11,13 +11,13 @@ static bool follows(const reel_query *query, reel_component component)
     return false;
 }
 
-bool reel_group_follows_reshare(const reel_entity_group *group, const reel_record *record,
+bool reel_group_follows_reshare(const reel_entity_group *group, const reel_change_record *record,
                                 const reel_member *member)
 {
     return reel_move_reshares(record->to, member) && follows(group->query, member->type->handle);
 }
 
-uint32_t reel_group_read(const reel_entity_group *group, const reel_record *record)
+uint32_t reel_group_read(const reel_entity_group *group, const reel_change_record *record)
 {
     const bool was_member = reel_query_slots(group->query, record->from);
     const bool is_member = reel_query_slots(group->query, record->to);
@@ -97,7 +97,7 @@ static reel_status make(reel_manager *manager, const reel_query_desc *desc,
     made->query = query;
     query->keepers++;
     *group = made;
-    reel_changes_record(manager, (reel_record){.kind = REEL_RECORD_GROUP, .group = made});
+    reel_changes_record(manager, (reel_change_record){.kind = REEL_RECORD_GROUP, .group = made});
     reel_changes_deliver(manager);
     return REEL_OK;
 }

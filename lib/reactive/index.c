@@ -33,7 +33,7 @@ bool reel_indexes_reserve(reel_manager *manager, size_t count, size_t slot_count
     return true;
 }
 
-static bool touches(const reel_record *record, reel_component component)
+static bool touches(const reel_change_record *record, reel_component component)
 {
     if (record->kind != REEL_RECORD_MOVE)
         return record->component.id == component.id;
@@ -42,7 +42,7 @@ static bool touches(const reel_record *record, reel_component component)
            (slot >= 0 && reel_move_reshares(record->to, &record->from->columns[slot]));
 }
 
-void reel_indexes_feed(reel_manager *manager, const reel_record *record,
+void reel_indexes_feed(reel_manager *manager, const reel_change_record *record,
                        const reel_entity *entities, size_t count)
 {
     for (size_t number = 0; number < manager->changes.indexes.count; number++) {

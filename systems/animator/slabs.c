@@ -20,8 +20,8 @@ enum {
     LARGEST_SLAB = 16384
 };
 
-typedef struct reel_free_block {
-    struct reel_free_block *next;
+typedef struct reel_spare_block {
+    struct reel_spare_block *next;
 } free_block;
 
 /* It takes a whole cache line, and its blocks follow. */

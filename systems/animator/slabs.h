@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct reel_slab_class {
-    struct reel_free_block *free;
+    struct reel_spare_block *free;
     size_t slab_bytes; /* of its latest slab */
 } reel_slab_class;
 

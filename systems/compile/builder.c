@@ -1,17 +1,19 @@
 #include "systems/compile/builder.h"
 
-static reel_source make_source(const reel_builder *builder, reel_object *section, uint32_t track)
+static reel_entry_source make_source(const reel_builder *builder, reel_object *section,
+                                     uint32_t track)
 {
     const reel_section_desc *desc = REEL_DESC(section, section);
     const reel_track_desc *owner = REEL_DESC(track, section->owner);
-    return (reel_source){.section = section,
-                         .desc = desc,
-                         .start = desc->start,
-                         .end = desc->end == REEL_SEQUENCE_END ? builder->duration : desc->end,
-                         .kind = owner->kind,
-                         .track = track,
-                         .property = reel_placed_index(builder->document, owner->property.id),
-                         .next = REEL_NO_INDEX};
+    return (reel_entry_source){.section = section,
+                               .desc = desc,
+                               .start = desc->start,
+                               .end =
+                                   desc->end == REEL_SEQUENCE_END ? builder->duration : desc->end,
+                               .kind = owner->kind,
+                               .track = track,
+                               .property = reel_placed_index(builder->document, owner->property.id),
+                               .next = REEL_NO_INDEX};
 }
 
 static bool gather_track(reel_builder *builder, uint32_t index, reel_keyed_list *by_start)
@@ -31,7 +33,7 @@ static bool gather_track(reel_builder *builder, uint32_t index, reel_keyed_list 
     if (!reel_keyed_sort(builder->heap, by_start))
         return false;
     for (size_t i = 0; i < by_start->count; i++) {
-        const reel_source source =
+        const reel_entry_source source =
             make_source(builder, track->children.items[by_start->items[i].value], index);
         /* One that runs to the sequence's end may start after it. */
         if (source.start <= source.end)
@@ -57,21 +59,21 @@ static bool gather(reel_builder *builder)
 /* Going backwards, a section is met at its end and left at its start. */
 static bool plan_rolls(reel_builder *builder, uint32_t index)
 {
-    const reel_source *source = &builder->sources.items[index];
+    const reel_entry_source *source = &builder->sources.items[index];
     const reel_ticks pre = source->desc->pre_roll;
     const reel_ticks post = source->desc->post_roll;
     if (pre == 0 && post == 0)
         return true;
     const reel_ticks start = source->start;
     const reel_ticks after = reel_active_span(builder, start, source->end).to + 1;
-    const reel_plan rolls[] = {
+    const reel_entry_plan rolls[] = {
         {.kind = REEL_ENTRY_PRE_ROLL, .direction = 1, .span = {start - pre, start - 1}},
         {.kind = REEL_ENTRY_PRE_ROLL, .direction = -1, .span = {after, after + pre - 1}},
         {.kind = REEL_ENTRY_POST_ROLL, .direction = 1, .span = {after, after + post - 1}},
         {.kind = REEL_ENTRY_POST_ROLL, .direction = -1, .span = {start - post, start - 1}},
     };
     for (size_t i = 0; i < sizeof rolls / sizeof *rolls; i++) {
-        reel_plan roll = rolls[i];
+        reel_entry_plan roll = rolls[i];
         roll.source = index;
         roll.piece = roll.direction < 0;
         if (roll.span.from <= roll.span.to && !reel_plan_add(builder, roll))
@@ -97,7 +99,7 @@ static void note_entries(const reel_builder *builder)
             tracks->items[t]->children.items[s]->compiled.entries.count = 0;
 
     for (uint32_t number = 0; number < builder->plans.count; number++) {
-        const reel_plan *planned = &builder->plans.items[number];
+        const reel_entry_plan *planned = &builder->plans.items[number];
         if (planned->kind > REEL_ENTRY_CUSTOM)
             continue;
         for (uint32_t i = planned->source; i != REEL_NO_INDEX; i = builder->sources.items[i].next) {

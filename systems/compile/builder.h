@@ -8,7 +8,7 @@
 #include "systems/compile/stored_timeline.h"
 
 /* A section of a track that is not muted. */
-typedef struct reel_source {
+typedef struct reel_entry_source {
     reel_object *section;
     const reel_section_desc *desc;
     reel_ticks start, end;
@@ -16,10 +16,10 @@ typedef struct reel_source {
     uint32_t track;    /* its index */
     uint32_t property; /* its index in the layout, or REEL_NO_INDEX */
     uint32_t next;     /* the next source of its entry, or REEL_NO_INDEX */
-} reel_source;
+} reel_entry_source;
 
 /* An entry to be made. Unless it is about a spawn track, it is made from its sources. */
-typedef struct reel_plan {
+typedef struct reel_entry_plan {
     reel_entry_kind kind;
     int8_t direction;
     bool kept;
@@ -27,7 +27,7 @@ typedef struct reel_plan {
     uint32_t source;
     uint32_t origin, target; /* for spawn tracks: the id of a section or a track, and an index */
     reel_span span;          /* when it applies; it may be empty, or pass the sequence's ends */
-} reel_plan;
+} reel_entry_plan;
 
 typedef struct reel_builder {
     reel_document *document;
@@ -35,9 +35,9 @@ typedef struct reel_builder {
     const reel_layout *layout;
     reel_object *sequence;
     reel_ticks duration;
-    REEL_ARRAY(reel_source) sources; /* in order */
-    REEL_ARRAY(reel_plan) plans;     /* by the numbers that their entries will have */
-    reel_keyed_list spawn_tracks;    /* from a target's index to a track's id */
+    REEL_ARRAY(reel_entry_source) sources; /* in order */
+    REEL_ARRAY(reel_entry_plan) plans;     /* by the numbers that their entries will have */
+    reel_keyed_list spawn_tracks;          /* from a target's index to a track's id */
 } reel_builder;
 
 /* When something from `start` to `end` is active. At the sequence's very end, it still is. */
@@ -47,13 +47,14 @@ static inline reel_span reel_active_span(const reel_builder *builder, reel_ticks
     return (reel_span){start, end == builder->duration ? end : end - 1};
 }
 
-static inline bool reel_plan_add(reel_builder *builder, reel_plan plan)
+static inline bool reel_plan_add(reel_builder *builder, reel_entry_plan plan)
 {
     return REEL_ARRAY_PUSH(builder->heap, &builder->plans, plan);
 }
 
 /* A stepped value is never mixed, so its section's blend means nothing. */
-static inline reel_blend reel_source_blend(const reel_builder *builder, const reel_source *source)
+static inline reel_blend reel_source_blend(const reel_builder *builder,
+                                           const reel_entry_source *source)
 {
     const bool stepped = source->property != REEL_NO_INDEX &&
                          builder->layout->properties[source->property].kind == REEL_BLOCK_STEPPED;

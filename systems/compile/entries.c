@@ -81,13 +81,13 @@ static const reel_entry *predecessor(const reel_stored_timeline *previous,
     return NULL;
 }
 
-static bool pack_sources(const reel_builder *builder, const reel_plan *plan, reel_entry *entry,
-                         const reel_entry *old)
+static bool pack_sources(const reel_builder *builder, const reel_entry_plan *plan,
+                         reel_entry *entry, const reel_entry *old)
 {
     reel_group_channel channels[REEL_GROUP_LANES];
     uint32_t count = 0;
     for (uint32_t i = plan->source; i != REEL_NO_INDEX; i = builder->sources.items[i].next) {
-        const reel_source *source = &builder->sources.items[i];
+        const reel_entry_source *source = &builder->sources.items[i];
         const reel_layout_property *property = &builder->layout->properties[source->property];
         const uint32_t first = plan->piece * REEL_GROUP_LANES;
         const uint32_t left = property->count - first;
@@ -106,7 +106,7 @@ static bool pack_sources(const reel_builder *builder, const reel_plan *plan, ree
 }
 
 /* All of an entry but its weighting and its parts. */
-static reel_stored_entry outline(const reel_builder *builder, const reel_plan *plan)
+static reel_stored_entry outline(const reel_builder *builder, const reel_entry_plan *plan)
 {
     reel_stored_entry stored = {.view = {.kind = plan->kind,
                                          .kept = plan->kept,
@@ -115,7 +115,7 @@ static reel_stored_entry outline(const reel_builder *builder, const reel_plan *p
                                          .weight = 1}};
     reel_entry *entry = &stored.view;
     if (plan->source != REEL_NO_INDEX) {
-        const reel_source *source = &builder->sources.items[plan->source];
+        const reel_entry_source *source = &builder->sources.items[plan->source];
         const uint32_t target = REEL_DESC(track, source->section->owner)->target.id;
         stored.track = source->track;
         entry->section.id = source->section->id;
@@ -137,10 +137,10 @@ static reel_stored_entry outline(const reel_builder *builder, const reel_plan *p
     return stored;
 }
 
-static bool complete(const reel_builder *builder, const reel_plan *plan, reel_entry *entry,
+static bool complete(const reel_builder *builder, const reel_entry_plan *plan, reel_entry *entry,
                      const reel_stored_timeline *previous)
 {
-    const reel_source *source = &builder->sources.items[plan->source];
+    const reel_entry_source *source = &builder->sources.items[plan->source];
     const reel_section_desc *desc = source->desc;
     entry->blend = reel_source_blend(builder, source);
     entry->weight = desc->weight > 0 ? desc->weight : 0;
@@ -175,7 +175,7 @@ bool reel_make_entries(const reel_builder *builder, reel_stored_timeline *timeli
                        const reel_stored_timeline *previous)
 {
     for (uint32_t number = 0; number < timeline->entry_count; number++) {
-        const reel_plan *plan = &builder->plans.items[number];
+        const reel_entry_plan *plan = &builder->plans.items[number];
         if (plan->kept) {
             make_twin(timeline, number);
             continue;

@@ -2,7 +2,7 @@
  * them. */
 #include "systems/compile/builder.h"
 
-static uint32_t target_of(const reel_builder *builder, const reel_source *source)
+static uint32_t target_of(const reel_builder *builder, const reel_entry_source *source)
 {
     return reel_placed_index(builder->document,
                              REEL_DESC(track, source->section->owner)->target.id);
@@ -12,7 +12,7 @@ static uint32_t target_of(const reel_builder *builder, const reel_source *source
 static bool sort_sections(const reel_builder *builder, reel_keyed_list *sections)
 {
     for (size_t i = 0; i < builder->sources.count; i++) {
-        const reel_source *source = &builder->sources.items[i];
+        const reel_entry_source *source = &builder->sources.items[i];
         const reel_span span = reel_active_span(builder, source->start, source->end);
         if (source->kind == REEL_TRACK_SPAWN && span.from <= span.to &&
             !reel_keyed_push(builder->heap, sections, source->start, i))
@@ -31,19 +31,19 @@ static bool sort_sections(const reel_builder *builder, reel_keyed_list *sections
 static bool plan_target(reel_builder *builder, reel_keyed track, const reel_keyed_list *sections,
                         size_t *next)
 {
-    reel_plan absence = {.kind = REEL_ENTRY_ABSENT,
-                         .source = REEL_NO_INDEX,
-                         .origin = track.value,
-                         .target = (uint32_t)track.key};
+    reel_entry_plan absence = {.kind = REEL_ENTRY_ABSENT,
+                               .source = REEL_NO_INDEX,
+                               .origin = track.value,
+                               .target = (uint32_t)track.key};
     while (*next < sections->count && sections->items[*next].key == track.key) {
-        const reel_source *first = &builder->sources.items[sections->items[*next].value];
-        reel_plan lifetime = absence;
+        const reel_entry_source *first = &builder->sources.items[sections->items[*next].value];
+        reel_entry_plan lifetime = absence;
         lifetime.kind = REEL_ENTRY_SPAWNED;
         lifetime.source = sections->items[*next].value;
         lifetime.origin = first->section->id;
         lifetime.span = (reel_span){first->start, first->start - 1};
         for (; *next < sections->count && sections->items[*next].key == track.key; ++*next) {
-            const reel_source *source = &builder->sources.items[sections->items[*next].value];
+            const reel_entry_source *source = &builder->sources.items[sections->items[*next].value];
             const reel_span span = reel_active_span(builder, source->start, source->end);
             if (span.from > lifetime.span.to + 1)
                 break;

@@ -27,7 +27,7 @@ typedef struct packer {
     reel_rivals rivals;
 } packer;
 
-static timing timing_of(const reel_builder *builder, const reel_source *source)
+static timing timing_of(const reel_builder *builder, const reel_entry_source *source)
 {
     return (timing){.start = source->start,
                     .end = source->end,
@@ -38,13 +38,13 @@ static timing timing_of(const reel_builder *builder, const reel_source *source)
                     .keep = source->desc->keep};
 }
 
-static uint32_t lanes_of(const reel_builder *builder, const reel_source *source)
+static uint32_t lanes_of(const reel_builder *builder, const reel_entry_source *source)
 {
     const reel_layout_property *property = &builder->layout->properties[source->property];
     return property->kind == REEL_BLOCK_SCALAR ? property->count : 1;
 }
 
-static bool has_keys(const reel_source *source, reel_channel_role role)
+static bool has_keys(const reel_entry_source *source, reel_channel_role role)
 {
     return reel_keys_count(source->section->channels[role]) > 0;
 }
@@ -52,7 +52,7 @@ static bool has_keys(const reel_source *source, reel_channel_role role)
 static bool find_family(packer *packer, uint32_t index, uint32_t *found)
 {
     const reel_builder *builder = packer->builder;
-    const reel_source *source = &builder->sources.items[index];
+    const reel_entry_source *source = &builder->sources.items[index];
     *found = REEL_NO_INDEX;
     if (!has_keys(source, REEL_CHANNEL_MAIN) || has_keys(source, REEL_CHANNEL_WEIGHTS) ||
         lanes_of(builder, source) > REEL_GROUP_LANES)
@@ -92,11 +92,11 @@ static bool find_families(packer *packer)
  * ends at no weight, and at the sequence's end it is still active, so neither has a twin. */
 static bool plan_entry(reel_builder *builder, reel_entry_kind kind, uint32_t index, uint32_t piece)
 {
-    const reel_source *source = &builder->sources.items[index];
-    reel_plan plan = {.kind = kind,
-                      .piece = piece,
-                      .source = index,
-                      .span = reel_active_span(builder, source->start, source->end)};
+    const reel_entry_source *source = &builder->sources.items[index];
+    reel_entry_plan plan = {.kind = kind,
+                            .piece = piece,
+                            .source = index,
+                            .span = reel_active_span(builder, source->start, source->end)};
     if (!reel_plan_add(builder, plan))
         return false;
     plan.kept = true;
@@ -113,7 +113,7 @@ static uint64_t membership(uint32_t entry, uint32_t property)
 
 static bool can_join(const packer *packer, const family *kin, uint32_t index)
 {
-    const reel_source *source = &packer->builder->sources.items[index];
+    const reel_entry_source *source = &packer->builder->sources.items[index];
     uint32_t member;
     return kin->entry != REEL_NO_INDEX &&
            kin->lanes + lanes_of(packer->builder, source) <= REEL_GROUP_LANES &&
@@ -124,7 +124,7 @@ static bool can_join(const packer *packer, const family *kin, uint32_t index)
 static bool plan_in_family(packer *packer, family *kin, uint32_t index)
 {
     reel_builder *builder = packer->builder;
-    const reel_source *source = &builder->sources.items[index];
+    const reel_entry_source *source = &builder->sources.items[index];
     if (can_join(packer, kin, index)) {
         builder->sources.items[kin->last].next = index;
     } else {
@@ -143,7 +143,7 @@ static bool plan_in_family(packer *packer, family *kin, uint32_t index)
 static bool plan_source(packer *packer, uint32_t index)
 {
     reel_builder *builder = packer->builder;
-    const reel_source *source = &builder->sources.items[index];
+    const reel_entry_source *source = &builder->sources.items[index];
     if (source->kind == REEL_TRACK_CUSTOM)
         return plan_entry(builder, REEL_ENTRY_CUSTOM, index, 0);
     if (source->kind != REEL_TRACK_SEQUENCE && !has_keys(source, REEL_CHANNEL_MAIN))

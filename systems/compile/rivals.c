@@ -44,7 +44,7 @@ static bool sort_by_time(const reel_builder *builder, reel_keyed_list *edges)
     if (!REEL_ARRAY_RESERVE(builder->heap, edges, 2 * builder->sources.count))
         return false;
     for (uint32_t i = 0; i < builder->sources.count; i++) {
-        const reel_source *source = &builder->sources.items[i];
+        const reel_entry_source *source = &builder->sources.items[i];
         const reel_span span = reel_active_span(builder, source->start, source->end);
         edges->items[edges->count++] =
             (reel_keyed){span.from - (source->start == source->end), 2 * i};

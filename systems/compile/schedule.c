@@ -6,7 +6,7 @@
 static bool sort_kept(const reel_builder *builder, reel_keyed_list *kept)
 {
     for (size_t number = 0; number < builder->plans.count; number++) {
-        const reel_plan *plan = &builder->plans.items[number];
+        const reel_entry_plan *plan = &builder->plans.items[number];
         if (plan->kept && !reel_keyed_push(builder->heap, kept, plan->span.from, number))
             return false;
     }
@@ -86,7 +86,7 @@ static void clip(reel_span_list *spans, reel_ticks duration)
 static bool build_indexes(const reel_builder *builder, reel_stored_timeline *timeline,
                           const reel_keyed_list *kept, reel_span_list *spans)
 {
-    const reel_plan *plans = builder->plans.items;
+    const reel_entry_plan *plans = builder->plans.items;
     if (!REEL_ARRAY_RESERVE(builder->heap, spans, builder->plans.count) ||
         !list_kept(builder, timeline, kept, spans))
         return false;
@@ -101,7 +101,7 @@ static bool build_indexes(const reel_builder *builder, reel_stored_timeline *tim
     for (uint32_t number = 0; number < builder->plans.count; number++) {
         if (plans[number].kind != REEL_ENTRY_SEQUENCE || plans[number].kept)
             continue;
-        const reel_source *source = &builder->sources.items[plans[number].source];
+        const reel_entry_source *source = &builder->sources.items[plans[number].source];
         spans->items[spans->count++] = (reel_tagged_span){{source->start, source->end}, number};
     }
     return reel_span_index_build(builder->heap, spans, &timeline->schedule->nested);

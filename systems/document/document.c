@@ -124,7 +124,7 @@ reel_status reel_document_set_extra(reel_document *document, const char *extra)
     if (!reel_intern(document, &extra))
         return REEL_REFUSE_MEMORY(document, NULL);
     return reel_journal_submit(document,
-                               (reel_change){.kind = REEL_CHANGE_EXTRA, .as.extra = extra});
+                               (reel_journal_change){.kind = REEL_CHANGE_EXTRA, .as.extra = extra});
 }
 
 reel_status reel_warning_add(reel_document *document, const char *message)

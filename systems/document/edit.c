@@ -10,7 +10,7 @@ static const reel_object *find_owner(const reel_document *document, const reel_e
     return reel_object_find(document, rules->owner_kind, id);
 }
 
-static reel_status check(const reel_edit *edit, const reel_edit_rules *rules)
+static reel_status check(const reel_object_edit *edit, const reel_edit_rules *rules)
 {
     REEL_TRY(rules->check(edit));
     const char *name = reel_unique_name(rules->kind, edit->desc);
@@ -30,7 +30,8 @@ static reel_status check(const reel_edit *edit, const reel_edit_rules *rules)
 }
 
 /* Puts the place before the cause that is in the document's message. */
-static reel_status name_the_place(const reel_edit *edit, reel_object_kind kind, reel_status status)
+static reel_status name_the_place(const reel_object_edit *edit, reel_object_kind kind,
+                                  reel_status status)
 {
     reel_document *document = edit->document;
     const char *cause = document->error.message;
@@ -45,8 +46,8 @@ static reel_status name_the_place(const reel_edit *edit, reel_object_kind kind, 
 }
 
 /* Checks the host's desc and copies it, and makes room for its name. */
-static reel_status make_record(reel_edit edit, const reel_edit_rules *rules, const void *given,
-                               reel_record **record)
+static reel_status make_record(reel_object_edit edit, const reel_edit_rules *rules,
+                               const void *given, reel_record **record)
 {
     reel_document *document = edit.document;
     const reel_object *place = edit.object ? edit.object : edit.owner;
@@ -65,15 +66,15 @@ static reel_status make_record(reel_edit edit, const reel_edit_rules *rules, con
     return *record ? REEL_OK : REEL_REFUSE_MEMORY(document, place);
 }
 
-static reel_status submit_move(reel_document *document, reel_object *object, reel_place to)
+static reel_status submit_move(reel_document *document, reel_object *object, reel_object_place to)
 {
-    reel_change change = {.kind = REEL_CHANGE_PLACE, .object = object, .as.move.to = to};
+    reel_journal_change change = {.kind = REEL_CHANGE_PLACE, .object = object, .as.move.to = to};
     if (object->owner)
-        change.as.move.from = (reel_place){object->owner, reel_object_index(object)};
+        change.as.move.from = (reel_object_place){object->owner, reel_object_index(object)};
     return reel_journal_submit(document, change);
 }
 
-reel_status reel_edit_move(reel_document *document, reel_object *object, reel_place to)
+reel_status reel_edit_move(reel_document *document, reel_object *object, reel_object_place to)
 {
     reel_object_list *siblings = &to.owner->children;
     const size_t others = siblings->count - (object->owner == to.owner);
@@ -94,11 +95,13 @@ reel_status reel_edit_add(reel_document *document, const reel_edit_rules *rules,
         REEL_TRY(reel_object_require(document, NULL, rules->owner_kind, owner_id, &owner));
 
     reel_record *record = NULL;
-    REEL_TRY(make_record((reel_edit){.document = document, .owner = owner}, rules, desc, &record));
+    REEL_TRY(make_record((reel_object_edit){.document = document, .owner = owner}, rules, desc,
+                         &record));
     reel_object *object = reel_object_create(document, rules->kind, record);
     if (!object)
         return REEL_REFUSE_MEMORY(document, owner);
-    const reel_status status = reel_edit_move(document, object, (reel_place){owner, SIZE_MAX});
+    const reel_status status =
+        reel_edit_move(document, object, (reel_object_place){owner, SIZE_MAX});
     if (status == REEL_OK && out)
         *out = object->id;
     reel_object_release(document, object);
@@ -119,8 +122,8 @@ reel_status reel_edit_set(reel_document *document, const reel_edit_rules *rules,
 {
     reel_object *object = NULL;
     REEL_TRY(reel_object_require(document, NULL, rules->kind, id, &object));
-    reel_change change = {.kind = REEL_CHANGE_RECORD, .object = object};
-    const reel_edit edit = {.document = document, .owner = object->owner, .object = object};
+    reel_journal_change change = {.kind = REEL_CHANGE_RECORD, .object = object};
+    const reel_object_edit edit = {.document = document, .owner = object->owner, .object = object};
     REEL_TRY(make_record(edit, rules, desc, &change.as.record));
     return reel_journal_submit(document, change);
 }
@@ -130,7 +133,7 @@ reel_status reel_edit_reorder(reel_document *document, const reel_edit_rules *ru
 {
     reel_object *object = NULL;
     REEL_TRY(reel_object_require(document, NULL, rules->kind, id, &object));
-    return reel_edit_move(document, object, (reel_place){object->owner, index});
+    return reel_edit_move(document, object, (reel_object_place){object->owner, index});
 }
 
 typedef struct user_search {
@@ -168,7 +171,7 @@ reel_status reel_edit_remove(reel_document *document, const reel_edit_rules *rul
     reel_object *object = NULL;
     REEL_TRY(reel_object_require(document, NULL, rules->kind, id, &object));
     REEL_TRY(check_unused(document, object));
-    return submit_move(document, object, (reel_place){0});
+    return submit_move(document, object, (reel_object_place){0});
 }
 
 size_t reel_edit_count(const reel_document *document, const reel_edit_rules *rules, uint32_t owner)

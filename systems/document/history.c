@@ -1,14 +1,14 @@
 #include "systems/document/document.h"
 #include "systems/document/record.h"
 
-static void apply(reel_document *document, reel_change *change)
+static void apply(reel_document *document, reel_journal_change *change)
 {
     switch (change->kind) {
     case REEL_CHANGE_RECORD:
         reel_object_swap_record(document, change->object, &change->as.record);
         break;
     case REEL_CHANGE_PLACE: {
-        const reel_place from = change->as.move.from;
+        const reel_object_place from = change->as.move.from;
         reel_object_relocate(document, change->object, from, change->as.move.to);
         change->as.move.from = change->as.move.to;
         change->as.move.to = from;
@@ -32,7 +32,7 @@ static void apply_step(reel_document *document, reel_step *step, bool forward)
         apply(document, &step->items[forward ? i : step->count - 1 - i]);
 }
 
-static void release_change(reel_document *document, const reel_change *change)
+static void release_change(reel_document *document, const reel_journal_change *change)
 {
     if (change->kind == REEL_CHANGE_RECORD) {
         reel_record_release(document, change->as.record);
@@ -146,7 +146,7 @@ static reel_status commit(reel_document *document)
     return REEL_OK;
 }
 
-reel_status reel_journal_submit(reel_document *document, reel_change change)
+reel_status reel_journal_submit(reel_document *document, reel_journal_change change)
 {
     reel_journal *journal = &document->journal;
     reel_object_hold(change.object);

@@ -7,27 +7,27 @@
 
 #include "systems/document/object.h"
 
-typedef enum reel_change_kind {
+typedef enum reel_journal_change_kind {
     REEL_CHANGE_RECORD,
     REEL_CHANGE_PLACE, /* adding and removing are moves from and to no owner */
     REEL_CHANGE_KEYS,
     REEL_CHANGE_EXTRA
-} reel_change_kind;
+} reel_journal_change_kind;
 
-typedef struct reel_change {
-    reel_change_kind kind;
+typedef struct reel_journal_change {
+    reel_journal_change_kind kind;
     reel_object *object; /* NULL for the document's `extra` */
     union {
         reel_record *record;
         struct {
-            reel_place from, to;
+            reel_object_place from, to;
         } move;
         struct reel_splice *splice;
         const char *extra;
     } as;
-} reel_change;
+} reel_journal_change;
 
-typedef REEL_ARRAY(reel_change) reel_step;
+typedef REEL_ARRAY(reel_journal_change) reel_step;
 
 typedef struct reel_journal {
     bool open;
@@ -41,7 +41,7 @@ typedef struct reel_journal {
 
 /* Applies a change and records it; outside a transaction it commits too. It takes over the change's
  * record or splice, even when it fails. */
-reel_status reel_journal_submit(reel_document *document, reel_change change);
+reel_status reel_journal_submit(reel_document *document, reel_journal_change change);
 
 void reel_journal_release(reel_document *document);
 

@@ -1,6 +1,6 @@
 #include "systems/document/edit.h"
 
-static reel_status check(const reel_edit *edit)
+static reel_status check(const reel_object_edit *edit)
 {
     const reel_mask_desc *mask = &edit->desc->mask;
     if (!mask->name)

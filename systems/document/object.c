@@ -148,8 +148,8 @@ static void set_alive(reel_document *document, reel_object *object, bool alive)
         set_alive(document, object->children.items[i], alive);
 }
 
-void reel_object_relocate(reel_document *document, reel_object *object, reel_place from,
-                          reel_place to)
+void reel_object_relocate(reel_document *document, reel_object *object, reel_object_place from,
+                          reel_object_place to)
 {
     if (from.owner) {
         reel_compiler_note_place(document, object);

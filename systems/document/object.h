@@ -107,14 +107,14 @@ void reel_object_hold(reel_object *object);
 void reel_object_release(reel_document *document, reel_object *object);
 
 /* A place among an owner's children. With no owner it is outside the document. */
-typedef struct reel_place {
+typedef struct reel_object_place {
     reel_object *owner;
     size_t index;
-} reel_place;
+} reel_object_place;
 
 /* Neither can fail: the new owner's list and the table of names must have room. */
-void reel_object_relocate(reel_document *document, reel_object *object, reel_place from,
-                          reel_place to);
+void reel_object_relocate(reel_document *document, reel_object *object, reel_object_place from,
+                          reel_object_place to);
 void reel_object_swap_record(reel_document *document, reel_object *object, reel_record **record);
 
 #endif

@@ -1,7 +1,7 @@
 #include "systems/document/edit.h"
 #include "systems/document/value.h"
 
-static reel_status check(const reel_edit *edit)
+static reel_status check(const reel_object_edit *edit)
 {
     const reel_property_desc *property = &edit->desc->property;
     const size_t most = edit->document->desc.max_components;

@@ -35,7 +35,8 @@ static reel_status check_settings(const reel_section_desc *section, reel_error *
     return REEL_OK;
 }
 
-static reel_status check_pair(const reel_edit *edit, reel_target_pair pair, reel_table *bound)
+static reel_status check_pair(const reel_object_edit *edit, reel_target_pair pair,
+                              reel_table *bound)
 {
     reel_object *inner = NULL;
     REEL_TRY(reel_object_require(edit->document, NULL, REEL_OBJECT_TARGET, pair.inner.id, &inner));
@@ -49,7 +50,7 @@ static reel_status check_pair(const reel_edit *edit, reel_target_pair pair, reel
     return REEL_OK;
 }
 
-static reel_status check_nesting(const reel_edit *edit)
+static reel_status check_nesting(const reel_object_edit *edit)
 {
     const reel_section_desc *section = &edit->desc->section;
     REEL_TRY(reel_edit_refers(edit, REEL_OBJECT_SEQUENCE, section->sequence.id));
@@ -63,7 +64,7 @@ static reel_status check_nesting(const reel_edit *edit)
     return status;
 }
 
-static reel_status check(const reel_edit *edit)
+static reel_status check(const reel_object_edit *edit)
 {
     const reel_section_desc *section = &edit->desc->section;
     const reel_track_kind kind = REEL_DESC(track, edit->owner)->kind;
@@ -112,7 +113,7 @@ reel_status reel_section_move(reel_document *document, reel_section section, ree
                               size_t index)
 {
     reel_object *object = NULL;
-    reel_place to = {.index = index};
+    reel_object_place to = {.index = index};
     REEL_TRY(reel_object_require(document, NULL, rules.kind, section.id, &object));
     REEL_TRY(reel_object_require(document, object, rules.owner_kind, track.id, &to.owner));
 

@@ -1,7 +1,7 @@
 #include "systems/document/edit.h"
 #include "systems/document/value.h"
 
-static reel_status check(const reel_edit *edit)
+static reel_status check(const reel_object_edit *edit)
 {
     const reel_sequence_desc *sequence = &edit->desc->sequence;
     if (!sequence->name)

@@ -183,7 +183,8 @@ static reel_status submit(reel_document *document, reel_object *owner, reel_spli
     *splice = (reel_splice){0};
     owner->channels[kept->role]->splices++;
     return reel_journal_submit(
-        document, (reel_change){.kind = REEL_CHANGE_KEYS, .object = owner, .as.splice = kept});
+        document,
+        (reel_journal_change){.kind = REEL_CHANGE_KEYS, .object = owner, .as.splice = kept});
 }
 
 reel_status reel_keys_edit(reel_document *document, const reel_channel_view *view,

@@ -2,7 +2,7 @@
 #include "systems/document/edit.h"
 #include "systems/document/value.h"
 
-static reel_status check(const reel_edit *edit)
+static reel_status check(const reel_object_edit *edit)
 {
     const reel_target_desc *target = &edit->desc->target;
     if (!target->name)

@@ -1,7 +1,7 @@
 #include "systems/document/edit.h"
 #include "systems/document/value.h"
 
-static reel_status check_property(const reel_edit *edit)
+static reel_status check_property(const reel_object_edit *edit)
 {
     reel_object *property = NULL;
     REEL_TRY(reel_object_require(edit->document, NULL, REEL_OBJECT_PROPERTY,
@@ -13,7 +13,7 @@ static reel_status check_property(const reel_edit *edit)
                            "its new property", &edit->document->error);
 }
 
-static reel_status check(const reel_edit *edit)
+static reel_status check(const reel_object_edit *edit)
 {
     const reel_track_desc *track = &edit->desc->track;
     REEL_TRY(reel_check_choice(track->kind, REEL_TRACK_CUSTOM, "its kind", &edit->document->error));
@@ -69,7 +69,7 @@ reel_status reel_track_move(reel_document *document, reel_track track, reel_sequ
                             size_t index)
 {
     reel_object *object = NULL;
-    reel_place to = {.index = index};
+    reel_object_place to = {.index = index};
     REEL_TRY(reel_object_require(document, NULL, rules.kind, track.id, &object));
     REEL_TRY(reel_object_require(document, object, rules.owner_kind, sequence.id, &to.owner));
     return reel_edit_move(document, object, to);
