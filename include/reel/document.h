@@ -65,7 +65,8 @@ REEL_API reel_status reel_document_get(const reel_document *document, reel_docum
 /** Why the last failed call failed, with the place named. */
 REEL_API const char *reel_document_message(const reel_document *document);
 
-/** What a transaction does to the undo history. */
+/** What a transaction does to the undo history. A merge starts a step of its own after an undo, a
+ * redo, or a REEL_HISTORY_STEP transaction that was empty, cancelled or refused. */
 typedef enum reel_history {
     REEL_HISTORY_STEP,  /**< It is one step. */
     REEL_HISTORY_MERGE, /**< It joins the last step, as the frames of one drag do. */

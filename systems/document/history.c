@@ -93,7 +93,8 @@ static void cancel(reel_document *document)
 /* The step that the pending changes will join, if they join one. */
 static reel_step *step_to_join(reel_journal *journal)
 {
-    const bool joins = journal->history == REEL_HISTORY_MERGE && journal->done > journal->oldest;
+    const bool joins = journal->history == REEL_HISTORY_MERGE && journal->is_joinable &&
+                       journal->done > journal->oldest;
     return joins ? &journal->steps.items[journal->done - 1] : NULL;
 }
 
@@ -120,6 +121,7 @@ static void file_step(reel_document *document)
         journal->steps.items[journal->steps.count++] = journal->pending;
         journal->done++;
         journal->pending = (reel_step){0};
+        journal->is_joinable = true;
     }
     keep_at_most(document, document->desc.undo_steps);
 }
@@ -189,6 +191,8 @@ reel_status reel_document_begin(reel_document *document, reel_history history)
         return REEL_REFUSE_ARGUMENT(document, NULL, "%d is not a reel_history", (int)history);
     document->journal.open = true;
     document->journal.history = history;
+    if (history != REEL_HISTORY_MERGE)
+        document->journal.is_joinable = false;
     return REEL_OK;
 }
 
@@ -221,6 +225,7 @@ static reel_status travel(reel_document *document, bool forward)
         return status;
     }
     journal->done = forward ? journal->done + 1 : journal->done - 1;
+    journal->is_joinable = false;
     reel_compiler_settle(document);
     return REEL_OK;
 }

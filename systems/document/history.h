@@ -37,6 +37,8 @@ typedef struct reel_journal {
     REEL_ARRAY(reel_step) steps;
     size_t oldest; /* the steps before this one are forgotten */
     size_t done;   /* those from this one on are undone */
+    /* Since the last step was filed, no other was begun, undone or redone. */
+    bool is_joinable;
 } reel_journal;
 
 /* Applies a change and records it; outside a transaction it commits too. It takes over the change's

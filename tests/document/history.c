@@ -75,6 +75,39 @@ TEST(a_drag_is_one_step)
     reel_document_destroy(document);
 }
 
+/* Its first frame is empty, cancelled, refused or undone. */
+TEST_LOOP(a_drag_never_joins_the_edit_before_it, 4)
+{
+    const lamp_scene scene = make_lamp_scene(NULL);
+    reel_document *document = scene.document;
+    add_target(document, "door");
+    const state before = state_of(document);
+
+    ASSERT_OK(reel_document_begin(document, REEL_HISTORY_STEP));
+    if (iteration > 0)
+        ASSERT_OK(reel_key_move(document, scene.first, SECONDS(1)));
+    if (iteration == 1) {
+        ASSERT_OK(reel_document_cancel(document));
+    } else if (iteration == 2) {
+        nest(document, scene.main, scene.main);
+        ASSERT_STATUS(reel_document_commit(document), REEL_ERROR_CYCLE);
+    } else {
+        ASSERT_OK(reel_document_commit(document));
+    }
+    if (iteration == 3)
+        ASSERT_OK(reel_document_undo(document));
+
+    for (int frame = 2; frame < 5; frame++) {
+        ASSERT_OK(reel_document_begin(document, REEL_HISTORY_MERGE));
+        ASSERT_OK(reel_key_move(document, scene.first, SECONDS(frame)));
+        ASSERT_OK(reel_document_commit(document));
+    }
+    ck_assert_uint_eq(reel_document_undo_count(document), 2);
+    ASSERT_OK(reel_document_undo(document));
+    ck_assert(is_in_state(document, before));
+    reel_document_destroy(document);
+}
+
 TEST(an_edit_forgets_the_undone_steps_and_an_empty_transaction_does_not)
 {
     reel_document *document = new_document(NULL);
