@@ -65,8 +65,8 @@ typedef void reel_notice_handler(void *context, const reel_notice *notice);
 typedef struct reel_write {
     reel_rig rig;
     void *user; /**< The binding's. */
-    const void
-        *value; /**< In the form that reel/rig.h describes; good until the handler returns. */
+    /** In the form that reel/rig.h describes; good until the handler returns. */
+    const void *value;
 } reel_write;
 
 /** Hears of writes in batches, on the flushing thread. It may read the animator, not change it. */
@@ -106,6 +106,7 @@ static inline reel_animator_desc reel_animator_defaults(void)
     return desc;
 }
 
+/** Makes an animator. `desc` may be NULL for the defaults. */
 REEL_API reel_status reel_animator_create(const reel_animator_desc *desc, reel_animator **animator,
                                           reel_error *error);
 

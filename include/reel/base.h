@@ -9,7 +9,8 @@
  * - Handles are small structs passed by value. A zeroed handle is never valid.
  * - A `_desc` struct starts from its `_defaults()` function. It records its own size, so it can
  *   grow without breaking compiled programs. Strings and arrays that it points to are copied.
- * - A struct that the library hands out by pointer may gain fields at its end.
+ * - A struct that the library hands out singly, by pointer, may gain fields at its end, unless it
+ *   says that it never grows. An enum may gain values: pass over those that you do not know.
  * - An object is used by one thread at a time, unless a function says "any thread".
  */
 #ifndef REEL_BASE_H

@@ -91,9 +91,9 @@ typedef struct reel_system_desc {
     const reel_resource_use *resources; /**< Each must have been added to the linker. */
     size_t resource_count;
 
-    /** Makes it reactive: it runs only on what this collector gathered, which it takes. Its
+    /** Makes it reactive: it runs only on what this collector gathered, and empties it. Its
      * queries filter those entities; with none, its views have no columns and list them all, the
-     * dead included. The collector must outlive the system. Not for unit systems. */
+     * dead included. Remove the system before destroying the collector. Not for unit systems. */
     struct reel_collector *collector;
     /** A reactive system's further filter, or NULL. Called where `run` is. */
     bool (*filter)(reel_context *context, reel_entity entity);

@@ -78,14 +78,15 @@ REEL_API reel_status reel_player_destroy(reel_animator *animator, reel_player pl
 REEL_API reel_status reel_player_play(reel_animator *animator, reel_player player);
 
 /** Plays in that direction from wherever it is, and stays finished if it is at that end already.
- * So a host can say on every frame which way a hover or a drawer should be going. */
+ * So a host can say on every frame which way a hover or a drawer should be going. A stopped player
+ * starts, even at that end, and then finishes with a notice. */
 REEL_API reel_status reel_player_play_toward(reel_animator *animator, reel_player player,
                                              reel_direction direction);
 
 /** Pauses it. A stopped player starts, paused. */
 REEL_API reel_status reel_player_pause(reel_animator *animator, reel_player player);
 
-/** Stops it and rewinds. */
+/** Stops it and rewinds, which for a player going backwards is to the end of its range. */
 REEL_API reel_status reel_player_stop(reel_animator *animator, reel_player player,
                                       reel_ending ending);
 
@@ -184,7 +185,8 @@ typedef struct reel_player_state {
     float root_rotation[4];
 } reel_player_state;
 
-/** The player as of the last advance, or NULL if it is stale. Good until the next such call. */
+/** The player as it stands, or NULL if it is stale. The animator has one such struct, which the
+ * next call overwrites, for whichever player: copy it to compare two. */
 REEL_API const reel_player_state *reel_player_get(reel_animator *animator, reel_player player);
 
 /** @} */

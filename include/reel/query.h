@@ -41,7 +41,8 @@ typedef struct reel_column {
 } reel_column;
 
 /** A run of rows of one allocation, as a query sees it. Valid while the structure stays locked.
- * Threads may use views at the same time if none writes the rows of a column that another uses. */
+ * Threads may use views at the same time if none writes the rows of a column that another uses.
+ * It never grows. */
 typedef struct reel_view {
     const reel_entity *entities; /**< One for each row. */
     uint32_t count;              /**< The number of rows. */

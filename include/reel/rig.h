@@ -50,6 +50,7 @@ REEL_API const reel_matrix *reel_rig_matrices(const reel_animator *animator, ree
 REEL_API const reel_matrix *reel_rig_matrix(const reel_animator *animator, reel_rig rig,
                                             const char *node);
 
+/** Copies a property's value. A `size` that is not the value's is REEL_ERROR_TYPE. */
 REEL_API reel_status reel_rig_get(reel_animator *animator, reel_rig rig, const char *target,
                                   const char *property, void *value, size_t size);
 

@@ -31,7 +31,8 @@ typedef struct reel_clock {
     void *context;
 } reel_clock;
 
-/** The host's job system. With one, the runner starts no thread. */
+/** The host's job system. With one, the runner starts no thread. Set `threads` beside it: with the
+ * default of one, the flushing thread does all the work and no job is submitted. */
 typedef struct reel_jobs {
     /** Has `job(argument)` called once, on any thread. A flush never waits for a job to start, and
      * a late one returns at once, but reel_runner_destroy waits until each has been called.

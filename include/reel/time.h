@@ -13,7 +13,7 @@ typedef int64_t reel_ticks;
 
 #define REEL_TICKS_PER_SECOND INT64_C(705600000)
 
-/** The largest magnitude that a time may have: about 148 days, and exact in a double. */
+/** The largest magnitude that a time may have: over 147 days, and exact in a double. */
 #define REEL_TICKS_MAX (INT64_C(1) << 53)
 
 /** What a conversion gives for NaN or a time out of range. Every call that takes a time refuses it.

@@ -114,7 +114,8 @@ REEL_API reel_status reel_unit_set_work(reel_runner *runner, reel_unit unit,
                                         const reel_work_desc *work);
 
 /** Higher priority goes first. A critical unit is finished in the next flush whatever the budget.
- * It takes constant time, moves no row, and keeps the time already waited. */
+ * It takes constant time, moves no row, and keeps the time already waited. A priority beyond
+ * REEL_PRIORITY_MAX either way is refused. */
 REEL_API reel_status reel_unit_set_priority(reel_runner *runner, reel_unit unit, int priority,
                                             bool critical);
 
