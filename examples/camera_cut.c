@@ -56,7 +56,7 @@ static void add_camera_cuts(reel_animator *animator, director *chosen)
     query.term_count = 1;
 
     /* Declaring the write keeps two threads from choosing at once. */
-    const reel_resource_use use = {"director", true};
+    const reel_resource_use use = {"director", REEL_WRITE};
     static const char *const after[] = {REEL_SYSTEM_SAMPLE, NULL};
     reel_system_desc system = reel_system_defaults();
     system.name = "choose_camera";

@@ -117,8 +117,11 @@ int main(void)
         check(animator, reel_animator_flush(animator, REEL_NO_BUDGET));
     }
     int running = 0;
-    for (int number = 0; number < CHARACTERS; number++)
-        running += reel_player_get(animator, crowd[number].run)->playback == REEL_PLAYING;
+    for (int number = 0; number < CHARACTERS; number++) {
+        reel_player_state state = reel_player_state_defaults();
+        reel_player_get(animator, crowd[number].run, &state);
+        running += state.playback == REEL_PLAYING;
+    }
     printf("After %d frames, %d of %d characters run, and %zu footsteps have sounded.\n", FRAMES,
            running, CHARACTERS, footsteps);
 

@@ -57,7 +57,9 @@ static reel_key build(void)
 static void redraw(const char *action)
 {
     check(reel_animator_flush(animator, REEL_NO_BUDGET));
-    const double seconds = reel_ticks_to_seconds(reel_player_get(animator, player)->time);
+    reel_player_state state = reel_player_state_defaults();
+    check(reel_player_get(animator, player, &state));
+    const double seconds = reel_ticks_to_seconds(state.time);
     printf("%-6s at %.1f s the lamp shows %5.1f\n", action, seconds, (double)intensity);
 }
 

@@ -110,7 +110,7 @@ static void add_system(const char *name, void (*run)(reel_context *, const reel_
     system.run = run;
     system.queries = &query;
     system.query_count = 1;
-    system.resources = &(reel_resource_use){"stores", true};
+    system.resources = &(reel_resource_use){"stores", REEL_WRITE};
     system.resource_count = uses_stores;
     CHECK(reel_linker_add_system(linker, &system), reel_linker_message(linker));
 }

@@ -102,6 +102,10 @@ reel_hold reel_hold_begin(reel_query *query);
 reel_status reel_hold_end(reel_hold hold);
 reel_status reel_hold_apply_waiting(reel_manager *manager);
 
+/* A collector cannot be destroyed while a system has it. False if it is another manager's. */
+bool reel_collector_lend(reel_collector *collector, const reel_manager *manager);
+void reel_collector_give_back(reel_collector *collector);
+
 /* Empties a collector into `list` in constant time, by trading memory with it. That memory is from
  * the manager's counted allocator. */
 reel_status reel_collector_take(reel_collector *collector, reel_roster_list *list);

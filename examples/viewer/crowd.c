@@ -22,7 +22,10 @@ static reel_ticks time_of(const crowd *crowd, size_t index, reel_ticks time)
 
 reel_ticks crowd_time(const crowd *crowd)
 {
-    return crowd->count ? reel_player_get(crowd->animator, crowd->members[0].player)->time : 0;
+    reel_player_state state = reel_player_state_defaults();
+    if (crowd->count > 0)
+        reel_player_get(crowd->animator, crowd->members[0].player, &state);
+    return state.time;
 }
 
 bool crowd_open(crowd *crowd, const char *path)

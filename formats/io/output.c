@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct output {
-    reel_file_producer produce;
+    reel_file_producer *produce;
     void *context;
     FILE *stream;
     int failure;      /* The first errno value. */
@@ -159,7 +159,7 @@ static void write_in_place(output *out, const char *path)
     (void)pthread_sigmask(SIG_SETMASK, &hosts_mask, NULL);
 }
 
-reel_status reel_file_write(const char *path, reel_file_producer produce, void *context,
+reel_status reel_file_write(const char *path, reel_file_producer *produce, void *context,
                             reel_error *error)
 {
     if (!path || !path[0] || !produce)

@@ -110,12 +110,12 @@ REEL_API reel_status reel_document_bake(reel_document *document, const reel_bake
                                         reel_writer writer, reel_error *error);
 
 /** Gives a file's content to `writer`. It may leave `error`, which is never NULL, as it is. */
-typedef reel_status (*reel_file_producer)(void *context, reel_writer writer, reel_error *error);
+typedef reel_status reel_file_producer(void *context, reel_writer writer, reel_error *error);
 
 /** Writes a file atomically: the content goes to a temporary file beside it, which takes its place
  * and its permissions once it is safely on disk. Any failure leaves an earlier file whole. A link
  * is followed; a pipe or a device is written to directly. */
-REEL_API reel_status reel_file_write(const char *path, reel_file_producer produce, void *context,
+REEL_API reel_status reel_file_write(const char *path, reel_file_producer *produce, void *context,
                                      reel_error *error);
 
 REEL_END_DECLS

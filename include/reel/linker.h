@@ -71,7 +71,7 @@ typedef struct reel_context {
 typedef struct reel_resource_use {
     const char *name;
     /** A writer never runs beside another user of the resource, nor on two threads at once. */
-    bool writes;
+    reel_access access;
 } reel_resource_use;
 
 /** A system. Lists of names end with NULL, and may be NULL. */

@@ -113,7 +113,7 @@ REEL_API reel_status reel_manager_compact(reel_manager *manager);
 /** Gives the pools' blocks back to the allocator. Structural. */
 REEL_API reel_status reel_manager_clear_pools(reel_manager *manager);
 
-/** What a manager holds. Set `size` to the struct's size before asking. */
+/** What a manager holds. */
 typedef struct reel_manager_stats {
     size_t size;
     size_t entities;
@@ -124,6 +124,15 @@ typedef struct reel_manager_stats {
     size_t pooled_bytes;    /**< Free blocks, kept for later allocations. */
     size_t total_bytes;     /**< Everything taken from the allocator, command buffers aside. */
 } reel_manager_stats;
+
+/** Empty, and ready to be filled. Any thread. */
+static inline reel_manager_stats reel_manager_stats_defaults(void)
+{
+    reel_manager_stats stats;
+    memset(&stats, 0, sizeof stats);
+    stats.size = sizeof stats;
+    return stats;
+}
 
 /** Fills `stats`, in time proportional to the number of archetypes. */
 REEL_API reel_status reel_manager_measure(reel_manager *manager, reel_manager_stats *stats);

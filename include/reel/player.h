@@ -79,14 +79,15 @@ REEL_API reel_status reel_player_play(reel_animator *animator, reel_player playe
 
 /** Plays in that direction from wherever it is, and stays finished if it is at that end already.
  * So a host can say on every frame which way a hover or a drawer should be going. A stopped player
- * starts, even at that end, and then finishes with a notice. */
+ * that is at that end stays stopped. */
 REEL_API reel_status reel_player_play_toward(reel_animator *animator, reel_player player,
                                              reel_direction direction);
 
 /** Pauses it. A stopped player starts, paused. */
 REEL_API reel_status reel_player_pause(reel_animator *animator, reel_player player);
 
-/** Stops it and rewinds, which for a player going backwards is to the end of its range. */
+/** Stops it and rewinds: to the end of its range if it was given a rate below zero or reversed, and
+ * otherwise to the start, whichever way reel_player_play_toward() last sent it. */
 REEL_API reel_status reel_player_stop(reel_animator *animator, reel_player player,
                                       reel_ending ending);
 
@@ -174,6 +175,7 @@ REEL_API reel_status reel_player_unresolved(reel_animator *animator, reel_player
  * @{ */
 
 typedef struct reel_player_state {
+    size_t size;
     reel_ticks time;
     reel_ratio rate;
     float weight;
@@ -183,11 +185,21 @@ typedef struct reel_player_state {
     /** Root motion over the last step, unweighted, in the root's own frame at that step's start. */
     float root_translation[3];
     float root_rotation[4];
+    uint32_t padding; /**< Unused. */
 } reel_player_state;
 
-/** The player as it stands, or NULL if it is stale. The animator has one such struct, which the
- * next call overwrites, for whichever player: copy it to compare two. */
-REEL_API const reel_player_state *reel_player_get(reel_animator *animator, reel_player player);
+/** Empty, and ready to be filled. Any thread. */
+static inline reel_player_state reel_player_state_defaults(void)
+{
+    reel_player_state state;
+    memset(&state, 0, sizeof state);
+    state.size = sizeof state;
+    return state;
+}
+
+/** Fills `state` with the player as it stands. */
+REEL_API reel_status reel_player_get(reel_animator *animator, reel_player player,
+                                     reel_player_state *state);
 
 /** @} */
 

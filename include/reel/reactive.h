@@ -127,7 +127,7 @@ typedef struct reel_trigger {
 REEL_API reel_status reel_collector_create(reel_manager *manager, const reel_trigger *triggers,
                                            size_t count, reel_collector **collector);
 
-/** Frees a collector before its manager does. No system may still have it. Ignores NULL. */
+/** Frees a collector before its manager does. Refused while a system has it. Ignores NULL. */
 REEL_API reel_status reel_collector_destroy(reel_collector *collector);
 
 /** Starts or stops gathering. Stopping also clears. Structural. */

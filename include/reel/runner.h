@@ -23,7 +23,7 @@ typedef int64_t reel_nanoseconds;
 #define REEL_NO_BUDGET INT64_MAX
 
 /** The most threads that a runner can have. */
-#define REEL_MAX_THREADS 256
+#define REEL_THREADS_MAX 256
 
 /** A monotonic clock. A zeroed struct selects the system's. Called from any thread. */
 typedef struct reel_clock {

@@ -116,11 +116,12 @@ REEL_API reel_status reel_unit_set_work(reel_runner *runner, reel_unit unit,
 /** Higher priority goes first. A critical unit is finished in the next flush whatever the budget.
  * It takes constant time, moves no row, and keeps the time already waited. A priority beyond
  * REEL_PRIORITY_MAX either way is refused. */
-REEL_API reel_status reel_unit_set_priority(reel_runner *runner, reel_unit unit, int priority,
+REEL_API reel_status reel_unit_set_priority(reel_runner *runner, reel_unit unit, int32_t priority,
                                             bool critical);
 
 /** Queues updates, and with `prepare` marks the units for that hook. A unit that is queued already
- * keeps its place. It never allocates. Stale handles are skipped, and give REEL_ERROR_STALE. */
+ * keeps its place. Only on the flushing thread. It never allocates. Stale handles are skipped, and
+ * give REEL_ERROR_STALE. */
 REEL_API reel_status reel_runner_queue_units(reel_runner *runner, const reel_unit *units,
                                              size_t count, bool prepare);
 

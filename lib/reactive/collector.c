@@ -6,6 +6,7 @@ struct reel_collector {
     reel_manager *manager;
     reel_roster gathered;
     bool is_active;
+    size_t systems; /* that have it */
     size_t trigger_count;
     reel_trigger triggers[];
 };
@@ -119,11 +120,27 @@ reel_status reel_collector_destroy(reel_collector *collector)
     reel_manager *manager = collector->manager;
     reel_changes *changes = &manager->changes;
     REEL_TRY(reel_check_unlocked(manager, "destroy a collector"));
+    if (collector->systems > 0)
+        return REEL_REFUSE(manager, REEL_ERROR_PHASE,
+                           "cannot destroy a collector that a system has: remove the system first");
     const size_t at = place_of(manager, collector);
     changes->collectors.items[at] = changes->collectors.items[--changes->collectors.count];
     free_collector(collector);
     reel_changes_rewatch(manager);
     return REEL_OK;
+}
+
+bool reel_collector_lend(reel_collector *collector, const reel_manager *manager)
+{
+    if (collector->manager != manager)
+        return false;
+    collector->systems++;
+    return true;
+}
+
+void reel_collector_give_back(reel_collector *collector)
+{
+    collector->systems--;
 }
 
 /* Reports the writes that came before this call. */

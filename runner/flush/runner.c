@@ -17,9 +17,9 @@ static reel_status read_desc(reel_runner_desc *own, const reel_runner_desc *give
                              reel_error *error)
 {
     REEL_TRY(reel_desc_read(own, given, "reel_runner_desc", error));
-    if (own->threads > REEL_MAX_THREADS)
+    if (own->threads > REEL_THREADS_MAX)
         return REEL_FAIL(error, REEL_ERROR_LIMIT, "runner: %u threads are more than the %d allowed",
-                         own->threads, REEL_MAX_THREADS);
+                         own->threads, REEL_THREADS_MAX);
     if (own->wake_threshold < 0)
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "runner: the wake threshold is negative");
     if (own->sleep != REEL_SLEEP_NATIVE && own->sleep != REEL_SLEEP_CONDITION)
@@ -27,7 +27,7 @@ static reel_status read_desc(reel_runner_desc *own, const reel_runner_desc *give
                          (int)own->sleep);
     if (own->threads == 0) {
         const uint32_t processors = reel_processor_count();
-        own->threads = processors < REEL_MAX_THREADS ? processors : REEL_MAX_THREADS;
+        own->threads = processors < REEL_THREADS_MAX ? processors : REEL_THREADS_MAX;
     }
     if (!own->clock.now)
         own->clock.now = read_system_clock;

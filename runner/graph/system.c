@@ -74,9 +74,13 @@ static reel_status add_resources(reel_linker *linker, reel_system *system,
                                  const reel_system_desc *desc)
 {
     for (size_t at = 0; at < desc->resource_count; at++) {
+        if ((unsigned)desc->resources[at].access > REEL_WRITE)
+            return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT,
+                                    "system \"%s\" has an unknown access to a resource",
+                                    desc->name);
         reel_graph_node *node = NULL;
         REEL_TRY(reel_graph_require(linker, desc->resources[at].name, REEL_GRAPH_RESOURCE, &node));
-        const reel_system_resource use = {node, desc->resources[at].writes};
+        const reel_system_resource use = {node, desc->resources[at].access == REEL_WRITE};
         if (!REEL_ARRAY_PUSH(&linker->allocator, &system->resources, use))
             return reel_graph_out_of_memory(linker);
         system->is_exclusive |= use.writes;
@@ -106,6 +110,9 @@ static reel_status build(reel_linker *linker, reel_system *system, const reel_sy
     reel_graph_node *phase = NULL;
     REEL_TRY(reel_graph_require(linker, desc->phase ? desc->phase : REEL_PHASE_EVALUATE,
                                 REEL_GRAPH_PHASE, &phase));
+    if (desc->collector && !reel_collector_lend(desc->collector, linker->manager))
+        return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT,
+                                "system \"%s\" has another manager's collector", desc->name);
     const bool is_serial = phase->phase_kind == REEL_PHASE_SERIAL;
     system->phase = phase;
     system->is_pinned = is_serial || desc->flags & REEL_SYSTEM_FLUSHING_THREAD;
@@ -148,6 +155,8 @@ void reel_system_release(reel_linker *linker, reel_system *system)
         }
     }
     linker->systems.count = kept;
+    if (system->desc.collector)
+        reel_collector_give_back(system->desc.collector);
     /* A query that cannot be freed now goes with its manager. */
     for (size_t at = 0; at < system->queries.count; at++)
         (void)reel_query_destroy(system->queries.items[at].query);

@@ -268,7 +268,8 @@ reel_status reel_unit_cancel(reel_runner *runner, reel_unit unit)
     return REEL_OK;
 }
 
-reel_status reel_unit_set_priority(reel_runner *runner, reel_unit unit, int priority, bool critical)
+reel_status reel_unit_set_priority(reel_runner *runner, reel_unit unit, int32_t priority,
+                                   bool critical)
 {
     reel_unit_record *record = NULL;
     REEL_TRY(require_unit(runner, unit, &record));

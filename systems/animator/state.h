@@ -70,7 +70,6 @@ struct reel_animator {
     reel_probe probe;
     reel_entity_list awake;
     reel_entity_list drowsy; /* players that are to sleep once the structure is unlocked */
-    reel_player_state answer;
 
     reel_tick_mode mode;
     reel_notice_handler *on_notice;

@@ -217,24 +217,23 @@ static reel_ticks present_time(const reel_animator *animator, const reel_player_
     return reel_playhead_time(&playhead);
 }
 
-const reel_player_state *reel_player_get(reel_animator *animator, reel_player player)
+reel_status reel_player_get(reel_animator *animator, reel_player player, reel_player_state *state)
 {
     reel_player_data *data = NULL;
-    if (reel_animator_check_readable(animator) != REEL_OK ||
-        find(animator, player, &data) != REEL_OK)
-        return NULL;
-    reel_player_state *state = &animator->answer;
-    *state = (reel_player_state){.time = present_time(animator, data),
-                                 .rate = reel_playhead_rate(&data->playhead),
-                                 .weight = data->weight,
-                                 .playback = (reel_playback)data->playback,
-                                 .visibility = (reel_visibility)data->visibility,
-                                 .fading = reel_player_is_fading(data),
-                                 .root_rotation = {0, 0, 0, 1}};
+    REEL_TRY(reel_animator_check_readable(animator));
+    REEL_TRY(find(animator, player, &data));
+    reel_player_state whole = {.size = sizeof whole,
+                               .time = present_time(animator, data),
+                               .rate = reel_playhead_rate(&data->playhead),
+                               .weight = data->weight,
+                               .playback = (reel_playback)data->playback,
+                               .visibility = (reel_visibility)data->visibility,
+                               .fading = reel_player_is_fading(data),
+                               .root_rotation = {0, 0, 0, 1}};
     const reel_player_extras *extras = data->extras;
     if (extras && extras->root_motion && extras->moved_in == animator->advances) {
-        memcpy(state->root_translation, extras->motion.translation, sizeof state->root_translation);
-        memcpy(state->root_rotation, extras->motion.rotation, sizeof state->root_rotation);
+        memcpy(whole.root_translation, extras->motion.translation, sizeof whole.root_translation);
+        memcpy(whole.root_rotation, extras->motion.rotation, sizeof whole.root_rotation);
     }
-    return state;
+    return reel_desc_write(state, &whole, "reel_player_state", &animator->error);
 }

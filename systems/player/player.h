@@ -61,6 +61,7 @@ typedef struct reel_player_data {
     bool has_frame : 1; /* it has been shown since it started */
     bool is_retired : 1;   /* destroyed, as far as the host can tell; the next plan removes it */
     bool is_reordered : 1; /* it has started since its island was planned */
+    bool is_turned : 1;    /* reel_player_play_toward() has negated the rate that it was given */
     bool planned_backward : 1;
     bool planned_for_weight : 1; /* another weight could make other sections count */
 } reel_player_data;

@@ -30,6 +30,9 @@ void reel_player_halt(reel_animator *animator, reel_entity entity, reel_player_d
         reel_player_replan(animator, entity, player);
     player->playback = REEL_STOPPED;
     player->has_frame = false;
+    if (player->is_turned)
+        reel_playhead_reverse(&player->playhead);
+    player->is_turned = false;
     reel_playhead_rewind(&player->playhead);
 }
 
@@ -136,6 +139,7 @@ reel_status reel_player_set_rate(reel_animator *animator, reel_player player, re
     REEL_TRY(reel_player_open(animator, player, &data));
     REEL_TRY(reel_player_check_rate(animator, rate));
     reel_playhead_set_rate(&data->playhead, rate);
+    data->is_turned = false;
     return finish_call(animator, player, data);
 }
 
@@ -146,6 +150,7 @@ reel_status reel_player_reverse(reel_animator *animator, reel_player player)
     if (data->playback == REEL_FINISHED)
         REEL_TRY(reel_player_wake(animator, reel_player_entity(player), &data));
     reel_playhead_reverse(&data->playhead);
+    data->is_turned = false;
     follow_playhead(data, REEL_PLAYING);
     return finish_call(animator, player, data);
 }
@@ -160,10 +165,16 @@ reel_status reel_player_play_toward(reel_animator *animator, reel_player player,
     const bool turns = (data->playhead.direction < 0) != (direction == REEL_BACKWARD);
     if (!turns && (data->playback == REEL_PLAYING || data->playback == REEL_FINISHED))
         return REEL_OK;
+    const reel_playhead *playhead = &data->playhead;
+    if (data->playback == REEL_STOPPED && playhead->loop == REEL_LOOP_NONE &&
+        reel_playhead_time(playhead) == (direction == REEL_FORWARD ? playhead->to : playhead->from))
+        return REEL_OK;
 
     REEL_TRY(reel_player_wake(animator, reel_player_entity(player), &data));
-    if (turns)
+    if (turns) {
         reel_playhead_reverse(&data->playhead);
+        data->is_turned = !data->is_turned;
+    }
     follow_playhead(data, REEL_PLAYING);
     reel_player_resume(animator, data);
     return finish_call(animator, player, data);

@@ -148,7 +148,7 @@ TEST(an_animator_leaves_a_hosts_runner_as_it_found_it)
         stage_close(&s);
         ASSERT_OK(reel_runner_flush(desc.runner, REEL_NO_BUDGET));
     }
-    reel_manager_stats stats = {.size = sizeof stats};
+    reel_manager_stats stats = reel_manager_stats_defaults();
     ASSERT_OK(reel_manager_measure(reel_linker_manager(linker), &stats));
     ck_assert_uint_eq(stats.entities, 0);
     reel_runner_destroy(desc.runner);
@@ -161,7 +161,7 @@ static void ask_about_it(void *context, reel_manager *manager, const reel_change
     stage *s = context;
     const reel_rig rig = {change->entity.index, change->entity.serial};
     const reel_player player = {change->entity.index, change->entity.serial};
-    const reel_player_state *state = reel_player_get(s->animator, player);
+    reel_player_state state = reel_player_state_defaults();
     float x = 0;
     if (reel_rig_matrices(s->animator, rig, NULL)) {
         ASSERT_OK(reel_rig_get(s->animator, rig, "lamp", "x", &x, sizeof x));
@@ -170,7 +170,8 @@ static void ask_about_it(void *context, reel_manager *manager, const reel_change
         ck_assert_ptr_null(reel_rig_matrix(s->animator, rig, "lamp"));
         ASSERT_STATUS(reel_rig_get(s->animator, rig, "lamp", "x", &x, sizeof x), REEL_ERROR_STALE);
     }
-    ck_assert(!state || state->weight == 1);
+    ck_assert(reel_player_get(s->animator, player, &state) == REEL_ERROR_STALE ||
+              state.weight == 1);
     ++*(int *)s->user;
 }
 

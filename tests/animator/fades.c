@@ -18,11 +18,11 @@ TEST(a_fade_runs_in_the_hosts_time_even_when_paused)
     ASSERT_OK(reel_player_fade(s.animator, player, 0, SECONDS(4)));
     stage_step(&s, 3);
     ASSERT_NEAR(stage_x(&s), 12.5F);
-    ck_assert(reel_player_get(s.animator, player)->fading);
+    ck_assert(test_player_state(s.animator, player).fading);
     ASSERT_OK(reel_player_set_weight(s.animator, player, 0.5F));
     stage_step(&s, 3);
     ASSERT_NEAR(stage_x(&s), 15);
-    ck_assert(!reel_player_get(s.animator, player)->fading);
+    ck_assert(!test_player_state(s.animator, player).fading);
     stage_close(&s);
 }
 
@@ -44,7 +44,7 @@ TEST(an_interrupted_cross_fade_carries_its_weights_over)
     ASSERT_NEAR(stage_x(&s), 25);
     stage_step(&s, 1);
     ASSERT_NEAR(stage_x(&s), 20);
-    ck_assert_int_eq(reel_player_get(s.animator, forty)->playback, REEL_STOPPED);
+    ck_assert_int_eq(test_player_state(s.animator, forty).playback, REEL_STOPPED);
 
     /* One that was faded out can be seen when it is played again. */
     ASSERT_OK(reel_player_play(s.animator, forty));
@@ -62,7 +62,7 @@ TEST(a_cross_fade_leaves_other_groups_alone)
     stage_step(&s, 1);
     ASSERT_NEAR(stage_x(&s), 30);
     ASSERT_OK(reel_player_cross_fade(s.animator, add_stopped(&s, "slide", 0), 0));
-    ck_assert_int_eq(reel_player_get(s.animator, twenty)->playback, REEL_STOPPED);
+    ck_assert_int_eq(test_player_state(s.animator, twenty).playback, REEL_STOPPED);
     stage_flush(&s);
     ASSERT_NEAR(stage_x(&s), 40);
     stage_close(&s);

@@ -51,7 +51,8 @@ static void try_every_call(reel_animator *a, reel_rig rig, reel_player player, r
     for (size_t at = 0; at < COUNT_OF(statuses); at++)
         ck_assert_msg(statuses[at] == expected, "call %zu gave %s", at,
                       reel_status_name(statuses[at]));
-    ck_assert_ptr_null(reel_player_get(a, player));
+    reel_player_state state = reel_player_state_defaults();
+    ASSERT_STATUS(reel_player_get(a, player, &state), expected);
 }
 
 TEST(stale_swapped_and_null_handles_are_refused)

@@ -24,7 +24,7 @@ TEST_LOOP(a_hidden_player_samples_nothing_but_tells_on_time, 2)
         ASSERT_NEAR(stage_x(&s), 12.5F);
         ck_assert_uint_eq(stage_changed(&s), 0);
         if (at == 3)
-            ck_assert_int_eq(reel_player_get(s.animator, player)->time, SECONDS(0.5));
+            ck_assert_int_eq(test_player_state(s.animator, player).time, SECONDS(0.5));
     }
     ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_VISIBLE));
     stage_flush(&s);
@@ -192,7 +192,7 @@ TEST_LOOP(a_handler_that_touches_a_later_player_leaves_it_its_root_motion, 2)
     s.on_notice = set_rate_of_user;
     stage_step(&s, 2);
     ASSERT_HEARD(&s, "a");
-    ASSERT_NEAR(reel_player_get(s.animator, walker)->root_translation[0], 2);
+    ASSERT_NEAR(test_player_state(s.animator, walker).root_translation[0], 2);
     stage_close(&s);
 }
 
@@ -215,6 +215,6 @@ TEST_LOOP(a_handlers_fade_starts_from_the_weight_of_this_advance, 2)
     s.on_notice = fade_user_out;
     stage_step(&s, 2);
     stage_step(&s, 0.5);
-    ASSERT_NEAR(reel_player_get(s.animator, later)->weight, 0.25F);
+    ASSERT_NEAR(test_player_state(s.animator, later).weight, 0.25F);
     stage_close(&s);
 }

@@ -2,7 +2,7 @@
 
 static reel_playback playback_of(stage *s, reel_player player)
 {
-    return reel_player_get(s->animator, player)->playback;
+    return test_player_state(s->animator, player).playback;
 }
 
 TEST(values_change_only_in_a_flush)
@@ -84,7 +84,7 @@ TEST(stopping_restores_or_keeps)
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
     stage_flush(&s);
     ASSERT_NEAR(stage_x(&s), 10);
-    ck_assert_int_eq(reel_player_get(s.animator, player)->time, 0);
+    ck_assert_int_eq(test_player_state(s.animator, player).time, 0);
 
     /* What is kept is the value at the stop, which no flush has shown. */
     ASSERT_OK(reel_player_play(s.animator, player));
@@ -106,7 +106,8 @@ TEST(a_destroyed_player_restores_and_its_due_events_arrive)
     stage_step(&s, 0.5);
     ASSERT_OK(reel_animator_advance(s.animator, SECONDS(1)));
     ASSERT_OK(reel_player_destroy(s.animator, player));
-    ck_assert_ptr_null(reel_player_get(s.animator, player));
+    reel_player_state state = reel_player_state_defaults();
+    ASSERT_STATUS(reel_player_get(s.animator, player, &state), REEL_ERROR_STALE);
     stage_flush(&s);
     ASSERT_NEAR(stage_x(&s), 10);
     ASSERT_HEARD(&s, "a");
@@ -123,7 +124,7 @@ TEST(rate_range_and_reverse)
     stage_step(&s, 1);
     ASSERT_NEAR(stage_x(&s), 62.5F);
     ASSERT_OK(reel_player_reverse(s.animator, player));
-    ck_assert_int_eq(reel_player_get(s.animator, player)->rate.numerator, -1);
+    ck_assert_int_eq(test_player_state(s.animator, player).rate.numerator, -1);
     stage_step(&s, 5);
     ASSERT_NEAR(stage_x(&s), 50);
     ASSERT_HEARD(&s, "finished");
@@ -161,7 +162,7 @@ TEST(playing_toward_an_end_can_be_asked_on_every_frame)
     const struct {
         reel_direction direction;
         float y;
-    } frames[] = {{REEL_BACKWARD, 0}, {REEL_FORWARD, 3},  {REEL_FORWARD, 6}, {REEL_BACKWARD, 3},
+    } frames[] = {{REEL_BACKWARD, 1}, {REEL_FORWARD, 3},  {REEL_FORWARD, 6}, {REEL_BACKWARD, 3},
                   {REEL_FORWARD, 6},  {REEL_FORWARD, 8},  {REEL_FORWARD, 8}, {REEL_BACKWARD, 5},
                   {REEL_BACKWARD, 2}, {REEL_BACKWARD, 0}, {REEL_BACKWARD, 0}};
     for (size_t at = 0; at < COUNT_OF(frames); at++) {
@@ -169,6 +170,32 @@ TEST(playing_toward_an_end_can_be_asked_on_every_frame)
         stage_step(&s, 0.375);
         ASSERT_NEAR(stage_value(&s, s.rig, "lamp", "y"), frames[at].y);
     }
+    stage_close(&s);
+}
+
+TEST(a_hover_that_was_stopped_at_its_start_leaves_memory_to_the_host)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    float y = 1;
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "y", &y, sizeof y));
+    const reel_player player = stage_play(&s, "slide");
+    stage_step(&s, 0.5);
+    ASSERT_OK(reel_player_play_toward(s.animator, player, REEL_BACKWARD));
+    stage_step(&s, 1);
+    ASSERT_HEARD(&s, "finished");
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
+    stage_flush(&s);
+
+    y = 30;
+    ASSERT_OK(reel_player_play_toward(s.animator, player, REEL_BACKWARD));
+    stage_step(&s, 0.25);
+    ck_assert_uint_eq(stage_changed(&s), 0);
+    ASSERT_HEARD(&s, "");
+    ASSERT_NEAR(y, 30);
+    ASSERT_OK(reel_player_play_toward(s.animator, player, REEL_FORWARD));
+    stage_step(&s, 0.25);
+    ASSERT_NEAR(y, 2);
     stage_close(&s);
 }
 
@@ -205,11 +232,11 @@ TEST(root_motion_is_reported_and_not_applied)
     desc.root_motion = "hips";
     const reel_player player = stage_play_on(&s, s.rig, "walk", &desc);
     stage_step(&s, 1.75);
-    ASSERT_NEAR(reel_player_get(s.animator, player)->root_translation[2], 3.5F);
+    ASSERT_NEAR(test_player_state(s.animator, player).root_translation[2], 3.5F);
     ASSERT_NEAR(reel_rig_matrix(s.animator, s.rig, "hips")->m[14], 0);
     ASSERT_OK(reel_player_pause(s.animator, player));
     stage_step(&s, 1);
-    ASSERT_NEAR(reel_player_get(s.animator, player)->root_translation[2], 0);
+    ASSERT_NEAR(test_player_state(s.animator, player).root_translation[2], 0);
     stage_close(&s);
 }
 

@@ -177,7 +177,8 @@ reel_status troupe_act(troupe *t)
     const uint32_t choice = below(t, 10);
     if (!reel_rig_matrices(t->animator, t->rigs[index], NULL))
         return reel_rig_create(t->animator, t->document, &t->rigs[index]);
-    if (!reel_player_get(t->animator, *player))
+    reel_player_state state = reel_player_state_defaults();
+    if (reel_player_get(t->animator, *player, &state) != REEL_OK)
         return add_player(t, t->rigs[index], player);
     return choice < 3 ? act_on_rig(t, index, other) : act_on_player(t, *player, other);
 }

@@ -195,8 +195,9 @@ static void check_cinematics(void *load)
         float value = 0;
         BENCH_OK(reel_rig_get(cast->animator, cast->rigs[instance], "prop12499", "h", &value,
                               sizeof value));
-        const reel_ticks time = reel_player_get(cast->animator, cast->players[instance])->time;
-        BENCH_CHECK(fabs(value - (99 + reel_ticks_to_seconds(time))) < 1e-3,
+        reel_player_state state = reel_player_state_defaults();
+        BENCH_OK(reel_player_get(cast->animator, cast->players[instance], &state));
+        BENCH_CHECK(fabs(value - (99 + reel_ticks_to_seconds(state.time))) < 1e-3,
                     "cinematic %zu shows %g", instance, (double)value);
     }
 }

@@ -107,7 +107,9 @@ static void seek(void *context)
 static void check(void *context)
 {
     playing *film = context;
-    const reel_ticks time = reel_player_get(film->animator, film->player)->time;
+    reel_player_state state = reel_player_state_defaults();
+    BENCH_OK(reel_player_get(film->animator, film->player, &state));
+    const reel_ticks time = state.time;
     for (int track = 0; track < TRACKS; track++) {
         float value;
         BENCH_OK(

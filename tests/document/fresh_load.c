@@ -171,7 +171,7 @@ static void compare_with_a_fresh_load(theatre *theatre)
         reel_sequence_desc sequence = reel_sequence_defaults();
         if (reel_sequence_get(theatre->document, theatre->sequences[i], &sequence) == REEL_OK) {
             reel_player_desc desc = reel_player_defaults();
-            desc.time = reel_player_get(theatre->animator, theatre->players[i])->time;
+            desc.time = test_player_state(theatre->animator, theatre->players[i]).time;
             ASSERT_OK(reel_player_create(animator, views[1].rig,
                                          reel_sequence_find(fresh, sequence.name), &desc, NULL));
         }

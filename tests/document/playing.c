@@ -40,11 +40,11 @@ static void close_stage(stage *stage)
     reel_document_destroy(stage->scene.document);
 }
 
-#define ASSERT_SHOWS(stage, expected)                                                            \
-    do {                                                                                         \
-        flush(stage);                                                                            \
-        ck_assert_float_eq_tol((stage)->intensity, expected, 1e-5F);                             \
-        ck_assert_int_eq(reel_player_get((stage)->animator, (stage)->player)->time, SECONDS(1)); \
+#define ASSERT_SHOWS(stage, expected)                                                             \
+    do {                                                                                          \
+        flush(stage);                                                                             \
+        ck_assert_float_eq_tol((stage)->intensity, expected, 1e-5F);                              \
+        ck_assert_int_eq(test_player_state((stage)->animator, (stage)->player).time, SECONDS(1)); \
     } while (0)
 
 TEST_LOOP(the_next_flush_shows_an_edit_and_the_playhead_stays, 2)
@@ -164,7 +164,7 @@ TEST(a_shorter_sequence_moves_only_a_playhead_past_its_end)
     desc.duration = SECONDS(0.5);
     ASSERT_OK(reel_sequence_set(stage.scene.document, stage.scene.main, &desc));
     flush(&stage);
-    ck_assert_int_eq(reel_player_get(stage.animator, stage.player)->time, SECONDS(0.5));
+    ck_assert_int_eq(test_player_state(stage.animator, stage.player).time, SECONDS(0.5));
     ck_assert_float_eq(stage.intensity, 5);
     close_stage(&stage);
 }

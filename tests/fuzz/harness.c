@@ -116,7 +116,9 @@ static void require_seek_equals_play(reel_animator *animator, reel_document *doc
 
     desc = reel_player_defaults();
     desc.playback = REEL_PAUSED;
-    desc.time = reel_player_get(animator, player)->time;
+    reel_player_state state = reel_player_state_defaults();
+    PLAY(reel_player_get(animator, player, &state));
+    desc.time = state.time;
     PLAY(reel_rig_create(animator, document, &sought));
     PLAY(reel_player_create(animator, sought, sequence, &desc, &player));
     PLAY(reel_animator_flush(animator, REEL_NO_BUDGET));

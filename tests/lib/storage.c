@@ -172,7 +172,7 @@ TEST(ten_million_entities_work_within_40_bytes_each)
     ASSERT_OK(reel_entity_create(manager, archetype, (reel_entity){1, 1}, &last));
     ASSERT_OK(reel_entity_set(manager, last, flag, &(bool){true}));
 
-    reel_manager_stats stats = {.size = sizeof stats};
+    reel_manager_stats stats = reel_manager_stats_defaults();
     ASSERT_OK(reel_manager_measure(manager, &stats));
     ck_assert_uint_eq(stats.entities, count);
     ck_assert_uint_eq(stats.allocations, count / 64);

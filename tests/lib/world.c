@@ -177,7 +177,7 @@ reel_status set_number(world *world, reel_entity entity, kind kind, int32_t numb
 
 reel_manager_stats stats_of(const world *world)
 {
-    reel_manager_stats stats = {.size = sizeof stats};
+    reel_manager_stats stats = reel_manager_stats_defaults();
     ASSERT_OK(reel_manager_measure(world->manager, &stats));
     return stats;
 }

@@ -47,7 +47,7 @@ static void add_systems(reel_collector *collector)
     desc = world_system(&w, "pass", count_and_tag);
     desc.group = "group";
     desc.before = NAMES("reactive");
-    desc.resources = &(reel_resource_use){"resource", false};
+    desc.resources = &(reel_resource_use){"resource", REEL_READ};
     desc.resource_count = 1;
     RETRY(world_add(&w, desc, TERMS(WRITES(w.b))));
     desc = world_system(&w, "reactive", count_up);
@@ -218,7 +218,7 @@ TEST(senseless_arguments_and_moments_are_refused)
 
     reel_runner_destroy(w.runner);
     reel_runner_desc desc = reel_runner_defaults();
-    desc.threads = REEL_MAX_THREADS + 1;
+    desc.threads = REEL_THREADS_MAX + 1;
     ASSERT_STATUS(reel_runner_create(w.linker, &desc, &w.runner, NULL), REEL_ERROR_LIMIT);
     desc.threads = 0;
     desc.wake_threshold = -1;

@@ -91,7 +91,7 @@ TEST(a_resources_writer_goes_before_its_readers)
     ASSERT_OK(reel_linker_add_resource(w.linker, "map", &w));
     for (int writes = 0; writes < 2; writes++) {
         reel_system_desc desc = named(writes ? "writer" : "reader");
-        desc.resources = &(reel_resource_use){"map", writes};
+        desc.resources = &(reel_resource_use){"map", writes ? REEL_WRITE : REEL_READ};
         desc.resource_count = 1;
         ASSERT_OK(world_add(&w, desc, NO_TERMS));
     }
@@ -233,7 +233,7 @@ TEST(only_what_is_unused_can_be_removed)
     reel_system_desc desc = named("system");
     desc.phase = "phase";
     desc.group = "group";
-    desc.resources = &(reel_resource_use){"resource", false};
+    desc.resources = &(reel_resource_use){"resource", REEL_READ};
     desc.resource_count = 1;
     ASSERT_OK(world_add(&w, desc, TERMS(READS(w.a))));
     ASSERT_OK(reel_linker_add_pipeline(w.linker, "pipeline", NAMES("phase")));

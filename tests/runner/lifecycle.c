@@ -156,6 +156,23 @@ TEST(a_reactive_system_sees_what_changed_and_passes_its_query_and_filter)
     world_close(&w);
 }
 
+TEST(a_collector_serves_its_own_manager_and_outlives_its_systems)
+{
+    world other;
+    world_open(&other, 1);
+    world_open(&w, 1);
+    reel_system_desc desc = world_system(&w, "reactive", note_values);
+    desc.collector = collect(w.a, REEL_GROUP_UPDATED);
+    ASSERT_STATUS(world_add(&other, desc, NO_TERMS), REEL_ERROR_ARGUMENT);
+    ASSERT_OK(world_add(&w, desc, TERMS(READS(w.a))));
+    ASSERT_STATUS(reel_collector_destroy(desc.collector), REEL_ERROR_PHASE);
+    world_pass(&w, NULL);
+    ASSERT_OK(reel_linker_remove(w.linker, "reactive"));
+    ASSERT_OK(reel_collector_destroy(desc.collector));
+    world_close(&w);
+    world_close(&other);
+}
+
 static void note_life(reel_context *context, const reel_view *view)
 {
     ck_assert_ptr_null(reel_view_read(view, 0));

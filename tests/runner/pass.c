@@ -185,7 +185,7 @@ TEST_LOOP(undeclared_access_fails_the_flush_and_names_the_system, 2)
     world_spawn(&w, REEL_COMPONENTS(w.a), 200, NULL);
     ASSERT_OK(reel_linker_add_resource(w.linker, "map", &w));
     reel_system_desc desc = world_system(&w, "resource", overreach);
-    desc.resources = &(reel_resource_use){"map", false};
+    desc.resources = &(reel_resource_use){"map", REEL_READ};
     desc.resource_count = 1;
     ASSERT_OK(world_add(&w, desc, NO_TERMS));
     ASSERT_OK(world_add(&w, world_system(&w, "column", overreach), TERMS(READS(w.a))));

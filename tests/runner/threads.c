@@ -102,7 +102,7 @@ TEST(writers_of_different_resources_run_side_by_side_each_on_one_thread)
         ASSERT_OK(reel_linker_add_resource(w.linker, name, &totals[at]));
         reel_system_desc desc = world_system(&w, at ? "add left" : "add right", add_to_total);
         desc.user = name;
-        desc.resources = &(reel_resource_use){name, true};
+        desc.resources = &(reel_resource_use){name, REEL_WRITE};
         desc.resource_count = 1;
         ASSERT_OK(world_add(&w, desc, TERMS(READS(w.a))));
     }

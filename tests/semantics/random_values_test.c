@@ -81,7 +81,7 @@ TEST_LOOP(values_match_the_reference_evaluator, SEEDS)
     for (int frame = 0; frame < FRAMES; frame++) {
         stage_step(&s, draw_step(&random, frame < FRAMES / 2));
         for (int i = 0; i < count; i++)
-            twins[i].time = reel_player_get(s.animator, players[i])->time;
+            twins[i].time = test_player_state(s.animator, players[i]).time;
         picture got;
         take_picture(&s, got);
         for (int i = 0; i < MODEL_TARGETS * MODEL_PROPERTIES; i++) {
@@ -112,7 +112,7 @@ TEST_LOOP(seeking_gives_the_bits_that_playing_gives, SEEDS)
         stage_step(&played, draw_step(&random, frame < FRAMES / 2));
         take_picture(&played, pictures[frame]);
         for (int i = 0; i < count; i++)
-            times[frame][i] = reel_player_get(played.animator, players[i])->time;
+            times[frame][i] = test_player_state(played.animator, players[i]).time;
     }
 
     stage sought;
@@ -174,7 +174,7 @@ TEST_LOOP(explaining_gives_the_bits_that_playing_gives, SEEDS)
     const reel_player player = stage_play(&s, 0, FORWARD, REEL_LOOP_NONE);
     for (int frame = 0; frame < FRAMES; frame++) {
         stage_step(&s, draw_step(&random, frame < FRAMES / 2));
-        const reel_ticks time = reel_player_get(s.animator, player)->time;
+        const reel_ticks time = test_player_state(s.animator, player).time;
         picture played;
         picture explained = {0};
         take_picture(&s, played);

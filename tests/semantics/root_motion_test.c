@@ -25,10 +25,10 @@ static void assert_step(stage *s, reel_player player, double seconds, double x, 
                         double degrees)
 {
     stage_step(s, ticks(seconds));
-    const reel_player_state *state = reel_player_get(s->animator, player);
-    const double angle = atan2((double)state->root_rotation[2], (double)state->root_rotation[3]);
-    ck_assert_double_eq_tol(state->root_translation[0], x, 1e-5 * fmax(1, fabs(x)));
-    ck_assert_double_eq_tol(state->root_translation[1], y, 1e-5);
+    const reel_player_state state = test_player_state(s->animator, player);
+    const double angle = atan2((double)state.root_rotation[2], (double)state.root_rotation[3]);
+    ck_assert_double_eq_tol(state.root_translation[0], x, 1e-5 * fmax(1, fabs(x)));
+    ck_assert_double_eq_tol(state.root_translation[1], y, 1e-5);
     ck_assert_double_eq_tol(remainder(angle * 360 / M_PI - degrees, 360), 0, 1e-3);
 }
 

@@ -67,7 +67,7 @@ TEST(steps_of_a_sixtieth_add_up_exactly)
     for (int frame = 0; frame < 14040000; frame += frame < 40000 ? 1 : 1000)
         if (reel_animator_advance(s.animator, ticks(1.0 / 60) * (frame < 40000 ? 1 : 1000)))
             ck_abort_msg("frame %d failed", frame);
-    ck_assert_int_eq(reel_player_get(s.animator, player)->time, ticks(234000));
+    ck_assert_int_eq(test_player_state(s.animator, player).time, ticks(234000));
     stage_strike(&s);
 }
 

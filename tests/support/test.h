@@ -6,7 +6,7 @@
 #define TESTS_SUPPORT_TEST_H
 
 #include <check.h>
-#include <reel/base.h>
+#include <reel/player.h>
 
 /* TEST(name) { ... } */
 #define TEST(name) TEST_LOOP(name, 1)
@@ -34,5 +34,12 @@ void test_register(const TTest *test, int count);
 void test_assert_status(reel_status status, reel_status expected, const char *call,
                         const char *file, int line);
 void test_assert_contains(const char *text, const char *part, const char *file, int line);
+
+static inline reel_player_state test_player_state(reel_animator *animator, reel_player player)
+{
+    reel_player_state state = reel_player_state_defaults();
+    ASSERT_OK(reel_player_get(animator, player, &state));
+    return state;
+}
 
 #endif

@@ -19,7 +19,7 @@ static int64_t available_cores(void)
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         cores = CPU_COUNT(&allowed);
 #endif
-    return cores < 1 ? 1 : cores > REEL_MAX_THREADS ? REEL_MAX_THREADS : cores;
+    return cores < 1 ? 1 : cores > REEL_THREADS_MAX ? REEL_THREADS_MAX : cores;
 }
 
 /* ANIMATION[:WEIGHT]. Names may hold colons themselves, so a whole name is tried first. */
@@ -95,7 +95,7 @@ outcome plan_parse(const arguments *given, const scene *scene, play_plan *plan)
     if (reel_ticks_from_frames(plan->frames, plan->rate) == REEL_TICKS_INVALID)
         return FAIL(BAD_CALL, "--frames and --fps come to more than the limit of 147 days");
     if (has_option(given, "threads"))
-        TRY(parse_integer("--threads", option_value(given, "threads", NULL), 1, REEL_MAX_THREADS,
+        TRY(parse_integer("--threads", option_value(given, "threads", NULL), 1, REEL_THREADS_MAX,
                           &plan->threads));
     if (has_option(given, "budget"))
         TRY(parse_budget(option_value(given, "budget", NULL), &plan->budget));

@@ -176,7 +176,7 @@ double swarm_reel_overhead(void)
 {
     world *self = open_with(reel_manager_defaults().max_rows);
     build_trees(self);
-    reel_manager_stats stats = {.size = sizeof stats};
+    reel_manager_stats stats = reel_manager_stats_defaults();
     BENCH_OK(reel_manager_measure(self->manager, &stats));
     close_world(self);
     return (double)(stats.total_bytes - stats.component_bytes) / (double)stats.entities;
