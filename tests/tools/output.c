@@ -105,6 +105,40 @@ TEST_LOOP(a_failed_write_leaves_the_earlier_file_whole, COUNT_OF(to_files))
     ASSERT_PRINTS("cat out/*; ls -A out | wc -l", "earlier\n1\n");
 }
 
+static const char *const onto_the_input[] = {
+    "reel convert model.glb -o model.glb",    "reel convert model.glb -o ./link.json",
+    "reel plot model.glb -o model.glb",       "reel play link.json --dump model.glb",
+    "reel play model.glb --events model.glb", "reel play model.glb --trace model.glb",
+};
+
+TEST_LOOP(the_input_is_not_written_over, COUNT_OF(onto_the_input))
+{
+    output_of("cp slide.gltf model.glb; ln -s model.glb link.json");
+    ASSERT_FAILS(onto_the_input[iteration], 2, "is also the input");
+    output_of("cmp slide.gltf model.glb");
+}
+
+TEST(a_sequence_file_can_be_converted_in_place)
+{
+    output_of("reel convert lamp.json -o copy.json; chmod u+w lamp.json;"
+              "reel convert lamp.json -o lamp.json; cmp lamp.json copy.json");
+}
+
+TEST(two_outputs_do_not_share_a_file)
+{
+    ASSERT_FAILS("reel play lamp.json --events out --dump out", 2, "--events");
+    ASSERT_FAILS("reel play lamp.json --events out --trace out", 2, "--events");
+    ASSERT_FAILS("reel play lamp.json --trace out --dump out", 2, "--trace");
+    output_of("reel play lamp.json --frames 1 --events /dev/null --dump /dev/null");
+}
+
+TEST(standard_output_by_name_is_appended_to)
+{
+    ASSERT_PRINTS("echo earlier >log; reel play lamp.json --frames 1 --events /dev/stdout >>log;"
+                  "head -2 log",
+                  "earlier\nframe,instance,name\n");
+}
+
 TEST(a_missing_folder_is_named)
 {
     ASSERT_FAILS("reel plot lamp.json -o nowhere/plot.svg", 1, "nowhere/plot.svg");

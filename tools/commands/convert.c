@@ -62,6 +62,8 @@ static outcome run(const arguments *given, scene *scene)
     if (has_option(given, "fps"))
         TRY(parse_rate("--fps", option_value(given, "fps", NULL), &job.bake.rate));
 
+    if (job.bakes || came_from_gltf(scene))
+        TRY(require_apart(path, scene->path, "the input"));
     TRY(write_file(path, write_converted, &job));
     if (came_from_gltf(scene))
         complain(

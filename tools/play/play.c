@@ -223,6 +223,12 @@ static outcome play(const arguments *given, crowd *crowd)
     const char *trace = option_value(given, "trace", NULL);
     const char *dump = option_value(given, "dump", NULL);
 
+    TRY(require_apart(events, crowd->scene->path, "the input"));
+    TRY(require_apart(trace, crowd->scene->path, "the input"));
+    TRY(require_apart(dump, crowd->scene->path, "the input"));
+    TRY(require_apart(trace, events, "the file of --events"));
+    TRY(require_apart(dump, events, "the file of --events"));
+    TRY(require_apart(dump, trace, "the file of --trace"));
     TRY(plan_parse(given, crowd->scene, &crowd->plan));
     crowd->summary.frame_times = allocate((size_t)crowd->plan.frames, sizeof(reel_nanoseconds));
     crowd->summary.flush_times = allocate((size_t)crowd->plan.frames, sizeof(reel_nanoseconds));

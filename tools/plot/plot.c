@@ -106,6 +106,7 @@ static outcome run(const arguments *given, scene *scene)
     const char *path = option_value(given, "output", NULL);
     if (!path)
         return FAIL(BAD_CALL, "plot needs a file to write: -o OUT.svg");
+    TRY(require_apart(path, scene->path, "the input"));
     int64_t rows;
     TRY(parse_integer("--rows", option_value(given, "rows", "80"), 1, 100000, &rows));
     canvas canvas = {

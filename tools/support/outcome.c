@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 void complain(const char *format, ...)
 {
@@ -76,7 +77,25 @@ static reel_status produce(void *context, reel_writer writer, reel_error *error)
 
 bool is_standard_output(const char *path)
 {
-    return path && strcmp(path, "-") == 0;
+    /* The longer names are links, so a file that the shell appends to would be replaced. */
+    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
+                    strcmp(path, "/dev/fd/1") == 0 || strcmp(path, "/proc/self/fd/1") == 0);
+}
+
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    if (stat(first, &a) != 0 || stat(second, &b) != 0)
+        return strcmp(first, second) == 0;
+    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+outcome require_apart(const char *output, const char *other, const char *role)
+{
+    if (output && other && !is_standard_output(output) && is_same_file(output, other))
+        return FAIL(BAD_CALL, "%s is also %s, which would be lost: name another file", output,
+                    role);
+    return SUCCESS;
 }
 
 outcome write_file(const char *path, outcome (*write)(void *context, text *out), void *context)

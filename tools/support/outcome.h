@@ -34,8 +34,12 @@ void *reallocate(void *items, size_t count, size_t item_size);
 /* The same for a formatted string. */
 __attribute__((format(printf, 1, 2))) char *allocate_string(const char *format, ...);
 
-/* Whether the path, which may be NULL, is "-". */
+/* Whether the path, which may be NULL, is "-" or another name for standard output. */
 bool is_standard_output(const char *path);
+
+/* Refuses an output that would replace `other`, which the message calls `role`. Either path may be
+ * NULL. */
+outcome require_apart(const char *output, const char *other, const char *role);
 
 /* Has `write` fill a file, which replaces an earlier one only if all goes well. A write that fails
  * is reported here, so `write` need only stop. */
