@@ -139,6 +139,21 @@ TEST(standard_output_by_name_is_appended_to)
                   "earlier\nframe,instance,name\n");
 }
 
+static const char *const unending_jobs[] = {
+    "reel convert arm.json --fps 500000 -o",
+    "reel play arm.json --instances 999 --frames 1000000 --events",
+};
+
+/* The signal comes once the unfinished file is there. A shell reports SIGTERM as 128 + 15. */
+TEST_LOOP(an_interrupted_job_leaves_only_the_earlier_file, COUNT_OF(unending_jobs))
+{
+    const shell_result result = shell("mkdir out; echo earlier >out/a.glb; %s out/a.glb &"
+                                      "until [ $(ls -A out | wc -l) = 2 ]; do kill -0 $!; done;"
+                                      "kill $!; wait $! || echo $?; ls -A out; cat out/a.glb",
+                                      unending_jobs[iteration]);
+    ck_assert_str_eq(result.out, "143\na.glb\nearlier\n");
+}
+
 TEST(a_missing_folder_is_named)
 {
     ASSERT_FAILS("reel plot lamp.json -o nowhere/plot.svg", 1, "nowhere/plot.svg");

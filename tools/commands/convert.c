@@ -22,7 +22,7 @@ static bool has_extension(const char *path, const char *extension)
 static bool show_progress(void *bar, double share)
 {
     progress_report(bar, share);
-    return true;
+    return !is_interrupted();
 }
 
 static outcome write_converted(void *context, text *out)
@@ -36,7 +36,7 @@ static outcome write_converted(void *context, text *out)
         job->bakes ? reel_document_bake(document, &job->bake, text_writer(out), &error)
                    : reel_document_write(document, text_writer(out), &error);
     progress_end(&bar);
-    if (status != REEL_OK && !out->error)
+    if (status != REEL_OK && !out->error && !is_interrupted())
         return FAIL(BAD_FILE, "%s: %s", job->scene->path, error.message);
     return SUCCESS;
 }

@@ -176,7 +176,8 @@ static outcome play_frames(void *context, text *events)
 
     outcome result = SUCCESS;
     progress bar = progress_begin("playing", events);
-    while (result == SUCCESS && crowd->frame < crowd->plan.frames && !(events && events->error)) {
+    while (result == SUCCESS && crowd->frame < crowd->plan.frames && !(events && events->error) &&
+           !is_interrupted()) {
         progress_report(&bar, (double)crowd->frame / (double)crowd->plan.frames);
         result = play_frame(crowd);
     }

@@ -83,7 +83,7 @@ static outcome record(const canvas *canvas, const poser *poser, recording *batch
     float *room = allocate(longest, sizeof *room);
     outcome result = SUCCESS;
     progress bar = progress_begin("plotting", NULL);
-    for (size_t point = 0; point < POINTS && result == SUCCESS; point++) {
+    for (size_t point = 0; point < POINTS && result == SUCCESS && !is_interrupted(); point++) {
         progress_report(&bar, (double)point / POINTS);
         result = poser_show(poser, canvas_time(canvas, (double)point));
         for (size_t i = 0; i < count && result == SUCCESS; i++) {
@@ -241,6 +241,8 @@ static outcome draw_panels(canvas *canvas, const poser *poser, const scene_prope
     size_t drawn = 0, still = 0;
     for (size_t count; (count = fill_batch(canvas, &next, batch)) > 0;) {
         TRY(record(canvas, poser, batch, count));
+        if (is_interrupted())
+            return BAD_FILE;
         for (size_t i = 0; i < count; i++) {
             if (!moves(&batch[i])) {
                 still++;

@@ -3,6 +3,7 @@
 
 #include <reel/formats.h>
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -60,6 +61,38 @@ char *allocate_string(const char *format, ...)
     return or_exit(length < 0 ? NULL : string);
 }
 
+static _Atomic int ending_signal;
+
+static void note_signal(int number)
+{
+    ending_signal = number;
+}
+
+bool is_interrupted(void)
+{
+    return ending_signal != 0;
+}
+
+/* A signal that the caller ignores, as nohup does, stays ignored. */
+static void handle_ending_signals(void (*handler)(int))
+{
+    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction action;
+        if (sigaction(numbers[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
+            continue;
+        action.sa_handler = handler;
+        action.sa_flags = 0; /* So that waiting for a pipe ends too. */
+        sigaction(numbers[i], &action, NULL);
+    }
+}
+
+static bool write_until_interrupted(void *context, const char *bytes, size_t size)
+{
+    const reel_writer *file = context;
+    return !is_interrupted() && file->write(file->context, bytes, size);
+}
+
 typedef struct file_job {
     outcome (*write)(void *context, text *out);
     void *context;
@@ -70,9 +103,9 @@ static reel_status produce(void *context, reel_writer writer, reel_error *error)
 {
     (void)error;
     file_job *job = context;
-    text out = {.writer = writer};
+    text out = {.writer = {write_until_interrupted, &writer}};
     job->result = job->write(job->context, &out);
-    return job->result != SUCCESS || out.error ? REEL_ERROR_IO : REEL_OK;
+    return job->result != SUCCESS || out.error || is_interrupted() ? REEL_ERROR_IO : REEL_OK;
 }
 
 bool is_standard_output(const char *path)
@@ -104,7 +137,12 @@ outcome write_file(const char *path, outcome (*write)(void *context, text *out),
         return write(context, standard_output());
     file_job job = {write, context, SUCCESS};
     reel_error error;
-    if (reel_file_write(path, produce, &job, &error) != REEL_OK && job.result == SUCCESS)
+    handle_ending_signals(note_signal);
+    const reel_status status = reel_file_write(path, produce, &job, &error);
+    handle_ending_signals(SIG_DFL);
+    if (is_interrupted())
+        raise(ending_signal);
+    if (status != REEL_OK && job.result == SUCCESS)
         return FAIL(BAD_FILE, "%s", error.message);
     return job.result;
 }

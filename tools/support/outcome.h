@@ -41,6 +41,10 @@ bool is_standard_output(const char *path);
  * NULL. */
 outcome require_apart(const char *output, const char *other, const char *role);
 
+/* Whether a signal is waiting to end the command once write_file has removed its unfinished file.
+ * A job that works for long between writes should then stop. */
+bool is_interrupted(void);
+
 /* Has `write` fill a file, which replaces an earlier one only if all goes well. A write that fails
  * is reported here, so `write` need only stop. */
 outcome write_file(const char *path, outcome (*write)(void *context, text *out), void *context);
