@@ -7,6 +7,7 @@
 
 typedef struct reel_baked_node {
     reel_target_desc desc;
+    size_t shared_name; /* If not zero, the link to the node whose name it is written with. */
     reel_trs rest;
     bool has[REEL_TRS_PARTS];   /* A property for that part. */
     bool moves[REEL_TRS_PARTS]; /* In the sequence that is being baked. */

@@ -9,7 +9,9 @@ enum {
 static void describe_node(const reel_baker *baker, const reel_baked_node *node, reel_emitter *out)
 {
     reel_emit_object(out, NULL, REEL_ONE_LINE);
-    reel_emit_string(out, "name", node->desc.name);
+    const reel_baked_node *named =
+        node->shared_name ? &baker->nodes.items[node->shared_name - 1] : node;
+    reel_emit_string(out, "name", named->desc.name);
     const reel_trs identity = reel_trs_identity();
     for (size_t part = 0; part < REEL_TRS_PARTS; part++) {
         const reel_value *value = &node->rest.parts[part];

@@ -2,6 +2,8 @@
 #include "formats/bake/bake.h"
 #include "lib/support/error.h"
 
+#include <stdio.h>
+
 static reel_baked_node describe_node(const reel_document *document, reel_target target)
 {
     reel_baked_node node = {.desc = reel_target_defaults(), .rest = reel_trs_identity()};
@@ -21,6 +23,33 @@ static reel_baked_node describe_node(const reel_document *document, reel_target 
     return node;
 }
 
+/* Loading makes "wheel#2" of a second "wheel". Other programs match a baked animation to its model
+ * by name, so the file's own name goes back. Loading the result adds the same index again. */
+static reel_status find_shared_name(reel_baker *baker, size_t index)
+{
+    reel_baked_node *node = &baker->nodes.items[index];
+    char origin[32], suffix[32];
+    (void)snprintf(origin, sizeof origin, "/nodes/%zu", index);
+    (void)snprintf(suffix, sizeof suffix, "#%zu", index);
+    const char *mark = strrchr(node->desc.name, '#');
+    if (!mark || strcmp(mark, suffix) != 0 || !node->desc.origin ||
+        strcmp(node->desc.origin, origin) != 0)
+        return REEL_OK;
+
+    const size_t length = (size_t)(mark - node->desc.name);
+    REEL_ARRAY(char) stem = {0};
+    if (!REEL_ARRAY_RESERVE(&baker->allocator, &stem, length + 1))
+        return REEL_FAIL(baker->error, REEL_ERROR_MEMORY, "out of memory");
+    memcpy(stem.items, node->desc.name, length);
+    stem.items[length] = '\0';
+    const size_t holder =
+        reel_node_index(baker->document, reel_target_find(baker->document, stem.items));
+    REEL_ARRAY_RELEASE(&baker->allocator, &stem);
+    if (holder < index && !baker->nodes.items[holder].shared_name)
+        node->shared_name = holder + 1;
+    return REEL_OK;
+}
+
 reel_status reel_bake_find_nodes(reel_baker *baker)
 {
     const size_t count = reel_node_count(baker->document);
@@ -29,6 +58,7 @@ reel_status reel_bake_find_nodes(reel_baker *baker)
         if (!REEL_ARRAY_PUSH(&baker->allocator, &baker->nodes,
                              describe_node(baker->document, target)))
             return REEL_FAIL(baker->error, REEL_ERROR_MEMORY, "out of memory");
+        REEL_TRY(find_shared_name(baker, i));
     }
     reel_baked_node *nodes = baker->nodes.items;
     for (size_t link = count; link > 0; link--) {

@@ -47,6 +47,24 @@ TEST(nesting_and_blending_are_baked_and_nodes_keep_their_order)
     assert_plays(document, 2, 1, "left.hand", "translation", FLOATS(0, 2, 0));
 }
 
+TEST(nodes_that_shared_a_name_in_gltf_share_it_again)
+{
+    blob file = baked(load(json("{'asset': {'version': '2.0'}, 'nodes': [{'name': 'a'},"
+                                "{'name': 'a'}, {'name': 'b#2'}, {'name': 'a#9'}]}")),
+                      1, NULL);
+    ck_assert_ptr_null(strstr(file.data + 20, "a#1"));
+    const reel_document *document = load(file);
+    static const char *const names[] = {"a", "a#1", "b#2", "a#9"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        ck_assert_uint_eq(reel_node_index(document, reel_target_find(document, names[i])), i);
+
+    file =
+        baked(load(json("{'reel': 1, 'targets': [{'name': 'a', 'properties': {'scale': [1, 1, 1]}},"
+                        "{'name': 'a#1', 'parent': 'a', 'properties': {'scale': [1, 1, 1]}}]}")),
+              1, NULL);
+    ASSERT_CONTAINS(file.data + 20, "a#1");
+}
+
 TEST(all_that_is_lost_is_told)
 {
     blob warnings = {0};
