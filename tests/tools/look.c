@@ -80,6 +80,23 @@ TEST(plot_draws_a_rotation_in_degrees_from_its_base)
                   ">90\u00b0<\n>0\u00b0<\n>y<\n");
 }
 
+/* The margin holds 260 / 7 = 37 columns: 12, an ellipsis, and the last 24. */
+TEST(plot_cuts_a_long_name_in_the_middle)
+{
+    ASSERT_CONTAINS(
+        output_of("sed 's/\"base\"/\"Armature|mixamorig:LeftHandMiddle1\"/' slide.gltf |"
+                  "reel plot /dev/stdin -o -"),
+        ">Armature|mix\u2026tHandMiddle1/translation<");
+}
+
+TEST(plot_gives_a_wide_character_two_columns)
+{
+#define SIX_CATS "\u732b\u732b\u732b\u732b\u732b\u732b"
+    ASSERT_CONTAINS(output_of("sed 's/\"base\"/\"" SIX_CATS SIX_CATS SIX_CATS "\"/' slide.gltf |"
+                              "reel plot /dev/stdin -o -"),
+                    ">" SIX_CATS "\u2026" SIX_CATS "/translation<");
+}
+
 TEST(plot_says_what_it_leaves_out)
 {
     const char *svg = output_of("reel plot lamp.json --rows 1 -o -");

@@ -23,7 +23,8 @@ void draw_label(const canvas *canvas, const char *style, double x, double baseli
     if (characters < 4 && name_width(label) > characters)
         return;
     text_format(canvas->out, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">", style, x, baseline);
-    text_xml(canvas->out, label, characters);
+    /* Names in the margin differ at their ends: in the joint, and in its property. */
+    text_xml(canvas->out, label, characters, x < AXIS_LEFT ? characters * 2 / 3 : 0);
     text_put(canvas->out, "</text>\n");
 }
 

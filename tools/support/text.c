@@ -95,6 +95,20 @@ static bool is_printable(uint32_t code)
     return !is_control && !reorders && code != 0xfffe && code != 0xffff;
 }
 
+/* The main blocks that Unicode's East Asian Width calls wide. wcwidth would depend on the locale.
+ */
+static bool is_wide(uint32_t code)
+{
+    static const uint32_t blocks[][2] = {{0x1100, 0x115f}, {0x2e80, 0xa4cf},   {0xac00, 0xd7a3},
+                                         {0xf900, 0xfaff}, {0xfe30, 0xfe6f},   {0xff01, 0xff60},
+                                         {0xffe0, 0xffe6}, {0x1f300, 0x1faff}, {0x20000, 0x3fffd}};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
+        if (blocks[i][0] <= code && code <= blocks[i][1])
+            return true;
+    }
+    return false;
+}
+
 /* One character of a name, as it is shown. */
 typedef struct glyph {
     char shown[8];
@@ -106,7 +120,7 @@ static glyph glyph_at(const char *name)
 {
     uint32_t code;
     const size_t size = decode((const unsigned char *)name, &code);
-    glyph next = {.width = 1, .source_size = size ? size : 1};
+    glyph next = {.width = size && is_wide(code) ? 2 : 1, .source_size = size ? size : 1};
     if (size > 0 && is_printable(code))
         memcpy(next.shown, name, size);
     else if (size > 1)
@@ -178,18 +192,19 @@ static const char *xml_entity(const char *shown)
     }
 }
 
-void text_xml(text *out, const char *name, size_t width)
+void text_xml(text *out, const char *name, size_t width, size_t tail)
 {
-    const bool fits = name_width(name) <= width;
+    const size_t whole = name_width(name);
+    bool is_cut = false;
     size_t used = 0;
-    for (glyph next; *name; name += next.source_size) {
+    for (glyph next; *name; name += next.source_size, used += next.width) {
         next = glyph_at(name);
-        used += next.width;
-        if (!fits && used >= width) {
+        if (whole <= width || used + next.width + tail < width || whole - used <= tail) {
+            text_put(out, xml_entity(next.shown));
+        } else if (!is_cut) {
             text_put(out, "\u2026");
-            return;
+            is_cut = true;
         }
-        text_put(out, xml_entity(next.shown));
     }
 }
 

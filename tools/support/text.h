@@ -44,8 +44,9 @@ void text_name(text *out, const char *name);
 /* The same, then spaces up to `width` characters. */
 void text_padded_name(text *out, const char *name, size_t width);
 
-/* The same for XML content or an attribute, cut with an ellipsis to `width` characters. */
-void text_xml(text *out, const char *name, size_t width);
+/* The same as XML text. One that is wider than `width` is cut with an ellipsis, which leaves its
+ * last `tail` columns. */
+void text_xml(text *out, const char *name, size_t width, size_t tail);
 
 /* One CSV field. An apostrophe goes before what a spreadsheet would take for a formula. */
 void text_csv(text *out, const char *name);
