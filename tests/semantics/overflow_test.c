@@ -61,7 +61,7 @@ static void wrap_in_loops(model *m, int levels, int32_t speed)
 {
     model_build(m, NULL);
     for (int level = 0; level < levels; level++) {
-        char name[16];
+        char name[32];
         snprintf(name, sizeof name, "level %d", level);
         reel_sequence_desc sequence = reel_sequence_defaults();
         sequence.name = name;
