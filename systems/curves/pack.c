@@ -3,9 +3,11 @@
 #include "systems/curves/rotation.h"
 
 enum {
-    /* A table copies every lane's keys, used or not. These keep a clip within three times the size
-     * of its keys, and an edit quick. */
-    FEWEST_TABLE_LANES = 7,
+    /* A table copies its lanes' keys, and a wide one has room for all eight. These keep a clip
+     * within three times the size of its keys, and an edit quick. */
+    FEWEST_WIDE_LANES = 7,
+    FEWEST_NARROW_LANES = 3,
+    FEWEST_NARROW_KEYS = 32, /* a shorter curve's fixed costs leave no room for a copy */
     MOST_TABLE_KEYS = 2048,
 
     /* Segments take 128 bytes for each time. They are for widgets, where every load counts. */
@@ -79,6 +81,18 @@ static bool same_times(const reel_curve *a, const reel_curve *b)
                       memcmp(a->times, b->times, a->key_count * sizeof(reel_ticks)) == 0);
 }
 
+static int moving_count(const reel_pack *pack)
+{
+    return __builtin_popcount(pack->moving);
+}
+
+/* Whether one curve's own values can serve as the table. */
+static bool is_lone(const reel_pack *pack)
+{
+    const reel_curve *curve = first_moving(pack);
+    return moving_count(pack) == 1 && curve->width == pack->kind && !curve->needs_normalising;
+}
+
 static reel_pack_method choose_method(const reel_pack *pack, bool cubic)
 {
     if (!pack->moving)
@@ -92,9 +106,10 @@ static reel_pack_method choose_method(const reel_pack *pack, bool cubic)
     }
     if (!shared || most_keys > REEL_MOST_INDEXED_TIMES)
         return most_keys <= MOST_MERGED_KEYS ? REEL_PACK_MERGED : REEL_PACK_SEARCHED;
-    const bool full = __builtin_popcount(pack->moving) >= FEWEST_TABLE_LANES;
-    return full && !cubic && !pack->stepping && most_keys <= MOST_TABLE_KEYS ? REEL_PACK_TABLE
-                                                                             : REEL_PACK_SHARED;
+    const int fewest = most_keys < FEWEST_NARROW_KEYS ? FEWEST_WIDE_LANES : FEWEST_NARROW_LANES;
+    const bool is_worth_copying = moving_count(pack) >= fewest && most_keys <= MOST_TABLE_KEYS;
+    return !cubic && !pack->stepping && (is_lone(pack) || is_worth_copying) ? REEL_PACK_TABLE
+                                                                            : REEL_PACK_SHARED;
 }
 
 /* Each time at which any lane has a key, after one for "before them all", and each lane's key from
@@ -152,24 +167,44 @@ static void fill_still_block(const reel_pack *pack, float *block)
                          block + lane);
 }
 
+/* Writes one lane of a table whose rows have `width` lanes. */
+static void fill_column(const reel_pack *pack, uint32_t lane, size_t width, float *column)
+{
+    const reel_curve *curve = pack->lanes.curves[lane];
+    for (size_t key = 0; key <= pack->index.count; key++) {
+        float value[4];
+        memcpy(value, curve->values + key * curve->width + pack->lanes.components[lane],
+               sizeof value);
+        if (curve->needs_normalising)
+            reel_rotation_normalise(value);
+        for (size_t c = 0; c < pack->kind; c++)
+            column[(key * pack->kind + c) * width] = value[c];
+    }
+}
+
 /* The first block is already filled with what does not move. */
-static void fill_table(const reel_pack *pack, size_t block_count, float *rows)
+static void fill_wide_table(const reel_pack *pack, float *rows)
 {
     const size_t block_floats = (size_t)pack->kind * REEL_LANES;
-    for (size_t key = 1; key < block_count; key++)
+    for (size_t key = 1; key <= pack->index.count; key++)
         memcpy(rows + key * block_floats, rows, block_floats * sizeof(float));
-    FOR_EACH_LANE_IN (lane, pack->moving) {
-        const reel_curve *curve = pack->lanes.curves[lane];
-        for (size_t key = 0; key < block_count; key++) {
-            float value[4];
-            memcpy(value, curve->values + key * curve->width + pack->lanes.components[lane],
-                   sizeof value);
-            if (curve->needs_normalising)
-                reel_rotation_normalise(value);
-            for (size_t c = 0; c < pack->kind; c++)
-                rows[key * block_floats + c * REEL_LANES + lane] = value[c];
-        }
-    }
+    FOR_EACH_LANE_IN (lane, pack->moving)
+        fill_column(pack, lane, REEL_LANES, rows + lane);
+}
+
+static size_t narrow_floats(const reel_pack *pack)
+{
+    const size_t width = (size_t)moving_count(pack);
+    return (pack->index.count + (size_t)1) * pack->kind * width + REEL_LANES;
+}
+
+static void fill_narrow_table(const reel_pack *pack, reel_pack_narrow *narrow)
+{
+    memset(narrow, 0, sizeof *narrow + narrow_floats(pack) * sizeof(float));
+    FOR_EACH_LANE_IN (lane, pack->moving)
+        narrow->places[lane] = narrow->width++;
+    FOR_EACH_LANE_IN (lane, pack->moving)
+        fill_column(pack, lane, narrow->width, narrow->rows + narrow->places[lane]);
 }
 
 static void fill_sources(reel_pack *pack, reel_pack_sources *sources, reel_pack_slopes *slopes)
@@ -221,7 +256,7 @@ static void fill_segments(const reel_pack *pack, const merged_keys *merged, reel
 
 /* Where each of a pack's arrays lies in its allocation: at zero if the pack has no use for it. */
 typedef struct pack_layout {
-    size_t sources, slopes, times, keys, buckets, segments, rows, size;
+    size_t sources, slopes, times, keys, buckets, segments, rows, narrow, size;
 } pack_layout;
 
 static size_t room_for(pack_layout *layout, size_t count, size_t item_size)
@@ -236,7 +271,8 @@ static pack_layout lay_out(const reel_pack *pack, bool cubic)
     const bool merged = pack->method == REEL_PACK_MERGED;
     const bool segments = pack->method == REEL_PACK_SEGMENTS;
     const bool sources = pack->method >= REEL_PACK_SHARED;
-    const size_t blocks = sources ? pack->still != 0 : segments ? 0 : count + 1;
+    const bool sparse = pack->method == REEL_PACK_TABLE && moving_count(pack) < FEWEST_WIDE_LANES;
+    const size_t blocks = sources || sparse ? pack->still != 0 : segments ? 0 : count + 1;
     pack_layout at = {.size = sizeof *pack};
     at.sources = room_for(&at, sources, sizeof(reel_pack_sources));
     at.slopes = room_for(&at, cubic, sizeof(reel_pack_slopes));
@@ -247,6 +283,8 @@ static pack_layout lay_out(const reel_pack *pack, bool cubic)
     at.keys = room_for(&at, merged ? count : 0, REEL_LANES);
     at.segments = room_for(&at, segments ? count : 0, sizeof(reel_pack_segments));
     at.rows = room_for(&at, blocks * pack->kind, REEL_ROW_BYTES);
+    at.narrow = room_for(&at, sparse && !is_lone(pack),
+                         sizeof(reel_pack_narrow) + narrow_floats(pack) * sizeof(float));
     return at;
 }
 
@@ -269,8 +307,14 @@ static void fill_arrays(reel_pack *pack, const pack_layout *at, const merged_key
         fill_still_block(pack, (float *)(bytes + at->rows));
         pack->rows = (const float *)(bytes + at->rows);
     }
-    if (pack->method == REEL_PACK_TABLE)
-        fill_table(pack, count + 1, (float *)(bytes + at->rows));
+    if (at->narrow) {
+        fill_narrow_table(pack, (reel_pack_narrow *)(bytes + at->narrow));
+        pack->narrow = (const reel_pack_narrow *)(bytes + at->narrow);
+    } else if (pack->method == REEL_PACK_TABLE && is_lone(pack)) {
+        pack->lone = first_moving(pack)->values;
+    } else if (pack->method == REEL_PACK_TABLE) {
+        fill_wide_table(pack, (float *)(bytes + at->rows));
+    }
     if (at->sources)
         fill_sources(pack, (reel_pack_sources *)(bytes + at->sources),
                      at->slopes ? (reel_pack_slopes *)(bytes + at->slopes) : NULL);

@@ -14,10 +14,9 @@ typedef enum reel_pack_method {
     REEL_PACK_STILL,    /* nothing moves: `rows` is the answer */
     REEL_PACK_TABLE,    /* the lanes share their key times, and `rows` has a block for each key */
     REEL_PACK_SEGMENTS, /* a few floats' keys: `segments` has them from each of their times on */
-    REEL_PACK_SHARED, /* the lanes share their key times, but a table would be too empty or too long
-                       */
-    REEL_PACK_MERGED, /* the index has all of their times, and `keys` each lane's key at each */
-    REEL_PACK_SEARCHED /* there are too many keys to merge: each lane searches its own */
+    REEL_PACK_SHARED,   /* the lanes share their key times, but a table does not suit them */
+    REEL_PACK_MERGED,   /* the index has all of their times, and `keys` each lane's key at each */
+    REEL_PACK_SEARCHED  /* there are too many keys to merge: each lane searches its own */
 } reel_pack_method;
 
 /* What a block's lanes show: one component of a curve or, in other than scalar blocks, all. */
@@ -39,6 +38,14 @@ typedef struct reel_pack_slopes {
     const float *in[REEL_LANES];
 } reel_pack_slopes;
 
+/* For each key, a block whose rows have only the lanes that move. A whole row can be read from any.
+ */
+typedef struct reel_pack_narrow {
+    uint32_t places[REEL_LANES]; /* each lane's, or its stand-in's, in a row */
+    uint32_t width;
+    float rows[];
+} reel_pack_narrow;
+
 /* The straight segment that each lane is on. In one that holds, nothing is gained by the rise. */
 typedef struct reel_pack_segments {
     uint32_t starts[REEL_LANES]; /* the low halves of times */
@@ -52,6 +59,9 @@ typedef struct reel_pack {
     reel_time_index index;
     const reel_pack_segments *segments;
     const float *rows;
+    /* A table's keys are in one of these if they would leave `rows` too empty. */
+    const reel_pack_narrow *narrow;
+    const float *lone; /* the values of the one curve that moves, which need no copy */
     const uint8_t *keys;
     const reel_pack_sources *sources;
     const reel_pack_slopes *slopes; /* NULL unless its lanes are Hermite splines */

@@ -120,11 +120,7 @@ REEL_INLINE void sample_lanes(size_t rows, bool cubic, const reel_pack *pack, si
             at.progress = keep(~mask_of_bits((unsigned)pack->stepping >> first), at.progress);
         interpolate(rows, from, to, at.progress, value);
     }
-    if (pack->still) {
-        FOR_EACH (c, rows)
-            value[c] = choose(mask_of_bits((unsigned)pack->still >> first),
-                              load(pack->rows + c * REEL_LANES + first), value[c]);
-    }
+    hold_still_lanes(rows, pack, first, value);
     store_rows(block + first, rows, value);
 }
 

@@ -42,6 +42,16 @@ REEL_INLINE void interpolate(size_t rows, const vector from[4], const vector to[
     }
 }
 
+/* The first block of a pack's `rows` has the values that do not move. */
+REEL_INLINE void hold_still_lanes(size_t rows, const reel_pack *pack, size_t first, vector value[4])
+{
+    if (!pack->still)
+        return;
+    FOR_EACH (c, rows)
+        value[c] = choose(mask_of_bits((unsigned)pack->still >> first),
+                          load(pack->rows + c * REEL_LANES + first), value[c]);
+}
+
 /* A loop of its own, because a processor overlaps short chains of work better than long ones. */
 REEL_INLINE void normalise_batch(size_t rows, const reel_group_step *step,
                                  const reel_group_step *end, float *samples)

@@ -9,20 +9,41 @@ static void sample_still(const reel_group_step *step, const reel_group_step *end
     }
 }
 
+/* Loads a key and the next, for a vector of a table's lanes from `first` on. */
+REEL_INLINE void load_keys(size_t rows, const reel_pack *pack, size_t key, size_t first,
+                           vector from[4], vector to[4])
+{
+    if (pack->narrow) {
+        const size_t width = pack->narrow->width;
+        const float *keys = pack->narrow->rows + key * rows * width;
+        FOR_EACH (c, rows) {
+            from[c] = load_from(keys + c * width, pack->narrow->places + first);
+            to[c] = load_from(keys + (rows + c) * width, pack->narrow->places + first);
+        }
+    } else if (pack->lone) {
+        FOR_EACH (c, rows) {
+            from[c] = splat(pack->lone[key * rows + c]);
+            to[c] = splat(pack->lone[(key + 1) * rows + c]);
+        }
+    } else {
+        load_rows(pack->rows + key * rows * REEL_LANES + first, rows, from);
+        load_rows(pack->rows + (key + 1) * rows * REEL_LANES + first, rows, to);
+    }
+}
+
 REEL_INLINE void sample_tables(size_t rows, const reel_group_step *begin,
                                const reel_group_step *end, reel_ticks time, float *samples)
 {
     position at;
     const size_t key = locate_shared(&begin->pack->index, time, &at);
     for (const reel_group_step *step = begin; step < end; step++) {
-        const float *keys = step->pack->rows + key * rows * REEL_LANES;
         FOR_EACH (part, ROW_PARTS) {
             vector from[4];
             vector to[4];
             vector value[4];
-            load_rows(keys + part * VECTOR_LANES, rows, from);
-            load_rows(keys + rows * REEL_LANES + part * VECTOR_LANES, rows, to);
+            load_keys(rows, step->pack, key, part * VECTOR_LANES, from, to);
             interpolate(rows, from, to, at.progress, value);
+            hold_still_lanes(rows, step->pack, part * VECTOR_LANES, value);
             store_rows(samples + step->offset + part * VECTOR_LANES, rows, value);
         }
     }

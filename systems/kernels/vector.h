@@ -87,6 +87,16 @@ REEL_INLINE void widen_row(const uint8_t bytes[REEL_LANES], uint32_t words[REEL_
 #endif
 }
 
+/* Fills each lane from its place among eight floats. */
+REEL_INLINE vector load_from(const float *floats, const uint32_t places[VECTOR_LANES])
+{
+#if defined(__AVX2__)
+    return _mm256_permutevar8x32_ps(load(floats), _mm256_loadu_si256((const __m256i *)places));
+#else
+    return (vector){floats[places[0]], floats[places[1]], floats[places[2]], floats[places[3]]};
+#endif
+}
+
 REEL_INLINE vector splat(float value)
 {
     return value - (vector){0};

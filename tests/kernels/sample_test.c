@@ -1,4 +1,5 @@
 #include "systems/curves/group_plan.h"
+#include "systems/curves/rotation.h"
 #include "tests/kernels/reference.h"
 #include "tests/kernels/scenes.h"
 #include "tests/support/allocator.h"
@@ -203,11 +204,13 @@ static const reel_curve *baked_curve(const reel_allocator *allocator, test_rando
     ck_assert(reel_curve_begin(allocator, &draft));
     for (uint32_t key = 0; key < keys; key++) {
         const bool inner = key > 0 && key + 1 < keys;
-        draft.times[key] = 2 * REEL_TICKS_PER_SECOND * key / (keys - 1) +
+        draft.times[key] = 2 * REEL_TICKS_PER_SECOND * key / (keys > 1 ? keys - 1 : 1) +
                            (own_times && inner ? test_random_below(random, 10000) : 0);
         draft.interps[key] = REEL_INTERP_LINEAR;
         for (uint32_t c = 0; c < width; c++)
             draft.values[key * width + c] = test_random_float(random, -1, 1);
+        if (width == 4)
+            reel_rotation_normalise(&draft.values[(size_t)key * width]);
     }
     return reel_curve_finish(&draft);
 }
@@ -241,6 +244,30 @@ TEST_LOOP(a_clip_takes_at_most_three_times_its_keys_bytes, 2)
     reel_group_release(group);
     for (uint32_t c = 0; c < CHANNELS; c++)
         reel_curve_release(channels[c].curve);
+}
+
+TEST_LOOP(a_table_of_any_number_of_lanes_is_exact, 2 * REEL_LANES)
+{
+    test_random random = {(uint64_t)iteration};
+    const uint32_t width = 3 + (uint32_t)iteration / REEL_LANES;
+    channel_scene scene = {.count = 1 + (uint32_t)iteration % REEL_LANES};
+    for (uint32_t c = 0; c < scene.count; c++)
+        scene.channels[c] =
+            (reel_group_channel){.curve = baked_curve(&standard, &random, width, 40, false),
+                                 .kind = width,
+                                 .component_count = width,
+                                 .destination = (2 + 3 * c) % REEL_LANES};
+    if (scene.count < REEL_LANES) { /* and one that does not move */
+        const uint32_t place = (2 + 3 * scene.count) % REEL_LANES;
+        scene.channels[scene.count] = scene.channels[0];
+        scene.channels[scene.count].destination = place;
+        scene.channels[scene.count++].curve = baked_curve(&standard, &random, width, 1, false);
+    }
+    const reel_group *group = reel_group_create(&standard, scene.channels, scene.count, false);
+    for (int i = 0; i < 200; i++)
+        check_bits(group, any_time(&random, &scene), (uint64_t)iteration);
+    reel_group_release(group);
+    scene_channels_release(&scene);
 }
 
 TEST_LOOP(curves_too_long_for_a_table_or_an_index_are_still_exact, 2)
