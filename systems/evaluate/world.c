@@ -64,23 +64,66 @@ static void place_staged(reel_context *context, const reel_rig_data *leader)
     }
 }
 
+static bool make_a_pair(const reel_rig_data rigs[2])
+{
+    return rigs[0].edition == rigs[1].edition && !rigs[0].is_joined && !rigs[1].is_joined &&
+           reel_skeleton_is_small(&rigs->edition->layout->skeleton);
+}
+
+/* The rigs that lie after a view's. Updates mostly go in the order of the rows, so the next slice
+ * likely has these. */
+typedef struct horizon {
+    const reel_rig_data *rigs;
+    size_t count;
+} horizon;
+
+static horizon look_past(const reel_context *context, const reel_view *view)
+{
+    const reel_animator *animator = context->user;
+    reel_neighbours after;
+    const reel_rig_data *last = reel_entity_get_with_neighbours(
+        context->manager, view->entities[view->count - 1], animator->components.rig, &after);
+    return (horizon){last ? last + 1 : NULL, after.count};
+}
+
+static void place_pair(const reel_animator *animator, const reel_rig_data *rigs, uint32_t row,
+                       horizon next)
+{
+    reel_matrix products[2];
+    reel_placing pair[2];
+    for (uint32_t at = 0; at < 2; at++, row++) {
+        const reel_rig_data *rig = &rigs[row];
+        const reel_pose pose = reel_rig_published(rig);
+        const bool is_alike = row < next.count && next.rigs[row].edition == rig->edition;
+        pair[at] = (reel_placing){pose.values, find_root(animator, rig, &products[at]),
+                                  (float *)pose.matrices,
+                                  is_alike ? next.rigs[row].storage : rig->storage};
+    }
+    animator->kernels->world_pair(&rigs[row - 1].edition->layout->skeleton, pair);
+}
+
 void reel_world_rows(reel_context *context, const reel_view *view)
 {
     const reel_animator *animator = context->user;
     const reel_rig_data *rigs = reel_view_read(view, 0);
     reel_view_write(view, 1);
+    horizon next = {0};
     for (uint32_t row = 0; row < view->count; row++) {
         const reel_rig_data *rig = &rigs[row];
         const reel_island *island = reel_island_of(rig);
         if (island ? !reel_island_is_led_by(rig) : rig->edition->layout->skeleton.node_count == 0)
             continue;
-        if (context->staged)
+        if (context->staged) {
             place_staged(context, rig);
-        else if (!island)
-            take_steps(animator, rig, 0, UINT32_MAX);
-        else
+        } else if (island) {
             for (size_t at = 0; at < island->members.count; at++)
                 take_steps(animator, reel_rig_peek(animator, island->members.items[at]), 0,
                            UINT32_MAX);
+        } else if (row + 1 < view->count && make_a_pair(rig)) {
+            next = next.rigs ? next : look_past(context, view);
+            place_pair(animator, rigs, row++, next);
+        } else {
+            take_steps(animator, rig, 0, UINT32_MAX);
+        }
     }
 }

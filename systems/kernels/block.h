@@ -24,10 +24,15 @@ REEL_INLINE void store_rows_where(int_vector mask, float *block, size_t rows, co
         store(block + row * REEL_LANES, choose(mask, value[row], load(block + row * REEL_LANES)));
 }
 
+REEL_INLINE int_vector is_unit(vector squared_length)
+{
+    return absolute(squared_length - 1.0F) <= REEL_UNIT_TOLERANCE;
+}
+
 REEL_INLINE void scale_to_unit(vector rotation[4], vector squared_length)
 {
-    const int_vector unit = absolute(squared_length - 1.0F) <= REEL_UNIT_TOLERANCE;
-    const vector scale = choose(unit, splat(1), 1.0F / square_root(squared_length));
+    const vector scale =
+        choose(is_unit(squared_length), splat(1), 1.0F / square_root(squared_length));
     FOR_EACH (c, 4)
         rotation[c] *= scale;
 }

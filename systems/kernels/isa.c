@@ -1,12 +1,14 @@
 /* Choosing kernels at run time. This file is built for the baseline, so it runs anywhere. */
 #include "systems/kernels/variant.h"
 
-#define KERNELS(which, variant)                                                                \
-    {                                                                                          \
-        .isa = (which), .sample = REEL_KERNEL_OF(sample, variant),                             \
-        .blend = REEL_KERNEL_OF(blend, variant),                                               \
-        .blend_pass = REEL_KERNEL_OF(blend_pass, variant),                                     \
-        .world = REEL_KERNEL_OF(world, variant), .multiply = REEL_KERNEL_OF(multiply, variant) \
+#define KERNELS(which, variant)                                    \
+    {                                                              \
+        .isa = (which), .sample = REEL_KERNEL_OF(sample, variant), \
+        .blend = REEL_KERNEL_OF(blend, variant),                   \
+        .blend_pass = REEL_KERNEL_OF(blend_pass, variant),         \
+        .world = REEL_KERNEL_OF(world, variant),                   \
+        .world_pair = REEL_KERNEL_OF(world_pair, variant),         \
+        .multiply = REEL_KERNEL_OF(multiply, variant)              \
     }
 
 /* The fastest first. */

@@ -52,6 +52,24 @@ bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleto
                          const float *const *fixed_locals);
 void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skeleton);
 
+/* The matrix kernel keeps the local matrices of this many runs at hand. */
+enum {
+    REEL_KEPT_RUNS = 32
+};
+
+static inline bool reel_skeleton_is_small(const reel_skeleton *skeleton)
+{
+    return skeleton->step_count <= REEL_KEPT_RUNS;
+}
+
+/* One rig's part in world_pair(). A crowd's results are seldom in the cache, so with each node the
+ * kernel fetches a little of what is to be written next. */
+typedef struct reel_placing {
+    const float *pose, *root;
+    float *matrices;
+    const float *upcoming; /* a like rig's matrices, followed by its pose; never read */
+} reel_placing;
+
 typedef struct reel_kernels {
     reel_isa isa;
 
@@ -68,6 +86,9 @@ typedef struct reel_kernels {
      * `root`, if not NULL, is the parent of the nodes that have none. */
     void (*world)(const reel_skeleton *skeleton, const float *pose, const float *root,
                   float *matrices, uint32_t first, uint32_t last);
+
+    /* The same for all the steps of two rigs with one small skeleton, and faster. */
+    void (*world_pair)(const reel_skeleton *skeleton, const reel_placing pair[2]);
 
     /* product = left * right, for matrices of any alignment. */
     void (*multiply)(const float *left, const float *right, float *product);

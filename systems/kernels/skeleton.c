@@ -45,7 +45,8 @@ static void make_links(reel_skeleton_plan *plan, uint32_t count, const uint32_t 
     float *copies = (float *)(plan->links + count);
     uint32_t copied = 0;
     uint32_t kept_runs[REEL_KEPT_RUNS];
-    memset(kept_runs, 0xff, sizeof kept_runs);
+    for (uint32_t slot = 0; slot < REEL_KEPT_RUNS; slot++)
+        kept_runs[slot] = slot;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t node = order[i];
         const uint32_t run = node / REEL_LANES;

@@ -9,9 +9,7 @@
 enum {
     REEL_MATRIX_FLOATS = 16,
 
-    /* The kernel keeps the local matrices of this many runs at hand, run r in slot r modulo this.
-     */
-    REEL_KEPT_RUNS = 32,
+    /* Run r is kept in slot r modulo REEL_KEPT_RUNS, and the first runs are there to begin with. */
     REEL_KEPT_ROW_FLOATS = 4 * REEL_LANES,
     REEL_KEPT_RUN_FLOATS = 3 * REEL_KEPT_ROW_FLOATS
 };
@@ -22,7 +20,7 @@ typedef struct reel_link {
     uint32_t parent; /* REEL_NO_NODE for a root */
     uint32_t fixed;  /* the offset of a matrix that stands for its pose, or REEL_NO_NODE */
     uint16_t local;  /* among those that are kept */
-    bool special;    /* it is a root, is fixed, or is the first to need its run's local matrices */
+    bool special;    /* it is a root, is fixed, or its run is not kept yet */
 } reel_link;
 
 /* Each step takes eight links. Parents come before their children. */

@@ -21,6 +21,7 @@
                                              reel_blend_pass);                               \
     void REEL_KERNEL_OF(world, variant)(const reel_skeleton *, const float *, const float *, \
                                         float *, uint32_t, uint32_t);                        \
+    void REEL_KERNEL_OF(world_pair, variant)(const reel_skeleton *, const reel_placing[2]);  \
     void REEL_KERNEL_OF(multiply, variant)(const float *, const float *, float *)
 
 REEL_DECLARE_KERNELS(baseline);

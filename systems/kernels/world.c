@@ -1,7 +1,8 @@
 /* The matrix kernel: a pose's nodes into world matrices.
  *
- * Local matrices are worked out a run at a time, with a node in each lane, when the first of them
- * is needed. Each is then multiplied by its parent's world matrix, with the columns in the lanes.
+ * Local matrices are worked out a run at a time, with a node in each lane: as many as can be kept
+ * at the start, and the rest when they are needed. Each is then multiplied by its parent's world
+ * matrix, with the columns in the lanes.
  */
 #include "systems/kernels/block.h"
 #include "systems/kernels/skeleton.h"
@@ -19,6 +20,16 @@ REEL_INLINE void keep_row(vector elements[4], float *row)
 
 static const float identity[REEL_MATRIX_FLOATS] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 
+/* A base, or what a host's system wrote, need not be of unit length. Nearly all rotations are, and
+ * behind a branch nothing waits for their lengths. */
+REEL_INLINE vector twice_the_inverse(vector squared_length)
+{
+    const int_vector unit = is_unit(squared_length);
+    if (__builtin_expect(all_of(unit), true))
+        return splat(2);
+    return choose(unit, splat(2), 2.0F / maximum(squared_length, splat(REEL_LEAST_SQUARED_LENGTH)));
+}
+
 /* Keeps the top three rows of the nodes' local matrices. */
 REEL_INLINE void make_locals(const float *nodes, float *kept)
 {
@@ -29,8 +40,7 @@ REEL_INLINE void make_locals(const float *nodes, float *kept)
     load_rows(nodes + REEL_NODE_ROTATION, 4, q);
     load_rows(nodes + REEL_NODE_SCALE, 3, s);
 
-    /* A base, or what a host's system wrote, need not be of unit length. */
-    const vector twice = 2.0F / maximum(reel_dot(q, q), splat(REEL_LEAST_SQUARED_LENGTH));
+    const vector twice = twice_the_inverse(reel_dot(q, q));
     const vector x2 = q[0] * twice;
     const vector y2 = q[1] * twice;
     const vector z2 = q[2] * twice;
@@ -44,6 +54,16 @@ REEL_INLINE void make_locals(const float *nodes, float *kept)
     keep_row(middle, kept + REEL_KEPT_ROW_FLOATS);
     vector bottom[4] = {(xz - wy) * s[0], (yz + wx) * s[1], (1.0F - (xx + yy)) * s[2], t[2]};
     keep_row(bottom, kept + 2 * REEL_KEPT_ROW_FLOATS);
+}
+
+static __attribute__((noinline)) void keep_runs(const float *pose, size_t first, size_t end,
+                                                float *kept)
+{
+    for (size_t run = first; run < end; run++) {
+        FOR_EACH (part, ROW_PARTS)
+            make_locals(pose + run * REEL_NODE_RUN_FLOATS + part * VECTOR_LANES,
+                        kept + run % REEL_KEPT_RUNS * REEL_KEPT_RUN_FLOATS + part * VECTOR_LANES);
+    }
 }
 
 REEL_INLINE void compose(const float *parent, const float *local, float *matrix)
@@ -84,6 +104,19 @@ void REEL_KERNEL(multiply)(const float *left, const float *right, float *product
     multiply(left, right, product);
 }
 
+/* For a link that has a fixed matrix, or whose local one is kept. */
+REEL_INLINE void follow_link(const reel_skeleton_plan *plan, const reel_link *link,
+                             const float *kept, const float *root, float *matrices)
+{
+    const float *parent = link->parent != REEL_NO_NODE ? matrices + link->parent
+                          : root                       ? root
+                                                       : identity;
+    if (link->fixed != REEL_NO_NODE)
+        multiply(parent, plan->fixed_locals + link->fixed, matrices + link->matrix);
+    else
+        compose(parent, kept + link->local, matrices + link->matrix);
+}
+
 void REEL_KERNEL(world)(const reel_skeleton *skeleton, const float *pose, const float *root,
                         float *matrices, uint32_t first, uint32_t last)
 {
@@ -92,38 +125,62 @@ void REEL_KERNEL(world)(const reel_skeleton *skeleton, const float *pose, const 
     const reel_skeleton_plan *plan = skeleton->plan;
     const size_t end =
         last < skeleton->step_count ? last * (size_t)REEL_LANES : skeleton->node_count;
-    root = root ? root : identity;
-
-    alignas(REEL_ROW_BYTES) float kept[REEL_KEPT_RUNS * REEL_KEPT_RUN_FLOATS];
-    uint32_t kept_runs[REEL_KEPT_RUNS];
-    FOR_EACH (i, REEL_KEPT_RUNS / VECTOR_LANES)
-        memset(kept_runs + i * VECTOR_LANES, 0xff, sizeof(vector));
     const bool resumed = first > 0; /* then what the plan expects to be at hand is not */
 
     /* A crowd's matrices are seldom in the cache, and links jump about too much to be foreseen. */
     for (size_t node = 0; !resumed && node < end; node++)
         __builtin_prefetch(matrices + node * REEL_MATRIX_FLOATS, 1);
 
+    alignas(REEL_ROW_BYTES) float kept[REEL_KEPT_RUNS * REEL_KEPT_RUN_FLOATS];
+    uint32_t kept_runs[REEL_KEPT_RUNS];
+    for (uint32_t slot = 0; slot < REEL_KEPT_RUNS; slot++)
+        kept_runs[slot] = resumed ? REEL_NO_NODE : slot;
+    if (!resumed)
+        keep_runs(pose, 0, reel_skeleton_is_small(skeleton) ? skeleton->step_count : REEL_KEPT_RUNS,
+                  kept);
+
     for (const reel_link *link = plan->links + first * (size_t)REEL_LANES; link < plan->links + end;
          link++) {
-        float *matrix = matrices + link->matrix;
         if (__builtin_expect(!(link->special | resumed), true)) {
-            compose(matrices + link->parent, kept + link->local, matrix);
+            compose(matrices + link->parent, kept + link->local, matrices + link->matrix);
             continue;
         }
-        const float *parent = link->parent == REEL_NO_NODE ? root : matrices + link->parent;
-        if (link->fixed != REEL_NO_NODE) {
-            multiply(parent, plan->fixed_locals + link->fixed, matrix);
+        const uint32_t run = link->matrix / (REEL_LANES * REEL_MATRIX_FLOATS);
+        if (link->fixed == REEL_NO_NODE && kept_runs[run % REEL_KEPT_RUNS] != run) {
+            kept_runs[run % REEL_KEPT_RUNS] = run;
+            keep_runs(pose, run, run + 1, kept);
+        }
+        follow_link(plan, link, kept, root, matrices);
+    }
+}
+
+/* Down a chain each product waits for the last, and the other rig's fill those gaps. */
+void REEL_KERNEL(world_pair)(const reel_skeleton *skeleton, const reel_placing pair[2])
+{
+    enum {
+        /* Not a whole number of pages, which would put both rigs' rows in the same cache sets. */
+        KEPT_FLOATS = REEL_KEPT_RUNS * REEL_KEPT_RUN_FLOATS + 13 * REEL_MATRIX_FLOATS,
+        NODE_FLOATS = REEL_MATRIX_FLOATS + REEL_NODE_RUN_FLOATS / REEL_LANES
+    };
+    const reel_skeleton_plan *plan = skeleton->plan;
+    const reel_placing rigs[2] = {pair[0], pair[1]}; /* a copy can stay in registers */
+    alignas(REEL_ROW_BYTES) float kept[2][KEPT_FLOATS];
+    FOR_EACH (i, 2)
+        keep_runs(rigs[i].pose, 0, skeleton->step_count, kept[i]);
+
+    for (size_t node = 0, count = skeleton->node_count; node < count; node++) {
+        const reel_link *link = &plan->links[node];
+        FOR_EACH (i, 2) {
+            __builtin_prefetch(rigs[i].upcoming + node * NODE_FLOATS, 1, 2);
+            __builtin_prefetch(rigs[i].upcoming + node * NODE_FLOATS + NODE_FLOATS / 2, 1, 2);
+        }
+        if (__builtin_expect(link->special, false)) {
+            FOR_EACH (i, 2)
+                follow_link(plan, link, kept[i], rigs[i].root, rigs[i].matrices);
             continue;
         }
-        const size_t run = link->matrix / (REEL_LANES * REEL_MATRIX_FLOATS);
-        const size_t slot = run % REEL_KEPT_RUNS;
-        if (kept_runs[slot] != run) {
-            kept_runs[slot] = (uint32_t)run;
-            FOR_EACH (part, ROW_PARTS)
-                make_locals(pose + run * REEL_NODE_RUN_FLOATS + part * VECTOR_LANES,
-                            kept + slot * REEL_KEPT_RUN_FLOATS + part * VECTOR_LANES);
-        }
-        compose(parent, kept + link->local, matrix);
+        const size_t parent = link->parent, local = link->local, matrix = link->matrix;
+        FOR_EACH (i, 2)
+            compose(rigs[i].matrices + parent, kept[i] + local, rigs[i].matrices + matrix);
     }
 }

@@ -206,3 +206,22 @@ TEST(an_edit_of_the_targets_moves_no_matrix_before_the_flush)
     assert_at(&s, s.rig, "new", 3, 1);
     stage_close(&s);
 }
+
+TEST(like_rigs_side_by_side_each_keep_their_own_pose_and_transform)
+{
+    stage s;
+    stage_open(&s, arm, NULL);
+    reel_rig rigs[5];
+    for (size_t at = 0; at < COUNT_OF(rigs); at++) {
+        rigs[at] = stage_add_rig(&s);
+        reel_player_desc desc = reel_player_defaults();
+        desc.time = SECONDS(0.5 * (double)at);
+        stage_play_on(&s, rigs[at], "reach", &desc);
+        const reel_matrix raised = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 10, 0, 1}};
+        ASSERT_OK(reel_rig_set_transform(s.animator, rigs[at], at % 3 == 0 ? &raised : NULL));
+    }
+    stage_step(&s, 1);
+    for (size_t at = 0; at < COUNT_OF(rigs); at++)
+        assert_at(&s, rigs[at], "hand", 1 + 0.5F * (float)at, at % 3 == 0 ? 11 : 1);
+    stage_close(&s);
+}

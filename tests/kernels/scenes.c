@@ -272,7 +272,8 @@ void scene_blend(test_random *random, blend_scene *scene)
 void scene_world(test_random *random, world_scene *scene)
 {
     memset(scene, 0, sizeof *scene);
-    scene->node_count = 1 + test_random_below(random, SCENE_MOST_NODES);
+    scene->node_count =
+        1 + test_random_below(random, test_random_chance(random, 10) ? SCENE_MOST_NODES : 75);
     fill(random, scene->pose, SCENE_NODE_FLOATS, 1.3F);
 
     /* Parents are chosen among those earlier in a shuffled order, so any index may come first. */
@@ -284,7 +285,7 @@ void scene_world(test_random *random, world_scene *scene)
     }
     for (uint32_t i = 0; i < scene->node_count; i++) {
         const uint32_t back = 1 + test_random_below(random, 9);
-        scene->parents[order[i]] = back > i ? UINT32_MAX : order[i - back];
+        scene->parents[order[i]] = back > i % 75 ? UINT32_MAX : order[i - back];
         fill(random, scene->matrices[i], 16, 0.7F);
         scene->fixed_locals[i] = test_random_chance(random, 8) ? scene->matrices[i] : NULL;
     }

@@ -84,6 +84,54 @@ TEST(random_hierarchies_agree_with_the_reference_and_across_instruction_sets)
     }
 }
 
+/* Rotations of unit length take a shorter way, unless one that is not shares their vector. */
+static void normalise_most_rotations(test_random *random, world_scene *scene)
+{
+    for (uint32_t node = 0; node < scene->node_count + REEL_LANES - 1; node++) {
+        float *lane = scene->pose + node / REEL_LANES * REEL_NODE_RUN_FLOATS + REEL_NODE_ROTATION +
+                      node % REEL_LANES;
+        double squared = 0;
+        for (size_t c = 0; c < 4; c++)
+            squared += (double)lane[c * REEL_LANES] * lane[c * REEL_LANES];
+        const double length = test_random_chance(random, 5) ? 1 : sqrt(squared);
+        for (size_t c = 0; c < 4; c++)
+            lane[c * REEL_LANES] = (float)(lane[c * REEL_LANES] / length);
+    }
+}
+
+TEST(a_pair_of_rigs_gets_what_each_would_alone)
+{
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        test_random random = {seed};
+        world_scene scene;
+        world_scene other;
+        scene_world(&random, &scene);
+        scene_world(&random, &other);
+        normalise_most_rotations(&random, &scene);
+        reel_skeleton skeleton;
+        ck_assert(reel_skeleton_build(&standard, &skeleton, scene.node_count, scene.parents,
+                                      scene.fixed_locals));
+        const reel_kernels *baseline = reel_kernels_for(REEL_ISA_BASELINE);
+        alignas(64) float alone[2][SCENE_MOST_NODES][16] = {{{0}}};
+        baseline->world(&skeleton, scene.pose, scene.root, alone[0][0], 0, skeleton.step_count);
+        baseline->world(&skeleton, other.pose, other.root, alone[1][0], 0, skeleton.step_count);
+        for (uint32_t node = 0; node < scene.node_count; node++)
+            ck_assert_double_lt(error_of(&scene, node, alone[0][node]), 1e-5);
+
+        for (reel_isa isa = REEL_ISA_BASELINE; isa <= REEL_ISA_AVX512; isa++) {
+            if (!reel_kernels_for(isa) || !reel_skeleton_is_small(&skeleton))
+                continue;
+            alignas(64) float paired[2][SCENE_MOST_NODES][16] = {{{0}}};
+            const reel_placing pair[2] = {{scene.pose, scene.root, paired[0][0], alone[0][0]},
+                                          {other.pose, other.root, paired[1][0], alone[0][0]}};
+            reel_kernels_for(isa)->world_pair(&skeleton, pair);
+            if (memcmp(paired, alone, sizeof alone) != 0)
+                ck_abort_msg("seed %d, %s", (int)seed, reel_isa_name(isa));
+        }
+        reel_skeleton_release(&standard, &skeleton);
+    }
+}
+
 TEST(a_long_chain_listed_from_its_tip_adds_up_its_translations)
 {
     enum {
