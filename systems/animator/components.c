@@ -8,7 +8,7 @@
 
 /* Long runs of rows make long views, and so few calls of each system. */
 enum {
-    ALLOCATION_ROWS = 256
+    ALLOCATION_ROWS = 1024
 };
 
 /* An earlier animator on the same manager may have registered it. */

@@ -44,6 +44,23 @@ static inline bool collect(collector *from, const reel_rig_data *rig, uint32_t i
     return true;
 }
 
+/* A widget's pose is one row, and terms and kernels would cost more than its blending. False if the
+ * rig needs them. */
+static inline bool replace_row(collector *from, const reel_rig_data *rig, float *pose)
+{
+    const unsigned lanes = rig->contribution_count == 1 ? rig->contributions->replaced_lanes : 0;
+    if (lanes == 0)
+        return false;
+    const reel_part *part = reel_finder_get(&from->parts, rig->contributions->section);
+    if (!part || part->slice != from->slice || part->weight != 1)
+        return false;
+    memcpy(pose, part->samples, REEL_ROW_BYTES);
+    for (unsigned others = ~lanes & UINT8_MAX; others != 0; others &= others - 1)
+        memcpy(&pose[__builtin_ctz(others)], &reel_rig_base(rig)[__builtin_ctz(others)],
+               sizeof(float));
+    return true;
+}
+
 static void blend_whole(reel_context *context, const reel_rig_data *rigs, const reel_pose *poses,
                         uint32_t count)
 {
@@ -56,6 +73,8 @@ static void blend_whole(reel_context *context, const reel_rig_data *rigs, const 
     reel_term *terms = NULL;
     for (uint32_t row = 0; row < count; row++) {
         const reel_rig_data *rig = &rigs[row];
+        if (replace_row(&sections, rig, poses[row].values))
+            continue;
         if (rig->edition != edition || rig->contribution_count > room) {
             edition = rig->edition;
             room = rig->contribution_count;

@@ -67,6 +67,14 @@ reel_status reel_plan_allocate(reel_animator *animator, reel_plan *plan)
     return reel_plan_go_to(plan, REEL_PLAN_DEAL);
 }
 
+static uint8_t replaced_lanes(const reel_rig_data *rig, const reel_piece *piece)
+{
+    const bool is_plain = rig->edition->layout->pose_floats == REEL_LANES &&
+                          piece->blend == REEL_BLEND_ABSOLUTE && piece->compiled_moves &&
+                          piece->move_count == 1 && piece->compiled_moves->source == 0;
+    return is_plain ? piece->compiled_moves->mask : 0;
+}
+
 reel_status reel_plan_deal(reel_animator *animator, reel_plan *plan)
 {
     const reel_pieces *pieces = &plan->pieces;
@@ -88,7 +96,8 @@ reel_status reel_plan_deal(reel_animator *animator, reel_plan *plan)
             (reel_contribution){.section = piece->section,
                                 .moves_offset = (uint32_t)offset,
                                 .move_count = (uint16_t)piece->move_count,
-                                .blend = piece->blend,
+                                .replaced_lanes = replaced_lanes(rig, piece),
+                                .blend = piece->blend & 0x7fU,
                                 .opens_layer = reel_pieces_open_layer(pieces, plan->cursor)};
     }
     return reel_plan_go_to(plan, REEL_PLAN_ANNOUNCE);

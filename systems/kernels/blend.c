@@ -31,7 +31,15 @@ typedef struct poses {
 
 REEL_INLINE void copy_through(poses on, size_t from, size_t to)
 {
-    for (size_t at = from; on.beneath != on.pose && at < to; at += VECTOR_LANES)
+    if (from == to || on.beneath == on.pose)
+        return;
+    if (to - from == 3 * REEL_LANES) { /* scales, which few clips animate */
+        FOR_EACH (part, 3 * ROW_PARTS)
+            store(on.pose + from + part * VECTOR_LANES,
+                  load(on.beneath + from + part * VECTOR_LANES));
+        return;
+    }
+    for (size_t at = from; at < to; at += VECTOR_LANES)
         store(on.pose + at, load(on.beneath + at));
 }
 
@@ -123,8 +131,7 @@ static void blend_layer(const reel_canvas *canvas, const float *beneath, const r
     }
 }
 
-static __attribute__((noinline)) void blend_layers(const reel_canvas *canvas,
-                                                   const reel_term *terms, size_t count)
+void REEL_KERNEL(blend)(const reel_canvas *canvas, const reel_term *terms, size_t count)
 {
     if (count == 0)
         copy_through((poses){canvas->base, canvas->pose}, 0, canvas->pose_floats);
@@ -134,14 +141,4 @@ static __attribute__((noinline)) void blend_layers(const reel_canvas *canvas,
             end++;
         blend_layer(canvas, first == 0 ? canvas->base : canvas->pose, terms + first, end - first);
     }
-}
-
-void REEL_KERNEL(blend)(const reel_canvas *canvas, const reel_term *terms, size_t count)
-{
-    /* A widget's pose is one row, and loops and calls would cost more than its blending. */
-    if (canvas->pose_floats == REEL_LANES && replaces(terms, count) && terms->move_count == 1)
-        mix_block(REEL_BLOCK_SCALAR, terms->moves, terms, REPLACING, 1,
-                  (poses){canvas->base, canvas->pose});
-    else
-        blend_layers(canvas, terms, count);
 }

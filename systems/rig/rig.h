@@ -13,8 +13,10 @@ typedef struct reel_contribution {
      * it has its group's. */
     uint32_t moves_offset;
     uint16_t move_count;
-    uint8_t blend; /* a reel_blend */
-    bool opens_layer;
+    /* If the pose is one row, and at full weight this simply replaces lanes of it: their mask. */
+    uint8_t replaced_lanes;
+    uint8_t blend : 7; /* a reel_blend */
+    bool opens_layer : 1;
 } reel_contribution;
 
 _Static_assert(REEL_GROUP_LANES <= UINT16_MAX, "a contribution may have a move for each lane");
