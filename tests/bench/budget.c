@@ -99,8 +99,10 @@ static void spin(trial *test)
     add(&test->spins, (double)(now - start));
 }
 
+/* Spinning lets the caches go cold, so an untimed round comes first, as before each timed frame. */
 static void compare_rounds(trial *test)
 {
+    unbudgeted_round(test->load, test->state, test->runner);
     const size_t before = test->flushes.count;
     test->load->queue(test->state);
     const double time = drain(test);
