@@ -180,3 +180,11 @@ TEST(progress_stays_out_of_rows_on_the_same_terminal)
 {
     ASSERT_LACKS(shell_on_terminal("reel sample arm.json --fps 10").out, "sampling");
 }
+
+TEST(a_name_that_promises_another_format_gets_a_note)
+{
+    ASSERT_CONTAINS(shell("reel plot lamp.json -o out.png").err, "out.png is an SVG picture");
+    ASSERT_CONTAINS(shell("reel convert lamp.json -o out.fbx").err, "out.fbx is a sequence file");
+    ck_assert_str_eq(shell("reel plot lamp.json -o out.SVG").err, "");
+    ck_assert_str_eq(shell("reel convert lamp.json -o ./out").err, "");
+}

@@ -5,19 +5,11 @@
 
 #include <reel/formats.h>
 
-#include <strings.h>
-
 typedef struct conversion {
     const scene *scene;
     bool bakes;
     reel_bake_desc bake;
 } conversion;
-
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
 
 static bool show_progress(void *bar, double share)
 {
@@ -65,6 +57,8 @@ static outcome run(const arguments *given, scene *scene)
     if (job.bakes || came_from_gltf(scene))
         TRY(require_apart(path, scene->path, "the input"));
     TRY(write_file(path, write_converted, &job));
+    if (!job.bakes)
+        note_other_extension(path, ".json", "a sequence file");
     if (came_from_gltf(scene))
         complain(
             "note: glTF's meshes, materials, textures, cameras and lights are not carried over");

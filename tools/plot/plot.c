@@ -121,7 +121,9 @@ static outcome run(const arguments *given, scene *scene)
     if (canvas.from >= canvas.to && canvas.animation.duration > 0)
         return FAIL(BAD_CALL, "--from and --to leave nothing of the animation's %.7g s",
                     reel_ticks_to_seconds(canvas.animation.duration));
-    return write_file(path, write_picture, &canvas);
+    TRY(write_file(path, write_picture, &canvas));
+    note_other_extension(path, ".svg", "an SVG picture");
+    return SUCCESS;
 }
 
 const command plot_command = {

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 void complain(const char *format, ...)
@@ -121,6 +122,19 @@ static bool is_same_file(const char *first, const char *second)
     if (stat(first, &a) != 0 || stat(second, &b) != 0)
         return strcmp(first, second) == 0;
     return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+void note_other_extension(const char *path, const char *extension, const char *content)
+{
+    const char *dot = strrchr(path, '.');
+    if (dot && !strchr(dot, '/') && !has_extension(path, extension))
+        complain("note: %s is %s, whatever its name says", path, content);
 }
 
 outcome require_apart(const char *output, const char *other, const char *role)

@@ -41,6 +41,12 @@ bool is_standard_output(const char *path);
  * NULL. */
 outcome require_apart(const char *output, const char *other, const char *role);
 
+/* In upper or lower case. `extension` has its dot. */
+bool has_extension(const char *path, const char *extension);
+
+/* Says what a file holds, if its name promises something else. */
+void note_other_extension(const char *path, const char *extension, const char *content);
+
 /* Whether a signal is waiting to end the command once write_file has removed its unfinished file.
  * A job that works for long between writes should then stop. */
 bool is_interrupted(void);
