@@ -171,8 +171,8 @@ void REEL_KERNEL(world_pair)(const reel_skeleton *skeleton, const reel_placing p
     for (size_t node = 0, count = skeleton->node_count; node < count; node++) {
         const reel_link *link = &plan->links[node];
         FOR_EACH (i, 2) {
-            __builtin_prefetch(rigs[i].upcoming + node * NODE_FLOATS, 1, 2);
-            __builtin_prefetch(rigs[i].upcoming + node * NODE_FLOATS + NODE_FLOATS / 2, 1, 2);
+            __builtin_prefetch(rigs[i].upcoming + node * NODE_FLOATS, 1);
+            __builtin_prefetch(rigs[i].upcoming + node * NODE_FLOATS + NODE_FLOATS / 2, 1);
         }
         if (__builtin_expect(link->special, false)) {
             FOR_EACH (i, 2)
