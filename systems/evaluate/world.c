@@ -25,18 +25,27 @@ static const float *find_root(const reel_animator *animator, const reel_rig_data
     return reel_root_matrix(animator, joint, transform, product);
 }
 
+/* `next` is the rig that is likely to come soon, or NULL. */
+static reel_placing placing_of(const reel_animator *animator, const reel_rig_data *rig,
+                               const reel_rig_data *next, reel_matrix *product)
+{
+    const reel_pose pose = reel_storage_workplace(rig);
+    float *matrices = (float *)pose.matrices;
+    return (reel_placing){pose.values, find_root(animator, rig, product), matrices,
+                          next && next->edition == rig->edition ? next->storage : matrices};
+}
+
 /* Takes up to `most` of the rig's steps from `first` on, and returns how many that was. */
-static uint32_t take_steps(const reel_animator *animator, const reel_rig_data *rig, uint32_t first,
-                           uint32_t most)
+static uint32_t take_steps(const reel_animator *animator, const reel_rig_data *rig,
+                           const reel_rig_data *next, uint32_t first, uint32_t most)
 {
     const reel_skeleton *skeleton = &rig->edition->layout->skeleton;
     const uint32_t left = skeleton->step_count - first;
     const uint32_t count = left < most ? left : most;
     if (count > 0) {
         reel_matrix product;
-        const reel_pose pose = reel_storage_workplace(rig);
-        animator->kernels->world(skeleton, pose.values, find_root(animator, rig, &product),
-                                 (float *)pose.matrices, first, first + count);
+        const reel_placing placing = placing_of(animator, rig, next, &product);
+        animator->kernels->world(skeleton, &placing, first, first + count);
     }
     return count;
 }
@@ -56,7 +65,7 @@ static void place_staged(reel_context *context, const reel_rig_data *leader)
         }
         const reel_rig_data *rig =
             island ? reel_rig_peek(animator, island->members.items[cursor->member]) : leader;
-        const uint32_t steps = take_steps(animator, rig, cursor->step, STEPS_AT_ONCE);
+        const uint32_t steps = take_steps(animator, rig, NULL, cursor->step, STEPS_AT_ONCE);
         taken += steps;
         cursor->step += steps;
         if (cursor->step == rig->edition->layout->skeleton.step_count)
@@ -86,20 +95,19 @@ static horizon look_past(const reel_context *context, const reel_view *view)
     return (horizon){last ? last + 1 : NULL, after.count};
 }
 
+static const reel_rig_data *next_after(horizon next, uint32_t row)
+{
+    return row < next.count ? &next.rigs[row] : NULL;
+}
+
 static void place_pair(const reel_animator *animator, const reel_rig_data *rigs, uint32_t row,
                        horizon next)
 {
     reel_matrix products[2];
-    reel_placing pair[2];
-    for (uint32_t at = 0; at < 2; at++, row++) {
-        const reel_rig_data *rig = &rigs[row];
-        const reel_pose pose = reel_rig_published(rig);
-        const bool is_alike = row < next.count && next.rigs[row].edition == rig->edition;
-        pair[at] = (reel_placing){pose.values, find_root(animator, rig, &products[at]),
-                                  (float *)pose.matrices,
-                                  is_alike ? next.rigs[row].storage : rig->storage};
-    }
-    animator->kernels->world_pair(&rigs[row - 1].edition->layout->skeleton, pair);
+    const reel_placing pair[2] = {
+        placing_of(animator, &rigs[row], next_after(next, row), &products[0]),
+        placing_of(animator, &rigs[row + 1], next_after(next, row + 1), &products[1])};
+    animator->kernels->world_pair(&rigs[row].edition->layout->skeleton, pair);
 }
 
 void reel_world_rows(reel_context *context, const reel_view *view)
@@ -117,13 +125,14 @@ void reel_world_rows(reel_context *context, const reel_view *view)
             place_staged(context, rig);
         } else if (island) {
             for (size_t at = 0; at < island->members.count; at++)
-                take_steps(animator, reel_rig_peek(animator, island->members.items[at]), 0,
+                take_steps(animator, reel_rig_peek(animator, island->members.items[at]), NULL, 0,
                            UINT32_MAX);
-        } else if (row + 1 < view->count && make_a_pair(rig)) {
-            next = next.rigs ? next : look_past(context, view);
-            place_pair(animator, rigs, row++, next);
         } else {
-            take_steps(animator, rig, 0, UINT32_MAX);
+            next = next.rigs ? next : look_past(context, view);
+            if (row + 1 < view->count && make_a_pair(rig))
+                place_pair(animator, rigs, row++, next);
+            else
+                take_steps(animator, rig, next_after(next, row), 0, UINT32_MAX);
         }
     }
 }

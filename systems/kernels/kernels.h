@@ -62,12 +62,14 @@ static inline bool reel_skeleton_is_small(const reel_skeleton *skeleton)
     return skeleton->step_count <= REEL_KEPT_RUNS;
 }
 
-/* One rig's part in world_pair(). A crowd's results are seldom in the cache, so with each node the
- * kernel fetches a little of what is to be written next. */
+/* What the matrix kernel works on for one rig. */
 typedef struct reel_placing {
-    const float *pose, *root;
-    float *matrices;
-    const float *upcoming; /* a like rig's matrices, followed by its pose; never read */
+    const float *pose;
+    const float *root; /* NULL, or the parent of the nodes that have none */
+    float *matrices;   /* column-major, by node index */
+    /* A crowd's results are seldom in the cache, so with each node the kernel fetches a little of
+     * these: the matrices and then the pose of a like rig that comes soon. It may be this one. */
+    const float *upcoming;
 } reel_placing;
 
 typedef struct reel_kernels {
@@ -82,10 +84,9 @@ typedef struct reel_kernels {
     /* The same bits piece by piece, for a pose that the caller has set to the base. */
     void (*blend_pass)(const reel_canvas *canvas, const reel_term *term, reel_blend_pass pass);
 
-    /* Writes column-major world matrices, by node index, for steps `first` up to `last`.
-     * `root`, if not NULL, is the parent of the nodes that have none. */
-    void (*world)(const reel_skeleton *skeleton, const float *pose, const float *root,
-                  float *matrices, uint32_t first, uint32_t last);
+    /* Writes the world matrices of steps `first` up to `last`. */
+    void (*world)(const reel_skeleton *skeleton, const reel_placing *rig, uint32_t first,
+                  uint32_t last);
 
     /* The same for all the steps of two rigs with one small skeleton, and faster. */
     void (*world_pair)(const reel_skeleton *skeleton, const reel_placing pair[2]);

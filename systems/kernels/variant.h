@@ -14,14 +14,14 @@
 #define REEL_KERNEL(name) REEL_KERNEL_OF(name, REEL_VARIANT)
 
 /* reel_kernels says what each does. */
-#define REEL_DECLARE_KERNELS(variant)                                                        \
-    void REEL_KERNEL_OF(sample, variant)(const reel_group *, reel_ticks, float *);           \
-    void REEL_KERNEL_OF(blend, variant)(const reel_canvas *, const reel_term *, size_t);     \
-    void REEL_KERNEL_OF(blend_pass, variant)(const reel_canvas *, const reel_term *,         \
-                                             reel_blend_pass);                               \
-    void REEL_KERNEL_OF(world, variant)(const reel_skeleton *, const float *, const float *, \
-                                        float *, uint32_t, uint32_t);                        \
-    void REEL_KERNEL_OF(world_pair, variant)(const reel_skeleton *, const reel_placing[2]);  \
+#define REEL_DECLARE_KERNELS(variant)                                                          \
+    void REEL_KERNEL_OF(sample, variant)(const reel_group *, reel_ticks, float *);             \
+    void REEL_KERNEL_OF(blend, variant)(const reel_canvas *, const reel_term *, size_t);       \
+    void REEL_KERNEL_OF(blend_pass, variant)(const reel_canvas *, const reel_term *,           \
+                                             reel_blend_pass);                                 \
+    void REEL_KERNEL_OF(world, variant)(const reel_skeleton *, const reel_placing *, uint32_t, \
+                                        uint32_t);                                             \
+    void REEL_KERNEL_OF(world_pair, variant)(const reel_skeleton *, const reel_placing[2]);    \
     void REEL_KERNEL_OF(multiply, variant)(const float *, const float *, float *)
 
 REEL_DECLARE_KERNELS(baseline);

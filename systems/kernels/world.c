@@ -117,8 +117,17 @@ REEL_INLINE void follow_link(const reel_skeleton_plan *plan, const reel_link *li
         compose(parent, kept + link->local, matrices + link->matrix);
 }
 
-void REEL_KERNEL(world)(const reel_skeleton *skeleton, const float *pose, const float *root,
-                        float *matrices, uint32_t first, uint32_t last)
+REEL_INLINE void fetch_upcoming(const reel_placing *rig, size_t node)
+{
+    enum {
+        NODE_FLOATS = REEL_MATRIX_FLOATS + REEL_NODE_RUN_FLOATS / REEL_LANES
+    };
+    __builtin_prefetch(rig->upcoming + node * NODE_FLOATS, 1);
+    __builtin_prefetch(rig->upcoming + node * NODE_FLOATS + NODE_FLOATS / 2, 1);
+}
+
+void REEL_KERNEL(world)(const reel_skeleton *skeleton, const reel_placing *placing, uint32_t first,
+                        uint32_t last)
 {
     if (first >= last)
         return;
@@ -127,30 +136,28 @@ void REEL_KERNEL(world)(const reel_skeleton *skeleton, const float *pose, const 
         last < skeleton->step_count ? last * (size_t)REEL_LANES : skeleton->node_count;
     const bool resumed = first > 0; /* then what the plan expects to be at hand is not */
 
-    /* A crowd's matrices are seldom in the cache, and links jump about too much to be foreseen. */
-    for (size_t node = 0; !resumed && node < end; node++)
-        __builtin_prefetch(matrices + node * REEL_MATRIX_FLOATS, 1);
-
+    const reel_placing rig = *placing;
     alignas(REEL_ROW_BYTES) float kept[REEL_KEPT_RUNS * REEL_KEPT_RUN_FLOATS];
     uint32_t kept_runs[REEL_KEPT_RUNS];
     for (uint32_t slot = 0; slot < REEL_KEPT_RUNS; slot++)
         kept_runs[slot] = resumed ? REEL_NO_NODE : slot;
     if (!resumed)
-        keep_runs(pose, 0, reel_skeleton_is_small(skeleton) ? skeleton->step_count : REEL_KEPT_RUNS,
-                  kept);
+        keep_runs(rig.pose, 0,
+                  reel_skeleton_is_small(skeleton) ? skeleton->step_count : REEL_KEPT_RUNS, kept);
 
-    for (const reel_link *link = plan->links + first * (size_t)REEL_LANES; link < plan->links + end;
-         link++) {
+    for (size_t node = first * (size_t)REEL_LANES; node < end; node++) {
+        const reel_link *link = &plan->links[node];
+        fetch_upcoming(&rig, node);
         if (__builtin_expect(!(link->special | resumed), true)) {
-            compose(matrices + link->parent, kept + link->local, matrices + link->matrix);
+            compose(rig.matrices + link->parent, kept + link->local, rig.matrices + link->matrix);
             continue;
         }
         const uint32_t run = link->matrix / (REEL_LANES * REEL_MATRIX_FLOATS);
         if (link->fixed == REEL_NO_NODE && kept_runs[run % REEL_KEPT_RUNS] != run) {
             kept_runs[run % REEL_KEPT_RUNS] = run;
-            keep_runs(pose, run, run + 1, kept);
+            keep_runs(rig.pose, run, run + 1, kept);
         }
-        follow_link(plan, link, kept, root, matrices);
+        follow_link(plan, link, kept, rig.root, rig.matrices);
     }
 }
 
@@ -159,8 +166,7 @@ void REEL_KERNEL(world_pair)(const reel_skeleton *skeleton, const reel_placing p
 {
     enum {
         /* Not a whole number of pages, which would put both rigs' rows in the same cache sets. */
-        KEPT_FLOATS = REEL_KEPT_RUNS * REEL_KEPT_RUN_FLOATS + 13 * REEL_MATRIX_FLOATS,
-        NODE_FLOATS = REEL_MATRIX_FLOATS + REEL_NODE_RUN_FLOATS / REEL_LANES
+        KEPT_FLOATS = REEL_KEPT_RUNS * REEL_KEPT_RUN_FLOATS + 13 * REEL_MATRIX_FLOATS
     };
     const reel_skeleton_plan *plan = skeleton->plan;
     const reel_placing rigs[2] = {pair[0], pair[1]}; /* a copy can stay in registers */
@@ -170,10 +176,8 @@ void REEL_KERNEL(world_pair)(const reel_skeleton *skeleton, const reel_placing p
 
     for (size_t node = 0, count = skeleton->node_count; node < count; node++) {
         const reel_link *link = &plan->links[node];
-        FOR_EACH (i, 2) {
-            __builtin_prefetch(rigs[i].upcoming + node * NODE_FLOATS, 1);
-            __builtin_prefetch(rigs[i].upcoming + node * NODE_FLOATS + NODE_FLOATS / 2, 1);
-        }
+        FOR_EACH (i, 2)
+            fetch_upcoming(&rigs[i], node);
         if (__builtin_expect(link->special, false)) {
             FOR_EACH (i, 2)
                 follow_link(plan, link, kept[i], rigs[i].root, rigs[i].matrices);

@@ -58,7 +58,8 @@ static uint64_t digest_world(const reel_kernels *kernels, test_random *random, u
                              scene.fixed_locals))
         abort();
     alignas(64) float matrices[SCENE_MOST_NODES * 16];
-    kernels->world(&skeleton, scene.pose, scene.root, matrices, 0, skeleton.step_count);
+    kernels->world(&skeleton, &(reel_placing){scene.pose, scene.root, matrices, matrices}, 0,
+                   skeleton.step_count);
     reel_skeleton_release(&standard, &skeleton);
     return absorb(hash, matrices, scene.node_count * (size_t)16);
 }

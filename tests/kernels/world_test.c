@@ -62,7 +62,8 @@ TEST(random_hierarchies_agree_with_the_reference_and_across_instruction_sets)
                                       scene.fixed_locals));
         alignas(64) float expected[SCENE_MOST_NODES + REEL_LANES][16] = {{0}};
         reel_kernels_for(REEL_ISA_BASELINE)
-            ->world(&skeleton, scene.pose, scene.root, expected[0], 0, skeleton.step_count);
+            ->world(&skeleton, &(reel_placing){scene.pose, scene.root, expected[0], expected[0]}, 0,
+                    skeleton.step_count);
         for (uint32_t node = 0; node < scene.node_count; node++) {
             if (!(error_of(&scene, node, expected[node]) < 1e-5))
                 ck_abort_msg("seed %d, node %u", (int)seed, node);
@@ -75,7 +76,9 @@ TEST(random_hierarchies_agree_with_the_reference_and_across_instruction_sets)
             for (uint32_t first = 0, last = 0; kernels && first < skeleton.step_count;
                  first = last) {
                 last = first + 1 + test_random_below(&random, skeleton.step_count - first);
-                kernels->world(&skeleton, scene.pose, scene.root, matrices[0], first, last);
+                kernels->world(&skeleton,
+                               &(reel_placing){scene.pose, scene.root, matrices[0], matrices[0]},
+                               first, last);
             }
             if (kernels && memcmp(matrices, expected, sizeof matrices) != 0)
                 ck_abort_msg("seed %d, %s", (int)seed, reel_isa_name(isa));
@@ -113,8 +116,12 @@ TEST(a_pair_of_rigs_gets_what_each_would_alone)
                                       scene.fixed_locals));
         const reel_kernels *baseline = reel_kernels_for(REEL_ISA_BASELINE);
         alignas(64) float alone[2][SCENE_MOST_NODES][16] = {{{0}}};
-        baseline->world(&skeleton, scene.pose, scene.root, alone[0][0], 0, skeleton.step_count);
-        baseline->world(&skeleton, other.pose, other.root, alone[1][0], 0, skeleton.step_count);
+        baseline->world(&skeleton,
+                        &(reel_placing){scene.pose, scene.root, alone[0][0], alone[0][0]}, 0,
+                        skeleton.step_count);
+        baseline->world(&skeleton,
+                        &(reel_placing){other.pose, other.root, alone[1][0], alone[1][0]}, 0,
+                        skeleton.step_count);
         for (uint32_t node = 0; node < scene.node_count; node++)
             ck_assert_double_lt(error_of(&scene, node, alone[0][node]), 1e-5);
 
@@ -148,7 +155,8 @@ TEST(a_long_chain_listed_from_its_tip_adds_up_its_translations)
     }
     reel_skeleton skeleton;
     ck_assert(reel_skeleton_build(&standard, &skeleton, NODES, parents, NULL));
-    reel_kernels_for(REEL_ISA_BEST)->world(&skeleton, pose, NULL, matrices, 0, skeleton.step_count);
+    reel_kernels_for(REEL_ISA_BEST)
+        ->world(&skeleton, &(reel_placing){pose, NULL, matrices, matrices}, 0, skeleton.step_count);
     ck_assert_float_eq(matrices[12], NODES);
     reel_skeleton_release(&standard, &skeleton);
     free(matrices);
