@@ -1,6 +1,6 @@
 #include "systems/curves/pack.h"
 
-#include "systems/curves/rotation.h"
+#include "systems/curves/pack_table.h"
 
 enum {
     /* A table copies its lanes' keys, and a wide one has room for all eight. These keep a clip
@@ -16,10 +16,6 @@ enum {
     MOST_MERGED_KEYS = UINT8_MAX + 1, /* in one lane */
     MOST_MERGED_TIMES = REEL_LANES * MOST_MERGED_KEYS + 1
 };
-
-#define FOR_EACH_LANE_IN(lane, mask)                       \
-    for (uint32_t lane = 0; (lane) < REEL_LANES; (lane)++) \
-        if ((mask) >> (lane)&1)
 
 void reel_lane_sample(const reel_curve *curve, reel_block_kind kind, uint32_t first, uint32_t count,
                       reel_ticks time, float *lane)
@@ -99,7 +95,8 @@ static reel_pack_method choose_method(const reel_pack *pack, bool cubic)
         return REEL_PACK_STILL;
     bool shared = true;
     uint32_t most_keys = 0;
-    FOR_EACH_LANE_IN (lane, pack->moving) {
+    REEL_FOR_EACH_LANE_IN(lane, pack->moving)
+    {
         const reel_curve *curve = pack->lanes.curves[lane];
         shared = shared && same_times(first_moving(pack), curve);
         most_keys = curve->key_count > most_keys ? curve->key_count : most_keys;
@@ -127,7 +124,8 @@ static void merge_keys(const reel_pack *pack, merged_keys *merged)
     merged->times[1] = 0;
     for (merged->count = 1;; merged->count++) {
         reel_ticks next = INT64_MAX;
-        FOR_EACH_LANE_IN (lane, pack->moving) {
+        REEL_FOR_EACH_LANE_IN(lane, pack->moving)
+        {
             const reel_curve *curve = pack->lanes.curves[lane];
             if (passed[lane] < curve->key_count && curve->times[passed[lane]] < next)
                 next = curve->times[passed[lane]];
@@ -148,7 +146,8 @@ static void merge_keys(const reel_pack *pack, merged_keys *merged)
 static bool is_brief(const reel_pack *pack, const merged_keys *merged)
 {
     bool brief = true;
-    FOR_EACH_LANE_IN (lane, pack->moving) {
+    REEL_FOR_EACH_LANE_IN(lane, pack->moving)
+    {
         const reel_curve *curve = pack->lanes.curves[lane];
         brief &= curve->times[0] - merged->times[0] < INT32_MAX;
         for (uint32_t key = 0; key < curve->key_count; key++)
@@ -162,49 +161,9 @@ static void fill_still_block(const reel_pack *pack, float *block)
 {
     for (size_t at = 0; at < (size_t)pack->kind * REEL_LANES; at++)
         block[at] = at / REEL_LANES == 3 ? 1 : 0;
-    FOR_EACH_LANE_IN (lane, pack->still)
-        reel_lane_sample(pack->lanes.curves[lane], pack->kind, pack->lanes.components[lane], 1, 0,
-                         block + lane);
-}
-
-/* Writes one lane of a table whose rows have `width` lanes. */
-static void fill_column(const reel_pack *pack, uint32_t lane, size_t width, float *column)
-{
-    const reel_curve *curve = pack->lanes.curves[lane];
-    for (size_t key = 0; key <= pack->index.count; key++) {
-        float value[4];
-        memcpy(value, curve->values + key * curve->width + pack->lanes.components[lane],
-               sizeof value);
-        if (curve->needs_normalising)
-            reel_rotation_normalise(value);
-        for (size_t c = 0; c < pack->kind; c++)
-            column[(key * pack->kind + c) * width] = value[c];
-    }
-}
-
-/* The first block is already filled with what does not move. */
-static void fill_wide_table(const reel_pack *pack, float *rows)
-{
-    const size_t block_floats = (size_t)pack->kind * REEL_LANES;
-    for (size_t key = 1; key <= pack->index.count; key++)
-        memcpy(rows + key * block_floats, rows, block_floats * sizeof(float));
-    FOR_EACH_LANE_IN (lane, pack->moving)
-        fill_column(pack, lane, REEL_LANES, rows + lane);
-}
-
-static size_t narrow_floats(const reel_pack *pack)
-{
-    const size_t width = (size_t)moving_count(pack);
-    return (pack->index.count + (size_t)1) * pack->kind * width + REEL_LANES;
-}
-
-static void fill_narrow_table(const reel_pack *pack, reel_pack_narrow *narrow)
-{
-    memset(narrow, 0, sizeof *narrow + narrow_floats(pack) * sizeof(float));
-    FOR_EACH_LANE_IN (lane, pack->moving)
-        narrow->places[lane] = narrow->width++;
-    FOR_EACH_LANE_IN (lane, pack->moving)
-        fill_column(pack, lane, narrow->width, narrow->rows + narrow->places[lane]);
+    REEL_FOR_EACH_LANE_IN(lane, pack->still)
+    reel_lane_sample(pack->lanes.curves[lane], pack->kind, pack->lanes.components[lane], 1, 0,
+                     block + lane);
 }
 
 static void fill_sources(reel_pack *pack, reel_pack_sources *sources, reel_pack_slopes *slopes)
@@ -235,7 +194,8 @@ static void fill_segments(const reel_pack *pack, const merged_keys *merged, reel
             segments->values[lane] = 0;
             segments->rises[lane] = -0.0F; /* unlike zero, adding this changes no bits */
         }
-        FOR_EACH_LANE_IN (lane, pack->moving | pack->still) {
+        REEL_FOR_EACH_LANE_IN(lane, pack->moving | pack->still)
+        {
             const reel_curve *curve = pack->lanes.curves[lane];
             const uint32_t component = pack->lanes.components[lane];
             const uint32_t key = merged->keys[entry][lane];
@@ -283,8 +243,7 @@ static pack_layout lay_out(const reel_pack *pack, bool cubic)
     at.keys = room_for(&at, merged ? count : 0, REEL_LANES);
     at.segments = room_for(&at, segments ? count : 0, sizeof(reel_pack_segments));
     at.rows = room_for(&at, blocks * pack->kind, REEL_ROW_BYTES);
-    at.narrow = room_for(&at, sparse && !is_lone(pack),
-                         sizeof(reel_pack_narrow) + narrow_floats(pack) * sizeof(float));
+    at.narrow = room_for(&at, sparse && !is_lone(pack), reel_pack_narrow_bytes(pack));
     return at;
 }
 
@@ -308,12 +267,12 @@ static void fill_arrays(reel_pack *pack, const pack_layout *at, const merged_key
         pack->rows = (const float *)(bytes + at->rows);
     }
     if (at->narrow) {
-        fill_narrow_table(pack, (reel_pack_narrow *)(bytes + at->narrow));
+        reel_pack_fill_narrow(pack, (reel_pack_narrow *)(bytes + at->narrow));
         pack->narrow = (const reel_pack_narrow *)(bytes + at->narrow);
     } else if (pack->method == REEL_PACK_TABLE && is_lone(pack)) {
         pack->lone = first_moving(pack)->values;
     } else if (pack->method == REEL_PACK_TABLE) {
-        fill_wide_table(pack, (float *)(bytes + at->rows));
+        reel_pack_fill_wide(pack, (float *)(bytes + at->rows));
     }
     if (at->sources)
         fill_sources(pack, (reel_pack_sources *)(bytes + at->sources),

@@ -76,6 +76,10 @@ typedef struct reel_pack {
     reel_pack_lanes lanes;
 } reel_pack;
 
+#define REEL_FOR_EACH_LANE_IN(lane, mask)                  \
+    for (uint32_t lane = 0; (lane) < REEL_LANES; (lane)++) \
+        if ((mask) >> (lane)&1)
+
 /* NULL if memory ran out. */
 reel_pack *reel_pack_create(const reel_allocator *allocator, reel_block_kind kind,
                             const reel_pack_lanes *lanes);
