@@ -14,7 +14,7 @@ typedef struct keeping {
     reel_walk walk;
     reel_router router;
     reel_pieces pieces;
-    float *scratch; /* a pose, a workspace, terms and samples, for any one rig */
+    float *scratch; /* two poses, a workspace, terms and samples, for any one rig */
     size_t scratch_bytes;
 } keeping;
 
@@ -66,7 +66,7 @@ static bool make_room(reel_animator *animator, keeping *kept)
         if (!reel_storage_own_base(animator, rig))
             return false;
         const reel_layout *layout = rig->edition->layout;
-        size_t bytes = reel_pose_bytes(layout) + reel_blend_scratch(layout, end - first);
+        size_t bytes = 2 * reel_pose_bytes(layout) + reel_blend_scratch(layout, end - first);
         for (size_t at = first; at < end; at++)
             bytes += visit_of(kept, at)->entry->group->sample_floats * sizeof(float);
         kept->scratch_bytes = bytes > kept->scratch_bytes ? bytes : kept->scratch_bytes;
@@ -75,13 +75,14 @@ static bool make_room(reel_animator *animator, keeping *kept)
     return kept->scratch != NULL;
 }
 
-/* Blends the pieces from `first` to `end`, and leaves the pose at the start of the scratch. */
+/* Blends the pieces from `first` to `end` over the scratch's second pose, into its first. */
 static void blend(const reel_animator *animator, const keeping *kept, const reel_rig_data *rig,
                   size_t first, size_t end)
 {
     const reel_layout *layout = rig->edition->layout;
-    const reel_canvas canvas = {kept->scratch, reel_rig_base(rig),
-                                kept->scratch + layout->pose_floats, layout->pose_floats};
+    const reel_canvas canvas = {kept->scratch, kept->scratch + layout->pose_floats,
+                                kept->scratch + (size_t)2 * layout->pose_floats,
+                                layout->pose_floats};
     reel_term *terms = reel_blend_terms(canvas.workspace, layout);
     float *samples = canvas.workspace + reel_blend_scratch(layout, end - first) / sizeof(float);
     for (size_t at = first; at < end; at++) {
@@ -106,15 +107,21 @@ static void replace_base(reel_animator *animator, const keeping *kept, size_t fi
     reel_rig_data *rig = reel_rig_at(animator, kept->pieces.all.items[first].rig);
     const reel_layout *layout = rig->edition->layout;
     float *base = reel_storage_own_base(animator, rig);
+    float *beneath = kept->scratch + layout->pose_floats;
+    memcpy(beneath, base, reel_pose_bytes(layout));
     for (uint32_t at = 0; at < layout->property_count; at++) {
         const void *hosts = reel_binding_idle_value(rig, at);
-        if (hosts && layout->properties[at].type != REEL_TYPE_STRING)
-            reel_property_import(&layout->properties[at], base, hosts);
+        if (hosts)
+            reel_property_import(&layout->properties[at], beneath, hosts);
     }
     blend(animator, kept, rig, first, end);
-    for (uint32_t at = 0; at < layout->property_count; at++)
-        if (!reel_property_is_equal(&layout->properties[at], base, kept->scratch))
+    for (uint32_t at = 0; at < layout->property_count; at++) {
+        const reel_layout_property *property = &layout->properties[at];
+        if (!reel_property_is_equal(property, beneath, kept->scratch))
             reel_binding_owe_base(rig, at);
+        else if (property->type == REEL_TYPE_STRING) /* the host's own must not be kept */
+            reel_property_copy(property, kept->scratch, property, base);
+    }
     memcpy(base, kept->scratch, reel_pose_bytes(layout));
     reel_island_restart(animator, rig); /* an update under way would lay the player over itself */
 }

@@ -184,6 +184,28 @@ TEST(keeping_reaches_memory_that_no_flush_has_touched)
     stage_close(&s);
 }
 
+TEST_LOOP(keeping_replaces_a_hosts_string_only_if_the_player_shows_one, 2)
+{
+    /* clang-format off */
+    static const char sign[] =
+        "{'reel': 1, 'targets': [{'name': 'it', 'properties': {'label': 'old'}}], 'sequences': ["
+        SEQUENCE("reset", 2, TRACK("it", "label",
+                 "{'start': 1, 'keys': [{'time': 0, 'value': 'old'}]}")) "]}";
+    /* clang-format on */
+    stage s;
+    stage_open(&s, sign, NULL);
+    const char *label = "host's";
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "it", "label", &label, sizeof label));
+    const reel_player player = stage_play(&s, "reset");
+    ASSERT_OK(reel_player_seek(s.animator, player, SECONDS(iteration)));
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
+    stage_flush(&s);
+    ck_assert_str_eq(label, iteration == 0 ? "host's" : "old");
+    ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "label", &label, sizeof label));
+    ck_assert_str_eq(label, "old");
+    stage_close(&s);
+}
+
 TEST(strings_outlive_whoever_gave_them)
 {
     stage s;
