@@ -163,6 +163,17 @@ static uint32_t find_counterpart(const reel_layout *from, const reel_layout_prop
                : REEL_NO_INDEX;
 }
 
+/* Memory that is being animated is owed what it held, even if that equals the authored base. */
+static bool has_hosts_base(const reel_rig_data *rig, uint32_t index)
+{
+    const reel_layout *layout = rig->edition->layout;
+    const reel_binding *binding = reel_binding_of(rig, index);
+    if (binding && binding->kind == REEL_BOUND_TO_MEMORY && binding->state != REEL_BINDING_IDLE)
+        return true;
+    return rig->has_base &&
+           !reel_property_is_equal(&layout->properties[index], rig->extras->base, layout->base);
+}
+
 /* A base that the host gave stays. One that was authored follows the edit. */
 static void carry_over(const reel_rig_data *old, reel_rig_data *renewed, reel_binding *bindings,
                        const reel_table *by_id)
@@ -179,7 +190,7 @@ static void carry_over(const reel_rig_data *old, reel_rig_data *renewed, reel_bi
         const reel_layout_property *counterpart = &to->properties[index];
         reel_property_copy(counterpart, reel_rig_published(renewed).values, property,
                            reel_rig_published(old).values);
-        if (old->has_base && !reel_property_is_equal(property, old->extras->base, from->base))
+        if (has_hosts_base(old, at))
             reel_property_copy(counterpart, renewed->extras->base, property, old->extras->base);
         if (!bindings)
             continue;

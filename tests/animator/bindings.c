@@ -260,6 +260,26 @@ TEST(bindings_and_bases_survive_an_edit_of_the_targets)
     stage_close(&s);
 }
 
+TEST(memory_gets_its_own_value_back_though_it_equalled_a_base_that_was_edited)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    float x = 10;
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
+    const reel_player player = stage_play(&s, "rise");
+    stage_step(&s, 1);
+    reel_property_desc desc = reel_property_defaults();
+    desc.name = "x";
+    desc.value = reel_value_float(7);
+    const reel_target target = reel_target_find(s.document, "lamp");
+    ASSERT_OK(reel_property_set(s.document, reel_property_find(s.document, target, "x"), &desc));
+    stage_step(&s, 1);
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
+    stage_flush(&s);
+    ASSERT_NEAR(x, 10);
+    stage_close(&s);
+}
+
 TEST(memory_gets_its_base_back_when_an_edit_removes_its_property)
 {
     stage s;
