@@ -162,7 +162,9 @@ reel_status reel_player_play_toward(reel_animator *animator, reel_player player,
     REEL_TRY(reel_player_open(animator, player, &data));
     if (direction != REEL_FORWARD && direction != REEL_BACKWARD)
         return REEL_DENY(animator, REEL_ERROR_ARGUMENT, "%d is no direction", (int)direction);
-    const bool turns = (data->playhead.direction < 0) != (direction == REEL_BACKWARD);
+    /* A rate of zero has no sign to change. */
+    const bool turns = data->playhead.rate.numerator != 0 &&
+                       (data->playhead.direction < 0) != (direction == REEL_BACKWARD);
     if (!turns && (data->playback == REEL_PLAYING || data->playback == REEL_FINISHED))
         return REEL_OK;
     const reel_playhead *playhead = &data->playhead;

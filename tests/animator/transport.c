@@ -173,6 +173,20 @@ TEST(playing_toward_an_end_can_be_asked_on_every_frame)
     stage_close(&s);
 }
 
+TEST(playing_toward_an_end_at_a_rate_of_zero_does_not_finish_again)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    const reel_player player = stage_play(&s, "slide");
+    stage_step(&s, 2);
+    s.heard[0] = '\0';
+    ASSERT_OK(reel_player_set_rate(s.animator, player, (reel_ratio){0, 1}));
+    ASSERT_OK(reel_player_play_toward(s.animator, player, REEL_BACKWARD));
+    stage_step(&s, 1);
+    ASSERT_HEARD(&s, "");
+    stage_close(&s);
+}
+
 TEST(a_hover_that_was_stopped_at_its_start_leaves_memory_to_the_host)
 {
     stage s;
