@@ -17,6 +17,7 @@ typedef struct reel_letter {
     struct reel_letter *next;
     reel_source *source;  /* keeps the notice's strings alive */
     bool is_leaving;      /* a despawn that the update under way makes due */
+    bool is_inherited;    /* a despawn that only other players than its own hold off */
     reel_meaning spawned; /* a despawn's: what its name last meant */
     reel_notice notice;
 } reel_letter;

@@ -72,24 +72,28 @@ static bool remember(const reel_allocator *allocator, reel_spawns *spawns, reel_
            reel_table_insert(allocator, &spawns->by_name, hash, (uint32_t)index);
 }
 
+static reel_meaning meaning_of(const reel_animator *animator, reel_entity player, const char *name)
+{
+    const reel_alias *alias = reel_player_alias(reel_player_peek(animator, player), name);
+    return alias ? (reel_meaning){alias->rig, alias->target}
+                 : (reel_meaning){reel_entity_parent(animator->manager, player), name};
+}
+
 bool reel_spawns_doubt(reel_animator *animator, reel_spawns *spawns, const reel_rig_data *rig)
 {
     if (!rig->extras)
         return true;
     rig->extras->may_despawn = true;
     for (reel_letter *letter = rig->extras->despawns.first; letter; letter = letter->next) {
+        /* Players that are planned before its own must see what that one means by now. */
+        const reel_entity player = reel_player_entity(letter->notice.player);
+        if (!letter->is_inherited && reel_player_peek(animator, player))
+            letter->spawned = meaning_of(animator, player, letter->notice.name);
         letter->is_leaving = true;
         if (!remember(&animator->allocator, spawns, letter))
             return false;
     }
     return true;
-}
-
-static reel_meaning meaning_of(const reel_animator *animator, reel_entity player, const char *name)
-{
-    const reel_alias *alias = reel_player_alias(reel_player_peek(animator, player), name);
-    return alias ? (reel_meaning){alias->rig, alias->target}
-                 : (reel_meaning){reel_entity_parent(animator->manager, player), name};
 }
 
 /* A player keeps its own spawn whatever the name has come to mean, since a host that hears of a
@@ -124,8 +128,10 @@ bool reel_spawns_confirm(reel_animator *animator, reel_spawns *spawns, reel_enti
     const reel_meaning meaning = meaning_of(animator, player, name);
     reel_letter *despawn = find_despawn(animator, spawns, player, name, meaning);
     if (despawn) {
+        const bool is_own = reel_entity_equal(reel_player_entity(despawn->notice.player), player);
+        despawn->is_inherited = !is_own && (despawn->is_leaving || despawn->is_inherited);
         despawn->is_leaving = false;
-        if (reel_entity_equal(reel_player_entity(despawn->notice.player), player))
+        if (is_own)
             despawn->spawned = meaning; /* another's string might not last as long as the letter */
         return true;
     }

@@ -151,3 +151,20 @@ TEST(players_that_mean_one_target_share_its_lifetime)
     }
     stage_close(&s);
 }
+
+TEST_LOOP(a_shared_lifetime_splits_at_once_whichever_player_is_bound_elsewhere, 2)
+{
+    stage s;
+    stage_open(&s, visitor, NULL);
+    const reel_player players[] = {stage_play(&s, "visit"), stage_play(&s, "visit")};
+    ASSERT_OK(reel_player_seek(s.animator, players[1], SECONDS(1)));
+    stage_step(&s, 1.25);
+    stage_step(&s, 1);
+    ASSERT_HEARD(&s, "+lamp");
+    ASSERT_OK(reel_player_bind(s.animator, players[iteration], "lamp", stage_add_rig(&s), "lamp"));
+    stage_flush(&s);
+    ASSERT_HEARD(&s, "+lamp");
+    stage_step(&s, 2);
+    ASSERT_HEARD(&s, "-lamp -lamp");
+    stage_close(&s);
+}
