@@ -40,10 +40,11 @@ typedef struct reel_waiting {
     REEL_ARRAY(struct reel_waiting_edit {
         reel_entity entity;
         const reel_edit *edit;
+        uint32_t previous; /* One more than the place of the entity's entry before, or zero. */
     })
     entries;
     REEL_ARRAY(const reel_edit *) edits; /* Each once, for its values to be destroyed. */
-    reel_table counts;                   /* How many entries each entity has. */
+    reel_table latest;                   /* The place of each entity's last entry. */
     reel_arena arena;
     bool is_applying;
 } reel_waiting;

@@ -24,7 +24,7 @@ static inline bool follow_edge(reel_manager *manager, reel_entity entity, reel_c
                                reel_component remove)
 {
     reel_location *location = reel_is_unattended(manager) ? reel_locate(manager, entity) : NULL;
-    if (!location || manager->waiting.counts.count > 0)
+    if (!location || manager->waiting.latest.count > 0)
         return false;
     reel_archetype_data *source = reel_allocation_at(manager, location)->archetype;
     const reel_edge *edge = reel_archetype_edge(source, add.component, remove);
@@ -101,7 +101,7 @@ static bool can_overwrite(const reel_manager *manager, const reel_component_type
 {
     return !reel_type_is_shared(type) &&
            (reel_is_locked(manager) ||
-            (!manager->is_watched && manager->waiting.counts.count == 0));
+            (!manager->is_watched && manager->waiting.latest.count == 0));
 }
 
 static reel_status overwrite(reel_manager *manager, const reel_location *location,

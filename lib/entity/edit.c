@@ -85,11 +85,26 @@ static void unstage_values(reel_manager *manager)
     reel_arena_clear(&manager->allocator, &manager->staged);
 }
 
+/* Whether the edit only replaces values that the entity's waiting edits leave alone, so that the
+ * result is the same if it goes first. */
+static bool can_overtake(const reel_manager *manager, const reel_edit *edit, reel_entity entity,
+                         const reel_archetype_data *source)
+{
+    if (source->plan.target != source || edit->add.count > 0 || edit->remove.count > 0 ||
+        edit->removes_all)
+        return false;
+    for (size_t at = 0; at < edit->value_count; at++)
+        if (reel_waiting_touches(manager, entity, edit->values[at].component))
+            return false;
+    return true;
+}
+
 static bool must_wait(const reel_manager *manager, const editing *job, reel_entity entity,
                       const reel_archetype_data *source)
 {
     return (source->plan.target != source && reel_archetype_is_held(source)) ||
-           (job->has_waiting && reel_waiting_has(manager, entity));
+           (job->has_waiting && reel_waiting_has(manager, entity) &&
+            !can_overtake(manager, &job->edit, entity, source));
 }
 
 static bool keeps_columns(const editing *job, reel_run run)
@@ -198,7 +213,7 @@ reel_status reel_edit_selection(reel_manager *manager, const reel_edit *edit, re
 {
     editing job = {.edit = *edit,
                    .mode = mode,
-                   .has_waiting = mode != REEL_EDIT_OVERDUE && manager->waiting.counts.count > 0};
+                   .has_waiting = mode != REEL_EDIT_OVERDUE && manager->waiting.latest.count > 0};
     reel_change_begin(manager);
     const reel_status status = prepare(manager, &job);
     if (status == REEL_OK && mode == REEL_EDIT_ALLOCATIONS)

@@ -55,52 +55,74 @@ reel_status reel_waiting_reserve(reel_manager *manager, const reel_edit *edit, s
     reel_waiting *waiting = &manager->waiting;
     if (!REEL_ARRAY_RESERVE(allocator, &waiting->entries, waiting->entries.count + count) ||
         !REEL_ARRAY_RESERVE(allocator, &waiting->edits, waiting->edits.count + 1) ||
-        !reel_table_reserve(allocator, &waiting->counts, waiting->counts.count + count) ||
+        !reel_table_reserve(allocator, &waiting->latest, waiting->latest.count + count) ||
         !reel_arena_reserve(allocator, &waiting->arena, bytes_to_keep(manager, edit)))
         return REEL_OUT_OF_MEMORY(manager);
     *kept = waiting->edits.items[waiting->edits.count++] = keep_edit(manager, edit);
     return REEL_OK;
 }
 
-static void count_entry(reel_manager *manager, reel_entity entity, bool is_added)
+/* Makes an entry its entity's last. The table has room. */
+static void link_entry(reel_manager *manager, uint32_t at)
 {
-    reel_table *counts = &manager->waiting.counts;
-    const uint64_t key = reel_entity_bits(entity);
-    uint32_t count = 0;
-    if (reel_table_find(counts, key, &count))
-        reel_table_remove(counts, key, count);
-    count = is_added ? count + 1 : count - 1;
-    if (count > 0)
-        (void)reel_table_insert(&manager->allocator, counts, key, count);
+    reel_waiting *waiting = &manager->waiting;
+    struct reel_waiting_edit *entry = &waiting->entries.items[at];
+    const uint64_t key = reel_entity_bits(entry->entity);
+    uint32_t last;
+    entry->previous = 0;
+    if (reel_table_find(&waiting->latest, key, &last)) {
+        reel_table_remove(&waiting->latest, key, last);
+        entry->previous = last + 1;
+    }
+    (void)reel_table_insert(&manager->allocator, &waiting->latest, key, at);
 }
 
 void reel_waiting_add(reel_manager *manager, reel_entity entity, const reel_edit *kept)
 {
-    manager->waiting.entries.items[manager->waiting.entries.count++] =
-        (struct reel_waiting_edit){entity, kept};
-    count_entry(manager, entity, true);
+    const uint32_t at = (uint32_t)manager->waiting.entries.count++;
+    manager->waiting.entries.items[at] = (struct reel_waiting_edit){.entity = entity, .edit = kept};
+    link_entry(manager, at);
 }
 
-static bool has_after(const reel_edit *edit, reel_component component, bool had)
+static bool gives(const reel_edit *edit, reel_component component)
 {
     for (size_t at = 0; at < edit->value_count; at++)
         if (edit->values[at].component.id == component.id)
             return true;
-    return reel_mask_has(edit->add, component) ||
-           (had && !edit->removes_all && !reel_mask_has(edit->remove, component));
+    return reel_mask_has(edit->add, component);
+}
+
+/* The last of the entity's waiting edits that touches the component, or NULL. */
+static const reel_edit *last_word(const reel_manager *manager, reel_entity entity,
+                                  reel_component component)
+{
+    const reel_waiting *waiting = &manager->waiting;
+    uint32_t last;
+    if (waiting->latest.count == 0 ||
+        !reel_table_find(&waiting->latest, reel_entity_bits(entity), &last))
+        return NULL;
+    for (uint32_t next = last + 1; next != 0;) {
+        const struct reel_waiting_edit *entry = &waiting->entries.items[next - 1];
+        if (entry->entity.index == 0)
+            break;
+        if (gives(entry->edit, component) || entry->edit->removes_all ||
+            reel_mask_has(entry->edit->remove, component))
+            return entry->edit;
+        next = entry->previous;
+    }
+    return NULL;
+}
+
+bool reel_waiting_touches(const reel_manager *manager, reel_entity entity, reel_component component)
+{
+    return last_word(manager, entity, component);
 }
 
 bool reel_waiting_will_have(const reel_manager *manager, reel_entity entity,
                             reel_component component)
 {
-    const reel_waiting *waiting = &manager->waiting;
-    bool has = reel_entity_has(manager, entity, component);
-    if (waiting->counts.count == 0 || !reel_waiting_has(manager, entity))
-        return has;
-    for (size_t at = 0; at < waiting->entries.count; at++)
-        if (reel_entity_equal(waiting->entries.items[at].entity, entity))
-            has = has_after(waiting->entries.items[at].edit, component, has);
-    return has;
+    const reel_edit *edit = last_word(manager, entity, component);
+    return edit ? gives(edit, component) : reel_entity_has(manager, entity, component);
 }
 
 static void drop_edits(reel_manager *manager)
@@ -123,7 +145,7 @@ void reel_waiting_release(reel_manager *manager)
     drop_edits(manager);
     REEL_ARRAY_RELEASE(allocator, &manager->waiting.entries);
     REEL_ARRAY_RELEASE(allocator, &manager->waiting.edits);
-    reel_table_release(allocator, &manager->waiting.counts);
+    reel_table_release(allocator, &manager->waiting.latest);
     reel_arena_release(allocator, &manager->waiting.arena);
 }
 
@@ -177,7 +199,9 @@ static reel_status apply_entries(reel_manager *manager)
             return status;
         if (first_refusal == REEL_OK)
             first_refusal = status;
-        count_entry(manager, entry.entity, false);
+        uint32_t last;
+        if (reel_table_find(&waiting->latest, reel_entity_bits(entry.entity), &last) && last == at)
+            reel_table_remove(&waiting->latest, reel_entity_bits(entry.entity), last);
         waiting->entries.items[at].entity = REEL_NO_ENTITY;
     }
     return first_refusal;
@@ -190,6 +214,11 @@ static void drop_done_entries(reel_manager *manager)
     for (size_t at = 0; at < waiting->entries.count; at++)
         if (waiting->entries.items[at].entity.index != 0)
             waiting->entries.items[kept++] = waiting->entries.items[at];
+    if (kept > 0 && kept < waiting->entries.count) {
+        reel_table_clear(&waiting->latest);
+        for (uint32_t at = 0; at < kept; at++)
+            link_entry(manager, at);
+    }
     waiting->entries.count = kept;
     if (kept == 0) {
         reel_guard_begin(manager);

@@ -4,12 +4,16 @@
 
 #include "lib/manager.h"
 
-/* Whether an edit of the entity is waiting. Later ones must then wait behind it. */
+/* Whether an edit of the entity is waiting. Later moves must then wait behind it. */
 static inline bool reel_waiting_has(const reel_manager *manager, reel_entity entity)
 {
-    uint32_t count;
-    return reel_table_find(&manager->waiting.counts, reel_entity_bits(entity), &count);
+    uint32_t at;
+    return reel_table_find(&manager->waiting.latest, reel_entity_bits(entity), &at);
 }
+
+/* Whether a waiting edit of the entity adds, sets or removes the component. */
+bool reel_waiting_touches(const reel_manager *manager, reel_entity entity,
+                          reel_component component);
 
 /* Whether the entity will have the component once nothing waits. */
 bool reel_waiting_will_have(const reel_manager *manager, reel_entity entity,

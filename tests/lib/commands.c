@@ -145,6 +145,33 @@ TEST(under_a_hold_a_handle_dies_at_once_and_moves_wait_in_order)
     world_close(&world);
 }
 
+TEST(under_a_hold_a_value_waits_only_behind_a_change_to_its_own_component)
+{
+    world world;
+    world_open(&world, NULL);
+    reel_manager *manager = world.manager;
+    const reel_entity entity = spawn(&world, BIT(SMALL) | BIT(OWNED) | BIT(TRIPLE), REEL_NO_ENTITY);
+    const reel_hold hold = reel_hold_begin(query_of(&world, SMALL, REEL_READ));
+
+    ASSERT_OK(reel_entity_remove(manager, entity, world.components[TRIPLE], REEL_THIS));
+    ASSERT_OK(reel_entity_add(manager, entity, world.components[RED], REEL_THIS));
+    for (int32_t round = 1; round <= 3; round++) {
+        ASSERT_OK(set_number(&world, entity, SMALL, get_number(&world, entity, SMALL) + 1));
+        ASSERT_OK(set_number(&world, entity, OWNED, get_number(&world, entity, OWNED) + 2));
+    }
+    ASSERT_OK(set_number(&world, entity, TRIPLE, 7));
+    ck_assert_int_eq(get_number(&world, entity, TRIPLE), 0);
+    /* What the rest of the pass does to a value is not undone when it ends. */
+    *(int32_t *)reel_entity_get_mut(manager, entity, world.components[SMALL]) *= 10;
+
+    ASSERT_OK(reel_hold_end(hold));
+    ck_assert_uint_eq(bits_of(&world, entity), BIT(SMALL) | BIT(OWNED) | BIT(TRIPLE) | BIT(RED));
+    ck_assert_int_eq(get_number(&world, entity, SMALL), 30);
+    ck_assert_int_eq(get_number(&world, entity, OWNED), 6);
+    ck_assert_int_eq(get_number(&world, entity, TRIPLE), 7);
+    world_close(&world);
+}
+
 enum {
     TASKS = 4,
     ROWS = 1000
