@@ -122,14 +122,14 @@ reel_status reel_check_values(reel_manager *manager, const reel_component_value 
 }
 
 reel_status reel_check_unique(reel_manager *manager, const reel_component_type *type,
-                              size_t gainers)
+                              reel_entity holder, size_t gainers)
 {
-    if (type->desc.storage != REEL_STORAGE_UNIQUE || gainers == 0)
+    if (gainers == 0)
         return REEL_OK;
-    if (reel_entity_has(manager, type->holder, type->handle))
+    if (holder.index != 0)
         return REEL_REFUSE(manager, REEL_ERROR_DUPLICATE,
                            "\"%s\" is unique, and " REEL_ENTITY_FORMAT " has it", type->desc.name,
-                           REEL_ENTITY_ARGUMENTS(type->holder));
+                           REEL_ENTITY_ARGUMENTS(holder));
     if (gainers > 1)
         return REEL_REFUSE(manager, REEL_ERROR_DUPLICATE,
                            "\"%s\" is unique, so %zu entities cannot have it", type->desc.name,

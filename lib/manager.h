@@ -229,9 +229,10 @@ reel_status reel_check_copyable(reel_manager *manager, const reel_component_type
 reel_status reel_check_values(reel_manager *manager, const reel_component_value *values,
                               size_t count);
 
-/* Refuses to give a unique component to more than one entity; `gainers` would get it. */
+/* Refuses to give a unique component to more than one entity: `holder`, which may be zero, has it,
+ * and `gainers` would get it. */
 reel_status reel_check_unique(reel_manager *manager, const reel_component_type *type,
-                              size_t gainers);
+                              reel_entity holder, size_t gainers);
 
 /* Refuses a null pointer; `name` is what it should have pointed to. */
 #define REEL_REQUIRE(manager, pointer, name)                                      \

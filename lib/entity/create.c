@@ -2,6 +2,7 @@
 #include "lib/entity/create.h"
 
 #include "lib/entity/hierarchy.h"
+#include "lib/entity/hold.h"
 #include "lib/entity/plan.h"
 #include "lib/entity/selection.h"
 #include "lib/entity/slots.h"
@@ -64,12 +65,22 @@ static uint32_t create_run(reel_manager *manager, const reel_mould *mould, uint3
     return count;
 }
 
+/* A new entity cannot wait, so a unique component must be free both now and once nothing waits. */
+static reel_status check_unclaimed(reel_manager *manager, const reel_component_type *type,
+                                   size_t count)
+{
+    if (type->desc.storage != REEL_STORAGE_UNIQUE)
+        return REEL_OK;
+    REEL_TRY(reel_check_unique(manager, type, reel_unique_entity(manager, type->handle), count));
+    return reel_check_unique(manager, type, reel_waiting_holder(manager, type), count);
+}
+
 static reel_status prepare(reel_manager *manager, const reel_mould *mould, reel_entity parent,
                            size_t count)
 {
     reel_archetype_data *archetype = mould->archetype;
     for (size_t at = 0; archetype->has_unique && at < archetype->member_count; at++)
-        REEL_TRY(reel_check_unique(manager, archetype->members[at].type, count));
+        REEL_TRY(check_unclaimed(manager, archetype->members[at].type, count));
     if (manager->is_watched) {
         REEL_TRY(reel_changes_settle(manager));
         REEL_TRY(reel_indexes_check(manager, NULL, count, mould->values, mould->value_count));
@@ -132,7 +143,7 @@ static reel_status check_duplicable(reel_manager *manager, reel_entity entity)
     const reel_archetype_data *archetype = reel_archetype_of(manager, entity);
     for (size_t at = 0; at < archetype->member_count; at++) {
         const reel_component_type *type = archetype->members[at].type;
-        REEL_TRY(reel_check_unique(manager, type, 1));
+        REEL_TRY(check_unclaimed(manager, type, 1));
         if (reel_type_is_per_entity(type))
             REEL_TRY(reel_check_copyable(manager, type));
         if (manager->is_watched) {

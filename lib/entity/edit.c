@@ -13,30 +13,37 @@
 typedef struct editing {
     reel_edit edit; /* With values that no move can disturb. */
     reel_edit_mode mode;
-    bool has_waiting; /* Whether earlier edits were waiting when this one began. */
+    bool has_waiting;   /* Whether earlier edits were waiting when this one began. */
+    bool awaits_unique; /* Whether those have yet to free a unique component that it gives. */
     reel_bulk_plan plan;
     reel_change_cost cost;
     size_t waiting_count;
     const reel_edit *waiting_edit;
 } editing;
 
-static reel_status check_gain(reel_manager *manager, reel_component component)
+/* An edit that comes after waiting ones is judged by the state that they will leave. */
+static reel_status check_gain(reel_manager *manager, editing *job, reel_component component)
 {
     const reel_component_type *type = reel_type_of(manager, component);
     if (type->desc.storage != REEL_STORAGE_UNIQUE)
         return REEL_OK;
+    const reel_entity present = reel_unique_entity(manager, component);
+    const reel_entity holder = job->has_waiting ? reel_waiting_holder(manager, type) : present;
     size_t gainers = 0;
     for (size_t at = 0; at < manager->selection.count; at++)
-        gainers += !reel_entity_has(manager, manager->selection.items[at], component);
-    return reel_check_unique(manager, type, gainers);
+        gainers += !reel_entity_equal(manager->selection.items[at], holder);
+    if (job->has_waiting && gainers > 0)
+        job->awaits_unique |= present.index != 0 || reel_waiting_has(manager, type->heir);
+    return reel_check_unique(manager, type, holder, gainers);
 }
 
-static reel_status check(reel_manager *manager, const reel_edit *edit)
+static reel_status check(reel_manager *manager, editing *job)
 {
+    const reel_edit *edit = &job->edit;
     for (size_t at = 0; at < edit->add.count; at++)
-        REEL_TRY(check_gain(manager, edit->add.components[at]));
+        REEL_TRY(check_gain(manager, job, edit->add.components[at]));
     for (size_t at = 0; at < edit->value_count; at++)
-        REEL_TRY(check_gain(manager, edit->values[at].component));
+        REEL_TRY(check_gain(manager, job, edit->values[at].component));
     return reel_indexes_check(manager, manager->selection.items, manager->selection.count,
                               edit->values, edit->value_count);
 }
@@ -102,7 +109,8 @@ static bool can_overtake(const reel_manager *manager, const reel_edit *edit, ree
 static bool must_wait(const reel_manager *manager, const editing *job, reel_entity entity,
                       const reel_archetype_data *source)
 {
-    return (source->plan.target != source && reel_archetype_is_held(source)) ||
+    return job->awaits_unique ||
+           (source->plan.target != source && reel_archetype_is_held(source)) ||
            (job->has_waiting && reel_waiting_has(manager, entity) &&
             !can_overtake(manager, &job->edit, entity, source));
 }
@@ -149,7 +157,7 @@ static reel_run take_run(const reel_manager *manager, size_t *at)
 static reel_status prepare(reel_manager *manager, editing *job)
 {
     REEL_TRY(reel_changes_settle(manager));
-    REEL_TRY(check(manager, &job->edit));
+    REEL_TRY(check(manager, job));
     REEL_TRY(stage_values(manager, &job->edit));
     for (size_t at = 0; at < manager->selection.count;)
         REEL_TRY(plan_run(manager, job, take_run(manager, &at)));

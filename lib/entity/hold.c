@@ -82,6 +82,10 @@ void reel_waiting_add(reel_manager *manager, reel_entity entity, const reel_edit
     const uint32_t at = (uint32_t)manager->waiting.entries.count++;
     manager->waiting.entries.items[at] = (struct reel_waiting_edit){.entity = entity, .edit = kept};
     link_entry(manager, at);
+    for (size_t number = 0; number < kept->add.count; number++)
+        reel_type_of(manager, kept->add.components[number])->heir = entity;
+    for (size_t number = 0; number < kept->value_count; number++)
+        reel_type_of(manager, kept->values[number].component)->heir = entity;
 }
 
 static bool gives(const reel_edit *edit, reel_component component)
@@ -123,6 +127,16 @@ bool reel_waiting_will_have(const reel_manager *manager, reel_entity entity,
 {
     const reel_edit *edit = last_word(manager, entity, component);
     return edit ? gives(edit, component) : reel_entity_has(manager, entity, component);
+}
+
+reel_entity reel_waiting_holder(const reel_manager *manager, const reel_component_type *type)
+{
+    const reel_entity candidates[] = {type->heir, type->holder};
+    for (size_t at = 0; at < sizeof candidates / sizeof *candidates; at++)
+        if (reel_locate(manager, candidates[at]) &&
+            reel_waiting_will_have(manager, candidates[at], type->handle))
+            return candidates[at];
+    return REEL_NO_ENTITY;
 }
 
 static void drop_edits(reel_manager *manager)
@@ -184,7 +198,8 @@ static reel_status sweep(reel_manager *manager)
     return REEL_OK;
 }
 
-/* Observers may add entries meanwhile. One that is done is left with no entity. */
+/* None passes another, which may give up a unique component that it takes. Observers may add
+ * entries meanwhile. One that is done is left with no entity. */
 static reel_status apply_entries(reel_manager *manager)
 {
     reel_waiting *waiting = &manager->waiting;
@@ -192,7 +207,7 @@ static reel_status apply_entries(reel_manager *manager)
     for (size_t at = 0; at < waiting->entries.count; at++) {
         const struct reel_waiting_edit entry = waiting->entries.items[at];
         if (reel_archetype_is_held(reel_archetype_of(manager, entry.entity)))
-            continue;
+            break;
         REEL_TRY(reel_select(manager, &entry.entity, 1, REEL_THIS));
         const reel_status status = reel_edit_selection(manager, entry.edit, REEL_EDIT_OVERDUE);
         if (status == REEL_ERROR_MEMORY)

@@ -19,6 +19,9 @@ bool reel_waiting_touches(const reel_manager *manager, reel_entity entity,
 bool reel_waiting_will_have(const reel_manager *manager, reel_entity entity,
                             reel_component component);
 
+/* The entity that will have a unique component once nothing waits, or zero. */
+reel_entity reel_waiting_holder(const reel_manager *manager, const reel_component_type *type);
+
 /* Keeps a copy of an edit, and makes room for `count` entities to wait for it. */
 reel_status reel_waiting_reserve(reel_manager *manager, const reel_edit *edit, size_t count,
                                  const reel_edit **kept);

@@ -1,5 +1,6 @@
 /* Unique components. */
 #include "lib/entity/create.h"
+#include "lib/entity/hold.h"
 
 reel_entity reel_unique_entity(const reel_manager *manager, reel_component component)
 {
@@ -31,7 +32,10 @@ reel_status reel_unique_set(reel_manager *manager, reel_component component, con
     if (desc->storage != REEL_STORAGE_UNIQUE)
         return REEL_REFUSE(manager, REEL_ERROR_TYPE, "\"%s\" is not a unique component",
                            desc->name);
-    const reel_entity holder = reel_unique_entity(manager, component);
+    /* The lock lets only the present holder's value be replaced. */
+    reel_entity holder = reel_waiting_holder(manager, reel_type_of(manager, component));
+    if (holder.index == 0 || reel_is_locked(manager))
+        holder = reel_unique_entity(manager, component);
     return holder.index != 0 ? reel_entity_set(manager, holder, component, value)
                              : create_holder(manager, &given);
 }

@@ -172,6 +172,61 @@ TEST(under_a_hold_a_value_waits_only_behind_a_change_to_its_own_component)
     world_close(&world);
 }
 
+/* The taker is free, held by the hold that ends first, or held by the one that ends last. */
+TEST_LOOP(under_a_hold_a_unique_component_can_be_handed_over, 3)
+{
+    world world;
+    world_open(&world, NULL);
+    reel_manager *manager = world.manager;
+    const reel_component unique = world.components[UNIQUE];
+    const uint32_t shapes[] = {0, BIT(TRIPLE), BIT(SMALL)};
+    const reel_entity giver = spawn(&world, BIT(SMALL) | BIT(UNIQUE), REEL_NO_ENTITY);
+    const reel_entity taker = spawn(&world, shapes[iteration], REEL_NO_ENTITY);
+    const reel_entity third = spawn(&world, 0, REEL_NO_ENTITY);
+    const reel_hold first = reel_hold_begin(query_of(&world, TRIPLE, REEL_READ));
+    const reel_hold last = reel_hold_begin(query_of(&world, SMALL, REEL_READ));
+
+    any_value room;
+    ASSERT_STATUS(reel_entity_add(manager, taker, unique, REEL_THIS), REEL_ERROR_DUPLICATE);
+    ASSERT_OK(reel_entity_remove(manager, giver, unique, REEL_THIS));
+    ASSERT_OK(reel_entity_add(manager, taker, unique, REEL_THIS));
+    ASSERT_STATUS(reel_entity_add(manager, third, unique, REEL_THIS), REEL_ERROR_DUPLICATE);
+    ASSERT_STATUS(set_number(&world, giver, UNIQUE, 1), REEL_ERROR_DUPLICATE);
+    ASSERT_OK(reel_unique_set(manager, unique, make_value(UNIQUE, 5, &room)));
+
+    ASSERT_OK(reel_hold_end(first));
+    ASSERT_SAME_ENTITY(reel_unique_entity(manager, unique), giver);
+    ASSERT_OK(reel_hold_end(last));
+    ASSERT_SAME_ENTITY(reel_unique_entity(manager, unique), taker);
+    ck_assert_int_eq(get_number(&world, taker, UNIQUE), 5);
+    ck_assert_uint_eq(bits_of(&world, giver), BIT(SMALL));
+    world_close(&world);
+}
+
+TEST(under_a_hold_a_unique_component_is_promised_only_once)
+{
+    world world;
+    world_open(&world, NULL);
+    reel_manager *manager = world.manager;
+    const reel_component unique = world.components[UNIQUE];
+    const reel_entity taker = spawn(&world, BIT(SMALL), REEL_NO_ENTITY);
+    const reel_entity other = spawn(&world, 0, REEL_NO_ENTITY);
+    const reel_hold hold = reel_hold_begin(query_of(&world, SMALL, REEL_READ));
+
+    any_value room;
+    ASSERT_OK(reel_entity_add(manager, taker, unique, REEL_THIS));
+    ASSERT_STATUS(reel_entity_add(manager, other, unique, REEL_THIS), REEL_ERROR_DUPLICATE);
+    ASSERT_STATUS(
+        reel_entity_create(manager, archetype_of(&world, BIT(UNIQUE)), REEL_NO_ENTITY, NULL),
+        REEL_ERROR_DUPLICATE);
+    ASSERT_OK(reel_unique_set(manager, unique, make_value(UNIQUE, 5, &room)));
+
+    ASSERT_OK(reel_hold_end(hold));
+    ck_assert_int_eq(get_number(&world, taker, UNIQUE), 5);
+    ck_assert_uint_eq(stats_of(&world).entities, 2);
+    world_close(&world);
+}
+
 enum {
     TASKS = 4,
     ROWS = 1000
