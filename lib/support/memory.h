@@ -55,4 +55,11 @@ static inline size_t reel_align_up(size_t size, size_t alignment)
     return (size + alignment - 1) & ~(alignment - 1);
 }
 
+/* For a loop that goes up through memory: fetches what lies a page on, where the processor's own
+ * prefetcher does not look. That may be outside the array, since it is never read. */
+static inline void reel_fetch_ahead(const void *item)
+{
+    __builtin_prefetch((const void *)((uintptr_t)item + 4096), 1);
+}
+
 #endif

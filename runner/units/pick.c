@@ -175,7 +175,7 @@ static float take_run(reel_runner *runner, uint32_t first, reel_slice *slice, ro
     room sum = {0};
     uint32_t index = first;
     for (reel_unit_record *unit = &records[index];;) {
-        reel_unit_prefetch_after(unit);
+        reel_fetch_ahead(unit); /* Links mostly follow the order of the records. */
         sum.cost += unit->cost;
         sum.scratch += unit->scratch;
         sum.rows += reel_unit_row_count(unit);

@@ -98,12 +98,6 @@ static inline uint32_t reel_unit_waited(const reel_unit_queue *queue, const reel
     return queue->flushes - unit->queued_at;
 }
 
-/* Units mostly come in the order of their records, which the processor cannot tell from links. */
-static inline void reel_unit_prefetch_after(const reel_unit_record *unit)
-{
-    __builtin_prefetch((const void *)((uintptr_t)unit + 16 * sizeof *unit), 1);
-}
-
 static inline void reel_unit_link(reel_unit_record *records, uint32_t index, uint32_t before)
 {
     const uint32_t previous = records[before].previous;

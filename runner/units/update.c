@@ -44,7 +44,7 @@ static size_t queue_idle(reel_runner *runner, const reel_unit *units, size_t cou
     for (; at < count && units[at].index < record_count; at++) {
         const uint32_t index = units[at].index;
         reel_unit_record *unit = &records[index];
-        reel_unit_prefetch_after(unit);
+        reel_fetch_ahead(unit);
         if (unit->serial != units[at].serial || unit->place != REEL_PLACE_IDLE ||
             unit->priority != priority)
             break;

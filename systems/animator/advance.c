@@ -31,6 +31,9 @@ static uint32_t step_plainly(reel_ticks now, reel_player_data *players, reel_ins
     uint32_t row = 0;
     for (; row < most; row++) {
         reel_player_data *player = &players[row];
+        reel_fetch_ahead(&player->playhead);
+        reel_fetch_ahead(&player->anchor);
+        reel_fetch_ahead(&instances[row]);
         if (!player->is_simple || !player->is_direct ||
             !reel_playhead_try_step(&player->playhead, now - player->anchor))
             break;

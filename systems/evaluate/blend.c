@@ -54,6 +54,8 @@ static inline bool replace_row(collector *from, const reel_rig_data *rig, float 
     const reel_part *part = reel_finder_get(&from->parts, rig->contributions->section);
     if (!part || part->slice != from->slice || part->weight != 1)
         return false;
+    reel_fetch_ahead(rig->contributions);
+    reel_fetch_ahead(pose);
     memcpy(pose, part->samples, REEL_ROW_BYTES);
     for (unsigned others = ~lanes & UINT8_MAX; others != 0; others &= others - 1)
         memcpy(&pose[__builtin_ctz(others)], &reel_rig_base(rig)[__builtin_ctz(others)],
@@ -73,6 +75,7 @@ static void blend_whole(reel_context *context, const reel_rig_data *rigs, const 
     reel_term *terms = NULL;
     for (uint32_t row = 0; row < count; row++) {
         const reel_rig_data *rig = &rigs[row];
+        reel_fetch_ahead(rig);
         if (replace_row(&sections, rig, poses[row].values))
             continue;
         if (rig->edition != edition || rig->contribution_count > room) {

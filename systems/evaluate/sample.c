@@ -23,6 +23,8 @@ void reel_sample_rows(reel_context *context, const reel_view *view)
         const reel_entry *entry = parts[row].entry;
         const reel_instance *instance = reel_finder_get(&instances, parts[row].holder);
         const float weight = reel_entry_weight(entry, instance->time, instance->weight);
+        reel_fetch_ahead(&parts[row]);
+        reel_fetch_ahead(instance);
         parts[row].samples = values;
         parts[row].slice = slice;
         parts[row].weight = weight;
