@@ -65,6 +65,7 @@ typedef struct reel_context {
     uint32_t query;  /**< Which of the system's queries the view is of. */
     uint32_t thread; /**< Below the runner's thread count; zero is the flushing thread. */
     bool staged;     /**< Whether the view is one row of a staged unit. */
+    bool concurrent; /**< Whether other threads may be running the same system on other rows. */
 } reel_context;
 
 /** A shared resource that a system needs. */

@@ -200,6 +200,7 @@ bool reel_task_run(reel_runner *runner, uint32_t thread, uint32_t number)
                       .order = task.order++,
                       .failure = &self->failure};
     call.context.thread = thread;
+    call.context.concurrent = runner->batch.is_shared;
     reel_call_aim(&call, step);
 
     reel_estimate cost = *reel_step_row_cost(step);

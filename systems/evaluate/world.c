@@ -79,15 +79,21 @@ static bool make_a_pair(const reel_rig_data rigs[2])
            reel_skeleton_is_small(&rigs->edition->layout->skeleton);
 }
 
-/* The rigs that lie after a view's. Updates mostly go in the order of the rows, so the next slice
- * likely has these. */
+/* For each of a view's rows, a rig that this thread is likely to come to soon. */
 typedef struct horizon {
     const reel_rig_data *rigs;
     size_t count;
 } horizon;
 
-static horizon look_past(const reel_context *context, const reel_view *view)
+/* Updates mostly go in the order of the rows, so the next slice has those that lie after the view.
+ * But if another thread may take that slice, fetching its memory here would only slow it down. */
+static horizon look_ahead(const reel_context *context, const reel_view *view)
 {
+    if (context->concurrent) {
+        const uint32_t skipped = view->count < 2 ? view->count : 2;
+        const reel_rig_data *rigs = reel_view_read(view, 0);
+        return (horizon){rigs + skipped, view->count - skipped};
+    }
     const reel_animator *animator = context->user;
     reel_neighbours after;
     const reel_rig_data *last = reel_entity_get_with_neighbours(
@@ -128,7 +134,7 @@ void reel_world_rows(reel_context *context, const reel_view *view)
                 take_steps(animator, reel_rig_peek(animator, island->members.items[at]), NULL, 0,
                            UINT32_MAX);
         } else {
-            next = next.rigs ? next : look_past(context, view);
+            next = next.rigs ? next : look_ahead(context, view);
             if (row + 1 < view->count && make_a_pair(rig))
                 place_pair(animator, rigs, row++, next);
             else

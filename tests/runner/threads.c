@@ -30,6 +30,7 @@ static void count_up(reel_context *context, const reel_view *view)
 
 static void meet_and_count(reel_context *context, const reel_view *view)
 {
+    ck_assert(arrived >= 2 || context->concurrent);
     meet(&arrived, 2);
     count_up(context, view);
     world_spend(&w, 50000 * view->count);
@@ -120,16 +121,22 @@ static void check_thread(reel_context *context, const reel_view *view)
     sched_yield();
 }
 
+static void check_alone(reel_context *context, const reel_view *view)
+{
+    ck_assert(!context->concurrent);
+    check_thread(context, view);
+}
+
 TEST(small_flushes_and_pinned_systems_stay_on_the_caller)
 {
     flushing_thread = pthread_self();
     reel_runner_desc desc = world_runner_desc(&w, 4);
     desc.wake_threshold = 200000;
     world_open_with(&w, &desc);
-    add_units(check_thread);
+    add_units(check_alone);
     flush_units(3);
     ck_assert_uint_eq(reel_runner_report(w.runner)->threads, 1);
-    reel_system_desc pinned = world_system(&w, "pinned", check_thread);
+    reel_system_desc pinned = world_system(&w, "pinned", check_alone);
     pinned.flags = REEL_SYSTEM_FLUSHING_THREAD;
     ASSERT_OK(world_add(&w, pinned, TERMS(WRITES(w.b))));
     world_pass(&w, NULL);
