@@ -182,6 +182,35 @@ static float first_height(const stage *s)
     return reel_rig_matrices(s->animator, s->rig, NULL)->m[13];
 }
 
+TEST(huge_islands_of_equal_priority_wait_at_most_two_rounds)
+{
+    clocked c;
+    stage s;
+    open_chain(&s, &c);
+    stage_play(&s, "grow");
+    for (int more = 0; more < 3; more++)
+        stage_play_on(&s, stage_add_rig(&s), "grow", NULL);
+    stage_step(&s, 1);
+    const reel_flush_report *report = reel_runner_report(c.desc.runner);
+    const reel_nanoseconds budget = (reel_nanoseconds)400 * READING;
+    uint32_t round = 0;
+    ASSERT_OK(reel_animator_advance(s.animator, SECONDS(1)));
+    for (; round == 0 || report->waiting > 0; round++)
+        ASSERT_OK(reel_animator_flush(s.animator, budget));
+    ck_assert_uint_ge(round, 8);
+
+    size_t finished = 0;
+    for (uint32_t frame = 0; frame < 4 * round; frame++) {
+        ASSERT_OK(reel_animator_advance(s.animator, SECONDS(1)));
+        ASSERT_OK(reel_animator_flush(s.animator, budget));
+        ck_assert_uint_lt(report->longest_wait, 2 * (uintmax_t)round);
+        finished += report->finished;
+    }
+    ck_assert_uint_ge(finished, 15);
+    stage_close(&s);
+    clocked_close(&c);
+}
+
 TEST(an_update_under_way_does_not_lay_a_kept_player_over_itself)
 {
     clocked c;
