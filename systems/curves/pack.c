@@ -95,8 +95,7 @@ static reel_pack_method choose_method(const reel_pack *pack, bool cubic)
         return REEL_PACK_STILL;
     bool shared = true;
     uint32_t most_keys = 0;
-    REEL_FOR_EACH_LANE_IN(lane, pack->moving)
-    {
+    REEL_FOR_EACH_LANE_IN (lane, pack->moving) {
         const reel_curve *curve = pack->lanes.curves[lane];
         shared = shared && same_times(first_moving(pack), curve);
         most_keys = curve->key_count > most_keys ? curve->key_count : most_keys;
@@ -124,8 +123,7 @@ static void merge_keys(const reel_pack *pack, merged_keys *merged)
     merged->times[1] = 0;
     for (merged->count = 1;; merged->count++) {
         reel_ticks next = INT64_MAX;
-        REEL_FOR_EACH_LANE_IN(lane, pack->moving)
-        {
+        REEL_FOR_EACH_LANE_IN (lane, pack->moving) {
             const reel_curve *curve = pack->lanes.curves[lane];
             if (passed[lane] < curve->key_count && curve->times[passed[lane]] < next)
                 next = curve->times[passed[lane]];
@@ -146,8 +144,7 @@ static void merge_keys(const reel_pack *pack, merged_keys *merged)
 static bool is_brief(const reel_pack *pack, const merged_keys *merged)
 {
     bool brief = true;
-    REEL_FOR_EACH_LANE_IN(lane, pack->moving)
-    {
+    REEL_FOR_EACH_LANE_IN (lane, pack->moving) {
         const reel_curve *curve = pack->lanes.curves[lane];
         brief &= curve->times[0] - merged->times[0] < INT32_MAX;
         for (uint32_t key = 0; key < curve->key_count; key++)
@@ -161,9 +158,9 @@ static void fill_still_block(const reel_pack *pack, float *block)
 {
     for (size_t at = 0; at < (size_t)pack->kind * REEL_LANES; at++)
         block[at] = at / REEL_LANES == 3 ? 1 : 0;
-    REEL_FOR_EACH_LANE_IN(lane, pack->still)
-    reel_lane_sample(pack->lanes.curves[lane], pack->kind, pack->lanes.components[lane], 1, 0,
-                     block + lane);
+    REEL_FOR_EACH_LANE_IN (lane, pack->still)
+        reel_lane_sample(pack->lanes.curves[lane], pack->kind, pack->lanes.components[lane], 1, 0,
+                         block + lane);
 }
 
 static void fill_sources(reel_pack *pack, reel_pack_sources *sources, reel_pack_slopes *slopes)
@@ -194,8 +191,7 @@ static void fill_segments(const reel_pack *pack, const merged_keys *merged, reel
             segments->values[lane] = 0;
             segments->rises[lane] = -0.0F; /* unlike zero, adding this changes no bits */
         }
-        REEL_FOR_EACH_LANE_IN(lane, pack->moving | pack->still)
-        {
+        REEL_FOR_EACH_LANE_IN (lane, pack->moving | pack->still) {
             const reel_curve *curve = pack->lanes.curves[lane];
             const uint32_t component = pack->lanes.components[lane];
             const uint32_t key = merged->keys[entry][lane];

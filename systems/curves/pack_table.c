@@ -22,8 +22,8 @@ void reel_pack_fill_wide(const reel_pack *pack, float *rows)
     const size_t block_floats = (size_t)pack->kind * REEL_LANES;
     for (size_t key = 1; key <= pack->index.count; key++)
         memcpy(rows + key * block_floats, rows, block_floats * sizeof(float));
-    REEL_FOR_EACH_LANE_IN(lane, pack->moving)
-    fill_column(pack, lane, REEL_LANES, rows + lane);
+    REEL_FOR_EACH_LANE_IN (lane, pack->moving)
+        fill_column(pack, lane, REEL_LANES, rows + lane);
 }
 
 size_t reel_pack_narrow_bytes(const reel_pack *pack)
@@ -36,8 +36,8 @@ size_t reel_pack_narrow_bytes(const reel_pack *pack)
 void reel_pack_fill_narrow(const reel_pack *pack, reel_pack_narrow *narrow)
 {
     memset(narrow, 0, reel_pack_narrow_bytes(pack));
-    REEL_FOR_EACH_LANE_IN(lane, pack->moving)
-    narrow->places[lane] = narrow->width++;
-    REEL_FOR_EACH_LANE_IN(lane, pack->moving)
-    fill_column(pack, lane, narrow->width, narrow->rows + narrow->places[lane]);
+    REEL_FOR_EACH_LANE_IN (lane, pack->moving)
+        narrow->places[lane] = narrow->width++;
+    REEL_FOR_EACH_LANE_IN (lane, pack->moving)
+        fill_column(pack, lane, narrow->width, narrow->rows + narrow->places[lane]);
 }
