@@ -37,11 +37,6 @@ static inline reel_key_shape reel_default_shape(void)
                             .automatic_out = true};
 }
 
-static inline uint32_t reel_columns_serial(const reel_columns *columns, uint32_t index)
-{
-    return columns->serials ? columns->serials[index] : index;
-}
-
 /* False if memory ran out. */
 bool reel_columns_allocate(const reel_allocator *allocator, reel_columns *columns);
 void reel_columns_release(const reel_allocator *allocator, reel_columns *columns);
