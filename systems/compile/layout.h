@@ -62,4 +62,12 @@ uint32_t reel_layout_find_property(const reel_layout *layout, uint32_t target, c
 /* By handle, likewise. */
 uint32_t reel_layout_target_index(const reel_layout *layout, reel_target target);
 
+/* The same as reel_layout_find_target(), among the targets that are nodes. */
+static inline uint32_t reel_layout_find_node_target(const reel_layout *layout, const char *name)
+{
+    const uint32_t target = reel_layout_find_target(layout, name);
+    return target != REEL_NO_INDEX && layout->targets[target].node != REEL_NO_INDEX ? target
+                                                                                    : REEL_NO_INDEX;
+}
+
 #endif

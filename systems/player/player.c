@@ -124,8 +124,8 @@ static reel_status fill_extras(reel_animator *animator, reel_player_data *player
         return REEL_OK;
 
     const reel_layout *layout = player->edition->layout;
-    const uint32_t target = reel_layout_find_target(layout, desc->root_motion);
-    if (target == REEL_NO_INDEX || layout->targets[target].node == REEL_NO_INDEX)
+    const uint32_t target = reel_layout_find_node_target(layout, desc->root_motion);
+    if (target == REEL_NO_INDEX)
         return REEL_DENY(animator, REEL_ERROR_NOT_FOUND, "there is no node \"%s\" for root motion",
                          desc->root_motion);
     extras->root_motion = layout->targets[target].name;

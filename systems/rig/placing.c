@@ -58,8 +58,8 @@ reel_status reel_rig_attach(reel_animator *animator, reel_rig rig, reel_rig pare
     REEL_TRY(reel_rig_open(animator, rig, &data));
     REEL_EXPECT(animator, node, "the node's name");
     const reel_layout *layout = above->edition->layout;
-    const uint32_t target = reel_layout_find_target(layout, node);
-    if (target == REEL_NO_INDEX || layout->targets[target].node == REEL_NO_INDEX)
+    const uint32_t target = reel_layout_find_node_target(layout, node);
+    if (target == REEL_NO_INDEX)
         return REEL_DENY(animator, REEL_ERROR_NOT_FOUND, "the parent rig has no node \"%s\"", node);
     if (data->extras &&
         reel_entity_equal(data->extras->attachment.parent, reel_rig_entity(parent)) &&

@@ -20,9 +20,10 @@ const reel_matrix *reel_rig_matrix(const reel_animator *animator, reel_rig rig, 
     if (!data || !node)
         return NULL;
     const reel_layout *layout = data->edition->layout;
-    const uint32_t target = reel_layout_find_target(layout, node);
-    const uint32_t index = target != REEL_NO_INDEX ? layout->targets[target].node : REEL_NO_INDEX;
-    return index != REEL_NO_INDEX ? &reel_rig_published(data).matrices[index] : NULL;
+    const uint32_t target = reel_layout_find_node_target(layout, node);
+    if (target == REEL_NO_INDEX)
+        return NULL;
+    return &reel_rig_published(data).matrices[layout->targets[target].node];
 }
 
 static reel_status find_value(reel_animator *animator, const reel_rig_data *rig, const char *target,
