@@ -130,13 +130,8 @@ const bench_load bench_stop_load = {"stop",       10000, create_crowd, stop_all,
 static void add_cinematic_channel(reel_document *document, reel_sequence sequence,
                                   reel_target target, const char *name, uint32_t number)
 {
-    reel_property_desc property = reel_property_defaults();
-    property.name = name;
-    property.value = reel_value_float(0);
-    reel_track_desc track_desc = reel_track_defaults();
-    BENCH_OK(reel_property_add(document, target, &property, &track_desc.property));
-    reel_track track;
-    BENCH_OK(reel_track_add(document, sequence, &track_desc, &track));
+    const reel_track track =
+        bench_add_property_track(document, sequence, target, name, reel_value_float(0));
     const reel_section_desc section_desc = reel_section_defaults();
     reel_section section;
     BENCH_OK(reel_section_add(document, track, &section_desc, &section));

@@ -1,5 +1,6 @@
 /* What moving one key and evaluating costs, beside loading the sequence file, at 100,000 keys. */
 #include "tests/bench/bench.h"
+#include "tests/bench/workloads.h"
 #include "tests/support/random.h"
 
 #include <math.h>
@@ -51,13 +52,9 @@ static name name_of(int track)
 static void add_track(reel_document *document, editor *editor, int index)
 {
     const name name = name_of(index);
-    reel_property_desc property = reel_property_defaults();
-    property.name = name.text;
-    property.value = reel_value_float(0);
-    reel_track_desc desc = reel_track_defaults();
-    BENCH_OK(reel_property_add(document, reel_target_at(document, 0), &property, &desc.property));
-    reel_track track;
-    BENCH_OK(reel_track_add(document, reel_sequence_at(document, 0), &desc, &track));
+    const reel_track track =
+        bench_add_property_track(document, reel_sequence_at(document, 0),
+                                 reel_target_at(document, 0), name.text, reel_value_float(0));
 
     const int keys = KEYS / editor->shape.tracks / editor->shape.sections;
     for (int s = 0; s < editor->shape.sections; s++) {

@@ -1,5 +1,6 @@
 /* Loading scales: a file of ten times the size against one of the usual size, in each format. */
 #include "tests/bench/bench.h"
+#include "tests/bench/workloads.h"
 
 #include <reel/formats.h>
 
@@ -31,13 +32,8 @@ static void add_node(reel_document *document, reel_sequence sequence, size_t ind
     target_desc.parent = reel_target_at(document, index / 2);
     reel_target target;
     BENCH_OK(reel_target_add(document, &target_desc, &target));
-    reel_property_desc property = reel_property_defaults();
-    property.name = "translation";
-    property.value = reel_value_floats((const float[]){0, 0, 0}, 3);
-    reel_track_desc track_desc = reel_track_defaults();
-    BENCH_OK(reel_property_add(document, target, &property, &track_desc.property));
-    reel_track track;
-    BENCH_OK(reel_track_add(document, sequence, &track_desc, &track));
+    const reel_track track = bench_add_property_track(
+        document, sequence, target, "translation", reel_value_floats((const float[]){0, 0, 0}, 3));
     const reel_section_desc section_desc = reel_section_defaults();
     reel_section section;
     BENCH_OK(reel_section_add(document, track, &section_desc, &section));

@@ -1,5 +1,6 @@
 /* Whether a long timeline costs more to play, or to seek in, than a short one. */
 #include "tests/bench/bench.h"
+#include "tests/bench/workloads.h"
 #include "tests/support/random.h"
 
 #include <math.h>
@@ -33,13 +34,8 @@ static reel_ticks first_start(int track)
 static void add_track(reel_document *document, reel_sequence sequence, int index, int sections,
                       bool keep)
 {
-    reel_property_desc property = reel_property_defaults();
-    property.name = names[index];
-    property.value = reel_value_float(-1);
-    reel_track_desc desc = reel_track_defaults();
-    BENCH_OK(reel_property_add(document, reel_target_at(document, 0), &property, &desc.property));
-    reel_track track;
-    BENCH_OK(reel_track_add(document, sequence, &desc, &track));
+    const reel_track track = bench_add_property_track(
+        document, sequence, reel_target_at(document, 0), names[index], reel_value_float(-1));
 
     for (int n = 0; n < sections; n++) {
         reel_section_desc span = reel_section_defaults();

@@ -185,3 +185,16 @@ reel_document *bench_widget_document(uint64_t seed)
     BENCH_OK(reel_document_commit(document));
     return document;
 }
+
+reel_track bench_add_property_track(reel_document *document, reel_sequence sequence,
+                                    reel_target target, const char *name, reel_value base)
+{
+    reel_property_desc property = reel_property_defaults();
+    property.name = name;
+    property.value = base;
+    reel_track_desc desc = reel_track_defaults();
+    BENCH_OK(reel_property_add(document, target, &property, &desc.property));
+    reel_track track;
+    BENCH_OK(reel_track_add(document, sequence, &desc, &track));
+    return track;
+}

@@ -26,4 +26,8 @@ extern const char *const bench_widget_properties[BENCH_WIDGET_CHANNELS];
  * four to eight linear keys. */
 reel_document *bench_widget_document(uint64_t seed);
 
+/* Gives a target a new property, and a sequence a track for it. */
+reel_track bench_add_property_track(reel_document *document, reel_sequence sequence,
+                                    reel_target target, const char *name, reel_value base);
+
 #endif
