@@ -45,7 +45,8 @@ include lib/support/local.am
 include tests/support/local.am
 include lib/local.am
 include runner/local.am
-include systems/document/local.am
+include systems/compiled/local.am
+include systems/authoring/local.am
 include systems/kernels/local.am
 include systems/timeline/local.am
 include systems/animator/local.am

@@ -1,4 +1,5 @@
 #include "systems/animator/state.h"
+#include "systems/authoring/publish.h"
 #include "systems/player/player.h"
 #include "systems/rig/rig.h"
 

@@ -4,7 +4,7 @@
 #define REEL_ANIMATOR_SOURCES_H
 
 #include "lib/support/table.h"
-#include "systems/compile/revision.h"
+#include "systems/compiled/revision.h"
 
 #include <reel/animator.h>
 

@@ -1,6 +1,7 @@
 /* Explanations: a probe's layers, applied one by one and written down. */
 #include "lib/support/error.h"
 #include "lib/support/float_mode.h"
+#include "systems/authoring/publish.h"
 #include "systems/time/exact.h"
 #include "systems/timeline/probe.h"
 

@@ -1,6 +1,7 @@
 /* Time between a sequence and a shot nested in it, in both directions. */
 #include "lib/support/error.h"
 #include "lib/support/float_mode.h"
+#include "systems/authoring/publish.h"
 #include "systems/timeline/nesting.h"
 #include "systems/timeline/sweep/sweep.h"
 

@@ -2,7 +2,7 @@
 #ifndef REEL_TIMELINE_NESTING_H
 #define REEL_TIMELINE_NESTING_H
 
-#include "systems/compile/timeline.h"
+#include "systems/compiled/timeline.h"
 #include "systems/timeline/warp.h"
 
 /* The piece of a section's time map that holds the stretch from `tick`, counted from the section's

@@ -2,7 +2,7 @@
 #ifndef REEL_TIMELINE_WALK_H
 #define REEL_TIMELINE_WALK_H
 
-#include "systems/compile/revision.h"
+#include "systems/compiled/revision.h"
 
 /* Layers apply by stage, then by bias. Each kept section has a stage of its own, and the layers
  * inside a kept sub-sequence share one. Stages count from zero in the order that they apply. */

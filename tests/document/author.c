@@ -1,4 +1,5 @@
 #include "tests/document/author.h"
+#include "systems/authoring/publish.h"
 
 reel_document *new_document(test_heap *heap)
 {

@@ -2,7 +2,7 @@
 #ifndef TESTS_DOCUMENT_AUTHOR_H
 #define TESTS_DOCUMENT_AUTHOR_H
 
-#include "systems/compile/revision.h"
+#include "systems/compiled/revision.h"
 #include "tests/support/allocator.h"
 #include "tests/support/test.h"
 

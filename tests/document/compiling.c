@@ -1,4 +1,5 @@
 /* How sections are packed, what they take, and which of them are compiled at all. */
+#include "systems/authoring/publish.h"
 #include "tests/document/author.h"
 #include "tests/support/random.h"
 

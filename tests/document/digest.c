@@ -1,4 +1,5 @@
 #include "tests/document/digest.h"
+#include "systems/authoring/publish.h"
 
 #include "lib/support/table.h"
 #include "tests/support/test.h"

@@ -2,7 +2,7 @@
 #ifndef TESTS_DOCUMENT_DIGEST_H
 #define TESTS_DOCUMENT_DIGEST_H
 
-#include "systems/compile/revision.h"
+#include "systems/compiled/revision.h"
 
 /* All that the public calls can list, handles included. Only for comparing one document with
  * itself, since it hashes the addresses of strings. */

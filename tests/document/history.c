@@ -1,4 +1,5 @@
 /* Transactions, undo and redo. */
+#include "systems/authoring/publish.h"
 #include "tests/document/author.h"
 #include "tests/document/digest.h"
 #include "tests/document/random_edits.h"

@@ -1,4 +1,5 @@
 /* Where properties lie in a pose, and which targets are nodes. */
+#include "systems/authoring/publish.h"
 #include "tests/document/author.h"
 #include "tests/document/random_edits.h"
 

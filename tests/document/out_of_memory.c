@@ -1,4 +1,5 @@
 /* Failing each allocation in turn: the call says so, changes nothing and leaks nothing. */
+#include "systems/authoring/publish.h"
 #include "tests/document/author.h"
 #include "tests/document/digest.h"
 #include "tests/document/random_edits.h"

@@ -1,4 +1,5 @@
 /* What a timeline says applies at a time, against the rules applied to the authored sections. */
+#include "systems/authoring/publish.h"
 #include "tests/document/author.h"
 #include "tests/document/random_edits.h"
 

@@ -1,4 +1,5 @@
 /* A refusal names the place and the cause, and changes nothing. */
+#include "systems/authoring/publish.h"
 #include "tests/document/author.h"
 #include "tests/document/digest.h"
 

@@ -1,5 +1,6 @@
 /* What one revision shares with the next, and what an edit must not leave as it was. */
-#include "systems/compile/stored_timeline.h"
+#include "systems/authoring/publish.h"
+#include "systems/compiled/stored_timeline.h"
 #include "tests/document/author.h"
 #include "tests/document/digest.h"
 #include "tests/document/random_edits.h"

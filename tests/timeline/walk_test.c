@@ -1,4 +1,5 @@
 /* Walks that are cut short, by their caller or by the allocator; and event searches likewise. */
+#include "systems/authoring/publish.h"
 #include "systems/timeline/events.h"
 #include "systems/timeline/walk.h"
 #include "tests/semantics/model.h"

@@ -2,7 +2,7 @@
 #ifndef REEL_TIMELINE_HITS_H
 #define REEL_TIMELINE_HITS_H
 
-#include "systems/compile/timeline.h"
+#include "systems/compiled/timeline.h"
 #include "systems/time/exact.h"
 
 /* `time` and `order` are in terms of the sequence that the sweep has come back up to. */

@@ -10,7 +10,7 @@
 #define REEL_TIMELINE_SWEEP_H
 
 #include "lib/support/table.h"
-#include "systems/compile/revision.h"
+#include "systems/compiled/revision.h"
 #include "systems/timeline/course.h"
 #include "systems/timeline/sweep/hits.h"
 

@@ -1,0 +1,73 @@
+/* A document's targets, compiled: where each property lies in a pose, and the node hierarchy.
+ * Immutable, and shared by revisions until a target, property, skin or mask is edited. */
+#ifndef REEL_COMPILED_LAYOUT_H
+#define REEL_COMPILED_LAYOUT_H
+
+#include "systems/kernels/kernels.h"
+
+#include <reel/document.h>
+
+#define REEL_NO_INDEX UINT32_MAX
+
+typedef struct reel_layout_target {
+    reel_target id;
+    const char *name;
+    uint32_t parent; /* a target index, or REEL_NO_INDEX */
+    uint32_t node;   /* its rank among the nodes, in document order, or REEL_NO_INDEX */
+} reel_layout_target;
+
+/* Component c is at `offset + c * stride`: the stride is 1 in scalar blocks, else REEL_LANES. */
+typedef struct reel_layout_property {
+    reel_property id; /* zero for a node's translation, rotation or scale that was not declared */
+    const char *name;
+    uint32_t target;
+    reel_type type;
+    uint32_t count; /* components: 4 for a rotation, 1 for stepped types */
+    reel_block_kind kind;
+    uint32_t offset;
+    uint32_t stride;
+} reel_layout_property;
+
+typedef struct reel_layout_skin {
+    uint32_t joint_count;
+    const uint32_t *joints;     /* node indexes */
+    const float *inverse_binds; /* sixteen floats a joint */
+} reel_layout_skin;
+
+typedef struct reel_layout_mask {
+    const char *name;
+    const bool *includes; /* by property index */
+} reel_layout_mask;
+
+typedef struct reel_layout {
+    uint32_t target_count;
+    uint32_t property_count;
+    uint32_t skin_count;
+    uint32_t mask_count;
+    const reel_layout_target *targets;
+    const reel_layout_property *properties;
+    const reel_layout_skin *skins;
+    const reel_layout_mask *masks;
+    const uint32_t *nodes; /* the target index of each of the skeleton's nodes */
+    uint32_t pose_floats;  /* whole rows; the nodes' runs come first */
+    const float *base; /* a pose of the authored values, row-aligned; spare lanes are identity */
+    bool has_strings;  /* a string's address stays good for as long as its document lives */
+    reel_skeleton skeleton;
+} reel_layout;
+
+/* By name, in constant time. REEL_NO_INDEX if there is none. */
+uint32_t reel_layout_find_target(const reel_layout *layout, const char *name);
+uint32_t reel_layout_find_property(const reel_layout *layout, uint32_t target, const char *name);
+
+/* By handle, likewise. */
+uint32_t reel_layout_target_index(const reel_layout *layout, reel_target target);
+
+/* The same as reel_layout_find_target(), among the targets that are nodes. */
+static inline uint32_t reel_layout_find_node_target(const reel_layout *layout, const char *name)
+{
+    const uint32_t target = reel_layout_find_target(layout, name);
+    return target != REEL_NO_INDEX && layout->targets[target].node != REEL_NO_INDEX ? target
+                                                                                    : REEL_NO_INDEX;
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* A whole document, compiled as it stood at one commit. Immutable and counted; it shares what an
+ * edit did not touch with the revision before. Everything here is safe from any thread.
+ * Its strings belong to the document, so whoever holds a revision must hold the document too. */
+#ifndef REEL_COMPILED_REVISION_H
+#define REEL_COMPILED_REVISION_H
+
+#include "systems/compiled/timeline.h"
+
+typedef struct reel_revision {
+    uint64_t number;
+    const reel_layout *layout;
+    uint32_t timeline_count;
+    const reel_timeline *const *timelines;
+    const bool *has_events; /* by timeline: whether it or anything beneath it has an event */
+} reel_revision;
+
+/* The index of a sequence's timeline, in constant time, or REEL_NO_INDEX. */
+uint32_t reel_revision_find(const reel_revision *revision, reel_sequence sequence);
+
+/* Both ignore NULL. */
+void reel_revision_retain(const reel_revision *revision);
+void reel_revision_release(const reel_revision *revision);
+
+#endif

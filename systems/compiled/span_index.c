@@ -1,0 +1,118 @@
+#include "systems/compiled/span_index.h"
+
+#include "systems/compiled/bump.h"
+#include "systems/compiled/sort.h"
+
+enum {
+    WINDOW_SLACK = 4 /* so that a sparse timeline does not need a window for each span */
+};
+
+/* Edge 2i is where span i begins, and edge 2i + 1 is the tick after its last. */
+static bool sort_edges(const reel_allocator *allocator, const reel_span_list *spans,
+                       reel_keyed_list *edges)
+{
+    if (!REEL_ARRAY_RESERVE(allocator, edges, 2 * spans->count))
+        return false;
+    for (uint32_t i = 0; i < spans->count; i++)
+        edges->items[edges->count++] = (reel_keyed){spans->items[i].span.from, 2 * i};
+    for (uint32_t i = 0; i < spans->count; i++)
+        edges->items[edges->count++] = (reel_keyed){spans->items[i].span.to + 1, 2 * i + 1};
+    return reel_keyed_sort(allocator, edges);
+}
+
+typedef struct extent {
+    uint32_t pieces, windows;
+    size_t listings;
+} extent;
+
+/* Cuts the line into pieces and windows. While the index has no arrays it only counts them. */
+static extent sweep(const reel_keyed_list *edges, reel_span_index *index, uint32_t *edge_pieces)
+{
+    extent so_far = {.pieces = 1, .windows = 1};
+    size_t active = 0;
+    size_t listed = 0; /* in the open window */
+    size_t fewest = 0; /* active in any of its pieces */
+    for (size_t at = 0; at < edges->count; so_far.pieces++) {
+        const reel_ticks time = edges->items[at].key;
+        size_t begun = 0;
+        for (; at < edges->count && edges->items[at].key == time; at++) {
+            const uint32_t edge = edges->items[at].value;
+            edge_pieces[edge] = so_far.pieces;
+            begun += edge % 2 == 0;
+            active = edge % 2 == 0 ? active + 1 : active - 1;
+        }
+        fewest = active < fewest ? active : fewest;
+        if (listed + begun <= 2 * fewest + WINDOW_SLACK) {
+            listed += begun;
+        } else {
+            so_far.listings += listed;
+            if (index->starts)
+                index->list_starts[so_far.windows - 1] = (uint32_t)so_far.listings;
+            so_far.windows++;
+            listed = fewest = active;
+        }
+        if (index->starts) {
+            index->starts[so_far.pieces] = time;
+            index->windows[so_far.pieces] = so_far.windows - 1;
+        }
+    }
+    so_far.listings += listed;
+    return so_far;
+}
+
+static size_t place_arrays(reel_span_index *index, extent size, void *memory)
+{
+    reel_bump bump = {.memory = memory};
+    index->starts = REEL_BUMP_ARRAY(&bump, reel_ticks, size.pieces);
+    index->windows = REEL_BUMP_ARRAY(&bump, uint32_t, size.pieces);
+    index->list_starts = REEL_BUMP_ARRAY(&bump, uint32_t, size.windows + 1);
+    index->listings = REEL_BUMP_ARRAY(&bump, reel_listing, size.listings);
+    return bump.used;
+}
+
+static bool fill(const reel_allocator *allocator, const reel_span_list *spans,
+                 const reel_keyed_list *edges, uint32_t *edge_pieces, reel_span_index *index)
+{
+    const extent size = sweep(edges, index, edge_pieces);
+    void *memory =
+        size.listings < INT32_MAX
+            ? reel_allocate(allocator, place_arrays(index, size, NULL), REEL_DEFAULT_ALIGNMENT)
+            : NULL;
+    if (!memory)
+        return false;
+    index->bytes = place_arrays(index, size, memory);
+    index->piece_count = size.pieces;
+    index->starts[0] = INT64_MIN;
+    index->windows[0] = 0;
+    sweep(edges, index, edge_pieces);
+    index->list_starts[size.windows - 1] = index->list_starts[size.windows] =
+        (uint32_t)size.listings;
+
+    /* `list_starts` holds where each list ends. Filling from the back brings it to the start. */
+    for (size_t i = spans->count; i-- > 0;) {
+        const reel_listing listing = {edge_pieces[2 * i], edge_pieces[2 * i + 1],
+                                      spans->items[i].tag};
+        for (uint32_t window = index->windows[listing.first];
+             window <= index->windows[listing.past - 1]; window++)
+            index->listings[--index->list_starts[window]] = listing;
+    }
+    return true;
+}
+
+bool reel_span_index_build(const reel_allocator *allocator, const reel_span_list *spans,
+                           reel_span_index *index)
+{
+    *index = (reel_span_index){0};
+    reel_keyed_list edges = {0};
+    uint32_t *edge_pieces = reel_allocate_zeroed(allocator, 2 * spans->count, sizeof *edge_pieces);
+    const bool built = edge_pieces && sort_edges(allocator, spans, &edges) &&
+                       fill(allocator, spans, &edges, edge_pieces, index);
+    reel_release(allocator, edge_pieces, 2 * spans->count * sizeof *edge_pieces);
+    REEL_ARRAY_RELEASE(allocator, &edges);
+    return built;
+}
+
+void reel_span_index_release(const reel_allocator *allocator, reel_span_index *index)
+{
+    reel_release(allocator, index->starts, index->bytes);
+}

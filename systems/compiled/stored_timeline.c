@@ -1,0 +1,135 @@
+#include "systems/compiled/stored_timeline.h"
+
+static reel_counted *counted_nesting(const reel_nesting *nesting)
+{
+    return (reel_counted *)((char *)nesting - offsetof(reel_stored_nesting, view));
+}
+
+void reel_entry_retain_parts(const reel_entry *entry)
+{
+    reel_curve_retain(entry->weight_curve);
+    if (entry->group)
+        reel_group_retain(entry->group);
+    if (entry->nesting)
+        reel_counted_retain(counted_nesting(entry->nesting));
+}
+
+void reel_entry_release_parts(const reel_entry *entry)
+{
+    reel_curve_release(entry->weight_curve);
+    if (entry->group)
+        reel_group_release(entry->group);
+    if (entry->nesting && reel_counted_drop(counted_nesting(entry->nesting))) {
+        reel_curve_release(entry->nesting->time_warp);
+        reel_counted_destroy(counted_nesting(entry->nesting));
+    }
+}
+
+static void release_page(reel_entry_page *page)
+{
+    if (!reel_counted_drop(&page->counted))
+        return;
+    for (uint32_t i = 0; i < page->count; i++)
+        reel_entry_release_parts(&page->entries[i].view);
+    reel_counted_destroy(&page->counted);
+}
+
+static void release_schedule(reel_schedule *schedule)
+{
+    if (!schedule || !reel_counted_drop(&schedule->counted))
+        return;
+    reel_span_index_release(&schedule->counted.allocator, &schedule->applying);
+    reel_span_index_release(&schedule->counted.allocator, &schedule->nested);
+    reel_counted_destroy(&schedule->counted);
+}
+
+void reel_stored_events_release(reel_stored_events *events)
+{
+    if (events && reel_counted_drop(&events->counted))
+        reel_counted_destroy(&events->counted);
+}
+
+void reel_timeline_release(reel_stored_timeline *timeline)
+{
+    if (!timeline || !reel_counted_drop(&timeline->counted))
+        return;
+    for (uint32_t i = 0; i < timeline->page_count; i++)
+        release_page(timeline->pages[i]);
+    release_schedule(timeline->schedule);
+    reel_stored_events_release(timeline->events);
+    reel_counted_destroy(&timeline->counted);
+}
+
+/* A counted allocation whose bytes past the head are those of `model`, or zeroes. */
+static void *create_like(const reel_allocator *allocator, size_t size, const reel_counted *model)
+{
+    reel_counted *head = reel_counted_create(allocator, size, REEL_DEFAULT_ALIGNMENT);
+    if (head && model)
+        memcpy(head + 1, model + 1, size - sizeof *head);
+    else if (head)
+        memset(head + 1, 0, size - sizeof *head);
+    return head;
+}
+
+reel_stored_timeline *reel_timeline_create(const reel_allocator *allocator, uint32_t count)
+{
+    const size_t pages = (count + REEL_PAGE_ENTRIES - 1) / REEL_PAGE_ENTRIES;
+    reel_stored_timeline *timeline =
+        create_like(allocator, sizeof *timeline + pages * sizeof(reel_entry_page *), NULL);
+    while (timeline && timeline->entry_count < count) {
+        const uint32_t left = count - timeline->entry_count;
+        const uint32_t entries = left < REEL_PAGE_ENTRIES ? left : REEL_PAGE_ENTRIES;
+        reel_entry_page *page =
+            create_like(allocator, sizeof *page + entries * sizeof(reel_stored_entry), NULL);
+        if (!page) {
+            reel_timeline_release(timeline);
+            return NULL;
+        }
+        page->count = entries;
+        timeline->pages[timeline->page_count++] = page;
+        timeline->entry_count += entries;
+    }
+    return timeline;
+}
+
+/* Only the compiler makes references to these parts, so a count of one cannot grow meanwhile. */
+static bool is_shared(reel_counted *counted)
+{
+    return atomic_load_explicit(&counted->references, memory_order_acquire) > 1;
+}
+
+bool reel_timeline_unshare(reel_stored_timeline **timeline)
+{
+    reel_counted *head = &(*timeline)->counted;
+    if (!is_shared(head))
+        return true;
+    reel_stored_timeline *copy = create_like(&head->allocator, head->size, head);
+    if (!copy)
+        return false;
+    for (uint32_t i = 0; i < copy->page_count; i++)
+        reel_counted_retain(&copy->pages[i]->counted);
+    reel_counted_retain(&copy->schedule->counted);
+    if (copy->events)
+        reel_counted_retain(&copy->events->counted);
+    reel_timeline_release(*timeline);
+    *timeline = copy;
+    return true;
+}
+
+reel_stored_entry *reel_timeline_unshare_entry(reel_stored_timeline **timeline, uint32_t number)
+{
+    if (!reel_timeline_unshare(timeline))
+        return NULL;
+    reel_entry_page **page = &(*timeline)->pages[number / REEL_PAGE_ENTRIES];
+    reel_counted *head = &(*page)->counted;
+    if (is_shared(head)) {
+        reel_entry_page *copy = create_like(&head->allocator, head->size, head);
+        if (!copy)
+            return NULL;
+        for (uint32_t i = 0; i < copy->count; i++)
+            reel_entry_retain_parts(&copy->entries[i].view);
+        release_page(*page);
+        *page = copy;
+    }
+    return reel_timeline_entry(*timeline, number);
+}

@@ -1,0 +1,119 @@
+/* The questions that players ask of a timeline. */
+#include "systems/compiled/stored_timeline.h"
+
+static reel_span span_of_piece(const reel_span_index *index, uint32_t piece, reel_ticks duration)
+{
+    const reel_ticks from = index->starts[piece];
+    const bool last = piece + 1 == index->piece_count;
+    return (reel_span){from > 0 ? from : 0, last ? duration : index->starts[piece + 1] - 1};
+}
+
+/* The next entry of an answer, or NULL. `*position` runs over the kept entries, which are wanted
+ * only `with_hidden`, and then over the window's listings. */
+static const reel_entry *next_entry(const reel_stored_timeline *timeline, reel_ticks time,
+                                    uint32_t piece, bool with_hidden, uint32_t *position)
+{
+    const reel_schedule *schedule = timeline->schedule;
+    if (*position < schedule->kept_count) {
+        if (with_hidden) {
+            const reel_entry *entry =
+                &reel_timeline_entry(timeline, schedule->kept[*position])->view;
+            if (entry->end <= time)
+                return entry;
+        }
+        *position = schedule->kept_count;
+    }
+
+    const reel_span_index *index = &schedule->applying;
+    const uint32_t *bounds = &index->list_starts[index->windows[piece]];
+    for (uint32_t at = bounds[0] + *position - schedule->kept_count; at < bounds[1];
+         at++, ++*position) {
+        const reel_listing *listing = &index->listings[at];
+        if (piece < listing->first || piece >= listing->past)
+            continue;
+        const reel_entry *entry = &reel_timeline_entry(timeline, listing->tag)->view;
+        if (!with_hidden || !entry->kept)
+            return entry;
+    }
+    return NULL;
+}
+
+bool reel_timeline_page(const reel_timeline *timeline, reel_ticks time, bool with_hidden,
+                        uint32_t *cursor, size_t most, const reel_allocator *allocator,
+                        reel_entry_list *entries, reel_span *steady)
+{
+    const reel_stored_timeline *stored = reel_stored_timeline_of(timeline);
+    const uint32_t piece = reel_span_index_piece(&stored->schedule->applying, time);
+    *steady = span_of_piece(&stored->schedule->applying, piece, timeline->duration);
+
+    const size_t before = entries->count;
+    for (uint32_t position = *cursor;; position++) {
+        const reel_entry *entry = next_entry(stored, time, piece, with_hidden, &position);
+        if (!entry || entries->count - before == most) {
+            *cursor = entry ? position : REEL_NO_INDEX;
+            return true;
+        }
+        if (!REEL_ARRAY_PUSH(allocator, entries, entry)) {
+            entries->count = before;
+            return false;
+        }
+    }
+}
+
+static uint32_t number_of(reel_nested nested)
+{
+    return ((const reel_stored_entry *)nested.entry)->number;
+}
+
+static void sift_down(reel_nested *heap, size_t count, size_t at)
+{
+    const reel_nested sinking = heap[at];
+    for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && number_of(heap[child]) < number_of(heap[child + 1]);
+        if (number_of(heap[child]) < number_of(sinking))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = sinking;
+}
+
+/* A heapsort, because a steady frame may not allocate. */
+static void put_in_order(reel_nested *items, size_t count)
+{
+    for (size_t at = count / 2; at-- > 0;)
+        sift_down(items, count, at);
+    while (count-- > 1) {
+        const reel_nested last = items[0];
+        items[0] = items[count];
+        items[count] = last;
+        sift_down(items, count, 0);
+    }
+}
+
+bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
+                          const reel_allocator *allocator, reel_nested_list *nested)
+{
+    const reel_stored_timeline *stored = reel_stored_timeline_of(timeline);
+    const reel_span_index *index = &stored->schedule->nested;
+    const uint32_t first = reel_span_index_piece(index, span.from);
+    const uint32_t last = reel_span_index_piece(index, span.to);
+    const uint32_t first_window = index->windows[first];
+    const size_t before = nested->count;
+    for (uint32_t window = first_window; window <= index->windows[last]; window++) {
+        for (uint32_t at = index->list_starts[window]; at < index->list_starts[window + 1]; at++) {
+            const reel_listing *listing = &index->listings[at];
+            const bool seen = window > first_window && index->windows[listing->first] < window;
+            if (seen || listing->first > last || listing->past <= first)
+                continue;
+            const reel_stored_entry *entry = reel_timeline_entry(stored, listing->tag);
+            const reel_nested found = {&entry->view, entry->track};
+            if (!REEL_ARRAY_PUSH(allocator, nested, found)) {
+                nested->count = before;
+                return false;
+            }
+        }
+    }
+    if (index->windows[last] > first_window && nested->count > before)
+        put_in_order(&nested->items[before], nested->count - before);
+    return true;
+}

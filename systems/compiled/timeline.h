@@ -1,0 +1,123 @@
+/* One sequence, compiled on its own: what applies at each time, and its events. Immutable. */
+#ifndef REEL_COMPILED_TIMELINE_H
+#define REEL_COMPILED_TIMELINE_H
+
+#include "lib/support/memory.h"
+#include "systems/compiled/layout.h"
+#include "systems/curves/group.h"
+
+typedef enum reel_entry_kind {
+    REEL_ENTRY_VALUES,   /* property sections that share their timing, as one group */
+    REEL_ENTRY_SEQUENCE, /* a sub-sequence section */
+    REEL_ENTRY_CUSTOM,   /* a section of a host's track */
+    REEL_ENTRY_SPAWNED,  /* a target's lifetime; touching spawn sections make one entry */
+    REEL_ENTRY_ABSENT,   /* the time outside it, in which nothing writes to the target */
+    REEL_ENTRY_PRE_ROLL,
+    REEL_ENTRY_POST_ROLL
+} reel_entry_kind;
+
+/* One pair of a sub-sequence's `bind`, as target indexes. */
+typedef struct reel_rename {
+    uint32_t inner;
+    uint32_t outer;
+} reel_rename;
+
+typedef struct reel_nesting {
+    uint32_t timeline; /* into the revision's timelines */
+    reel_ticks offset;
+    reel_ratio speed;
+    reel_loop loop;
+    const reel_curve *time_warp; /* section time to inner seconds, or NULL */
+    int32_t bias;
+    uint32_t rename_count;
+    const reel_rename *renames;
+} reel_nesting;
+
+/* Something that applies over a span of time. Muted tracks make none.
+ *
+ * Sections share a VALUES entry only if all of their timing, weight and blend agree, no property
+ * repeats, and moving a section up to the entry's place in the order passes nothing that could
+ * reach the same property at the same time: no sub-sequence, and no property of the same name,
+ * since `bind` can make two targets one. Stepped types have entries of their own or count as
+ * absolute, whatever their blend. An entry holds at most REEL_GROUP_LANES lanes; a longer float
+ * array is split over several. */
+typedef struct reel_entry {
+    uint64_t id; /* unique in its timeline, below 2^48, and the same after unrelated edits */
+    reel_entry_kind kind;
+    bool kept;         /* the finished twin of a `keep` section: it applies from `end` on, frozen */
+    int8_t direction;  /* rolls apply only going this way, 1 or -1; otherwise 0 */
+    bool plain_weight; /* no weight curve and no ramps */
+    reel_blend blend;
+    reel_ticks start, end; /* of the section */
+    float weight;
+    const reel_curve *weight_curve;
+    reel_ticks ease_in, ease_out;
+    reel_ease ease_in_curve, ease_out_curve;
+    reel_section section; /* the first, for VALUES */
+    const reel_group *group;
+    const reel_nesting *nesting;
+    uint32_t target;        /* SPAWNED and ABSENT; for rolls, REEL_NO_INDEX if the track has none */
+    const char *track_type; /* CUSTOM */
+    const char *data;       /* CUSTOM; never NULL */
+} reel_entry;
+
+typedef struct reel_timeline_event {
+    reel_ticks time;
+    uint32_t order; /* the index of its track */
+    const char *name;
+    const char *data;
+} reel_timeline_event;
+
+typedef struct reel_timeline {
+    reel_sequence id;
+    const char *name;
+    reel_ticks duration;
+    bool has_kept;
+    uint32_t event_count;
+    const reel_timeline_event *events; /* by time, then order */
+} reel_timeline;
+
+typedef REEL_ARRAY(const reel_entry *) reel_entry_list;
+
+/* Ticks `from` to `to`, both included. */
+typedef struct reel_span {
+    reel_ticks from, to;
+} reel_span;
+
+/* Appends what applies at `time`, in [0, duration]: kept entries by their ends, ties in order,
+ * then the others in order. It costs the logarithm of the timeline's length plus the answer's size.
+ * `steady` gets a span round `time` over which the answer is the same.
+ *
+ * A kept section that a later one hides at full weight is left out, unless `with_hidden`: beneath
+ * a faded player or ancestor nothing is at full weight.
+ *
+ * The answer comes in pages of at most `most` entries. Start `*cursor` at zero; it becomes
+ * REEL_NO_INDEX with the last page. False if memory ran out. */
+bool reel_timeline_page(const reel_timeline *timeline, reel_ticks time, bool with_hidden,
+                        uint32_t *cursor, size_t most, const reel_allocator *allocator,
+                        reel_entry_list *entries, reel_span *steady);
+
+/* The whole answer at once. */
+static inline bool reel_timeline_at(const reel_timeline *timeline, reel_ticks time,
+                                    bool with_hidden, const reel_allocator *allocator,
+                                    reel_entry_list *entries, reel_span *steady)
+{
+    uint32_t cursor = 0;
+    return reel_timeline_page(timeline, time, with_hidden, &cursor, SIZE_MAX, allocator, entries,
+                              steady);
+}
+
+/* A sub-sequence entry, and the index of its track, which orders its events among the others. */
+typedef struct reel_nested {
+    const reel_entry *entry;
+    uint32_t order;
+} reel_nested;
+
+typedef REEL_ARRAY(reel_nested) reel_nested_list;
+
+/* Appends, in order, the sub-sequence sections whose [start, end] meets `span`, at the same cost.
+ */
+bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
+                          const reel_allocator *allocator, reel_nested_list *nested);
+
+#endif
