@@ -47,7 +47,8 @@ include lib/local.am
 include runner/local.am
 include systems/compiled/local.am
 include systems/authoring/local.am
-include systems/kernels/local.am
+include systems/pose/local.am
+include systems/clip/local.am
 include systems/timeline/local.am
 include systems/animator/local.am
 include formats/local.am

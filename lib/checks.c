@@ -13,10 +13,11 @@ void reel_manager_report(reel_manager *manager, reel_status status, const char *
     va_end(arguments);
 
     /* Of two threads that fail at once, either one's message will do. */
-    if (__atomic_test_and_set(&manager->is_reporting, __ATOMIC_ACQUIRE))
+    if (ck_pr_fas_32(&manager->is_reporting, true))
         return;
+    reel_fence_acquire(&manager->is_reporting);
     reel_error_set(&manager->error, status, "%s: %s", manager->desc.name, cause);
-    __atomic_clear(&manager->is_reporting, __ATOMIC_RELEASE);
+    reel_store_release(&manager->is_reporting, false);
 }
 
 reel_status reel_check_unlocked(reel_manager *manager, const char *action)

@@ -129,7 +129,7 @@ reel_status reel_manager_unlock(reel_manager *manager)
         return REEL_ERROR_ARGUMENT;
     if (!reel_is_locked(manager))
         return REEL_REFUSE(manager, REEL_ERROR_PHASE, "cannot unlock: it is not locked");
-    if (__atomic_sub_fetch(&manager->locks, 1, __ATOMIC_ACQ_REL) > 0 || !manager->is_watched)
+    if (!reel_reference_drop(&manager->locks) || !manager->is_watched)
         return REEL_OK;
     return reel_changes_report(manager);
 }
@@ -141,5 +141,5 @@ bool reel_manager_is_locked(const reel_manager *manager)
 
 uint64_t reel_manager_checkpoint(reel_manager *manager)
 {
-    return manager ? __atomic_fetch_add(&manager->serial, 1, __ATOMIC_RELAXED) : 0;
+    return manager ? ck_pr_faa_64(&manager->serial, 1) : 0;
 }

@@ -4,6 +4,7 @@
 
 #include "lib/reactive/changes.h"
 #include "lib/storage/pool.h"
+#include "lib/support/atomic.h"
 #include "lib/support/error.h"
 
 enum {
@@ -71,7 +72,7 @@ struct reel_manager {
     reel_table archetypes_by_hash;
     REEL_ARRAY(reel_shared_value *) shared;
     reel_table shared_by_hash;
-    bool has_stale_hashes; /* Atomic: a shared value was written in place. */
+    uint32_t has_stale_hashes; /* Atomic: a shared value was written in place. */
     REEL_ARRAY(reel_query *) queries;
     REEL_ARRAY(struct reel_bundle *) traits;
     REEL_ARRAY(struct reel_bundle *) templates;
@@ -93,7 +94,7 @@ struct reel_manager {
     reel_manager_desc desc;   /* With the host's allocator. */
     reel_allocator allocator; /* The host's, counted. */
     size_t total_bytes;
-    bool is_reporting; /* Atomic: guards `error`, since any thread can be refused. */
+    uint32_t is_reporting; /* Atomic: guards `error`, since any thread can be refused. */
     reel_error error;
 };
 
@@ -163,7 +164,7 @@ static inline reel_archetype_data *reel_archetype_named(const reel_manager *mana
 
 static inline uint64_t reel_write_serial(const reel_manager *manager)
 {
-    return __atomic_load_n(&manager->serial, __ATOMIC_RELAXED);
+    return ck_pr_load_64(&manager->serial);
 }
 
 /* Raises a write serial to the present. Threads that share it mostly only read it, so they do not
@@ -171,15 +172,14 @@ static inline uint64_t reel_write_serial(const reel_manager *manager)
 static inline void reel_stamp(const reel_manager *manager, uint64_t *serial)
 {
     const uint64_t now = reel_write_serial(manager);
-    uint64_t seen = __atomic_load_n(serial, __ATOMIC_RELAXED);
-    while (seen < now && !__atomic_compare_exchange_n(serial, &seen, now, true, __ATOMIC_RELAXED,
-                                                      __ATOMIC_RELAXED))
+    uint64_t seen = ck_pr_load_64(serial);
+    while (seen < now && !ck_pr_cas_64_value(serial, seen, now, &seen))
         continue;
 }
 
 static inline bool reel_is_locked(const reel_manager *manager)
 {
-    return __atomic_load_n(&manager->locks, __ATOMIC_RELAXED) != 0;
+    return ck_pr_load_32(&manager->locks) != 0;
 }
 
 /* Whether a structural change may go ahead with nobody to tell. */
@@ -191,24 +191,24 @@ static inline bool reel_is_unattended(const reel_manager *manager)
 /* A lock round the host's callbacks, for calls that work locked or not. It reports nothing. */
 static inline void reel_guard_begin(reel_manager *manager)
 {
-    __atomic_fetch_add(&manager->locks, 1, __ATOMIC_RELAXED);
+    ck_pr_inc_32(&manager->locks);
 }
 
 static inline void reel_guard_end(reel_manager *manager)
 {
-    __atomic_fetch_sub(&manager->locks, 1, __ATOMIC_RELAXED);
+    ck_pr_dec_32(&manager->locks);
 }
 
 /* Locks an unlocked manager while a change runs the host's hooks, which must not start another. */
 static inline void reel_change_begin(reel_manager *manager)
 {
-    __atomic_store_n(&manager->locks, 1, __ATOMIC_RELAXED);
+    ck_pr_store_32(&manager->locks, 1);
 }
 
 /* Unlocks it again, and tells the observers. */
 static inline void reel_change_end(reel_manager *manager)
 {
-    __atomic_store_n(&manager->locks, 0, __ATOMIC_RELAXED);
+    ck_pr_store_32(&manager->locks, 0);
     if (manager->changes.records.count > 0)
         reel_changes_deliver(manager);
 }

@@ -27,9 +27,9 @@ size_t reel_query_runs(const reel_query *query, reel_run *runs)
 
 reel_status reel_query_check_access(reel_query *query)
 {
-    if (__atomic_load_n(&query->denied, __ATOMIC_RELAXED) == 0)
+    if (ck_pr_load_32(&query->denied) == 0)
         return REEL_OK;
-    const uint32_t denied = __atomic_exchange_n(&query->denied, 0, __ATOMIC_RELAXED);
+    const uint32_t denied = ck_pr_fas_32(&query->denied, 0);
     if (denied == 0)
         return REEL_OK;
     if (denied > query->term_count)

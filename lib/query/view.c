@@ -11,7 +11,7 @@ void *reel_column_write(reel_manager *manager, reel_allocation *allocation, size
         if (shared->type->desc.storage == REEL_STORAGE_SHARED_CONST)
             return NULL;
         reel_stamp(manager, &shared->serial);
-        __atomic_store_n(&manager->has_stale_hashes, true, __ATOMIC_RELAXED);
+        ck_pr_store_32(&manager->has_stale_hashes, true);
     }
     reel_stamp(manager, &allocation->columns[column].serial);
     if (manager->is_watched && count > 0)
@@ -31,7 +31,7 @@ void *reel_view_write(const reel_view *view, size_t term)
     reel_query *query = view->query;
     if (term >= view->term_count || query->terms[term].access != REEL_WRITE) {
         const uint32_t denied = term < view->term_count ? (uint32_t)term : view->term_count;
-        __atomic_store_n(&query->denied, denied + 1, __ATOMIC_RELAXED);
+        ck_pr_store_32(&query->denied, denied + 1);
         return NULL;
     }
     if (view->slots[term] < 0)
@@ -55,7 +55,7 @@ bool reel_view_changed(const reel_view *view, size_t term, uint64_t since)
         return allocation->serial > since;
     const reel_shared_value *shared = allocation->archetype->columns[slot].shared;
     const uint64_t *serial = shared ? &shared->serial : &allocation->columns[slot].serial;
-    return __atomic_load_n(serial, __ATOMIC_RELAXED) > since;
+    return ck_pr_load_64(serial) > since;
 }
 
 reel_view reel_view_slice(const reel_view *view, uint32_t first, uint32_t count)

@@ -51,8 +51,8 @@ enum {
 };
 
 typedef struct reel_changes {
-    uint32_t written;        /* Atomic: the first allocation with column writes, or zero. */
-    bool has_written_shared; /* Atomic. */
+    uint32_t written;            /* Atomic: the first allocation with column writes, or zero. */
+    uint32_t has_written_shared; /* Atomic. */
     REEL_ARRAY(uint32_t) written_order;
     REEL_ARRAY(reel_change_record) records;
     reel_arena saved;

@@ -24,13 +24,12 @@ static span unpack(uint32_t bits)
 
 static void widen(reel_column *column, span rows)
 {
-    uint32_t seen = __atomic_load_n(&column->written, __ATOMIC_RELAXED);
+    uint32_t seen = ck_pr_load_32(&column->written);
     for (;;) {
         const span old = seen != 0 ? unpack(seen) : rows;
         const uint32_t wider = (old.first < rows.first ? old.first : rows.first) << SPAN_SHIFT |
                                (old.end > rows.end ? old.end : rows.end);
-        if (wider == seen || __atomic_compare_exchange_n(&column->written, &seen, wider, true,
-                                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        if (wider == seen || ck_pr_cas_32_value(&column->written, seen, wider, &seen))
             return;
     }
 }
@@ -38,15 +37,12 @@ static void widen(reel_column *column, span rows)
 /* The stack is read only once the writers have stopped, so the link may come after the push. */
 static void push(reel_manager *manager, reel_allocation *allocation)
 {
-    uint32_t unlisted = 0;
-    if (__atomic_load_n(&allocation->next_written, __ATOMIC_RELAXED) != 0 ||
-        !__atomic_compare_exchange_n(&allocation->next_written, &unlisted, END_OF_STACK, false,
-                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    if (ck_pr_load_32(&allocation->next_written) != 0 ||
+        !ck_pr_cas_32(&allocation->next_written, 0, END_OF_STACK))
         return;
-    const uint32_t below =
-        __atomic_exchange_n(&manager->changes.written, allocation->id, __ATOMIC_RELAXED);
+    const uint32_t below = ck_pr_fas_32(&manager->changes.written, allocation->id);
     if (below != 0)
-        __atomic_store_n(&allocation->next_written, below, __ATOMIC_RELAXED);
+        ck_pr_store_32(&allocation->next_written, below);
 }
 
 static reel_allocation *stacked(const reel_manager *manager, uint32_t id)
@@ -69,8 +65,8 @@ void reel_writes_note(reel_manager *manager, reel_allocation *allocation, size_t
 {
     const reel_member *member = &allocation->archetype->columns[column];
     if (member->shared) {
-        __atomic_store_n(&member->shared->is_written, true, __ATOMIC_RELAXED);
-        __atomic_store_n(&manager->changes.has_written_shared, true, __ATOMIC_RELAXED);
+        ck_pr_store_32(&member->shared->is_written, true);
+        ck_pr_store_32(&manager->changes.has_written_shared, true);
         return;
     }
     const span rows = reel_type_is_per_entity(member->type) ? (span){first, first + count}

@@ -18,8 +18,8 @@ typedef struct reel_shared_value {
     reel_component_type *type;
     void *data;
     uint64_t hash;
-    uint64_t serial; /* Atomic: when it was last written. */
-    bool is_written; /* Atomic: the change log has yet to report that. */
+    uint64_t serial;     /* Atomic: when it was last written. */
+    uint32_t is_written; /* Atomic: the change log has yet to report that. */
     uint32_t archetypes;
 } reel_shared_value;
 

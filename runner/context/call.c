@@ -1,7 +1,7 @@
 /* What a system can ask of its context. */
 #include "runner/context/call.h"
 
-#include "runner/threads/atomic.h"
+#include "lib/support/atomic.h"
 
 /* A system has no status to return, so the flush reports for it. */
 static reel_error *unreported(const reel_call *call)

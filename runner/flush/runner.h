@@ -2,8 +2,8 @@
 #ifndef REEL_RUNNER_RUNNER_H
 #define REEL_RUNNER_RUNNER_H
 
+#include "lib/support/atomic.h"
 #include "runner/flush/trace.h"
-#include "runner/threads/atomic.h"
 #include "runner/threads/workers.h"
 #include "runner/tour/pass.h"
 #include "runner/units/units.h"

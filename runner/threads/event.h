@@ -3,7 +3,7 @@
 #ifndef REEL_RUNNER_EVENT_H
 #define REEL_RUNNER_EVENT_H
 
-#include "runner/threads/atomic.h"
+#include "lib/support/atomic.h"
 
 #include <ck_ec.h>
 #include <pthread.h>

@@ -1,8 +1,8 @@
 /* The inbox's segments and its two sides. */
 #include "runner/threads/inbox.h"
 
+#include "lib/support/atomic.h"
 #include "lib/support/memory.h"
-#include "runner/threads/atomic.h"
 
 enum {
     FIRST_SEGMENT_SLOTS = 256,

@@ -88,7 +88,7 @@ static reel_status check_desc(const reel_animator_desc *desc, reel_error *error)
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "the allocator lacks one of its functions");
     if (desc->mode != REEL_TICK_PARALLEL && desc->mode != REEL_TICK_SYNCHRONOUS)
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "%d is no tick mode", (int)desc->mode);
-    if (!reel_kernels_for(desc->isa))
+    if (!reel_pose_kernels_for(desc->isa))
         return REEL_FAIL(error, REEL_ERROR_UNSUPPORTED,
                          "this processor or this build lacks that instruction set");
     if (desc->runner && reel_runner_is_flushing(desc->runner))
@@ -111,7 +111,8 @@ reel_status reel_animator_create(const reel_animator_desc *desc, reel_animator *
         return REEL_FAIL(error, REEL_ERROR_MEMORY, "out of memory");
     made->allocator = made->slabs.allocator = wanted.allocator;
     made->runner = wanted.runner;
-    made->kernels = reel_kernels_for(wanted.isa);
+    made->kernels = reel_pose_kernels_for(wanted.isa);
+    made->sample = reel_sample_kernel_for(wanted.isa);
     made->mode = wanted.mode;
     made->on_notice = wanted.on_notice;
     made->on_write = wanted.on_write;

@@ -7,6 +7,7 @@
 #include "systems/animator/letters.h"
 #include "systems/animator/slabs.h"
 #include "systems/animator/timers.h"
+#include "systems/clip/kernels.h"
 #include "systems/timeline/events.h"
 #include "systems/timeline/probe.h"
 
@@ -47,7 +48,8 @@ typedef struct reel_changed_rigs {
 struct reel_animator {
     reel_manager *manager;
     reel_runner *runner;
-    const reel_kernels *kernels;
+    const reel_pose_kernels *kernels;
+    reel_sample_kernel *sample;
     reel_animator_components components;
     reel_animator_archetypes archetypes;
     reel_query *rigs, *players, *awake_players, *gathered;

@@ -2,7 +2,7 @@
 #ifndef REEL_AUTHORING_COLUMNS_H
 #define REEL_AUTHORING_COLUMNS_H
 
-#include "systems/curves/curve.h"
+#include "systems/clip/curve.h"
 
 typedef struct reel_key_notes {
     const char *data, *extra;

@@ -9,8 +9,8 @@
 #include "systems/authoring/object.h"
 #include "systems/compiled/revision.h"
 
+#include "lib/support/atomic.h"
 #include <pthread.h>
-#include <stdatomic.h>
 
 /* A sub-sequence section, as an edge of the graph of sequences. */
 typedef struct reel_inner {
@@ -46,7 +46,7 @@ typedef struct reel_compiler {
     /* What other threads read. */
     pthread_mutex_t lock; /* makes reading `latest` and taking a reference to it one step */
     const reel_revision *latest;
-    _Atomic uint64_t latest_number;
+    uint64_t latest_number; /* atomic */
 } reel_compiler;
 
 void reel_compiler_init(reel_compiler *compiler);

@@ -37,7 +37,7 @@ reel_status reel_document_create(const reel_document_desc *desc, reel_document *
     if (!document)
         return REEL_FAIL(error, REEL_ERROR_MEMORY, "out of memory for a document");
     document->desc = whole;
-    atomic_init(&document->references, 1);
+    document->references = 1;
     for (int kind = 0; kind < REEL_SHELF_COUNT; kind++)
         document->shelves[kind] =
             (reel_object){.kind = REEL_OBJECT_SHELF, .alive = true, .holders = 1};
@@ -56,12 +56,12 @@ reel_status reel_document_create(const reel_document_desc *desc, reel_document *
 
 void reel_document_retain(reel_document *document)
 {
-    atomic_fetch_add_explicit(&document->references, 1, memory_order_relaxed);
+    reel_reference_take(&document->references);
 }
 
 void reel_document_destroy(reel_document *document)
 {
-    if (!document || atomic_fetch_sub_explicit(&document->references, 1, memory_order_acq_rel) > 1)
+    if (!document || !reel_reference_drop(&document->references))
         return;
     const reel_allocator heap = document->desc.allocator;
     reel_journal_release(document);

@@ -7,11 +7,11 @@
 #include "systems/authoring/history.h"
 #include "systems/authoring/keys.h"
 
-#include <stdatomic.h>
+#include "lib/support/atomic.h"
 
 struct reel_document {
     reel_document_desc desc;
-    atomic_size_t references;
+    uint32_t references; /* atomic */
     reel_error error;
 
     reel_object shelves[REEL_SHELF_COUNT]; /* by the kind that they hold */

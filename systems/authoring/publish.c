@@ -49,7 +49,8 @@ bool reel_revision_publish(reel_document *document)
         return false;
     pthread_mutex_lock(&compiler->lock);
     compiler->latest = revision;
-    atomic_store_explicit(&compiler->latest_number, revision->number, memory_order_release);
+    reel_fence_release(&compiler->latest_number);
+    ck_pr_store_64(&compiler->latest_number, revision->number);
     pthread_mutex_unlock(&compiler->lock);
     reel_revision_release(previous);
     return true;
@@ -57,7 +58,9 @@ bool reel_revision_publish(reel_document *document)
 
 uint64_t reel_document_revision_number(const reel_document *document)
 {
-    return atomic_load_explicit(&document->compiler.latest_number, memory_order_acquire);
+    const uint64_t number = ck_pr_load_64(&document->compiler.latest_number);
+    reel_fence_acquire(&document->compiler.latest_number);
+    return number;
 }
 
 const reel_revision *reel_document_acquire_revision(const reel_document *document)

@@ -3,7 +3,7 @@
 #ifndef REEL_COMPILED_LAYOUT_H
 #define REEL_COMPILED_LAYOUT_H
 
-#include "systems/kernels/kernels.h"
+#include "systems/pose/kernels.h"
 
 #include <reel/document.h>
 

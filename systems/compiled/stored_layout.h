@@ -2,9 +2,9 @@
 #ifndef REEL_COMPILED_STORED_LAYOUT_H
 #define REEL_COMPILED_STORED_LAYOUT_H
 
+#include "lib/support/counted.h"
 #include "lib/support/table.h"
 #include "systems/compiled/layout.h"
-#include "systems/curves/counted.h"
 
 /* The view's arrays follow it in one allocation. */
 typedef struct reel_stored_layout {

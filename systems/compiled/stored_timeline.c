@@ -95,7 +95,7 @@ reel_stored_timeline *reel_timeline_create(const reel_allocator *allocator, uint
 /* Only the compiler makes references to these parts, so a count of one cannot grow meanwhile. */
 static bool is_shared(reel_counted *counted)
 {
-    return atomic_load_explicit(&counted->references, memory_order_acquire) > 1;
+    return reel_load_acquire(&counted->references) > 1;
 }
 
 bool reel_timeline_unshare(reel_stored_timeline **timeline)

@@ -3,8 +3,8 @@
 #ifndef REEL_COMPILED_STORED_TIMELINE_H
 #define REEL_COMPILED_STORED_TIMELINE_H
 
+#include "lib/support/counted.h"
 #include "systems/compiled/span_index.h"
-#include "systems/curves/counted.h"
 
 enum {
     REEL_PAGE_ENTRIES = 64

@@ -3,8 +3,8 @@
 #define REEL_COMPILED_TIMELINE_H
 
 #include "lib/support/memory.h"
+#include "systems/clip/group.h"
 #include "systems/compiled/layout.h"
-#include "systems/curves/group.h"
 
 typedef enum reel_entry_kind {
     REEL_ENTRY_VALUES,   /* property sections that share their timing, as one group */

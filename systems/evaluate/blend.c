@@ -26,20 +26,20 @@ static inline collector make_collector(const reel_context *context)
 
 /* Whether it wrote a term. */
 static inline bool collect(collector *from, const reel_rig_data *rig, uint32_t index,
-                           reel_term *term)
+                           reel_blend_input *term)
 {
     const reel_contribution *contribution = &rig->contributions[index];
     const reel_part *part = reel_finder_get(&from->parts, contribution->section);
     from->opens_layer |= contribution->opens_layer;
     if (!part || part->slice != from->slice || !(part->weight > 0))
         return false;
-    *term = (reel_term){.samples = part->samples,
-                        .moves = reel_rig_moves(rig, contribution, part->entry->group),
-                        .move_count = contribution->move_count,
-                        .weight = part->weight,
-                        .blend = (reel_blend)contribution->blend,
-                        .opens_layer = from->opens_layer,
-                        .routed = contribution->moves_offset != 0};
+    *term = (reel_blend_input){.samples = part->samples,
+                               .moves = reel_rig_moves(rig, contribution, part->entry->group),
+                               .move_count = contribution->move_count,
+                               .weight = part->weight,
+                               .blend = (reel_blend)contribution->blend,
+                               .opens_layer = from->opens_layer,
+                               .routed = contribution->moves_offset != 0};
     from->opens_layer = false;
     return true;
 }
@@ -66,13 +66,13 @@ static inline bool replace_row(collector *from, const reel_rig_data *rig, float 
 static void blend_whole(reel_context *context, const reel_rig_data *rigs, const reel_pose *poses,
                         uint32_t count)
 {
-    const reel_kernels *kernels = ((const reel_animator *)context->user)->kernels;
+    const reel_pose_kernels *kernels = ((const reel_animator *)context->user)->kernels;
     collector sections = make_collector(context);
     /* Like rigs take turns in one workspace, which keeps it in cache. */
     const reel_edition *edition = NULL;
     uint32_t room = 0;
-    reel_canvas canvas = {0};
-    reel_term *terms = NULL;
+    reel_blend_buffers canvas = {0};
+    reel_blend_input *terms = NULL;
     for (uint32_t row = 0; row < count; row++) {
         const reel_rig_data *rig = &rigs[row];
         reel_fetch_ahead(rig);
@@ -114,14 +114,14 @@ static void begin_staged(reel_context *context, const reel_rig_data *rig, const 
 }
 
 /* Takes one term through one pass, and returns how many moves that was. */
-static uint32_t blend_next(const reel_kernels *kernels, const reel_canvas *canvas,
-                           const reel_term *terms, reel_blend_cursor *cursor)
+static uint32_t blend_next(const reel_pose_kernels *kernels, const reel_blend_buffers *canvas,
+                           const reel_blend_input *terms, reel_blend_cursor *cursor)
 {
-    const reel_term *term = &terms[cursor->term++];
-    kernels->blend_pass(canvas, term, cursor->pass);
+    const reel_blend_input *term = &terms[cursor->term++];
+    kernels->blend_op(canvas, term, cursor->pass);
     if (cursor->term == cursor->term_count || terms[cursor->term].opens_layer) {
-        cursor->pass = (reel_blend_pass)((cursor->pass + 1) % REEL_PASS_COUNT);
-        if (cursor->pass == REEL_PASS_CLEAR)
+        cursor->pass = (reel_blend_op)((cursor->pass + 1) % REEL_BLEND_OP_COUNT);
+        if (cursor->pass == REEL_BLEND_OP_CLEAR)
             cursor->layer = cursor->term;
         cursor->term = cursor->layer;
     }
@@ -141,7 +141,7 @@ static void blend_staged(reel_context *context, const reel_rig_data *rig, const 
     if (!cursor->workspace)
         return;
 
-    reel_term *terms = reel_blend_terms(cursor->workspace, layout);
+    reel_blend_input *terms = reel_blend_terms(cursor->workspace, layout);
     collector sections = make_collector(context);
     sections.opens_layer = cursor->opens_layer;
     for (; cursor->collected < rig->contribution_count && moves < MOVES_AT_ONCE;
@@ -150,8 +150,8 @@ static void blend_staged(reel_context *context, const reel_rig_data *rig, const 
             collect(&sections, rig, cursor->collected++, &terms[cursor->term_count]);
     cursor->opens_layer = sections.opens_layer;
 
-    const reel_canvas canvas = {pose->values, rig->extras->staging->base, cursor->workspace,
-                                layout->pose_floats};
+    const reel_blend_buffers canvas = {pose->values, rig->extras->staging->base, cursor->workspace,
+                                       layout->pose_floats};
     while (cursor->layer < cursor->term_count && moves < MOVES_AT_ONCE)
         moves += blend_next(animator->kernels, &canvas, terms, cursor);
     if (cursor->collected < rig->contribution_count || cursor->layer < cursor->term_count)

@@ -17,7 +17,7 @@ void reel_sample_rows(reel_context *context, const reel_view *view)
 
     reel_finder instances =
         reel_finder_make(context->manager, animator->components.instance, sizeof(reel_instance));
-    void (*const sample)(const reel_group *, reel_ticks, float *) = animator->kernels->sample;
+    reel_sample_kernel *const sample = animator->sample;
     const uint32_t slice = (uint32_t)context->slice;
     for (uint32_t row = 0, count = view->count; row < count; row++) {
         const reel_entry *entry = parts[row].entry;

@@ -16,12 +16,12 @@ void reel_publish_rows(reel_context *context, const reel_view *view);
 static inline size_t reel_blend_scratch(const reel_layout *layout, size_t contributions)
 {
     return REEL_WORKSPACE_POSES * reel_pose_bytes(layout) +
-           reel_align_up(contributions * sizeof(reel_term), REEL_SCRATCH_ALIGNMENT);
+           reel_align_up(contributions * sizeof(reel_blend_input), REEL_SCRATCH_ALIGNMENT);
 }
 
-static inline reel_term *reel_blend_terms(float *scratch, const reel_layout *layout)
+static inline reel_blend_input *reel_blend_terms(float *scratch, const reel_layout *layout)
 {
-    return (reel_term *)(scratch + (size_t)REEL_WORKSPACE_POSES * layout->pose_floats);
+    return (reel_blend_input *)(scratch + (size_t)REEL_WORKSPACE_POSES * layout->pose_floats);
 }
 
 reel_status reel_systems_add(reel_animator *animator);

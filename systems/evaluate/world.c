@@ -26,13 +26,13 @@ static const float *find_root(const reel_animator *animator, const reel_rig_data
 }
 
 /* `next` is the rig that is likely to come soon, or NULL. */
-static reel_placing placing_of(const reel_animator *animator, const reel_rig_data *rig,
-                               const reel_rig_data *next, reel_matrix *product)
+static reel_world_buffers placing_of(const reel_animator *animator, const reel_rig_data *rig,
+                                     const reel_rig_data *next, reel_matrix *product)
 {
     const reel_pose pose = reel_storage_workplace(rig);
     float *matrices = (float *)pose.matrices;
-    return (reel_placing){pose.values, find_root(animator, rig, product), matrices,
-                          next && next->edition == rig->edition ? next->storage : matrices};
+    return (reel_world_buffers){pose.values, find_root(animator, rig, product), matrices,
+                                next && next->edition == rig->edition ? next->storage : matrices};
 }
 
 /* Takes up to `most` of the rig's steps from `first` on, and returns how many that was. */
@@ -44,7 +44,7 @@ static uint32_t take_steps(const reel_animator *animator, const reel_rig_data *r
     const uint32_t count = left < most ? left : most;
     if (count > 0) {
         reel_matrix product;
-        const reel_placing placing = placing_of(animator, rig, next, &product);
+        const reel_world_buffers placing = placing_of(animator, rig, next, &product);
         animator->kernels->world(skeleton, &placing, first, first + count);
     }
     return count;
@@ -110,7 +110,7 @@ static void place_pair(const reel_animator *animator, const reel_rig_data *rigs,
                        horizon next)
 {
     reel_matrix products[2];
-    const reel_placing pair[2] = {
+    const reel_world_buffers pair[2] = {
         placing_of(animator, &rigs[row], next_after(next, row), &products[0]),
         placing_of(animator, &rigs[row + 1], next_after(next, row + 1), &products[1])};
     animator->kernels->world_pair(&rigs[row].edition->layout->skeleton, pair);

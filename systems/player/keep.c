@@ -80,23 +80,23 @@ static void blend(const reel_animator *animator, const keeping *kept, const reel
                   size_t first, size_t end)
 {
     const reel_layout *layout = rig->edition->layout;
-    const reel_canvas canvas = {kept->scratch, kept->scratch + layout->pose_floats,
-                                kept->scratch + (size_t)2 * layout->pose_floats,
-                                layout->pose_floats};
-    reel_term *terms = reel_blend_terms(canvas.workspace, layout);
+    const reel_blend_buffers canvas = {kept->scratch, kept->scratch + layout->pose_floats,
+                                       kept->scratch + (size_t)2 * layout->pose_floats,
+                                       layout->pose_floats};
+    reel_blend_input *terms = reel_blend_terms(canvas.workspace, layout);
     float *samples = canvas.workspace + reel_blend_scratch(layout, end - first) / sizeof(float);
     for (size_t at = first; at < end; at++) {
         const reel_piece *piece = &kept->pieces.all.items[at];
         const reel_visit *visit = visit_of(kept, at);
-        animator->kernels->sample(visit->entry->group, reel_entry_time(visit->entry, visit->time),
-                                  samples);
-        terms[at - first] = (reel_term){.samples = samples,
-                                        .moves = reel_piece_moves(&kept->pieces, piece),
-                                        .move_count = piece->move_count,
-                                        .weight = visit->weight,
-                                        .blend = (reel_blend)piece->blend,
-                                        .opens_layer = reel_pieces_open_layer(&kept->pieces, at),
-                                        .routed = !piece->compiled_moves};
+        animator->sample(visit->entry->group, reel_entry_time(visit->entry, visit->time), samples);
+        terms[at - first] =
+            (reel_blend_input){.samples = samples,
+                               .moves = reel_piece_moves(&kept->pieces, piece),
+                               .move_count = piece->move_count,
+                               .weight = visit->weight,
+                               .blend = (reel_blend)piece->blend,
+                               .opens_layer = reel_pieces_open_layer(&kept->pieces, at),
+                               .routed = !piece->compiled_moves};
         samples += visit->entry->group->sample_floats;
     }
     animator->kernels->blend(&canvas, terms, end - first);

@@ -34,7 +34,8 @@ static void place_nodes(const reel_animator *animator, const reel_rig_data *rig)
     const reel_float_mode mode = reel_float_mode_enter();
     reel_matrix product;
     const float *root = rig->extras ? published_root(animator, rig->extras, &product) : NULL;
-    const reel_placing placing = {reel_rig_published(rig).values, root, rig->storage, rig->storage};
+    const reel_world_buffers placing = {reel_rig_published(rig).values, root, rig->storage,
+                                        rig->storage};
     animator->kernels->world(skeleton, &placing, 0, skeleton->step_count);
     reel_float_mode_leave(mode);
 }

@@ -12,7 +12,7 @@ typedef struct reel_blend_cursor {
     uint32_t collected; /* contributions that were looked at */
     uint32_t layer;     /* the first term of the present one */
     uint32_t term;
-    reel_blend_pass pass;
+    reel_blend_op pass;
     bool opens_layer; /* the next term that is collected does */
 } reel_blend_cursor;
 

@@ -1,5 +1,7 @@
 #include "systems/timeline/probe.h"
 
+#include "systems/clip/kernels.h"
+
 #include <string.h>
 
 /* How far apart a value's floats lie in the probe's pose. */
@@ -32,7 +34,7 @@ bool reel_probe_walk(const reel_allocator *allocator, reel_probe *probe,
 {
     const reel_walk_start start = {revision, timeline, time, 1, 1};
     if (!probe->kernels)
-        probe->kernels = reel_kernels_for(REEL_ISA_BEST);
+        probe->kernels = reel_pose_kernels_for(REEL_ISA_BEST);
     probe->sampled = NULL;
     return reel_walk_run(allocator, &probe->walk, &start);
 }
@@ -124,8 +126,8 @@ static bool sample_source(const reel_allocator *allocator, reel_probe *probe,
     if (probe->sampled != visit) {
         if (!reserve_rows(allocator, &probe->group_rows, group->sample_floats))
             return false;
-        probe->kernels->sample(group, reel_entry_time(visit->entry, visit->time),
-                               rows_of(&probe->group_rows));
+        reel_sample_kernel_for(probe->kernels->isa)(
+            group, reel_entry_time(visit->entry, visit->time), rows_of(&probe->group_rows));
         probe->sampled = visit;
     }
     const uint32_t channel = (uint32_t)(source->channel - group->channels);
@@ -183,10 +185,10 @@ bool reel_probe_select(const reel_allocator *allocator, reel_probe *probe, uint3
         !reserve_rows(allocator, &probe->canvas_rows, (2 + REEL_WORKSPACE_POSES) * floats))
         return false;
     float *rows = rows_of(&probe->canvas_rows);
-    probe->canvas = (reel_canvas){.pose = rows,
-                                  .base = rows + floats,
-                                  .workspace = rows + 2 * floats,
-                                  .pose_floats = (uint32_t)floats};
+    probe->canvas = (reel_blend_buffers){.pose = rows,
+                                         .base = rows + floats,
+                                         .workspace = rows + 2 * floats,
+                                         .pose_floats = (uint32_t)floats};
     memset(rows, 0, (2 + REEL_WORKSPACE_POSES) * floats * sizeof(float));
     set_base(probe, layout->base + probe->property->offset, probe->property->stride);
     return true;
@@ -204,7 +206,7 @@ void reel_probe_read(const reel_probe *probe, float *value)
 }
 
 /* Takes a source through one pass, a block at a time. */
-static void blend_source(reel_probe *probe, const reel_probe_source *source, reel_blend_pass pass)
+static void blend_source(reel_probe *probe, const reel_probe_source *source, reel_blend_op pass)
 {
     uint32_t first = 0;
     const uint32_t count = stretch_of(probe, source, &first);
@@ -218,12 +220,12 @@ static void blend_source(reel_probe *probe, const reel_probe_source *source, ree
                                 .source_lanes = REEL_SAME_LANES,
                                 .mask = (uint8_t)((1U << lanes) - (1U << skipped)),
                                 .kind = (uint8_t)probe->property->kind};
-        const reel_term term = {.samples = rows_of(&probe->source_rows) + source->samples,
-                                .moves = &move,
-                                .move_count = 1,
-                                .weight = source->visit->weight,
-                                .blend = source->visit->entry->blend};
-        probe->kernels->blend_pass(&probe->canvas, &term, pass);
+        const reel_blend_input term = {.samples = rows_of(&probe->source_rows) + source->samples,
+                                       .moves = &move,
+                                       .move_count = 1,
+                                       .weight = source->visit->weight,
+                                       .blend = source->visit->entry->blend};
+        probe->kernels->blend_op(&probe->canvas, &term, pass);
     }
 }
 
@@ -233,10 +235,10 @@ size_t reel_probe_apply_layer(reel_probe *probe, size_t first)
     size_t end = first + 1;
     while (end < probe->sources.count && !in_lower_layer(&sources[first], &sources[end]))
         end++;
-    for (int pass = 0; pass < REEL_PASS_COUNT; pass++)
+    for (int pass = 0; pass < REEL_BLEND_OP_COUNT; pass++)
         for (size_t i = first; i < end; i++)
             if (sources[i].visit->weight > 0)
-                blend_source(probe, &sources[i], (reel_blend_pass)pass);
+                blend_source(probe, &sources[i], (reel_blend_op)pass);
     return end;
 }
 

@@ -20,9 +20,9 @@ typedef struct reel_probe {
     const reel_layout_property *property;
     REEL_ARRAY(reel_probe_source) sources; /* by layer, then in order */
     bool absent;                           /* the target is not spawned, so there are no sources */
-    reel_canvas canvas; /* the value so far, and the base, each in lane zero onwards */
+    reel_blend_buffers canvas; /* the value so far, and the base, each in lane zero onwards */
 
-    const reel_kernels *kernels;
+    const reel_pose_kernels *kernels;
     const reel_visit *sampled; /* whose group `group_rows` holds */
     reel_float_list group_rows, source_rows, canvas_rows;
 } reel_probe;

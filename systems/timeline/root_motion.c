@@ -8,7 +8,7 @@
 
 /* In doubles, since one step may hold a billion passes. */
 #define REEL_REAL double
-#include "systems/curves/formulas.h"
+#include "systems/pose/formulas.h"
 
 /* A rotation and then a translation. */
 typedef struct placement {

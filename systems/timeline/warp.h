@@ -6,7 +6,7 @@
 #ifndef REEL_TIMELINE_WARP_H
 #define REEL_TIMELINE_WARP_H
 
-#include "systems/curves/curve.h"
+#include "systems/clip/curve.h"
 #include "systems/time/exact.h"
 
 /* A cubic Bézier's control points on one axis, in ticks from the first, which is zero. */

@@ -10,10 +10,10 @@ typedef struct easel {
 } easel;
 
 /* It starts full of NaNs, which would show if anything relied on what was there. */
-static reel_canvas canvas_on(easel *surface, const float *base, uint32_t pose_floats)
+static reel_blend_buffers canvas_on(easel *surface, const float *base, uint32_t pose_floats)
 {
     memset(surface, 0xff, sizeof *surface);
-    return (reel_canvas){surface->pose, base, surface->workspace, pose_floats};
+    return (reel_blend_buffers){surface->pose, base, surface->workspace, pose_floats};
 }
 
 typedef struct example_term {
@@ -27,15 +27,15 @@ static float blend_over_ten(const example_term *given, size_t count)
     static const reel_move move = {0, 0, REEL_SAME_LANES, 1, REEL_BLOCK_SCALAR, 0};
     alignas(64) const float base[REEL_LANES] = {10};
     alignas(64) float samples[3][REEL_LANES] = {{0}};
-    reel_term terms[3];
+    reel_blend_input terms[3];
     for (size_t t = 0; t < count; t++) {
         samples[t][0] = given[t].value;
-        terms[t] = (reel_term){samples[t],           &move, 1, given[t].weight, given[t].blend,
-                               given[t].opens_layer, false};
+        terms[t] = (reel_blend_input){
+            samples[t], &move, 1, given[t].weight, given[t].blend, given[t].opens_layer, false};
     }
     easel surface;
-    const reel_canvas canvas = canvas_on(&surface, base, REEL_LANES);
-    reel_kernels_for(REEL_ISA_BEST)->blend(&canvas, terms, count);
+    const reel_blend_buffers canvas = canvas_on(&surface, base, REEL_LANES);
+    reel_pose_kernels_for(REEL_ISA_BEST)->blend(&canvas, terms, count);
     return surface.pose[0];
 }
 
@@ -64,7 +64,7 @@ TEST(the_manuals_examples_come_out_exactly)
 
 /* One lane's share of a term. */
 typedef struct contribution {
-    const reel_term *term;
+    const reel_blend_input *term;
     const float *lane;
     double value[4];
 } contribution;
@@ -131,7 +131,7 @@ static size_t layer_end(const blend_scene *scene, size_t first)
     return end;
 }
 
-static size_t find_contributions(const reel_term *term, uint32_t block, uint32_t lane,
+static size_t find_contributions(const reel_blend_input *term, uint32_t block, uint32_t lane,
                                  contribution *parts)
 {
     size_t count = 0;
@@ -188,8 +188,8 @@ TEST(random_layers_agree_with_the_reference)
         blend_scene scene;
         scene_blend(&random, &scene);
         easel surface;
-        const reel_canvas canvas = canvas_on(&surface, scene.base, scene.pose_floats);
-        reel_kernels_for(REEL_ISA_BEST)->blend(&canvas, scene.terms, scene.term_count);
+        const reel_blend_buffers canvas = canvas_on(&surface, scene.base, scene.pose_floats);
+        reel_pose_kernels_for(REEL_ISA_BEST)->blend(&canvas, scene.terms, scene.term_count);
 
         uint32_t block = 0;
         for (size_t b = 0; block < scene.pose_floats; block += scene_blocks[b++] * REEL_LANES) {
@@ -201,14 +201,14 @@ TEST(random_layers_agree_with_the_reference)
     }
 }
 
-static void blend_by_passes(const reel_kernels *kernels, const reel_canvas *canvas,
+static void blend_by_passes(const reel_pose_kernels *kernels, const reel_blend_buffers *canvas,
                             const blend_scene *scene)
 {
     memcpy(canvas->pose, scene->base, scene->pose_floats * sizeof(float));
     for (size_t first = 0; first < scene->term_count; first = layer_end(scene, first)) {
-        for (reel_blend_pass pass = 0; pass < REEL_PASS_COUNT; pass++) {
+        for (reel_blend_op pass = 0; pass < REEL_BLEND_OP_COUNT; pass++) {
             for (size_t t = first; t < layer_end(scene, first); t++)
-                kernels->blend_pass(canvas, &scene->terms[t], pass);
+                kernels->blend_op(canvas, &scene->terms[t], pass);
         }
     }
 }
@@ -220,15 +220,16 @@ TEST(every_instruction_set_gives_the_same_bits_whole_or_by_passes)
         blend_scene scene;
         scene_blend(&random, &scene);
         easel expected;
-        const reel_canvas first = canvas_on(&expected, scene.base, scene.pose_floats);
-        blend_by_passes(reel_kernels_for(REEL_ISA_BASELINE), &first, &scene);
+        const reel_blend_buffers first = canvas_on(&expected, scene.base, scene.pose_floats);
+        blend_by_passes(reel_pose_kernels_for(REEL_ISA_BASELINE), &first, &scene);
 
         for (int run = 0; run < 6; run++) {
-            const reel_kernels *kernels = reel_kernels_for((reel_isa)(REEL_ISA_BASELINE + run / 2));
+            const reel_pose_kernels *kernels =
+                reel_pose_kernels_for((reel_isa)(REEL_ISA_BASELINE + run / 2));
             if (!kernels)
                 continue;
             easel surface;
-            const reel_canvas canvas = canvas_on(&surface, scene.base, scene.pose_floats);
+            const reel_blend_buffers canvas = canvas_on(&surface, scene.base, scene.pose_floats);
             if (run % 2)
                 blend_by_passes(kernels, &canvas, &scene);
             else

@@ -1,4 +1,4 @@
-#include "systems/curves/rotation.h"
+#include "systems/pose/rotation.h"
 #include "tests/kernels/reference.h"
 #include "tests/kernels/scenes.h"
 #include "tests/support/allocator.h"

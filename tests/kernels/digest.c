@@ -20,7 +20,7 @@ static uint64_t absorb(uint64_t hash, const float *floats, size_t count)
     return hash;
 }
 
-static uint64_t digest_sample(const reel_kernels *kernels, test_random *random, uint64_t hash)
+static uint64_t digest_sample(const reel_pose_kernels *kernels, test_random *random, uint64_t hash)
 {
     channel_scene scene;
     scene_channels(random, &scene);
@@ -30,7 +30,8 @@ static uint64_t digest_sample(const reel_kernels *kernels, test_random *random, 
         abort();
     for (uint32_t i = 0; i < 20; i++) {
         alignas(64) float samples[SCENE_POSE_FLOATS];
-        kernels->sample(group, scene_time(random, scene.channels[i % scene.count].curve), samples);
+        reel_sample_kernel_for(kernels->isa)(
+            group, scene_time(random, scene.channels[i % scene.count].curve), samples);
         hash = absorb(hash, samples, group->sample_floats);
     }
     reel_group_release(group);
@@ -38,18 +39,18 @@ static uint64_t digest_sample(const reel_kernels *kernels, test_random *random, 
     return hash;
 }
 
-static uint64_t digest_blend(const reel_kernels *kernels, test_random *random, uint64_t hash)
+static uint64_t digest_blend(const reel_pose_kernels *kernels, test_random *random, uint64_t hash)
 {
     blend_scene scene;
     scene_blend(random, &scene);
     alignas(64) float pose[SCENE_POSE_FLOATS];
     alignas(64) float workspace[REEL_WORKSPACE_POSES * SCENE_POSE_FLOATS];
-    const reel_canvas canvas = {pose, scene.base, workspace, scene.pose_floats};
+    const reel_blend_buffers canvas = {pose, scene.base, workspace, scene.pose_floats};
     kernels->blend(&canvas, scene.terms, scene.term_count);
     return absorb(hash, pose, scene.pose_floats);
 }
 
-static uint64_t digest_world(const reel_kernels *kernels, test_random *random, uint64_t hash)
+static uint64_t digest_world(const reel_pose_kernels *kernels, test_random *random, uint64_t hash)
 {
     world_scene scene;
     scene_world(random, &scene);
@@ -58,7 +59,7 @@ static uint64_t digest_world(const reel_kernels *kernels, test_random *random, u
                              scene.fixed_locals))
         abort();
     alignas(64) float matrices[SCENE_MOST_NODES * 16];
-    kernels->world(&skeleton, &(reel_placing){scene.pose, scene.root, matrices, matrices}, 0,
+    kernels->world(&skeleton, &(reel_world_buffers){scene.pose, scene.root, matrices, matrices}, 0,
                    skeleton.step_count);
     reel_skeleton_release(&standard, &skeleton);
     return absorb(hash, matrices, scene.node_count * (size_t)16);
@@ -66,7 +67,7 @@ static uint64_t digest_world(const reel_kernels *kernels, test_random *random, u
 
 int main(void)
 {
-    const reel_kernels *kernels = reel_kernels_for(REEL_ISA_BEST);
+    const reel_pose_kernels *kernels = reel_pose_kernels_for(REEL_ISA_BEST);
     test_random random = {1};
     uint64_t sample = 0;
     uint64_t blend = 0;

@@ -3,7 +3,7 @@
 #ifndef TESTS_KERNELS_REFERENCE_H
 #define TESTS_KERNELS_REFERENCE_H
 
-#include "systems/curves/curve.h"
+#include "systems/clip/curve.h"
 
 /* Returns the length that it had. */
 double reference_normalise(double q[4]);

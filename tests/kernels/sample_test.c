@@ -1,5 +1,5 @@
-#include "systems/curves/group_plan.h"
-#include "systems/curves/rotation.h"
+#include "systems/clip/group_data.h"
+#include "systems/pose/rotation.h"
 #include "tests/kernels/reference.h"
 #include "tests/kernels/scenes.h"
 #include "tests/support/allocator.h"
@@ -37,7 +37,7 @@ static void check_bits(const reel_group *group, reel_ticks time, uint64_t seed)
             continue;
         alignas(64) float samples[SCENE_POSE_FLOATS + 1];
         memset(samples, 0xff, sizeof samples);
-        reel_kernels_for(isa)->sample(group, time, samples);
+        reel_sample_kernel_for(isa)(group, time, samples);
         if (!isnan(samples[group->sample_floats]))
             ck_abort_msg("seed %d: wrote past the samples", (int)seed);
         for (uint32_t c = 0; c < group->channel_count; c++) {
@@ -63,7 +63,7 @@ TEST(every_instruction_set_gives_the_bits_of_one_curve_at_a_time)
         for (int i = 0; i < 25; i++)
             check_bits(group, any_time(&random, &scene), seed);
         for (uint32_t s = 0; s < group->move_count; s++)
-            methods_met |= 1U << reel_group_plan_of(group)->steps[s].method;
+            methods_met |= 1U << reel_group_data_of(group)->steps[s].method;
         reel_group_release(group);
         scene_channels_release(&scene);
     }
@@ -123,7 +123,8 @@ static bool first_key_is_taken_off(const reel_group_channel *channel, reel_ticks
 
 TEST_LOOP(samples_can_count_from_the_first_key, 2)
 {
-    const reel_kernels *kernels = reel_kernels_for(iteration ? REEL_ISA_BEST : REEL_ISA_BASELINE);
+    reel_sample_kernel *sample =
+        reel_sample_kernel_for(iteration ? REEL_ISA_BEST : REEL_ISA_BASELINE);
     for (uint64_t seed = 0; seed < 150; seed++) {
         test_random random = {seed};
         channel_scene scene;
@@ -131,7 +132,7 @@ TEST_LOOP(samples_can_count_from_the_first_key, 2)
         const reel_group *group = reel_group_create(&standard, scene.channels, scene.count, true);
         const reel_ticks time = any_time(&random, &scene);
         alignas(64) float samples[SCENE_POSE_FLOATS];
-        kernels->sample(group, time, samples);
+        sample(group, time, samples);
         for (uint32_t c = 0; c < scene.count; c++) {
             const float *lane = samples + reel_group_source(group, c, 0);
             if (!(scene.channels[c].kind == REEL_BLOCK_STEPPED
@@ -164,7 +165,7 @@ TEST(an_update_packs_only_the_block_that_changed)
 
         uint32_t unshared = 0;
         for (uint32_t s = 0; s < group->move_count; s++)
-            unshared += reel_group_plan_of(group)->steps[s].pack->counted.references == 1;
+            unshared += reel_group_data_of(group)->steps[s].pack->counted.references == 1;
         const uint32_t lanes = edited->kind == REEL_BLOCK_SCALAR ? edited->component_count : 1;
         ck_assert_uint_eq(unshared,
                           (edited->destination % REEL_LANES + lanes - 1) / REEL_LANES + 1);
@@ -300,5 +301,5 @@ TEST(instruction_sets_have_names_and_the_best_is_the_last_available)
     while (!reel_isa_is_available(last))
         last--;
     ck_assert_int_ge(last, REEL_ISA_BASELINE);
-    ck_assert_int_eq(reel_kernels_for(REEL_ISA_BEST)->isa, last);
+    ck_assert_int_eq(reel_pose_kernels_for(REEL_ISA_BEST)->isa, last);
 }

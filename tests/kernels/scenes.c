@@ -1,6 +1,6 @@
 #include "tests/kernels/scenes.h"
 
-#include "systems/curves/rotation.h"
+#include "systems/pose/rotation.h"
 
 #include <stdlib.h>
 
@@ -251,8 +251,8 @@ void scene_blend(test_random *random, blend_scene *scene)
 
     scene->term_count = test_random_below(random, (plain ? 3 : SCENE_MOST_TERMS) + 1);
     for (size_t t = 0; t < scene->term_count; t++) {
-        reel_term *term = &scene->terms[t];
-        *term = (reel_term){.samples = scene->samples[t], .moves = scene->moves[t]};
+        reel_blend_input *term = &scene->terms[t];
+        *term = (reel_blend_input){.samples = scene->samples[t], .moves = scene->moves[t]};
         term->weight = PICK(random, weights);
         term->opens_layer = t == 0 || test_random_chance(random, 25);
         term->routed = !plain && test_random_chance(random, 30);

@@ -2,7 +2,8 @@
 #ifndef TESTS_KERNELS_SCENES_H
 #define TESTS_KERNELS_SCENES_H
 
-#include "systems/kernels/kernels.h"
+#include "systems/clip/kernels.h"
+#include "systems/pose/kernels.h"
 #include "tests/support/random.h"
 
 #include <stdalign.h>
@@ -49,7 +50,7 @@ typedef struct blend_scene {
     alignas(64) float base[SCENE_POSE_FLOATS];
     alignas(64) float samples[SCENE_MOST_TERMS][SCENE_POSE_FLOATS];
     reel_move moves[SCENE_MOST_TERMS][16];
-    reel_term terms[SCENE_MOST_TERMS];
+    reel_blend_input terms[SCENE_MOST_TERMS];
     size_t term_count;
     uint32_t pose_floats;
 } blend_scene;

@@ -61,8 +61,9 @@ TEST(random_hierarchies_agree_with_the_reference_and_across_instruction_sets)
         ck_assert(reel_skeleton_build(&standard, &skeleton, scene.node_count, scene.parents,
                                       scene.fixed_locals));
         alignas(64) float expected[SCENE_MOST_NODES + REEL_LANES][16] = {{0}};
-        reel_kernels_for(REEL_ISA_BASELINE)
-            ->world(&skeleton, &(reel_placing){scene.pose, scene.root, expected[0], expected[0]}, 0,
+        reel_pose_kernels_for(REEL_ISA_BASELINE)
+            ->world(&skeleton,
+                    &(reel_world_buffers){scene.pose, scene.root, expected[0], expected[0]}, 0,
                     skeleton.step_count);
         for (uint32_t node = 0; node < scene.node_count; node++) {
             if (!(error_of(&scene, node, expected[node]) < 1e-5))
@@ -71,14 +72,15 @@ TEST(random_hierarchies_agree_with_the_reference_and_across_instruction_sets)
         ck_assert_mem_eq(expected[scene.node_count], (float[16]){0}, sizeof expected[0]);
 
         for (reel_isa isa = REEL_ISA_BASELINE; isa <= REEL_ISA_AVX512; isa++) {
-            const reel_kernels *kernels = reel_kernels_for(isa);
+            const reel_pose_kernels *kernels = reel_pose_kernels_for(isa);
             alignas(64) float matrices[SCENE_MOST_NODES + REEL_LANES][16] = {{0}};
             for (uint32_t first = 0, last = 0; kernels && first < skeleton.step_count;
                  first = last) {
                 last = first + 1 + test_random_below(&random, skeleton.step_count - first);
-                kernels->world(&skeleton,
-                               &(reel_placing){scene.pose, scene.root, matrices[0], matrices[0]},
-                               first, last);
+                kernels->world(
+                    &skeleton,
+                    &(reel_world_buffers){scene.pose, scene.root, matrices[0], matrices[0]}, first,
+                    last);
             }
             if (kernels && memcmp(matrices, expected, sizeof matrices) != 0)
                 ck_abort_msg("seed %d, %s", (int)seed, reel_isa_name(isa));
@@ -114,24 +116,25 @@ TEST(a_pair_of_rigs_gets_what_each_would_alone)
         reel_skeleton skeleton;
         ck_assert(reel_skeleton_build(&standard, &skeleton, scene.node_count, scene.parents,
                                       scene.fixed_locals));
-        const reel_kernels *baseline = reel_kernels_for(REEL_ISA_BASELINE);
+        const reel_pose_kernels *baseline = reel_pose_kernels_for(REEL_ISA_BASELINE);
         alignas(64) float alone[2][SCENE_MOST_NODES][16] = {{{0}}};
         baseline->world(&skeleton,
-                        &(reel_placing){scene.pose, scene.root, alone[0][0], alone[0][0]}, 0,
+                        &(reel_world_buffers){scene.pose, scene.root, alone[0][0], alone[0][0]}, 0,
                         skeleton.step_count);
         baseline->world(&skeleton,
-                        &(reel_placing){other.pose, other.root, alone[1][0], alone[1][0]}, 0,
+                        &(reel_world_buffers){other.pose, other.root, alone[1][0], alone[1][0]}, 0,
                         skeleton.step_count);
         for (uint32_t node = 0; node < scene.node_count; node++)
             ck_assert_double_lt(error_of(&scene, node, alone[0][node]), 1e-5);
 
         for (reel_isa isa = REEL_ISA_BASELINE; isa <= REEL_ISA_AVX512; isa++) {
-            if (!reel_kernels_for(isa) || !reel_skeleton_is_small(&skeleton))
+            if (!reel_pose_kernels_for(isa) || !reel_skeleton_is_small(&skeleton))
                 continue;
             alignas(64) float paired[2][SCENE_MOST_NODES][16] = {{{0}}};
-            const reel_placing pair[2] = {{scene.pose, scene.root, paired[0][0], alone[0][0]},
-                                          {other.pose, other.root, paired[1][0], alone[0][0]}};
-            reel_kernels_for(isa)->world_pair(&skeleton, pair);
+            const reel_world_buffers pair[2] = {
+                {scene.pose, scene.root, paired[0][0], alone[0][0]},
+                {other.pose, other.root, paired[1][0], alone[0][0]}};
+            reel_pose_kernels_for(isa)->world_pair(&skeleton, pair);
             if (memcmp(paired, alone, sizeof alone) != 0)
                 ck_abort_msg("seed %d, %s", (int)seed, reel_isa_name(isa));
         }
@@ -155,8 +158,9 @@ TEST(a_long_chain_listed_from_its_tip_adds_up_its_translations)
     }
     reel_skeleton skeleton;
     ck_assert(reel_skeleton_build(&standard, &skeleton, NODES, parents, NULL));
-    reel_kernels_for(REEL_ISA_BEST)
-        ->world(&skeleton, &(reel_placing){pose, NULL, matrices, matrices}, 0, skeleton.step_count);
+    reel_pose_kernels_for(REEL_ISA_BEST)
+        ->world(&skeleton, &(reel_world_buffers){pose, NULL, matrices, matrices}, 0,
+                skeleton.step_count);
     ck_assert_float_eq(matrices[12], NODES);
     reel_skeleton_release(&standard, &skeleton);
     free(matrices);

@@ -1,5 +1,5 @@
 /* Workers, producers and the host's jobs. Where two threads must be at work at once, they meet. */
-#include "runner/threads/atomic.h"
+#include "lib/support/atomic.h"
 #include "tests/runner/world.h"
 
 #include <fenv.h>

@@ -1,0 +1,93 @@
+/* The curves of one block, prepared for the sampling kernel. Immutable and counted, so that groups
+ * share the packs that an edit did not touch. A pack borrows its curves from those groups. */
+#ifndef REEL_CLIP_PACK_H
+#define REEL_CLIP_PACK_H
+
+#include "lib/support/counted.h"
+#include "systems/clip/curve.h"
+#include "systems/clip/time_index.h"
+#include "systems/pose/lanes.h"
+
+/* How a pack finds its lanes' keys, from the cheapest way to the dearest. From REEL_PACK_SHARED on,
+ * it loads them from the curves themselves, and so takes little memory of its own. */
+typedef enum reel_pack_method {
+    REEL_PACK_STILL,    /* nothing moves: `rows` is the answer */
+    REEL_PACK_TABLE,    /* the lanes share their key times, and `rows` has a block for each key */
+    REEL_PACK_SEGMENTS, /* a few floats' keys: `segments` has them from each of their times on */
+    REEL_PACK_SHARED,   /* the lanes share their key times, but a table does not suit them */
+    REEL_PACK_MERGED,   /* the index has all of their times, and `keys` each lane's key at each */
+    REEL_PACK_SEARCHED  /* there are too many keys to merge: each lane searches its own */
+} reel_pack_method;
+
+/* What a block's lanes show: one component of a curve or, in other than scalar blocks, all. */
+typedef struct reel_pack_lanes {
+    const reel_curve *curves[REEL_LANES]; /* NULL where a lane is not used */
+    uint32_t components[REEL_LANES];
+} reel_pack_lanes;
+
+/* Where each lane's keys are. Lanes that do not move repeat one that does, so that the kernel can
+ * treat all alike; it then takes the still ones from `rows`. */
+typedef struct reel_pack_sources {
+    const reel_ticks *times[REEL_LANES];
+    const float *values[REEL_LANES];
+    uint32_t widths[REEL_LANES];
+} reel_pack_sources;
+
+typedef struct reel_pack_slopes {
+    const float *out[REEL_LANES];
+    const float *in[REEL_LANES];
+} reel_pack_slopes;
+
+/* For each key, a block whose rows have only the lanes that move. A whole row can be read from any.
+ */
+typedef struct reel_pack_narrow {
+    uint32_t places[REEL_LANES]; /* each lane's, or its stand-in's, in a row */
+    uint32_t width;
+    float rows[];
+} reel_pack_narrow;
+
+/* The straight segment that each lane is on. In one that holds, nothing is gained by the rise. */
+typedef struct reel_pack_segments {
+    uint32_t starts[REEL_LANES]; /* the low halves of times */
+    float lengths[REEL_LANES];
+    float values[REEL_LANES];
+    float rises[REEL_LANES];
+} reel_pack_segments;
+
+typedef struct reel_pack {
+    reel_counted counted;
+    reel_time_index index;
+    const reel_pack_segments *segments;
+    const float *rows;
+    /* A table's keys are in one of these if they would leave `rows` too empty. */
+    const reel_pack_narrow *narrow;
+    const float *lone; /* the values of the one curve that moves, which need no copy */
+    const uint8_t *keys;
+    const reel_pack_sources *sources;
+    const reel_pack_slopes *slopes; /* NULL unless its lanes are Hermite splines */
+    uint8_t method;                 /* a reel_pack_method */
+    uint8_t kind;                   /* a reel_block_kind */
+    uint8_t moving;                 /* a bit a lane: those that follow their keys, */
+    uint8_t stepping;               /* those of them that step, */
+    uint8_t still;                  /* those that keep one value, */
+    uint8_t loose;                  /* and those that it leaves to reel_curve_sample() */
+    bool needs_normalising;
+    bool brief; /* the ticks from a lane's key to any time that matters fit in 32 bits */
+    reel_pack_lanes lanes;
+} reel_pack;
+
+#define REEL_FOR_EACH_LANE_IN(lane, mask)                  \
+    for (uint32_t lane = 0; (lane) < REEL_LANES; (lane)++) \
+        if ((mask) >> (lane)&1)
+
+/* NULL if memory ran out. */
+reel_pack *reel_pack_create(const reel_allocator *allocator, reel_block_kind kind,
+                            const reel_pack_lanes *lanes);
+void reel_pack_release(reel_pack *pack);
+
+/* Writes a curve's value at a time into a block. In a scalar block, that is `count` components
+ * from `first` on, in neighbouring lanes. */
+void reel_lane_sample(const reel_curve *curve, reel_block_kind kind, uint32_t first, uint32_t count,
+                      reel_ticks time, float *lane);
+
+#endif

@@ -1,0 +1,198 @@
+/* Blending anything, an input and an op at a time, by way of a workspace. */
+#include "systems/pose/kernels.h"
+#include "systems/pose/mix.h"
+
+/* Lanes whose `total` weight is under one make it up with the value `beneath`. */
+REEL_INLINE void mix_finish(size_t rows, mix *mixed, int_vector mask, vector total,
+                            const vector beneath[4])
+{
+    mix topped_up = *mixed;
+    mix_add(rows, &topped_up, beneath, 1.0F - total);
+    FOR_EACH (c, rows)
+        mixed->sum[c] = choose(total < 1.0F, topped_up.sum[c], mixed->sum[c]);
+    if (rows == REEL_BLOCK_ROTATION) {
+        normalise_where(mask, mixed->sum);
+    } else {
+        FOR_EACH (c, rows)
+            mixed->sum[c] /= maximum(total, splat(1));
+    }
+}
+
+/* One vector of a move's lanes, and the places that go with it. */
+typedef struct site {
+    int_vector mask;
+    const float *samples;
+    const float *base;
+    float *pose;
+    float *totals, *sums, *firsts; /* in the workspace; a block's totals are one row */
+} site;
+
+REEL_INLINE void accumulate(size_t rows, const site *at, const reel_blend_input *input)
+{
+    vector value[4];
+    load_rows(at->samples, rows, value);
+    if (input->blend == REEL_BLEND_RELATIVE) {
+        vector base[4];
+        vector offset[4];
+        load_rows(at->base, rows, base);
+        load_rows(at->samples, rows, offset);
+        if (rows == REEL_BLOCK_ROTATION) {
+            reel_quat_multiply(base, offset, value);
+            normalise_where(at->mask, value);
+        } else {
+            FOR_EACH (c, rows)
+                value[c] = base[c] + offset[c];
+        }
+    }
+
+    const vector total = load(at->totals);
+    const int_vector begun = total > 0;
+    mix fresh;
+    mix mixed;
+    mix_begin(rows, &fresh, value, splat(input->weight));
+    FOR_EACH (c, rows) {
+        mixed.sum[c] = keep(begun, load(at->sums + c * REEL_LANES));
+        if (rows == REEL_BLOCK_ROTATION)
+            mixed.first[c] = choose(begun, load(at->firsts + c * REEL_LANES), value[c]);
+    }
+    mix_add(rows, &mixed, value, splat(input->weight));
+    FOR_EACH (c, rows)
+        mixed.sum[c] = choose(begun, mixed.sum[c], fresh.sum[c]);
+
+    store_rows_where(at->mask, at->sums, rows, mixed.sum);
+    if (rows == REEL_BLOCK_ROTATION)
+        store_rows(at->firsts, rows, mixed.first);
+    store(at->totals, total + keep(at->mask, splat(input->weight)));
+}
+
+/* Clearing the totals makes sure that a block which several inputs share is resolved once. */
+REEL_INLINE void resolve(size_t rows, const site *at)
+{
+    const vector total = load(at->totals);
+    const int_vector gathered = total > 0;
+    if (all_of(~gathered))
+        return;
+    mix mixed;
+    vector beneath[4];
+    FOR_EACH (c, rows) {
+        mixed.sum[c] = keep(gathered, load(at->sums + c * REEL_LANES));
+        mixed.first[c] = rows == REEL_BLOCK_ROTATION ? load(at->firsts + c * REEL_LANES) : splat(0);
+    }
+    load_rows(at->pose, rows, beneath);
+    mix_finish(rows, &mixed, gathered, total, beneath);
+    store_rows_where(gathered, at->pose, rows, mixed.sum);
+    store(at->totals, splat(0));
+}
+
+REEL_INLINE void apply(size_t rows, const site *at, const reel_blend_input *input)
+{
+    const vector share = splat(input->weight < 1 ? input->weight : 1);
+    vector value[4];
+    vector beneath[4];
+    vector result[4];
+    mix mixed;
+    load_rows(at->samples, rows, value);
+    load_rows(at->pose, rows, beneath);
+    mix_begin(rows, &mixed, value, share);
+
+    if (input->blend == REEL_BLEND_OVERRIDE) {
+        mix_finish(rows, &mixed, at->mask, share, beneath);
+        FOR_EACH (c, rows)
+            result[c] = mixed.sum[c];
+    } else if (rows == REEL_BLOCK_ROTATION) {
+        const vector identity[4] = {splat(0), splat(0), splat(0), splat(1)};
+        mix_finish(rows, &mixed, at->mask, share, identity);
+        reel_quat_multiply(beneath, mixed.sum, result);
+        normalise_where(at->mask, result);
+    } else {
+        FOR_EACH (c, rows)
+            result[c] = beneath[c] + value[c] * input->weight;
+    }
+    store_rows_where(at->mask, at->pose, rows, result);
+}
+
+/* Stepped values do not mix: the greatest weight so far, which `totals` holds, takes the lane. */
+REEL_INLINE void compete(const site *at, const reel_blend_input *input)
+{
+    const int_vector wins = at->mask & (load(at->totals) <= input->weight);
+    const vector weight[4] = {splat(input->weight)};
+    vector value[4];
+    load_rows(at->samples, REEL_BLOCK_STEPPED, value);
+    store_rows_where(wins, at->pose, REEL_BLOCK_STEPPED, value);
+    store_rows_where(wins, at->totals, 1, weight);
+}
+
+static bool mixes(const reel_blend_input *input)
+{
+    return input->blend == REEL_BLEND_ABSOLUTE || input->blend == REEL_BLEND_RELATIVE;
+}
+
+REEL_INLINE void op_at(size_t rows, const site *at, const reel_blend_input *input, reel_blend_op op)
+{
+    if (op == REEL_BLEND_OP_ACCUMULATE && mixes(input))
+        accumulate(rows, at, input);
+    else if (op == REEL_BLEND_OP_RESOLVE)
+        resolve(rows, at);
+    else if (op == REEL_BLEND_OP_APPLY)
+        apply(rows, at, input);
+}
+
+/* Copies a block of samples so that each lane is where the move wants it. */
+static const float *shift_lanes(const float *block, const reel_move *move, float *shifted)
+{
+    for (size_t row = 0; row < move->kind; row++) {
+        for (size_t lane = 0; lane < REEL_LANES; lane++) {
+            const size_t source = move->source_lanes >> 4 * lane & (REEL_LANES - 1);
+            memcpy(&shifted[row * REEL_LANES + lane], &block[row * REEL_LANES + source],
+                   sizeof(float));
+        }
+    }
+    return shifted;
+}
+
+REEL_INLINE void run_op(reel_blend_buffers buffers, reel_blend_input input, reel_blend_op op)
+{
+    for (const reel_move *move = input.moves; move < input.moves + input.move_count; move++) {
+        float shifted[4 * REEL_LANES];
+        const float *samples = input.samples + move->source;
+        if (op != REEL_BLEND_OP_RESOLVE && move->source_lanes != REEL_SAME_LANES)
+            samples = shift_lanes(samples, move, shifted);
+        for (size_t first = 0; first < REEL_LANES; first += VECTOR_LANES) {
+            const size_t offset = move->destination + first;
+            const site at = {.mask = mask_of_bits((unsigned)move->mask >> first),
+                             .samples = samples + first,
+                             .base = buffers.base + offset,
+                             .pose = buffers.pose + offset,
+                             .totals = buffers.workspace + offset,
+                             .sums = buffers.workspace + buffers.pose_floats + offset,
+                             .firsts =
+                                 buffers.workspace + 2 * (size_t)buffers.pose_floats + offset};
+            if (move->kind == REEL_BLOCK_ROTATION)
+                op_at(REEL_BLOCK_ROTATION, &at, &input, op);
+            else if (move->kind == REEL_BLOCK_VECTOR)
+                op_at(REEL_BLOCK_VECTOR, &at, &input, op);
+            else if (move->kind == REEL_BLOCK_SCALAR)
+                op_at(REEL_BLOCK_SCALAR, &at, &input, op);
+            else if (op == REEL_BLEND_OP_ACCUMULATE)
+                compete(&at, &input);
+        }
+    }
+}
+
+void REEL_KERNEL(blend_op)(const reel_blend_buffers *buffers, const reel_blend_input *input,
+                           reel_blend_op op)
+{
+    if (op == REEL_BLEND_OP_CLEAR) {
+        for (uint32_t m = 0; m < input->move_count; m++) {
+            FOR_EACH (part, ROW_PARTS)
+                store(buffers->workspace + input->moves[m].destination + part * VECTOR_LANES,
+                      splat(0));
+        }
+    } else if (op == REEL_BLEND_OP_ACCUMULATE) {
+        run_op(*buffers, *input, REEL_BLEND_OP_ACCUMULATE);
+    } else if (op == REEL_BLEND_OP_RESOLVE && mixes(input)) {
+        run_op(*buffers, *input, REEL_BLEND_OP_RESOLVE);
+    } else if (op == REEL_BLEND_OP_APPLY && !mixes(input)) {
+        run_op(*buffers, *input, REEL_BLEND_OP_APPLY);
+    }
+}

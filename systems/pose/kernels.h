@@ -1,0 +1,115 @@
+/* The kernels that blend a pose and take it to world space: one source, built for each instruction
+ * set, with the same bits from all.
+ * Poses, samples and workspaces are row-aligned; matrices are aligned to a cache line. */
+#ifndef REEL_POSE_KERNELS_H
+#define REEL_POSE_KERNELS_H
+
+#include "systems/pose/lanes.h"
+#include "systems/pose/variant.h"
+
+#include <reel/isa.h>
+#include <reel/sequence.h>
+
+/* One contributor to a pose. Its weight is above zero, and its rotations are normalised. */
+typedef struct reel_blend_input {
+    const float *samples;
+    const reel_move *moves;
+    uint32_t move_count;
+    float weight;
+    reel_blend blend;
+    bool opens_layer;
+    bool routed; /* the moves are not a group's own: lanes may shift, and a lane may repeat */
+} reel_blend_input;
+
+typedef struct reel_blend_buffers {
+    float *pose;
+    const float *base;
+    float *workspace; /* REEL_WORKSPACE_POSES times the pose's size; its contents don't matter */
+    uint32_t pose_floats;
+} reel_blend_buffers;
+
+enum {
+    REEL_WORKSPACE_POSES = 3
+};
+
+/* A layer is blended by taking all of its inputs, in order, through each op in turn. */
+typedef enum reel_blend_op {
+    REEL_BLEND_OP_CLEAR,
+    REEL_BLEND_OP_ACCUMULATE,
+    REEL_BLEND_OP_RESOLVE,
+    REEL_BLEND_OP_APPLY,
+    REEL_BLEND_OP_COUNT
+} reel_blend_op;
+
+/* A node hierarchy, prepared for the matrix kernel. */
+typedef struct reel_skeleton {
+    uint32_t node_count;
+    uint32_t step_count; /* the work comes in steps of up to eight nodes, to be taken in order */
+    const struct reel_skeleton_data *data;
+} reel_skeleton;
+
+/* `parents` has a node index, or UINT32_MAX, for each node, in any order but without cycles.
+ * `fixed_locals`, if not NULL, has for each node NULL or a matrix that stands for its pose. */
+bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleton,
+                         uint32_t node_count, const uint32_t *parents,
+                         const float *const *fixed_locals);
+void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skeleton);
+
+/* The matrix kernel keeps the local matrices of this many runs at hand. */
+enum {
+    REEL_KEPT_RUNS = 32
+};
+
+static inline bool reel_skeleton_is_small(const reel_skeleton *skeleton)
+{
+    return skeleton->step_count <= REEL_KEPT_RUNS;
+}
+
+/* What the matrix kernel works on for one rig. */
+typedef struct reel_world_buffers {
+    const float *pose;
+    const float *root; /* NULL, or the parent of the nodes that have none */
+    float *matrices;   /* column-major, by node index */
+    /* A crowd's results are seldom in the cache, so with each node the kernel fetches a little of
+     * these: the matrices and then the pose of a like rig that comes soon. It may be this one. */
+    const float *upcoming;
+} reel_world_buffers;
+
+/* Writes the whole pose: the base, with the inputs' layers over it. */
+typedef void reel_blend_kernel(const reel_blend_buffers *buffers, const reel_blend_input *inputs,
+                               size_t count);
+
+/* The same bits piece by piece, for a pose that the caller has set to the base. */
+typedef void reel_blend_op_kernel(const reel_blend_buffers *buffers, const reel_blend_input *input,
+                                  reel_blend_op op);
+
+/* Writes the world matrices of steps `first` up to `last`. */
+typedef void reel_world_kernel(const reel_skeleton *skeleton, const reel_world_buffers *rig,
+                               uint32_t first, uint32_t last);
+
+/* The same for all the steps of two rigs with one small skeleton, and faster. */
+typedef void reel_world_pair_kernel(const reel_skeleton *skeleton,
+                                    const reel_world_buffers pair[2]);
+
+/* product = left * right, for matrices of any alignment. */
+typedef void reel_multiply_kernel(const float *left, const float *right, float *product);
+
+REEL_DECLARE_KERNEL(reel_blend_kernel, blend);
+REEL_DECLARE_KERNEL(reel_blend_op_kernel, blend_op);
+REEL_DECLARE_KERNEL(reel_world_kernel, world);
+REEL_DECLARE_KERNEL(reel_world_pair_kernel, world_pair);
+REEL_DECLARE_KERNEL(reel_multiply_kernel, multiply);
+
+typedef struct reel_pose_kernels {
+    reel_isa isa; /* never REEL_ISA_BEST */
+    reel_blend_kernel *blend;
+    reel_blend_op_kernel *blend_op;
+    reel_world_kernel *world;
+    reel_world_pair_kernel *world_pair;
+    reel_multiply_kernel *multiply;
+} reel_pose_kernels;
+
+/* NULL if this processor or this build lacks the instruction set. */
+const reel_pose_kernels *reel_pose_kernels_for(reel_isa isa);
+
+#endif

@@ -1,0 +1,107 @@
+#include "systems/pose/skeleton.h"
+
+#include "lib/support/memory.h"
+
+enum {
+    NEIGHBOURHOOD = REEL_KEPT_RUNS * REEL_LANES / 2
+};
+
+/* Lists the nodes in their own order, but each after its ancestors, and finds their depths, which
+ * start zeroed. No node is climbed past more than twice, so a long chain costs only its length. */
+static void list_parents_first(uint32_t count, const uint32_t *parents, uint32_t *depths,
+                               uint32_t *order)
+{
+    uint32_t listed = 0;
+    for (uint32_t node = 0; node < count; node++) {
+        uint32_t unlisted = 0;
+        uint32_t known = node;
+        for (; known != REEL_NO_NODE && depths[known] == 0; known = parents[known])
+            unlisted++;
+        uint32_t depth = unlisted + (known == REEL_NO_NODE ? 0 : depths[known]);
+        listed += unlisted;
+        uint32_t *place = order + listed;
+        for (uint32_t at = node; at != known; at = parents[at]) {
+            depths[at] = depth--;
+            *--place = at;
+        }
+    }
+}
+
+/* Down a chain, each product waits for the last. Sorting by depth interleaves the chains. */
+static void sort_neighbourhoods(uint32_t count, const uint32_t *depths, uint32_t *order)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t node = order[i];
+        uint32_t at = i;
+        for (; at % NEIGHBOURHOOD > 0 && depths[order[at - 1]] > depths[node]; at--)
+            order[at] = order[at - 1];
+        order[at] = node;
+    }
+}
+
+static void make_nodes(reel_skeleton_data *data, uint32_t count, const uint32_t *order,
+                       const uint32_t *parents, const float *const *fixed_locals)
+{
+    float *copies = (float *)(data->nodes + count);
+    uint32_t copied = 0;
+    uint32_t kept_runs[REEL_KEPT_RUNS];
+    for (uint32_t slot = 0; slot < REEL_KEPT_RUNS; slot++)
+        kept_runs[slot] = slot;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t node = order[i];
+        const uint32_t run = node / REEL_LANES;
+        const uint32_t slot = run % REEL_KEPT_RUNS;
+        const bool root = parents[node] == REEL_NO_NODE;
+        const bool fixed = fixed_locals && fixed_locals[node];
+        const uint32_t place = node % 4 * 2 + node / 4 % 2; /* where transposing leaves it */
+        data->nodes[i] =
+            (reel_skeleton_node){.matrix = node * REEL_MATRIX_FLOATS,
+                                 .parent = root ? REEL_NO_NODE : parents[node] * REEL_MATRIX_FLOATS,
+                                 .fixed = fixed ? copied : REEL_NO_NODE,
+                                 .local = (uint16_t)(slot * REEL_KEPT_RUN_FLOATS + place * 4),
+                                 .special = root || fixed || kept_runs[slot] != run};
+        if (fixed) {
+            memcpy(copies + copied, fixed_locals[node], REEL_MATRIX_FLOATS * sizeof(float));
+            copied += REEL_MATRIX_FLOATS;
+        } else {
+            kept_runs[slot] = run;
+        }
+    }
+    data->fixed_locals = copies;
+}
+
+bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleton,
+                         uint32_t node_count, const uint32_t *parents,
+                         const float *const *fixed_locals)
+{
+    *skeleton = (reel_skeleton){0};
+    if (node_count == 0)
+        return true;
+    if (node_count > UINT32_MAX / REEL_MATRIX_FLOATS)
+        return false;
+
+    size_t size = sizeof(reel_skeleton_data) + node_count * sizeof(reel_skeleton_node);
+    for (uint32_t node = 0; fixed_locals && node < node_count; node++)
+        size += fixed_locals[node] ? REEL_MATRIX_FLOATS * sizeof(float) : 0;
+    uint32_t *depths = reel_allocate_zeroed(allocator, node_count, 2 * sizeof *depths);
+    reel_skeleton_data *data = depths ? reel_allocate(allocator, size, REEL_CACHE_LINE) : NULL;
+    if (data) {
+        data->size = size;
+        uint32_t *order = depths + node_count;
+        list_parents_first(node_count, parents, depths, order);
+        sort_neighbourhoods(node_count, depths, order);
+        make_nodes(data, node_count, order, parents, fixed_locals);
+        *skeleton = (reel_skeleton){.node_count = node_count,
+                                    .step_count = (node_count - 1) / REEL_LANES + 1,
+                                    .data = data};
+    }
+    reel_release(allocator, depths, node_count * (2 * sizeof *depths));
+    return data != NULL;
+}
+
+void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skeleton)
+{
+    if (skeleton->data)
+        reel_release(allocator, (void *)skeleton->data, skeleton->data->size);
+    *skeleton = (reel_skeleton){0};
+}
