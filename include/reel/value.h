@@ -104,6 +104,18 @@ static inline const float *reel_value_components(const reel_value *value)
     return value->count > REEL_VALUE_FLOATS ? value->as.array : value->as.floats;
 }
 
+/** The order of three turns about the fixed axes. `REEL_EULER_XYZ` turns about X first, then Y,
+ * then Z. In every order the angles are given as x, y, z, in degrees. */
+typedef enum reel_euler_order {
+    REEL_EULER_NONE, /**< Not Euler angles. */
+    REEL_EULER_XYZ,
+    REEL_EULER_XZY,
+    REEL_EULER_YXZ,
+    REEL_EULER_YZX,
+    REEL_EULER_ZXY,
+    REEL_EULER_ZYX
+} reel_euler_order;
+
 /** How a curve goes from a key to the next. Stepped types always step. */
 typedef enum reel_interp {
     REEL_INTERP_STEP,   /**< Holds the key. */

@@ -132,8 +132,8 @@ bool reel_hierarchy_build_skeleton(const reel_document *document, const reel_hie
             REEL_DESC(target, reel_shelf(document, REEL_OBJECT_TARGET)->items[i])->matrix;
         any_matrix |= matrices[node] != NULL;
     }
-    built =
-        built && reel_skeleton_build(heap, skeleton, count, parents, any_matrix ? matrices : NULL);
+    built = built &&
+            reel_skeleton_build(heap, skeleton, count, parents, any_matrix ? matrices : NULL, NULL);
     reel_release(heap, parents, count * sizeof *parents);
     reel_release(heap, matrices, count * sizeof *matrices);
     return built;

@@ -3,10 +3,11 @@
 
 #include "systems/pose/rotation.h"
 
-/* A group's blocks, by destination. Each has at least one lane. */
+/* A group's blocks: first the moves', by destination, and then those of Euler angles. */
 typedef struct block_list {
-    reel_move moves[REEL_GROUP_LANES];
-    uint32_t count;
+    reel_move moves[2 * REEL_GROUP_LANES];
+    uint16_t angles[REEL_GROUP_LANES]; /* by move: the block that has its angles, or zero */
+    uint32_t move_count, count;
     uint32_t floats;
 } block_list;
 
@@ -55,18 +56,52 @@ static void list_blocks(block_list *blocks, const reel_group_channel *channels, 
         for (uint32_t lane = 0; lane < lane_count(&channels[c]); lane++)
             add_lane(blocks, channels[c].kind, channels[c].destination + lane);
     }
+    blocks->move_count = blocks->count;
+    memset(blocks->angles, 0, blocks->count * sizeof *blocks->angles);
+    for (uint32_t c = 0; c < count; c++) {
+        if (channels[c].euler == REEL_EULER_NONE)
+            continue;
+        const uint32_t move = find_move(blocks->moves, blocks->move_count, channels[c].destination);
+        if (blocks->angles[move] == 0) {
+            blocks->angles[move] = (uint16_t)blocks->count;
+            blocks->moves[blocks->count++] = (reel_move){.kind = REEL_BLOCK_VECTOR};
+        }
+    }
     for (uint32_t b = 0; b < blocks->count; b++) {
         blocks->moves[b].source = blocks->floats;
         blocks->floats += blocks->moves[b].kind * (uint32_t)REEL_LANES;
     }
 }
 
-static void assign_lanes(const reel_group *group, reel_pack_lanes *lanes, uint32_t *sources)
+/* The first block that a channel's curve is sampled into. */
+static uint32_t sampled_block(const block_list *blocks, const reel_group_channel *channel)
+{
+    const uint32_t move = find_move(blocks->moves, blocks->move_count, channel->destination);
+    return channel->euler != REEL_EULER_NONE ? blocks->angles[move] : move;
+}
+
+static void place_channels(const reel_group *group, const block_list *blocks, uint32_t *sources,
+                           reel_euler_block *eulers)
 {
     for (uint32_t c = 0; c < group->channel_count; c++) {
         const reel_group_channel *channel = &group->channels[c];
-        const uint32_t first = find_move(group->moves, group->move_count, channel->destination);
-        sources[c] = group->moves[first].source + channel->destination % REEL_LANES;
+        const uint32_t move = find_move(group->moves, group->move_count, channel->destination);
+        const uint32_t lane = channel->destination % REEL_LANES;
+        sources[c] = group->moves[move].source + lane;
+        if (channel->euler == REEL_EULER_NONE)
+            continue;
+        reel_euler_block *euler = &eulers[blocks->angles[move] - blocks->move_count];
+        euler->angles = blocks->moves[blocks->angles[move]].source;
+        euler->rotations = group->moves[move].source;
+        reel_euler_lanes_add(&euler->lanes, lane, channel->euler);
+    }
+}
+
+static void assign_lanes(const reel_group *group, const block_list *blocks, reel_pack_lanes *lanes)
+{
+    for (uint32_t c = 0; c < group->channel_count; c++) {
+        const reel_group_channel *channel = &group->channels[c];
+        const uint32_t first = sampled_block(blocks, channel);
         for (uint32_t i = 0; i < lane_count(channel); i++) {
             const uint32_t lane = channel->destination % REEL_LANES + i;
             reel_pack_lanes *block = &lanes[first + lane / REEL_LANES];
@@ -79,7 +114,7 @@ static void assign_lanes(const reel_group *group, reel_pack_lanes *lanes, uint32
 static reel_pack *reuse_pack(const reel_group *previous, reel_block_kind kind,
                              const reel_pack_lanes *lanes)
 {
-    for (uint32_t s = 0; previous && s < previous->move_count; s++) {
+    for (uint32_t s = 0; previous && s < reel_group_data_of(previous)->step_count; s++) {
         reel_pack *pack = reel_group_data_of(previous)->steps[s].pack;
         if (pack->kind == kind && memcmp(&pack->lanes, lanes, sizeof *lanes) == 0) {
             reel_counted_retain(&pack->counted);
@@ -89,18 +124,18 @@ static reel_pack *reuse_pack(const reel_group *previous, reel_block_kind kind,
     return NULL;
 }
 
-/* Gives each move its step, in the same order. On failure, some steps have no pack. */
-static bool pack_blocks(reel_group_data *data, const reel_group *previous, uint32_t *sources)
+/* Gives each block its step, in the same order. On failure, some steps have no pack. */
+static bool pack_blocks(reel_group_data *data, const reel_group *previous, const block_list *blocks)
 {
     const reel_allocator *allocator = &data->counted.allocator;
-    const uint32_t count = data->group.move_count;
+    const uint32_t count = blocks->count;
     reel_pack_lanes *lanes = reel_allocate_zeroed(allocator, count + 1, sizeof *lanes);
     if (!lanes)
         return false;
-    assign_lanes(&data->group, lanes, sources);
+    assign_lanes(&data->group, blocks, lanes);
     uint32_t packed = 0;
     for (; packed < count; packed++) {
-        const reel_move *move = &data->group.moves[packed];
+        const reel_move *move = &blocks->moves[packed];
         reel_pack *pack = reuse_pack(previous, move->kind, &lanes[packed]);
         if (!pack)
             pack = reel_pack_create(allocator, move->kind, &lanes[packed]);
@@ -113,11 +148,10 @@ static bool pack_blocks(reel_group_data *data, const reel_group *previous, uint3
     return packed == count;
 }
 
-/* Only while the steps are still in the order of the moves. */
-static bool is_left_loose(const reel_group_data *data, const reel_group_channel *channel)
+/* Only while the steps are still in the order of the blocks. */
+static bool is_left_loose(const reel_group_data *data, const reel_group_channel *channel,
+                          uint32_t first)
 {
-    const reel_group *group = &data->group;
-    const uint32_t first = find_move(group->moves, group->move_count, channel->destination);
     for (uint32_t i = 0; i < lane_count(channel); i++) {
         const uint32_t lane = channel->destination % REEL_LANES + i;
         if (data->steps[first + lane / REEL_LANES].pack->loose >> lane % REEL_LANES & 1)
@@ -132,17 +166,20 @@ static bool extrapolates(const reel_curve *curve)
 }
 
 /* False if memory ran out. */
-static bool list_loose_channels(reel_group_data *data)
+static bool list_loose_channels(reel_group_data *data, const block_list *blocks)
 {
     reel_loose_channel found[REEL_GROUP_LANES];
     uint32_t count = 0;
     for (uint32_t c = 0; c < data->group.channel_count; c++) {
-        const reel_curve *curve = data->group.channels[c].curve;
-        if (is_left_loose(data, &data->group.channels[c]))
-            found[count++] = (reel_loose_channel){INT64_MAX, INT64_MIN, c};
+        const reel_group_channel *channel = &data->group.channels[c];
+        const reel_curve *curve = channel->curve;
+        const uint32_t block = sampled_block(blocks, channel);
+        const uint32_t offset = blocks->moves[block].source + channel->destination % REEL_LANES;
+        if (is_left_loose(data, channel, block))
+            found[count++] = (reel_loose_channel){INT64_MAX, INT64_MIN, c, offset};
         else if (extrapolates(curve) && curve->style != REEL_CURVE_STILL)
-            found[count++] =
-                (reel_loose_channel){curve->times[0], curve->times[curve->key_count - 1], c};
+            found[count++] = (reel_loose_channel){curve->times[0],
+                                                  curve->times[curve->key_count - 1], c, offset};
     }
     if (count == 0)
         return true;
@@ -194,7 +231,9 @@ static void fill_first_keys(const reel_group_data *data, float *first_keys)
             const bool rotation = channel->kind == REEL_BLOCK_ROTATION;
             float value[4];
             memcpy(value, channel->curve->values, sizeof value);
-            if (rotation)
+            if (channel->euler != REEL_EULER_NONE)
+                reel_euler_to_rotation(channel->curve->values, channel->euler, value);
+            else if (rotation)
                 reel_rotation_normalise(value);
             for (size_t row = 0; row < channel->kind; row++)
                 lane[row * REEL_LANES] = rotation && row < 3 ? -value[row] : value[row];
@@ -209,10 +248,12 @@ static uint32_t guess_cost(const reel_group_data *data)
         [REEL_PACK_SHARED] = 6, [REEL_PACK_MERGED] = 10, [REEL_PACK_SEARCHED] = 40};
     enum {
         NANOSECONDS_A_CALL = 8,
+        NANOSECONDS_AN_EULER_BLOCK = 25,
         NANOSECONDS_A_LOOSE_CHANNEL = 40
     };
-    uint32_t cost = NANOSECONDS_A_CALL + data->loose_count * NANOSECONDS_A_LOOSE_CHANNEL;
-    for (uint32_t s = 0; s < data->group.move_count; s++)
+    uint32_t cost = NANOSECONDS_A_CALL + data->loose_count * NANOSECONDS_A_LOOSE_CHANNEL +
+                    data->euler_count * NANOSECONDS_AN_EULER_BLOCK;
+    for (uint32_t s = 0; s < data->step_count; s++)
         cost += nanoseconds_a_row[data->steps[s].method] * data->steps[s].kind;
     return cost;
 }
@@ -225,7 +266,9 @@ const reel_group *reel_group_update(const reel_allocator *allocator, const reel_
     list_blocks(&blocks, channels, count);
 
     size_t size = sizeof(reel_group_data) + blocks.count * sizeof(reel_group_step);
-    const size_t at_moves = reel_make_room(&size, blocks.count * sizeof(reel_move), 8);
+    const uint32_t euler_count = blocks.count - blocks.move_count;
+    const size_t at_eulers = reel_make_room(&size, euler_count * sizeof(reel_euler_block), 4);
+    const size_t at_moves = reel_make_room(&size, blocks.move_count * sizeof(reel_move), 8);
     const size_t at_channels = reel_make_room(&size, count * sizeof *channels, 8);
     const size_t at_sources = reel_make_room(&size, count * sizeof(uint32_t), 4);
     const size_t at_first_keys =
@@ -236,17 +279,21 @@ const reel_group *reel_group_update(const reel_allocator *allocator, const reel_
     char *bytes = (char *)data;
     memset(bytes + sizeof data->counted, 0, at_moves - sizeof data->counted);
     data->sources = (uint32_t *)(bytes + at_sources);
+    data->eulers = (reel_euler_block *)(bytes + at_eulers);
+    data->euler_count = euler_count;
+    data->step_count = blocks.count;
     data->group = (reel_group){
         .channel_count = count,
-        .move_count = blocks.count,
+        .move_count = blocks.move_count,
         .sample_floats = blocks.floats,
         .channels = count ? memcpy(bytes + at_channels, channels, count * sizeof *channels) : NULL,
-        .moves = memcpy(bytes + at_moves, blocks.moves, blocks.count * sizeof(reel_move))};
+        .moves = memcpy(bytes + at_moves, blocks.moves, blocks.move_count * sizeof(reel_move))};
     for (uint32_t c = 0; c < count; c++)
         reel_curve_retain(channels[c].curve);
 
-    if (!pack_blocks(data, previous, (uint32_t *)(bytes + at_sources)) ||
-        !list_loose_channels(data)) {
+    place_channels(&data->group, &blocks, (uint32_t *)(bytes + at_sources),
+                   (reel_euler_block *)(bytes + at_eulers));
+    if (!pack_blocks(data, previous, &blocks) || !list_loose_channels(data, &blocks)) {
         reel_group_release(&data->group);
         return NULL;
     }
@@ -255,7 +302,7 @@ const reel_group *reel_group_update(const reel_allocator *allocator, const reel_
         fill_first_keys(data, (float *)(bytes + at_first_keys));
         data->first_keys = (const float *)(bytes + at_first_keys);
     }
-    data->needs_finishing = from_first_key || data->loose_count > 0;
+    data->needs_finishing = from_first_key || data->loose_count > 0 || euler_count > 0;
     data->group.cost = guess_cost(data);
     return &data->group;
 }
@@ -278,7 +325,7 @@ void reel_group_release(const reel_group *group)
     if (!group || !reel_counted_drop(&reel_group_data_of(group)->counted))
         return;
     reel_group_data *data = reel_group_data_of(group);
-    for (uint32_t s = 0; s < group->move_count; s++)
+    for (uint32_t s = 0; s < data->step_count; s++)
         reel_pack_release(data->steps[s].pack);
     for (uint32_t c = 0; c < group->channel_count; c++)
         reel_curve_release(group->channels[c].curve);

@@ -18,12 +18,16 @@ typedef struct reel_group_channel {
     reel_block_kind kind;
     uint32_t first_component, component_count; /* the stretch; all of it, unless kind is SCALAR */
     uint32_t destination;                      /* the pose offset of `first_component` */
+
+    /* In a ROTATION channel, any order says that the curve is of three floats: Euler angles, which
+     * are interpolated as they are and then become the lane's quaternion. */
+    reel_euler_order euler;
 } reel_group_channel;
 
 typedef struct reel_group {
     uint32_t channel_count;
     uint32_t move_count;
-    uint32_t sample_floats; /* what sampling writes: whole rows */
+    uint32_t sample_floats; /* what sampling writes: whole rows, some of them scratch */
     uint32_t cost;          /* a guess at the nanoseconds that sampling and blending take */
     const reel_group_channel *channels; /* in order */
     const reel_move *moves; /* onto its own document's pose: lanes stay put, and none repeats */

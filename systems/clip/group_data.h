@@ -4,6 +4,7 @@
 
 #include "systems/clip/group.h"
 #include "systems/clip/pack.h"
+#include "systems/pose/euler.h"
 
 enum {
     REEL_MOST_BATCH_STEPS = 16
@@ -25,18 +26,32 @@ typedef struct reel_group_step {
 typedef struct reel_loose_channel {
     reel_ticks from, to;
     uint32_t channel;
+    uint32_t offset; /* in the samples */
 } reel_loose_channel;
+
+/* Euler angles are sampled as vectors, into a block that no move reads, and then converted. */
+typedef struct reel_euler_block {
+    uint32_t angles, rotations; /* offsets in the samples */
+    reel_euler_lanes lanes;
+} reel_euler_block;
 
 typedef struct reel_group_data {
     reel_counted counted;
     const uint32_t *sources; /* by channel: its offset in the samples */
     const reel_loose_channel *loose;
     const float *first_keys; /* samples to take off, or NULL */
-    uint32_t loose_count;
-    bool needs_finishing; /* it has loose channels or first keys, so the steps are not all */
+    const reel_euler_block *eulers;
+    uint32_t step_count, loose_count, euler_count;
+    bool needs_finishing; /* it has loose channels, Euler angles or first keys */
     reel_group group;
-    reel_group_step steps[]; /* one for each of the group's moves */
+    reel_group_step steps[]; /* one for each move and each block of angles */
 } reel_group_data;
+
+/* The kind of block that a channel's curve is sampled into. */
+static inline reel_block_kind reel_sampled_kind(const reel_group_channel *channel)
+{
+    return channel->euler != REEL_EULER_NONE ? REEL_BLOCK_VECTOR : channel->kind;
+}
 
 static inline reel_group_data *reel_group_data_of(const reel_group *group)
 {

@@ -91,9 +91,24 @@ static void sample_loose(const reel_group_data *data, reel_ticks time, float *sa
         const reel_loose_channel *loose = &data->loose[i];
         const reel_group_channel *channel = &data->group.channels[loose->channel];
         if (time < loose->from || time > loose->to)
-            reel_lane_sample(channel->curve, channel->kind, channel->first_component,
-                             channel->component_count, time,
-                             samples + data->sources[loose->channel]);
+            reel_lane_sample(channel->curve, reel_sampled_kind(channel), channel->first_component,
+                             channel->component_count, time, samples + loose->offset);
+    }
+}
+
+static void convert_angles(const reel_group_data *data, float *samples)
+{
+    for (uint32_t e = 0; e < data->euler_count; e++) {
+        const reel_euler_block *block = &data->eulers[e];
+        FOR_EACH (part, ROW_PARTS) {
+            float *rotations = samples + block->rotations + part * VECTOR_LANES;
+            vector degrees[4];
+            vector rotation[4];
+            load_rows(samples + block->angles + part * VECTOR_LANES, 3, degrees);
+            load_rows(rotations, 4, rotation);
+            take_euler_lanes(&block->lanes, part * VECTOR_LANES, degrees, rotation);
+            store_rows(rotations, 4, rotation);
+        }
     }
 }
 
@@ -125,11 +140,12 @@ static void take_off_first_keys(const reel_group_data *data, float *samples)
 static __attribute__((noinline)) void sample_batches(const reel_group_data *data, reel_ticks time,
                                                      float *samples)
 {
-    const reel_group_step *end = data->steps + data->group.move_count;
+    const reel_group_step *end = data->steps + data->step_count;
     for (const reel_group_step *step = data->steps; step < end; step += step->batch_length)
         sample_batch(step, step + step->batch_length, time, samples);
     if (data->needs_finishing) {
         sample_loose(data, time, samples);
+        convert_angles(data, samples);
         if (data->first_keys)
             take_off_first_keys(data, samples);
     }
@@ -139,7 +155,7 @@ void REEL_KERNEL(sample)(const reel_group *group, reel_ticks time, float *sample
 {
     const reel_group_data *data = reel_group_data_of(group);
     /* A widget is one row, and loops and calls would cost more than its sampling. */
-    if (group->move_count == 1 && data->steps->method == REEL_PACK_SEGMENTS &&
+    if (data->step_count == 1 && data->steps->method == REEL_PACK_SEGMENTS &&
         !data->needs_finishing)
         sample_segments(data->steps->pack, time, samples);
     else

@@ -3,6 +3,7 @@
 #ifndef REEL_POSE_BLOCK_H
 #define REEL_POSE_BLOCK_H
 
+#include "systems/pose/euler.h"
 #include "systems/pose/rotation.h"
 #include "systems/pose/vector.h"
 
@@ -74,6 +75,20 @@ REEL_INLINE void normalise_where(int_vector mask, vector rotation[4])
 REEL_INLINE void normalise(vector rotation[4])
 {
     normalise_where(~(int_vector){0}, rotation);
+}
+
+/* Replaces the rotations of those lanes, from `first` on, that hold angles. */
+REEL_INLINE void take_euler_lanes(const reel_euler_lanes *lanes, size_t first,
+                                  const vector degrees[3], vector rotation[4])
+{
+    const int_vector mask = mask_of_bits(lanes->mask >> first);
+    vector signs[4];
+    vector turned[4];
+    load_rows(lanes->signs + first, 4, signs);
+    reel_euler_product(degrees, signs, turned);
+    normalise_where(mask, turned);
+    FOR_EACH (c, 4)
+        rotation[c] = choose(mask, turned[c], rotation[c]);
 }
 
 #endif

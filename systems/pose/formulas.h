@@ -56,6 +56,46 @@ REEL_INLINE reel_real reel_chord_progress(reel_real progress, reel_real cosine)
     return progress + (skew * gap) * above / (1.0F + gap * below);
 }
 
+/* To the nearest whole number, below 2^22: the sum has no room for a fraction. */
+REEL_INLINE reel_real reel_round(reel_real value)
+{
+    return (value + 0x1.8p23F) - 0x1.8p23F;
+}
+
+/* The sine and cosine of half an angle: least-squares fits to within 4e-9, and exact at multiples
+ * of 180 degrees. */
+REEL_INLINE void reel_half_angle(reel_real degrees, reel_real *sine, reel_real *cosine)
+{
+    const reel_real turns = reel_round(degrees * (1.0F / 360));
+    const reel_real odd = turns - 2.0F * reel_round(turns * 0.5F);
+    const reel_real sign = 1.0F - 2.0F * (odd * odd);
+    const reel_real x = (degrees - turns * 360.0F) / 180.0F;
+    const reel_real u = x * x;
+    const reel_real rest = (1.0F - x) * (1.0F + x);
+    const reel_real s =
+        0.570796287F + u * (-0.0751670185F + u * (0.00452123288F - u * 0.000150646933F));
+    const reel_real c =
+        -0.233700538F + u * (0.0199687995F + u * (-0.000893910768F + u * 2.38246625e-05F));
+    *sine = sign * (x + x * (rest * s));
+    *cosine = sign * (rest + rest * (u * c));
+}
+
+/* Euler angles as a quaternion. The caller normalises it, which also catches angles too large to
+ * have a meaning. */
+REEL_INLINE void reel_euler_product(const reel_real degrees[3], const reel_real signs[4],
+                                    reel_real rotation[4])
+{
+    reel_real s[3];
+    reel_real c[3];
+    reel_half_angle(degrees[0], &s[0], &c[0]);
+    reel_half_angle(degrees[1], &s[1], &c[1]);
+    reel_half_angle(degrees[2], &s[2], &c[2]);
+    rotation[0] = s[0] * (c[1] * c[2]) + signs[0] * (c[0] * (s[1] * s[2]));
+    rotation[1] = c[0] * (s[1] * c[2]) + signs[1] * (s[0] * (c[1] * s[2]));
+    rotation[2] = c[0] * (c[1] * s[2]) + signs[2] * (s[0] * (s[1] * c[2]));
+    rotation[3] = c[0] * (c[1] * c[2]) + signs[3] * (s[0] * (s[1] * s[2]));
+}
+
 /* What a Hermite segment takes of its rise and of its two slopes. */
 typedef struct reel_hermite {
     reel_real rise, out, in;

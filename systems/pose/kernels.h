@@ -4,7 +4,7 @@
 #ifndef REEL_POSE_KERNELS_H
 #define REEL_POSE_KERNELS_H
 
-#include "systems/pose/lanes.h"
+#include "systems/pose/skeleton.h"
 #include "systems/pose/variant.h"
 
 #include <reel/isa.h>
@@ -40,30 +40,6 @@ typedef enum reel_blend_op {
     REEL_BLEND_OP_APPLY,
     REEL_BLEND_OP_COUNT
 } reel_blend_op;
-
-/* A node hierarchy, prepared for the matrix kernel. */
-typedef struct reel_skeleton {
-    uint32_t node_count;
-    uint32_t step_count; /* the work comes in steps of up to eight nodes, to be taken in order */
-    const struct reel_skeleton_data *data;
-} reel_skeleton;
-
-/* `parents` has a node index, or UINT32_MAX, for each node, in any order but without cycles.
- * `fixed_locals`, if not NULL, has for each node NULL or a matrix that stands for its pose. */
-bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleton,
-                         uint32_t node_count, const uint32_t *parents,
-                         const float *const *fixed_locals);
-void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skeleton);
-
-/* The matrix kernel keeps the local matrices of this many runs at hand. */
-enum {
-    REEL_KEPT_RUNS = 32
-};
-
-static inline bool reel_skeleton_is_small(const reel_skeleton *skeleton)
-{
-    return skeleton->step_count <= REEL_KEPT_RUNS;
-}
 
 /* What the matrix kernel works on for one rig. */
 typedef struct reel_world_buffers {

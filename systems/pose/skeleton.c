@@ -1,4 +1,4 @@
-#include "systems/pose/skeleton.h"
+#include "systems/pose/skeleton_data.h"
 
 #include "lib/support/memory.h"
 
@@ -70,9 +70,24 @@ static void make_nodes(reel_skeleton_data *data, uint32_t count, const uint32_t 
     data->fixed_locals = copies;
 }
 
+static const reel_euler_run *make_euler_runs(reel_euler_run *runs, uint32_t node_count,
+                                             const reel_euler_node *eulers)
+{
+    for (uint32_t node = 0; node < node_count; node++) {
+        reel_euler_run *run = &runs[node / REEL_LANES];
+        if (node % REEL_LANES == 0)
+            *run = (reel_euler_run){0};
+        if (eulers[node].order == REEL_EULER_NONE)
+            continue;
+        run->nodes[node % REEL_LANES] = eulers[node];
+        reel_euler_lanes_add(&run->lanes, node % REEL_LANES, eulers[node].order);
+    }
+    return runs;
+}
+
 bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleton,
                          uint32_t node_count, const uint32_t *parents,
-                         const float *const *fixed_locals)
+                         const float *const *fixed_locals, const reel_euler_node *eulers)
 {
     *skeleton = (reel_skeleton){0};
     if (node_count == 0)
@@ -83,17 +98,22 @@ bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleto
     size_t size = sizeof(reel_skeleton_data) + node_count * sizeof(reel_skeleton_node);
     for (uint32_t node = 0; fixed_locals && node < node_count; node++)
         size += fixed_locals[node] ? REEL_MATRIX_FLOATS * sizeof(float) : 0;
+    const uint32_t run_count = (node_count - 1) / REEL_LANES + 1;
+    const size_t euler_runs = size;
+    size += eulers ? run_count * sizeof(reel_euler_run) : 0;
     uint32_t *depths = reel_allocate_zeroed(allocator, node_count, 2 * sizeof *depths);
     reel_skeleton_data *data = depths ? reel_allocate(allocator, size, REEL_CACHE_LINE) : NULL;
     if (data) {
         data->size = size;
+        data->euler_runs = eulers ? make_euler_runs((reel_euler_run *)((char *)data + euler_runs),
+                                                    node_count, eulers)
+                                  : NULL;
         uint32_t *order = depths + node_count;
         list_parents_first(node_count, parents, depths, order);
         sort_neighbourhoods(node_count, depths, order);
         make_nodes(data, node_count, order, parents, fixed_locals);
-        *skeleton = (reel_skeleton){.node_count = node_count,
-                                    .step_count = (node_count - 1) / REEL_LANES + 1,
-                                    .data = data};
+        *skeleton =
+            (reel_skeleton){.node_count = node_count, .step_count = run_count, .data = data};
     }
     reel_release(allocator, depths, node_count * (2 * sizeof *depths));
     return data != NULL;
@@ -104,4 +124,19 @@ void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skele
     if (skeleton->data)
         reel_release(allocator, (void *)skeleton->data, skeleton->data->size);
     *skeleton = (reel_skeleton){0};
+}
+
+void reel_skeleton_rotation(const reel_skeleton *skeleton, const float *pose, uint32_t node,
+                            float rotation[4])
+{
+    const size_t run = node / REEL_LANES;
+    const size_t lane = node % REEL_LANES;
+    const reel_euler_run *runs = skeleton->data->euler_runs;
+    if (runs && runs[run].nodes[lane].order != REEL_EULER_NONE) {
+        const reel_euler_node euler = runs[run].nodes[lane];
+        reel_euler_to_rotation(pose + euler.offset, euler.order, rotation);
+        return;
+    }
+    for (size_t c = 0; c < 4; c++)
+        rotation[c] = pose[run * REEL_NODE_RUN_FLOATS + REEL_NODE_ROTATION + c * REEL_LANES + lane];
 }

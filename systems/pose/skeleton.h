@@ -1,33 +1,46 @@
-/* The inside of a skeleton: the order in which the matrix kernel takes its nodes. */
+/* A node hierarchy, prepared for the world kernel. */
 #ifndef REEL_POSE_SKELETON_H
 #define REEL_POSE_SKELETON_H
 
-#include "systems/pose/kernels.h"
+#include "systems/pose/lanes.h"
+
+#include <reel/value.h>
 
 #define REEL_NO_NODE UINT32_MAX
 
-enum {
-    REEL_MATRIX_FLOATS = 16,
+typedef struct reel_skeleton {
+    uint32_t node_count;
+    uint32_t step_count; /* the work comes in steps of up to eight nodes, to be taken in order */
+    const struct reel_skeleton_data *data;
+} reel_skeleton;
 
-    /* Run r is kept in slot r modulo REEL_KEPT_RUNS, and the first runs are there to begin with. */
-    REEL_KEPT_ROW_FLOATS = 4 * REEL_LANES,
-    REEL_KEPT_RUN_FLOATS = 3 * REEL_KEPT_ROW_FLOATS
+/* Three neighbouring floats of the pose, after the nodes' runs, that are a node's rotation. The
+ * node's own rotation lanes are then not read. */
+typedef struct reel_euler_node {
+    uint32_t offset;
+    reel_euler_order order; /* REEL_EULER_NONE for a node whose rotation is a quaternion */
+} reel_euler_node;
+
+/* `parents` has a node index, or REEL_NO_NODE, for each node, in any order but without cycles.
+ * `fixed_locals`, if not NULL, has for each node NULL or a matrix that stands for its pose.
+ * `eulers`, if not NULL, has an entry for each node. */
+bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleton,
+                         uint32_t node_count, const uint32_t *parents,
+                         const float *const *fixed_locals, const reel_euler_node *eulers);
+void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skeleton);
+
+/* The quaternion that the world kernel takes for a node, whichever way the pose holds it. */
+void reel_skeleton_rotation(const reel_skeleton *skeleton, const float *pose, uint32_t node,
+                            float rotation[4]);
+
+/* The world kernel keeps the local matrices of this many runs at hand. */
+enum {
+    REEL_KEPT_RUNS = 32
 };
 
-/* One node's product. Offsets count floats. */
-typedef struct reel_skeleton_node {
-    uint32_t matrix;
-    uint32_t parent; /* REEL_NO_NODE for a root */
-    uint32_t fixed;  /* the offset of a matrix that stands for its pose, or REEL_NO_NODE */
-    uint16_t local;  /* among those that are kept */
-    bool special;    /* it is a root, is fixed, or its run is not kept yet */
-} reel_skeleton_node;
-
-/* Each step takes eight nodes. Parents come before their children. */
-typedef struct reel_skeleton_data {
-    size_t size;
-    const float *fixed_locals;
-    reel_skeleton_node nodes[];
-} reel_skeleton_data;
+static inline bool reel_skeleton_is_small(const reel_skeleton *skeleton)
+{
+    return skeleton->step_count <= REEL_KEPT_RUNS;
+}
 
 #endif

@@ -5,7 +5,8 @@
  * matrix, with the columns in the lanes.
  */
 #include "systems/pose/block.h"
-#include "systems/pose/skeleton.h"
+#include "systems/pose/kernels.h"
+#include "systems/pose/skeleton_data.h"
 
 #include <stdalign.h>
 
@@ -30,13 +31,11 @@ REEL_INLINE vector twice_the_inverse(vector squared_length)
 }
 
 /* Keeps the top three rows of the nodes' local matrices. */
-REEL_INLINE void make_locals(const float *nodes, float *kept)
+REEL_INLINE void make_locals(const float *nodes, const vector q[4], float *kept)
 {
     vector t[4];
-    vector q[4];
     vector s[4];
     load_rows(nodes + REEL_NODE_TRANSLATION, 3, t);
-    load_rows(nodes + REEL_NODE_ROTATION, 4, q);
     load_rows(nodes + REEL_NODE_SCALE, 3, s);
 
     const vector twice = twice_the_inverse(reel_dot(q, q));
@@ -55,13 +54,33 @@ REEL_INLINE void make_locals(const float *nodes, float *kept)
     keep_row(bottom, kept + 2 * REEL_KEPT_ROW_FLOATS);
 }
 
-static __attribute__((noinline)) void keep_runs(const float *pose, size_t first, size_t end,
-                                                float *kept)
+REEL_INLINE void take_angles(const reel_euler_run *run, const float *pose, size_t first,
+                             vector q[4])
 {
+    float angles[3 * REEL_LANES];
+    vector degrees[4];
+    FOR_EACH (c, 3) {
+        FOR_EACH (lane, VECTOR_LANES)
+            angles[c * REEL_LANES + lane] = pose[run->nodes[first + lane].offset + c];
+    }
+    load_rows(angles, 3, degrees);
+    take_euler_lanes(&run->lanes, first, degrees, q);
+}
+
+static __attribute__((noinline)) void keep_runs(const reel_skeleton_data *data, const float *pose,
+                                                size_t first, size_t end, float *kept)
+{
+    const reel_euler_run *eulers = data->euler_runs;
     for (size_t run = first; run < end; run++) {
-        FOR_EACH (part, ROW_PARTS)
-            make_locals(pose + run * REEL_NODE_RUN_FLOATS + part * VECTOR_LANES,
+        FOR_EACH (part, ROW_PARTS) {
+            const float *nodes = pose + run * REEL_NODE_RUN_FLOATS + part * VECTOR_LANES;
+            vector q[4];
+            load_rows(nodes + REEL_NODE_ROTATION, 4, q);
+            if (__builtin_expect(eulers && eulers[run].lanes.mask, false))
+                take_angles(&eulers[run], pose, part * VECTOR_LANES, q);
+            make_locals(nodes, q,
                         kept + run % REEL_KEPT_RUNS * REEL_KEPT_RUN_FLOATS + part * VECTOR_LANES);
+        }
     }
 }
 
@@ -141,7 +160,7 @@ void REEL_KERNEL(world)(const reel_skeleton *skeleton, const reel_world_buffers 
     for (uint32_t slot = 0; slot < REEL_KEPT_RUNS; slot++)
         kept_runs[slot] = resumed ? REEL_NO_NODE : slot;
     if (!resumed)
-        keep_runs(rig.pose, 0,
+        keep_runs(data, rig.pose, 0,
                   reel_skeleton_is_small(skeleton) ? skeleton->step_count : REEL_KEPT_RUNS, kept);
 
     for (size_t at = first * (size_t)REEL_LANES; at < end; at++) {
@@ -154,7 +173,7 @@ void REEL_KERNEL(world)(const reel_skeleton *skeleton, const reel_world_buffers 
         const uint32_t run = node->matrix / (REEL_LANES * REEL_MATRIX_FLOATS);
         if (node->fixed == REEL_NO_NODE && kept_runs[run % REEL_KEPT_RUNS] != run) {
             kept_runs[run % REEL_KEPT_RUNS] = run;
-            keep_runs(rig.pose, run, run + 1, kept);
+            keep_runs(data, rig.pose, run, run + 1, kept);
         }
         compose_special(data, node, kept, rig.root, rig.matrices);
     }
@@ -171,7 +190,7 @@ void REEL_KERNEL(world_pair)(const reel_skeleton *skeleton, const reel_world_buf
     const reel_world_buffers rigs[2] = {pair[0], pair[1]}; /* a copy can stay in registers */
     alignas(REEL_ROW_BYTES) float kept[2][KEPT_FLOATS];
     FOR_EACH (i, 2)
-        keep_runs(rigs[i].pose, 0, skeleton->step_count, kept[i]);
+        keep_runs(data, rigs[i].pose, 0, skeleton->step_count, kept[i]);
 
     for (size_t at = 0, count = skeleton->node_count; at < count; at++) {
         const reel_skeleton_node *node = &data->nodes[at];

@@ -1,3 +1,4 @@
+#include "systems/pose/euler.h"
 #include "systems/pose/rotation.h"
 #include "tests/kernels/reference.h"
 #include "tests/kernels/scenes.h"
@@ -108,6 +109,27 @@ TEST(slerp_is_within_a_millionth_at_every_angle)
         }
     }
     ck_assert_double_le(worst, 1e-6);
+}
+
+TEST_LOOP(euler_angles_give_the_product_of_three_turns_with_its_sign, 6)
+{
+    const reel_euler_order order = (reel_euler_order)(REEL_EULER_XYZ + iteration);
+    test_random random = {order};
+    double worst = 0;
+    float rotation[4];
+    for (int i = 0; i < 5000; i++) {
+        float degrees[3];
+        double expected[4];
+        for (int c = 0; c < 3; c++)
+            degrees[c] = test_random_float(&random, -1, 1) * (i % 2 ? 400 : 1e6F);
+        reel_euler_to_rotation(degrees, order, rotation);
+        reference_euler((double[]){degrees[0], degrees[1], degrees[2]}, order, expected);
+        for (int c = 0; c < 4; c++)
+            worst = fmax(worst, fabs(rotation[c] - expected[c]));
+    }
+    ck_assert_double_le(worst, 4e-7);
+    reel_euler_to_rotation((float[]){FLT_MAX, 1e12F, -1e20F}, order, rotation);
+    ck_assert(reel_rotation_is_unit(rotation));
 }
 
 TEST(rotations_of_any_length_are_normalised)

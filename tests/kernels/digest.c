@@ -29,7 +29,7 @@ static uint64_t digest_sample(const reel_pose_kernels *kernels, test_random *ran
     if (!group)
         abort();
     for (uint32_t i = 0; i < 20; i++) {
-        alignas(64) float samples[SCENE_POSE_FLOATS];
+        alignas(64) float samples[SCENE_SAMPLE_FLOATS];
         reel_sample_kernel_for(kernels->isa)(
             group, scene_time(random, scene.channels[i % scene.count].curve), samples);
         hash = absorb(hash, samples, group->sample_floats);
@@ -56,7 +56,7 @@ static uint64_t digest_world(const reel_pose_kernels *kernels, test_random *rand
     scene_world(random, &scene);
     reel_skeleton skeleton;
     if (!reel_skeleton_build(&standard, &skeleton, scene.node_count, scene.parents,
-                             scene.fixed_locals))
+                             scene.fixed_locals, scene.eulers))
         abort();
     alignas(64) float matrices[SCENE_MOST_NODES * 16];
     kernels->world(&skeleton, &(reel_world_buffers){scene.pose, scene.root, matrices, matrices}, 0,

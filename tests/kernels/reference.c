@@ -38,6 +38,21 @@ void reference_slerp(const float from[4], const float to[4], double progress, do
     reference_normalise(result);
 }
 
+void reference_euler(const double degrees[3], reel_euler_order order, double rotation[4])
+{
+    static const char *const names[] = {
+        [REEL_EULER_XYZ] = "xyz", [REEL_EULER_XZY] = "xzy", [REEL_EULER_YXZ] = "yxz",
+        [REEL_EULER_YZX] = "yzx", [REEL_EULER_ZXY] = "zxy", [REEL_EULER_ZYX] = "zyx"};
+    double product[4] = {0, 0, 0, 1};
+    for (const char *axis = names[order]; *axis; axis++) {
+        const double half = degrees[*axis - 'x'] * M_PI / 360;
+        double turn[4] = {0, 0, 0, cos(half)};
+        turn[*axis - 'x'] = sin(half);
+        reference_multiply(turn, product, product);
+    }
+    memcpy(rotation, product, sizeof product);
+}
+
 static double seconds(reel_ticks ticks)
 {
     return (double)ticks / 705600000;

@@ -15,6 +15,8 @@ void reference_multiply(const double a[4], const double b[4], double product[4])
 
 void reference_slerp(const float from[4], const float to[4], double progress, double result[4]);
 
+void reference_euler(const double degrees[3], reel_euler_order order, double rotation[4]);
+
 /* Reads the curve's keys, and works automatic slopes out afresh. Returns how much float error is
  * magnified at this time: the size of the numbers involved, or more for a rotation that passes
  * close to zero. */

@@ -20,6 +20,9 @@ static bool channel_has_its_curves_bits(const reel_group *group, uint32_t index,
     } else {
         reel_curve_sample(channel->curve, time, expected);
     }
+    if (channel->euler != REEL_EULER_NONE)
+        reel_euler_to_rotation((float[]){expected[0], expected[1], expected[2]}, channel->euler,
+                               expected);
     const bool scalar = channel->kind == REEL_BLOCK_SCALAR;
     for (uint32_t c = 0; c < (scalar ? channel->component_count : channel->kind); c++) {
         const uint32_t source = scalar ? reel_group_source(group, index, c)
@@ -35,7 +38,7 @@ static void check_bits(const reel_group *group, reel_ticks time, uint64_t seed)
     for (reel_isa isa = REEL_ISA_BASELINE; isa <= REEL_ISA_AVX512; isa++) {
         if (!reel_isa_is_available(isa))
             continue;
-        alignas(64) float samples[SCENE_POSE_FLOATS + 1];
+        alignas(64) float samples[SCENE_SAMPLE_FLOATS + 1];
         memset(samples, 0xff, sizeof samples);
         reel_sample_kernel_for(isa)(group, time, samples);
         if (!isnan(samples[group->sample_floats]))
@@ -62,7 +65,7 @@ TEST(every_instruction_set_gives_the_bits_of_one_curve_at_a_time)
         const reel_group *group = reel_group_create(&standard, scene.channels, scene.count, false);
         for (int i = 0; i < 25; i++)
             check_bits(group, any_time(&random, &scene), seed);
-        for (uint32_t s = 0; s < group->move_count; s++)
+        for (uint32_t s = 0; s < reel_group_data_of(group)->step_count; s++)
             methods_met |= 1U << reel_group_data_of(group)->steps[s].method;
         reel_group_release(group);
         scene_channels_release(&scene);
@@ -106,6 +109,10 @@ static bool first_key_is_taken_off(const reel_group_channel *channel, reel_ticks
     if (channel->kind == REEL_BLOCK_ROTATION) {
         double inverse[4];
         reference_slerp(first, first, 0, inverse);
+        if (channel->euler != REEL_EULER_NONE) {
+            reference_euler((double[]){first[0], first[1], first[2]}, channel->euler, inverse);
+            reference_euler(value, channel->euler, value);
+        }
         for (int c = 0; c < 3; c++)
             inverse[c] = -inverse[c];
         reference_multiply(inverse, value, value);
@@ -131,7 +138,7 @@ TEST_LOOP(samples_can_count_from_the_first_key, 2)
         scene_channels(&random, &scene);
         const reel_group *group = reel_group_create(&standard, scene.channels, scene.count, true);
         const reel_ticks time = any_time(&random, &scene);
-        alignas(64) float samples[SCENE_POSE_FLOATS];
+        alignas(64) float samples[SCENE_SAMPLE_FLOATS];
         sample(group, time, samples);
         for (uint32_t c = 0; c < scene.count; c++) {
             const float *lane = samples + reel_group_source(group, c, 0);
@@ -164,7 +171,7 @@ TEST(an_update_packs_only_the_block_that_changed)
             reel_group_update(&allocator, old, scene.channels, scene.count, false);
 
         uint32_t unshared = 0;
-        for (uint32_t s = 0; s < group->move_count; s++)
+        for (uint32_t s = 0; s < reel_group_data_of(group)->step_count; s++)
             unshared += reel_group_data_of(group)->steps[s].pack->counted.references == 1;
         const uint32_t lanes = edited->kind == REEL_BLOCK_SCALAR ? edited->component_count : 1;
         ck_assert_uint_eq(unshared,

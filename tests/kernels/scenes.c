@@ -154,6 +154,10 @@ static uint32_t add_channel(test_random *random, channel_scene *scene, curve_rec
         type = REEL_TYPE_STRING;
         width = 0;
         channel.component_count = 1;
+    } else if (kind == REEL_BLOCK_ROTATION && test_random_chance(random, scene->euler_percent)) {
+        type = REEL_TYPE_FLOAT;
+        width = 3;
+        channel.euler = REEL_EULER_XYZ + test_random_below(random, 6);
     } else if (kind == REEL_BLOCK_SCALAR && test_random_chance(random, 15)) {
         width = 1 + test_random_below(random, SCENE_MOST_WIDTH);
         channel.first_component = test_random_below(random, width);
@@ -176,7 +180,7 @@ void scene_channels(test_random *random, channel_scene *scene)
     const uint32_t percent = PICK(random, fullness);
     const uint32_t odd_percent = test_random_chance(random, 50) ? 0 : 15;
     const size_t block_count = test_random_chance(random, 20) ? 1 : POSE_BLOCKS;
-    *scene = (channel_scene){0};
+    *scene = (channel_scene){.euler_percent = test_random_chance(random, 25) ? 50 : 0};
 
     uint32_t block = 0;
     uint32_t next = 0;
@@ -291,4 +295,12 @@ void scene_world(test_random *random, world_scene *scene)
     }
     fill(random, scene->matrices[SCENE_MOST_NODES], 16, 1);
     scene->root = test_random_chance(random, 50) ? scene->matrices[SCENE_MOST_NODES] : NULL;
+
+    fill(random, scene->pose + SCENE_NODE_FLOATS, 3 * SCENE_MOST_NODES, 1000);
+    for (uint32_t node = 0; node < scene->node_count; node++) {
+        if (test_random_chance(random, 20))
+            scene->euler_nodes[node] = (reel_euler_node){
+                SCENE_NODE_FLOATS + 3 * node, REEL_EULER_XYZ + test_random_below(random, 6)};
+    }
+    scene->eulers = test_random_chance(random, 30) ? scene->euler_nodes : NULL;
 }

@@ -10,6 +10,7 @@
 
 enum {
     SCENE_POSE_FLOATS = 20 * REEL_LANES,
+    SCENE_SAMPLE_FLOATS = SCENE_POSE_FLOATS + 6 * REEL_LANES, /* with room for angles */
     SCENE_MOST_CHANNELS = 8 * REEL_LANES,
     SCENE_MOST_WIDTH = 20,
     SCENE_MOST_TERMS = 6,
@@ -41,6 +42,7 @@ reel_ticks scene_time(test_random *random, const reel_curve *curve);
 typedef struct channel_scene {
     reel_group_channel channels[SCENE_MOST_CHANNELS];
     uint32_t count;
+    uint32_t euler_percent; /* of the rotations */
 } channel_scene;
 
 void scene_channels(test_random *random, channel_scene *scene);
@@ -58,9 +60,11 @@ typedef struct blend_scene {
 void scene_blend(test_random *random, blend_scene *scene);
 
 typedef struct world_scene {
-    alignas(64) float pose[SCENE_NODE_FLOATS];
+    alignas(64) float pose[SCENE_NODE_FLOATS + 3 * SCENE_MOST_NODES];
     float matrices[SCENE_MOST_NODES + 1][16];
     const float *fixed_locals[SCENE_MOST_NODES];
+    reel_euler_node euler_nodes[SCENE_MOST_NODES];
+    const reel_euler_node *eulers; /* those, or NULL */
     const float *root;
     uint32_t parents[SCENE_MOST_NODES];
     uint32_t node_count;

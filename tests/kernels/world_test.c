@@ -26,6 +26,10 @@ static void to_parent(const world_scene *scene, uint32_t node, const float *matr
         q[c] = lane[REEL_NODE_ROTATION + c * REEL_LANES];
     for (int c = 0; c < 3; c++)
         turned[c] = given[c] * lane[REEL_NODE_SCALE + c * REEL_LANES];
+    if (scene->eulers && scene->eulers[node].order != REEL_EULER_NONE) {
+        const float *angles = scene->pose + scene->eulers[node].offset;
+        reference_euler((double[]){angles[0], angles[1], angles[2]}, scene->eulers[node].order, q);
+    }
     reference_normalise(q);
     reference_multiply(q, turned, turned);
     reference_multiply(turned, (double[]){-q[0], -q[1], -q[2], q[3]}, turned);
@@ -59,7 +63,7 @@ TEST(random_hierarchies_agree_with_the_reference_and_across_instruction_sets)
         scene_world(&random, &scene);
         reel_skeleton skeleton;
         ck_assert(reel_skeleton_build(&standard, &skeleton, scene.node_count, scene.parents,
-                                      scene.fixed_locals));
+                                      scene.fixed_locals, scene.eulers));
         alignas(64) float expected[SCENE_MOST_NODES + REEL_LANES][16] = {{0}};
         reel_pose_kernels_for(REEL_ISA_BASELINE)
             ->world(&skeleton,
@@ -115,7 +119,7 @@ TEST(a_pair_of_rigs_gets_what_each_would_alone)
         normalise_most_rotations(&random, &scene);
         reel_skeleton skeleton;
         ck_assert(reel_skeleton_build(&standard, &skeleton, scene.node_count, scene.parents,
-                                      scene.fixed_locals));
+                                      scene.fixed_locals, scene.eulers));
         const reel_pose_kernels *baseline = reel_pose_kernels_for(REEL_ISA_BASELINE);
         alignas(64) float alone[2][SCENE_MOST_NODES][16] = {{{0}}};
         baseline->world(&skeleton,
@@ -142,6 +146,23 @@ TEST(a_pair_of_rigs_gets_what_each_would_alone)
     }
 }
 
+TEST(a_nodes_rotation_is_read_from_its_angles_or_its_lanes)
+{
+    const reel_euler_node eulers[2] = {[1] = {REEL_NODE_RUN_FLOATS, REEL_EULER_ZYX}};
+    const float pose[REEL_NODE_RUN_FLOATS + 3] = {[REEL_NODE_ROTATION] = 1,
+                                                  [REEL_NODE_RUN_FLOATS + 1] = 180};
+    reel_skeleton skeleton;
+    ck_assert(
+        reel_skeleton_build(&standard, &skeleton, 2, (uint32_t[]){REEL_NO_NODE, 0}, NULL, eulers));
+    for (uint32_t node = 0; node < 2; node++) {
+        float rotation[4];
+        reel_skeleton_rotation(&skeleton, pose, node, rotation);
+        for (uint32_t c = 0; c < 4; c++)
+            ck_assert_float_eq(rotation[c], c == node ? 1 : 0);
+    }
+    reel_skeleton_release(&standard, &skeleton);
+}
+
 TEST(a_long_chain_listed_from_its_tip_adds_up_its_translations)
 {
     enum {
@@ -157,7 +178,7 @@ TEST(a_long_chain_listed_from_its_tip_adds_up_its_translations)
         pose[at] = row == 0 || row >= 6 ? 1.0F : 0.0F;
     }
     reel_skeleton skeleton;
-    ck_assert(reel_skeleton_build(&standard, &skeleton, NODES, parents, NULL));
+    ck_assert(reel_skeleton_build(&standard, &skeleton, NODES, parents, NULL, NULL));
     reel_pose_kernels_for(REEL_ISA_BEST)
         ->world(&skeleton, &(reel_world_buffers){pose, NULL, matrices, matrices}, 0,
                 skeleton.step_count);
@@ -174,7 +195,8 @@ TEST_LOOP(a_skeleton_that_runs_out_of_memory_leaks_nothing, 2)
     const reel_allocator allocator = test_heap_allocator(&heap);
     test_heap_fail_at(&heap, (size_t)iteration);
     reel_skeleton skeleton;
-    ck_assert(!reel_skeleton_build(&allocator, &skeleton, 2, (uint32_t[]){1, UINT32_MAX}, NULL));
+    ck_assert(
+        !reel_skeleton_build(&allocator, &skeleton, 2, (uint32_t[]){1, UINT32_MAX}, NULL, NULL));
     reel_skeleton_release(&allocator, &skeleton);
     ASSERT_NO_LEAKS(&heap);
 }
