@@ -68,10 +68,24 @@ static void add_in_order(const reel_reader *reader, const reel_place *place, ree
         reel_edited(place, reel_key_add(reader->document, channel, desc, NULL));
 }
 
+/* A spline keeps its keys' signs. With slopes of its own it is as its author made it. */
+static bool turns_the_long_way(const reel_key_desc *from, const reel_key_desc *to)
+{
+    if (from->interp != REEL_INTERP_CUBIC || from->value.type != REEL_TYPE_QUAT ||
+        to->time == from->time ||
+        (from->out.type != REEL_TYPE_NONE && to->in.type != REEL_TYPE_NONE))
+        return false;
+    double dot = 0;
+    for (int c = 0; c < 4; c++)
+        dot += (double)from->value.as.floats[c] * to->value.as.floats[c];
+    return dot < 0;
+}
+
 void reel_read_keys(reel_reader *reader, const reel_place *list, reel_value like,
                     reel_channel channel)
 {
     reel_ticks previous = INT64_MIN;
+    reel_key_desc before = reel_key_defaults();
     REEL_EACH_ITEM (key, list) {
         reel_key_desc desc = reel_key_defaults();
         desc.extra = reel_reader_extra(reader, &key, reel_key_fields);
@@ -84,6 +98,10 @@ void reel_read_keys(reel_reader *reader, const reel_place *list, reel_value like
         desc.in_weight = reel_json_float_or(REEL_AT(&key, "in_weight"), desc.in_weight);
         desc.out_weight = reel_json_float_or(REEL_AT(&key, "out_weight"), desc.out_weight);
         add_in_order(reader, &key, &desc, channel, &previous);
+        if (reel_ok(&key) && turns_the_long_way(&before, &desc))
+            reel_warn(&key, "has the opposite sign to the cubic key before it, so the rotation "
+                            "goes the long way round; negate its four numbers for the short way");
+        before = desc;
     }
 }
 

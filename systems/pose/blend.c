@@ -52,32 +52,32 @@ REEL_INLINE void mix_block(size_t rows, const reel_move *move, const reel_blend_
         const size_t source = move->source + part * VECTOR_LANES;
         const size_t destination = move->destination + part * VECTOR_LANES;
         vector value[4];
-        mix mixed;
-        load_rows(inputs->samples + source, rows, mixed.sum);
+        vector sum[4];
+        load_rows(inputs->samples + source, rows, sum);
         if (count != REPLACING) {
-            mix_begin(rows, &mixed, mixed.sum, splat(inputs->weight));
+            mix_begin(rows, sum, sum, splat(inputs->weight));
             for (size_t t = 1; t < count; t++) {
                 load_rows(inputs[t].samples + source, rows, value);
-                mix_add(rows, &mixed, value, splat(inputs[t].weight));
+                mix_add(rows, sum, value, splat(inputs[t].weight));
             }
             if (total < 1) {
                 load_rows(on.beneath + destination, rows, value);
-                mix_add(rows, &mixed, value, splat(1 - total));
+                mix_add(rows, sum, value, splat(1 - total));
             }
             if (rows == REEL_BLOCK_ROTATION) {
-                normalise(mixed.sum);
+                normalise(sum);
             } else if (total > 1) {
                 FOR_EACH (c, rows)
-                    mixed.sum[c] /= total;
+                    sum[c] /= total;
             }
         }
         if (move->mask != UINT8_MAX) {
             load_rows(on.beneath + destination, rows, value);
             FOR_EACH (c, rows)
-                mixed.sum[c] = choose(mask_of_bits((unsigned)move->mask >> part * VECTOR_LANES),
-                                      mixed.sum[c], value[c]);
+                sum[c] = choose(mask_of_bits((unsigned)move->mask >> part * VECTOR_LANES), sum[c],
+                                value[c]);
         }
-        store_rows(on.pose + destination, rows, mixed.sum);
+        store_rows(on.pose + destination, rows, sum);
     }
 }
 

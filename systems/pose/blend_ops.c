@@ -3,18 +3,20 @@
 #include "systems/pose/mix.h"
 
 /* Lanes whose `total` weight is under one make it up with the value `beneath`. */
-REEL_INLINE void mix_finish(size_t rows, mix *mixed, int_vector mask, vector total,
+REEL_INLINE void mix_finish(size_t rows, vector sum[4], int_vector mask, vector total,
                             const vector beneath[4])
 {
-    mix topped_up = *mixed;
-    mix_add(rows, &topped_up, beneath, 1.0F - total);
+    vector topped_up[4];
     FOR_EACH (c, rows)
-        mixed->sum[c] = choose(total < 1.0F, topped_up.sum[c], mixed->sum[c]);
+        topped_up[c] = sum[c];
+    mix_add(rows, topped_up, beneath, 1.0F - total);
+    FOR_EACH (c, rows)
+        sum[c] = choose(total < 1.0F, topped_up[c], sum[c]);
     if (rows == REEL_BLOCK_ROTATION) {
-        normalise_where(mask, mixed->sum);
+        normalise_where(mask, sum);
     } else {
         FOR_EACH (c, rows)
-            mixed->sum[c] /= maximum(total, splat(1));
+            sum[c] /= maximum(total, splat(1));
     }
 }
 
@@ -24,7 +26,7 @@ typedef struct site {
     const float *samples;
     const float *base;
     float *pose;
-    float *totals, *sums, *firsts; /* in the workspace; a block's totals are one row */
+    float *totals, *sums; /* in the workspace; a block's totals are one row */
 } site;
 
 REEL_INLINE void accumulate(size_t rows, const site *at, const reel_blend_input *input)
@@ -47,21 +49,16 @@ REEL_INLINE void accumulate(size_t rows, const site *at, const reel_blend_input 
 
     const vector total = load(at->totals);
     const int_vector begun = total > 0;
-    mix fresh;
-    mix mixed;
-    mix_begin(rows, &fresh, value, splat(input->weight));
-    FOR_EACH (c, rows) {
-        mixed.sum[c] = keep(begun, load(at->sums + c * REEL_LANES));
-        if (rows == REEL_BLOCK_ROTATION)
-            mixed.first[c] = choose(begun, load(at->firsts + c * REEL_LANES), value[c]);
-    }
-    mix_add(rows, &mixed, value, splat(input->weight));
+    vector fresh[4];
+    vector sum[4];
+    mix_begin(rows, fresh, value, splat(input->weight));
     FOR_EACH (c, rows)
-        mixed.sum[c] = choose(begun, mixed.sum[c], fresh.sum[c]);
+        sum[c] = keep(begun, load(at->sums + c * REEL_LANES));
+    mix_add(rows, sum, value, splat(input->weight));
+    FOR_EACH (c, rows)
+        sum[c] = choose(begun, sum[c], fresh[c]);
 
-    store_rows_where(at->mask, at->sums, rows, mixed.sum);
-    if (rows == REEL_BLOCK_ROTATION)
-        store_rows(at->firsts, rows, mixed.first);
+    store_rows_where(at->mask, at->sums, rows, sum);
     store(at->totals, total + keep(at->mask, splat(input->weight)));
 }
 
@@ -72,15 +69,13 @@ REEL_INLINE void resolve(size_t rows, const site *at)
     const int_vector gathered = total > 0;
     if (all_of(~gathered))
         return;
-    mix mixed;
+    vector sum[4];
     vector beneath[4];
-    FOR_EACH (c, rows) {
-        mixed.sum[c] = keep(gathered, load(at->sums + c * REEL_LANES));
-        mixed.first[c] = rows == REEL_BLOCK_ROTATION ? load(at->firsts + c * REEL_LANES) : splat(0);
-    }
+    FOR_EACH (c, rows)
+        sum[c] = keep(gathered, load(at->sums + c * REEL_LANES));
     load_rows(at->pose, rows, beneath);
-    mix_finish(rows, &mixed, gathered, total, beneath);
-    store_rows_where(gathered, at->pose, rows, mixed.sum);
+    mix_finish(rows, sum, gathered, total, beneath);
+    store_rows_where(gathered, at->pose, rows, sum);
     store(at->totals, splat(0));
 }
 
@@ -90,19 +85,19 @@ REEL_INLINE void apply(size_t rows, const site *at, const reel_blend_input *inpu
     vector value[4];
     vector beneath[4];
     vector result[4];
-    mix mixed;
+    vector sum[4];
     load_rows(at->samples, rows, value);
     load_rows(at->pose, rows, beneath);
-    mix_begin(rows, &mixed, value, share);
+    mix_begin(rows, sum, value, share);
 
     if (input->blend == REEL_BLEND_OVERRIDE) {
-        mix_finish(rows, &mixed, at->mask, share, beneath);
+        mix_finish(rows, sum, at->mask, share, beneath);
         FOR_EACH (c, rows)
-            result[c] = mixed.sum[c];
+            result[c] = sum[c];
     } else if (rows == REEL_BLOCK_ROTATION) {
         const vector identity[4] = {splat(0), splat(0), splat(0), splat(1)};
-        mix_finish(rows, &mixed, at->mask, share, identity);
-        reel_quat_multiply(beneath, mixed.sum, result);
+        mix_finish(rows, sum, at->mask, share, identity);
+        reel_quat_multiply(beneath, sum, result);
         normalise_where(at->mask, result);
     } else {
         FOR_EACH (c, rows)
@@ -164,9 +159,7 @@ REEL_INLINE void run_op(reel_blend_buffers buffers, reel_blend_input input, reel
                              .base = buffers.base + offset,
                              .pose = buffers.pose + offset,
                              .totals = buffers.workspace + offset,
-                             .sums = buffers.workspace + buffers.pose_floats + offset,
-                             .firsts =
-                                 buffers.workspace + 2 * (size_t)buffers.pose_floats + offset};
+                             .sums = buffers.workspace + buffers.pose_floats + offset};
             if (move->kind == REEL_BLOCK_ROTATION)
                 op_at(REEL_BLOCK_ROTATION, &at, &input, op);
             else if (move->kind == REEL_BLOCK_VECTOR)

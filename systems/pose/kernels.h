@@ -29,7 +29,7 @@ typedef struct reel_blend_buffers {
 } reel_blend_buffers;
 
 enum {
-    REEL_WORKSPACE_POSES = 3
+    REEL_WORKSPACE_POSES = 2
 };
 
 /* A layer is blended by taking all of its inputs, in order, through each op in turn. */

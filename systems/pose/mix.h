@@ -4,25 +4,19 @@
 
 #include "systems/pose/block.h"
 
-typedef struct mix {
-    vector sum[4];
-    vector first[4]; /* rotations: the value whose side the others take */
-} mix;
-
-REEL_INLINE void mix_begin(size_t rows, mix *mixed, const vector value[4], vector weight)
+REEL_INLINE void mix_begin(size_t rows, vector sum[4], const vector value[4], vector weight)
 {
-    FOR_EACH (c, rows) {
-        mixed->first[c] = value[c];
-        mixed->sum[c] = value[c] * weight;
-    }
+    FOR_EACH (c, rows)
+        sum[c] = value[c] * weight;
 }
 
-REEL_INLINE void mix_add(size_t rows, mix *mixed, const vector value[4], vector weight)
+/* A rotation takes the side of the sum so far, so one of almost no weight decides nothing. */
+REEL_INLINE void mix_add(size_t rows, vector sum[4], const vector value[4], vector weight)
 {
     if (rows == REEL_BLOCK_ROTATION)
-        weight = negate_where(reel_dot(mixed->first, value) < 0, weight);
+        weight = negate_where(reel_dot(sum, value) < 0, weight);
     FOR_EACH (c, rows)
-        mixed->sum[c] += value[c] * weight;
+        sum[c] += value[c] * weight;
 }
 
 #endif

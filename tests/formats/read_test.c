@@ -107,6 +107,18 @@ TEST(a_rotation_without_its_type_warns)
         "/rotation: is four plain numbers");
 }
 
+TEST(automatic_slopes_between_rotations_of_opposite_sign_warn)
+{
+    const char *const file =
+        "{'reel': 1, 'targets': [{'name': 'a', 'properties': {'q': {'type': 'quat', 'value': [0, "
+        "0, 0, 1]}}}], 'sequences': [{'name': 's', 'duration': 1, 'tracks': [{'target': 'a', "
+        "'property': 'q', 'sections': [{'keys': [{'time': 0, 'value': [0, 0, 0, 1], 'interp': "
+        "'%s'}, {'time': 1, 'value': [0, 0.6, 0, %s]}]}]}]}]}";
+    load_with_warning(json(file, "cubic", "-0.8"), "/keys/1: has the opposite sign");
+    ck_assert_uint_eq(reel_warning_count(load(json(file, "cubic", "0.8"))), 0);
+    ck_assert_uint_eq(reel_warning_count(load(json(file, "linear", "-0.8"))), 0);
+}
+
 TEST(times_are_seconds_frames_or_ticks)
 {
     const blob all = inventory(

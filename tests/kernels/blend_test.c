@@ -4,16 +4,16 @@
 
 #include <math.h>
 
-typedef struct easel {
+typedef struct blend_room {
     alignas(64) float pose[SCENE_POSE_FLOATS];
     alignas(64) float workspace[REEL_WORKSPACE_POSES * SCENE_POSE_FLOATS];
-} easel;
+} blend_room;
 
 /* It starts full of NaNs, which would show if anything relied on what was there. */
-static reel_blend_buffers canvas_on(easel *surface, const float *base, uint32_t pose_floats)
+static reel_blend_buffers buffers_in(blend_room *room, const float *base, uint32_t pose_floats)
 {
-    memset(surface, 0xff, sizeof *surface);
-    return (reel_blend_buffers){surface->pose, base, surface->workspace, pose_floats};
+    memset(room, 0xff, sizeof *room);
+    return (reel_blend_buffers){room->pose, base, room->workspace, pose_floats};
 }
 
 typedef struct example_term {
@@ -33,10 +33,10 @@ static float blend_over_ten(const example_term *given, size_t count)
         terms[t] = (reel_blend_input){
             samples[t], &move, 1, given[t].weight, given[t].blend, given[t].opens_layer, false};
     }
-    easel surface;
-    const reel_blend_buffers canvas = canvas_on(&surface, base, REEL_LANES);
-    reel_pose_kernels_for(REEL_ISA_BEST)->blend(&canvas, terms, count);
-    return surface.pose[0];
+    blend_room room;
+    const reel_blend_buffers buffers = buffers_in(&room, base, REEL_LANES);
+    reel_pose_kernels_for(REEL_ISA_BEST)->blend(&buffers, terms, count);
+    return room.pose[0];
 }
 
 TEST(the_manuals_examples_come_out_exactly)
@@ -62,6 +62,29 @@ TEST(the_manuals_examples_come_out_exactly)
                            examples[e].expected);
 }
 
+/* Turns of 170 degrees each way about Y meet at 180, wherever a faint identity comes among them. */
+TEST_LOOP(a_rotation_of_almost_no_weight_decides_nothing, 6)
+{
+    static const reel_move move = {0, 0, REEL_SAME_LANES, 1, REEL_BLOCK_ROTATION, 0};
+    alignas(64) const float identity[4 * REEL_LANES] = {[3 * REEL_LANES] = 1};
+    alignas(64) const float turns[2][4 * REEL_LANES] = {
+        {[REEL_LANES] = 0.9961947F, [3 * REEL_LANES] = 0.0871557F},
+        {[REEL_LANES] = -0.9961947F, [3 * REEL_LANES] = 0.0871557F}};
+    reel_blend_input terms[3];
+    for (int t = 0, turn = 0; t < 3; t++) {
+        const bool faint = t == iteration % 3;
+        terms[t] = (reel_blend_input){.samples = faint ? identity : turns[turn++],
+                                      .moves = &move,
+                                      .move_count = 1,
+                                      .weight = faint ? 1e-5F : 0.5F,
+                                      .routed = iteration >= 3};
+    }
+    blend_room room;
+    const reel_blend_buffers buffers = buffers_in(&room, identity, 4 * REEL_LANES);
+    reel_pose_kernels_for(REEL_ISA_BEST)->blend(&buffers, terms, 3);
+    ck_assert_float_eq_tol(fabsf(room.pose[REEL_LANES]), 1, 1e-6F);
+}
+
 /* One lane's share of a term. */
 typedef struct contribution {
     const reel_blend_input *term;
@@ -78,7 +101,7 @@ static void reference_mix(size_t rows, const contribution *parts, const double *
     for (size_t p = 0; p <= count; p++) {
         const double *value = p < count ? parts[p].value : x;
         const double weight = p < count ? weights[p] : fmax(0, 1 - total);
-        const bool flipped = rows == 4 && reference_dot(parts[0].value, value) < 0;
+        const bool flipped = rows == 4 && reference_dot(sum, value) < 0;
         for (size_t c = 0; c < rows; c++)
             sum[c] += (flipped ? -weight : weight) * value[c];
         total += weight;
@@ -187,54 +210,54 @@ TEST(random_layers_agree_with_the_reference)
         test_random random = {seed};
         blend_scene scene;
         scene_blend(&random, &scene);
-        easel surface;
-        const reel_blend_buffers canvas = canvas_on(&surface, scene.base, scene.pose_floats);
-        reel_pose_kernels_for(REEL_ISA_BEST)->blend(&canvas, scene.terms, scene.term_count);
+        blend_room room;
+        const reel_blend_buffers buffers = buffers_in(&room, scene.base, scene.pose_floats);
+        reel_pose_kernels_for(REEL_ISA_BEST)->blend(&buffers, scene.terms, scene.term_count);
 
         uint32_t block = 0;
         for (size_t b = 0; block < scene.pose_floats; block += scene_blocks[b++] * REEL_LANES) {
             for (uint32_t lane = 0; lane < REEL_LANES; lane++) {
-                if (!lane_is_right(&scene, surface.pose, scene_blocks[b], block, lane))
+                if (!lane_is_right(&scene, room.pose, scene_blocks[b], block, lane))
                     ck_abort_msg("seed %d: block %zu, lane %u", (int)seed, b, lane);
             }
         }
     }
 }
 
-static void blend_by_passes(const reel_pose_kernels *kernels, const reel_blend_buffers *canvas,
-                            const blend_scene *scene)
+static void blend_by_ops(const reel_pose_kernels *kernels, const reel_blend_buffers *buffers,
+                         const blend_scene *scene)
 {
-    memcpy(canvas->pose, scene->base, scene->pose_floats * sizeof(float));
+    memcpy(buffers->pose, scene->base, scene->pose_floats * sizeof(float));
     for (size_t first = 0; first < scene->term_count; first = layer_end(scene, first)) {
-        for (reel_blend_op pass = 0; pass < REEL_BLEND_OP_COUNT; pass++) {
+        for (reel_blend_op op = 0; op < REEL_BLEND_OP_COUNT; op++) {
             for (size_t t = first; t < layer_end(scene, first); t++)
-                kernels->blend_op(canvas, &scene->terms[t], pass);
+                kernels->blend_op(buffers, &scene->terms[t], op);
         }
     }
 }
 
-TEST(every_instruction_set_gives_the_same_bits_whole_or_by_passes)
+TEST(every_instruction_set_gives_the_same_bits_whole_or_by_ops)
 {
     for (uint64_t seed = 0; seed < 3000; seed++) {
         test_random random = {seed};
         blend_scene scene;
         scene_blend(&random, &scene);
-        easel expected;
-        const reel_blend_buffers first = canvas_on(&expected, scene.base, scene.pose_floats);
-        blend_by_passes(reel_pose_kernels_for(REEL_ISA_BASELINE), &first, &scene);
+        blend_room expected;
+        const reel_blend_buffers first = buffers_in(&expected, scene.base, scene.pose_floats);
+        blend_by_ops(reel_pose_kernels_for(REEL_ISA_BASELINE), &first, &scene);
 
         for (int run = 0; run < 6; run++) {
             const reel_pose_kernels *kernels =
                 reel_pose_kernels_for((reel_isa)(REEL_ISA_BASELINE + run / 2));
             if (!kernels)
                 continue;
-            easel surface;
-            const reel_blend_buffers canvas = canvas_on(&surface, scene.base, scene.pose_floats);
+            blend_room room;
+            const reel_blend_buffers buffers = buffers_in(&room, scene.base, scene.pose_floats);
             if (run % 2)
-                blend_by_passes(kernels, &canvas, &scene);
+                blend_by_ops(kernels, &buffers, &scene);
             else
-                kernels->blend(&canvas, scene.terms, scene.term_count);
-            if (memcmp(surface.pose, expected.pose, sizeof surface.pose) != 0)
+                kernels->blend(&buffers, scene.terms, scene.term_count);
+            if (memcmp(room.pose, expected.pose, sizeof room.pose) != 0)
                 ck_abort_msg("seed %d, run %d", (int)seed, run);
         }
     }

@@ -45,8 +45,8 @@ static uint64_t digest_blend(const reel_pose_kernels *kernels, test_random *rand
     scene_blend(random, &scene);
     alignas(64) float pose[SCENE_POSE_FLOATS];
     alignas(64) float workspace[REEL_WORKSPACE_POSES * SCENE_POSE_FLOATS];
-    const reel_blend_buffers canvas = {pose, scene.base, workspace, scene.pose_floats};
-    kernels->blend(&canvas, scene.terms, scene.term_count);
+    const reel_blend_buffers buffers = {pose, scene.base, workspace, scene.pose_floats};
+    kernels->blend(&buffers, scene.terms, scene.term_count);
     return absorb(hash, pose, scene.pose_floats);
 }
 

@@ -188,16 +188,16 @@ static quad product(quad a, quad b)
                    p[3] * q[3] - p[0] * q[0] - p[1] * q[1] - p[2] * q[2]}};
 }
 
-/* `sum` plus `weight` of `value`; a rotation takes the sign that puts it beside `side`. */
-static quad mix_in(bool rotation, quad sum, double weight, quad value, quad side)
+/* `sum` plus `weight` of `value`; a rotation takes the sign that puts it beside the sum. */
+static quad mix_in(bool rotation, quad sum, double weight, quad value)
 {
-    return quad_sum(sum, rotation && quad_dot(value, side) < 0 ? -weight : weight, value);
+    return quad_sum(sum, rotation && quad_dot(value, sum) < 0 ? -weight : weight, value);
 }
 
 static quad toward(bool rotation, quad from, quad to, double weight)
 {
     weight = fmin(weight, 1);
-    const quad mix = mix_in(rotation, quad_sum(zero, 1 - weight, from), weight, to, from);
+    const quad mix = mix_in(rotation, quad_sum(zero, 1 - weight, from), weight, to);
     return rotation ? quad_unit(mix) : mix;
 }
 
@@ -225,7 +225,6 @@ static quad apply_layer(const gathering *g, int group, int64_t bias, quad x)
     const bool rotation = g->property == ROTATION;
     const quad base = quad_of(g->m->bases[g->target][g->property]);
     quad sum = zero;
-    quad side = zero;
     double total = 0;
     double greatest = 0;
     for (const term *t = g->terms; t < g->terms + g->count; t++) {
@@ -241,12 +240,11 @@ static quad apply_layer(const gathering *g, int group, int64_t bias, quad x)
         quad value = t->value;
         if (t->blend == REEL_BLEND_RELATIVE)
             value = rotation ? product(base, value) : quad_sum(base, 1, value);
-        side = total > 0 ? side : value;
-        sum = mix_in(rotation, sum, t->weight, value, side);
+        sum = mix_in(rotation, sum, t->weight, value);
         total += t->weight;
     }
     if (total > 0) {
-        sum = mix_in(rotation, sum, fmax(0, 1 - total), x, side);
+        sum = mix_in(rotation, sum, fmax(0, 1 - total), x);
         x = rotation ? quad_unit(sum) : quad_sum(zero, 1 / fmax(1, total), sum);
     }
     for (const term *t = g->terms; t < g->terms + g->count; t++)
