@@ -1,5 +1,5 @@
-/* Loading: tells the formats apart, and gives the host a whole document or none. */
-#include "formats/gltf/import.h"
+/* Loading: gives the host a whole document or none. */
+#include "formats/import/import.h"
 #include "formats/io/input.h"
 #include "formats/io/text.h"
 #include "formats/sequence/read.h"
@@ -11,16 +11,12 @@ enum {
 
 static void read_by_content(reel_place *file, reel_bytes bytes)
 {
-    const reel_gltf_parts parts = reel_gltf_split(file, bytes);
-    reel_json_parse(file, parts.json);
-    if (!reel_ok(file))
-        return;
-    if (!parts.is_binary && reel_json_has(file, "reel"))
+    const reel_import_options whole = {.role = REEL_SOURCE_DOCUMENT, .prefix = ""};
+    const reel_file_content content = reel_file_identify(file, bytes, &whole);
+    if (reel_ok(file) && content.format == REEL_FORMAT_SEQUENCE)
         reel_read_sequence_file(file);
-    else if (parts.is_binary || reel_json_has(file, "asset"))
-        reel_gltf_import(file, parts.binary, &(reel_gltf_choices){.prefix = ""});
     else
-        REEL_MALFORMED(file, "neither glTF nor a sequence file: it has no \"asset\" or \"reel\"");
+        reel_file_import(file, content, &whole);
     json_decref(file->value);
     file->value = NULL;
 }
@@ -54,6 +50,9 @@ static reel_status load(const char *path, const reel_bytes *bytes, const reel_lo
                          JANSSON_MAX_DEPTH);
     if ((unsigned)loader.desc.access > REEL_FILE_ACCESS_ANYWHERE)
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "access is not a reel_file_access");
+    for (size_t i = 0; i < loader.desc.folder_count; i++)
+        if (!loader.desc.folders || !loader.desc.folders[i])
+            return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "folder %zu is null", i);
     REEL_TRY(reel_document_create(loader.desc.document, &loader.document, error));
     loader.allocator = reel_allocator_of(loader.document);
 

@@ -1,5 +1,7 @@
 #include "runner/text.h"
 
+#include "lib/support/utf8.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,31 +22,12 @@ void reel_printer_format(reel_printer *printer, const char *format, ...)
     write_bytes(printer, text, strlen(text));
 }
 
-/* The bytes in the printable UTF-8 character that starts here, or zero. */
-static size_t printable_length(const unsigned char *text)
-{
-    static const uint32_t smallest[] = {0, 0, 0xa0, 0x800, 0x10000};
-    if (text[0] < 0x80)
-        return text[0] >= ' ' && text[0] != 0x7f;
-    if (text[0] < 0xc0 || text[0] >= 0xf8)
-        return 0;
-    const size_t length = 2U + (text[0] >= 0xe0) + (text[0] >= 0xf0);
-    uint32_t code = text[0] & (0x7fU >> length);
-    for (size_t at = 1; at < length; at++) {
-        if ((text[at] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[at] & 0x3fU);
-    }
-    const bool is_surrogate = code >= 0xd800 && code < 0xe000;
-    return code >= smallest[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
 void reel_printer_name(reel_printer *printer, const char *name)
 {
     static const char replacement[] = "\xef\xbf\xbd";
     write_bytes(printer, "\"", 1);
     while (*name) {
-        const size_t length = printable_length((const unsigned char *)name);
+        const size_t length = reel_utf8_printable_length(name);
         if (*name == '"' || *name == '\\')
             write_bytes(printer, "\\", 1);
         if (length > 0)

@@ -2,6 +2,7 @@
 #include "tools/command.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -72,6 +73,8 @@ int main(int argc, char **argv)
     /* A closed pipe or a file size limit then fails a write, which is reported and cleaned up. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+
+    setlocale(LC_CTYPE, "C.UTF-8"); /* Names are UTF-8, whatever the user's locale. */
 
     outcome result = dispatch(argc - 1, argv + 1);
     int error = standard_output()->error;

@@ -2,8 +2,8 @@
 #ifndef REEL_FORMATS_BAKE_BAKE_H
 #define REEL_FORMATS_BAKE_BAKE_H
 
-#include "formats/gltf/transform.h"
 #include "formats/json/emit.h"
+#include "formats/model/transform.h"
 
 typedef struct reel_baked_node {
     reel_target_desc desc;

@@ -184,20 +184,46 @@ static void convert_times(const reel_place *place, const float *seconds, size_t 
         reel_warn(place, "key times start at %g s; playing starts at 0", seconds[0]);
 }
 
-const reel_ticks *reel_gltf_accessor_times(reel_gltf *gltf, const reel_gltf_accessor *accessor)
+static bool are_nearest_floats_to_frames(const float *seconds, size_t count, reel_ratio rate)
+{
+    for (size_t i = 0; i < count; i++) {
+        const double frame = (double)reel_nearest_frame(seconds[i], rate);
+        if ((float)(frame * rate.denominator / rate.numerator) != seconds[i])
+            return false;
+    }
+    return true;
+}
+
+/* A float cannot hold frame 3 at 30 fps. Taken literally, a stepped key would show a frame late. */
+static void snap_to_frames(const float *seconds, size_t count, reel_ticks *times)
+{
+    const reel_ratio *rate = reel_common_rates;
+    while (rate->numerator && !are_nearest_floats_to_frames(seconds, count, *rate))
+        rate++;
+    for (size_t i = 0; rate->numerator && i < count; i++)
+        times[i] = reel_ticks_from_frames(reel_nearest_frame(seconds[i], *rate), *rate);
+}
+
+reel_gltf_times reel_gltf_accessor_times(reel_gltf *gltf, const reel_gltf_accessor *accessor)
 {
     const reel_place *place = &accessor->place;
-    if (gltf->accessor_times[place->index])
-        return gltf->accessor_times[place->index];
+    if (!reel_ok(place))
+        return (reel_gltf_times){0};
+    reel_gltf_times *known = &gltf->accessor_times[place->index];
+    if (known->ticks)
+        return *known;
     if (accessor->rows != 1 || accessor->component_type != FLOAT)
         REEL_MALFORMED(place, "holds key times, so it must be SCALAR and of floats");
     const float *seconds = reel_gltf_accessor_floats(gltf, accessor);
     reel_ticks *times = reel_claim_decoded(place, accessor->count, sizeof *times)
                             ? reel_scratch(place, accessor->count, sizeof *times)
                             : NULL;
-    if (!seconds || !times)
-        return NULL;
-    convert_times(place, seconds, accessor->count, times);
-    gltf->accessor_times[place->index] = times;
-    return reel_ok(place) ? times : NULL;
+    if (seconds && times)
+        convert_times(place, seconds, accessor->count, times);
+    if (!seconds || !times || !reel_ok(place))
+        return *known;
+    snap_to_frames(seconds, accessor->count, times);
+    *known =
+        (reel_gltf_times){times, reel_rates_with_frames_at(REEL_ALL_RATES, times, accessor->count)};
+    return *known;
 }

@@ -1,6 +1,5 @@
 /* Each animation becomes a sequence, with a track and one section for each property it drives. */
 #include "formats/gltf/gltf.h"
-#include "formats/gltf/transform.h"
 
 #include <stdio.h>
 
@@ -20,14 +19,15 @@ typedef struct clip {
     reel_place channels, samplers;
     REEL_ARRAY(drive) drives;
     reel_table drives_by_property;
+    reel_ticks duration;
+    reel_rate_set rates;
 } clip;
 
 static void add_drive(clip *animation, const reel_place *channel, drive added)
 {
     const reel_allocator *allocator = &channel->loader->allocator;
     uint32_t index = (uint32_t)animation->drives.count;
-    if (!added.property.id ||
-        !reel_claim_decoded(channel, added.is_inherited, REEL_GLTF_OBJECT_BYTES))
+    if (!added.property.id || !reel_claim_decoded(channel, added.is_inherited, REEL_OBJECT_BYTES))
         return;
     if (!reel_table_find(&animation->drives_by_property, added.property.id, &index)) {
         reel_allocated(channel, REEL_ARRAY_PUSH(allocator, &animation->drives, added) &&
@@ -60,7 +60,7 @@ static reel_property node_weights(const clip *animation, const reel_place *chann
 {
     const reel_gltf *gltf = animation->gltf;
     const reel_property weights =
-        reel_property_find(gltf->document, gltf->node_states[node].target, "weights");
+        reel_property_find(gltf->document, gltf->node_states[node].imported.target, "weights");
     if (weights.id)
         return weights;
     char pointer[REEL_GLTF_POINTER_ROOM];
@@ -74,7 +74,7 @@ static reel_gltf_aim aim_of(const clip *animation, const reel_place *channel)
     reel_gltf *gltf = animation->gltf;
     reel_gltf_aim aim = {0};
     const reel_place target = reel_json_member(channel, "target");
-    reel_claim_decoded(channel, 1, REEL_GLTF_OBJECT_BYTES);
+    reel_claim_decoded(channel, 1, REEL_OBJECT_BYTES);
     reel_gltf_check_object(gltf, channel, channel_fields);
     reel_gltf_check_object(gltf, &target, target_fields);
     const char *path = reel_json_string(REEL_AT(&target, "path"));
@@ -109,15 +109,15 @@ static void find_drives(clip *animation)
     REEL_EACH_ITEM (channel, &animation->channels) {
         const reel_gltf_aim aim = aim_of(animation, &channel);
         add_drive(animation, &channel, (drive){aim.property, channel.index, false});
-        for (size_t heir = aim.first_heir; heir > 0 && reel_ok(&channel);
-             heir = nodes[heir - 1].next_heir)
+        for (size_t user = aim.first_mesh_user; user > 0 && reel_ok(&channel);
+             user = nodes[user - 1].next_mesh_user)
             add_drive(animation, &channel,
-                      (drive){node_weights(animation, &channel, heir - 1), channel.index, true});
+                      (drive){node_weights(animation, &channel, user - 1), channel.index, true});
     }
 }
 
-/* Yields the time of the track's last key. */
-static reel_ticks add_track(const clip *animation, reel_sequence sequence, drive driven)
+/* Lengthens the sequence to the track's last key, and keeps the rates that its keys agree with. */
+static void add_track(clip *animation, reel_sequence sequence, drive driven)
 {
     reel_document *document = animation->gltf->document;
     const reel_place channel = reel_json_item(&animation->channels, driven.channel);
@@ -134,71 +134,52 @@ static reel_ticks add_track(const clip *animation, reel_sequence sequence, drive
     reel_track_desc track_desc = reel_track_defaults();
     track_desc.kind = REEL_TRACK_PROPERTY;
     track_desc.property = driven.property;
-    const reel_section_desc section_desc = reel_section_defaults();
-    reel_track track;
-    reel_section section;
-    if (!REEL_EDIT(&channel, reel_track_add(document, sequence, &track_desc, &track)) ||
-        !REEL_EDIT(&channel, reel_section_add(document, track, &section_desc, &section)))
-        return 0;
-    return reel_gltf_sampler_import(animation->gltf, &sampler, property.value,
-                                    reel_section_values(document, section));
+    const reel_gltf_times times =
+        reel_gltf_sampler_import(animation->gltf, &sampler, property.value,
+                                 reel_import_track(&channel, sequence, &track_desc));
+    if (!reel_ok(&channel))
+        return;
+    animation->rates &= times.rates;
+    if (times.ticks[sampler.input.count - 1] > animation->duration)
+        animation->duration = times.ticks[sampler.input.count - 1];
 }
 
-static void import_animation(reel_gltf *gltf, const reel_place *place, const char *name)
+static void import_animation(void *context, size_t index, const char *name)
 {
+    reel_gltf *gltf = context;
+    const reel_place animations = reel_json_member(gltf->file, "animations");
+    const reel_place item = reel_json_item(&animations, index);
+    const reel_place *place = &item;
     char origin[REEL_GLTF_POINTER_ROOM];
     (void)snprintf(origin, sizeof origin, "/animations/%zu", place->index);
     reel_sequence_desc desc = reel_sequence_defaults();
     desc.name = name;
     desc.origin = reel_gltf_origin(gltf, origin);
-    desc.extra = gltf->choices->extra;
+    desc.extra = gltf->options->extra;
     reel_sequence sequence;
     if (!reel_gltf_check_object(gltf, place, animation_fields) ||
-        !reel_claim_decoded(place, 1,
-                            REEL_GLTF_OBJECT_BYTES + (desc.extra ? strlen(desc.extra) : 0)) ||
+        !reel_claim_decoded(place, 1, REEL_OBJECT_BYTES + (desc.extra ? strlen(desc.extra) : 0)) ||
         !reel_edited(place, reel_sequence_add(gltf->document, &desc, &sequence)))
         return;
 
     clip animation = {.gltf = gltf,
                       .channels = reel_json_member(place, "channels"),
-                      .samplers = reel_json_member(place, "samplers")};
+                      .samplers = reel_json_member(place, "samplers"),
+                      .rates = REEL_ALL_RATES};
     find_drives(&animation);
-    for (size_t i = 0; i < animation.drives.count && reel_ok(place); i++) {
-        const reel_ticks last = add_track(&animation, sequence, animation.drives.items[i]);
-        if (last > desc.duration)
-            desc.duration = last;
-    }
+    for (size_t i = 0; i < animation.drives.count && reel_ok(place); i++)
+        add_track(&animation, sequence, animation.drives.items[i]);
+    desc.duration = animation.duration;
+    desc.rate = reel_likeliest_rate(animation.rates, desc.rate);
     if (reel_ok(place))
         reel_edited(place, reel_sequence_set(gltf->document, sequence, &desc));
     REEL_ARRAY_RELEASE(&place->loader->allocator, &animation.drives);
     reel_table_release(&place->loader->allocator, &animation.drives_by_property);
 }
 
-/* `choice` is an animation's name or its index. */
-static reel_place find_chosen(const reel_place *choice, const reel_place *animations,
-                              const reel_gltf_names *names)
-{
-    uint32_t index = 0;
-    if (!json_is_string(choice->value))
-        return reel_gltf_follow(choice, animations);
-    if (!reel_gltf_names_find(names, json_string_value(choice->value), &index))
-        reel_refuse(choice, REEL_ERROR_NOT_FOUND, "the file has no animation \"%.100s\"",
-                    json_string_value(choice->value));
-    return reel_json_item(animations, index);
-}
-
 void reel_gltf_import_animations(reel_gltf *gltf)
 {
     const reel_place animations = reel_json_member(gltf->file, "animations");
-    reel_gltf_names names = reel_gltf_names_make(&animations, "animation");
-    if (gltf->choices->clips) {
-        REEL_EACH_MEMBER (choice, gltf->choices->clips) {
-            const reel_place chosen = find_chosen(&choice, &animations, &names);
-            import_animation(gltf, &chosen, choice.key);
-        }
-    } else {
-        REEL_EACH_ITEM (item, &animations)
-            import_animation(gltf, &item, reel_gltf_prefixed(gltf, &item, names.items[item.index]));
-    }
-    reel_gltf_names_release(&animations, &names);
+    reel_import_clips(&animations, gltf->options, reel_names_of_items(&animations, "animation"),
+                      reel_json_count(&animations), import_animation, gltf);
 }

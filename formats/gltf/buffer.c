@@ -1,6 +1,6 @@
 /* Buffers and their views. Each is read once, and every range is checked against real bytes. */
 #include "formats/gltf/gltf.h"
-#include "formats/io/input.h"
+#include "formats/io/uri.h"
 
 static reel_words buffer_fields = {"uri", "byteLength", "name", REEL_GLTF_COMMON_FIELDS};
 static reel_words view_fields = {"buffer", "byteOffset", "byteLength",           "byteStride",
@@ -14,7 +14,7 @@ static reel_bytes read_buffer(const reel_gltf *gltf, const reel_place *buffer)
     if (!reel_gltf_check_object(gltf, buffer, buffer_fields))
         return bytes;
     if (uri.value)
-        bytes = reel_uri_read(&uri).bytes;
+        bytes = reel_uri_read(&uri, reel_json_string(&uri)).bytes;
     else if (buffer->index == 0 && gltf->binary.data)
         bytes = gltf->binary;
     else
@@ -59,7 +59,10 @@ static reel_bytes read_view(reel_gltf *gltf, const reel_place *view)
         return (reel_bytes){0};
     if (!codec.value || (!reel_meshopt_is_built() && has_plain_copy(gltf, view)))
         return read_range(gltf, view);
-    return reel_meshopt_decode(&codec, read_range(gltf, &codec));
+    const reel_bytes compressed = read_range(gltf, &codec);
+    if (reel_meshopt_is_too_new(&codec, compressed) && has_plain_copy(gltf, view))
+        return read_range(gltf, view);
+    return reel_meshopt_decode(&codec, compressed);
 }
 
 reel_bytes reel_gltf_view_bytes(reel_gltf *gltf, const reel_place *view)

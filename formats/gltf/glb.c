@@ -63,6 +63,15 @@ reel_gltf_parts reel_gltf_split(const reel_place *file, reel_bytes bytes)
     return parts;
 }
 
+size_t reel_gltf_json_size(reel_bytes bytes)
+{
+    const bool starts_with_json = bytes.size >= HEADER_SIZE + CHUNK_HEADER_SIZE &&
+                                  word_at(bytes, 0) == MAGIC &&
+                                  word_at(bytes, HEADER_SIZE + WORD) == JSON_CHUNK;
+    const size_t stated = starts_with_json ? word_at(bytes, HEADER_SIZE) : SIZE_MAX;
+    return stated < bytes.size ? stated : bytes.size;
+}
+
 static bool write_word(reel_writer writer, size_t value)
 {
     unsigned char bytes[WORD];

@@ -6,8 +6,6 @@
 #include "formats/gltf/import.h"
 
 enum {
-    /* What a node or a channel counts toward the limit on decoded bytes, besides its data. */
-    REEL_GLTF_OBJECT_BYTES = 512,
     /* Holds a JSON pointer of a few fixed words and an index. */
     REEL_GLTF_POINTER_ROOM = 64
 };
@@ -15,35 +13,34 @@ enum {
 /* The fields that any glTF object may have. They end a list of words. */
 #define REEL_GLTF_COMMON_FIELDS "extensions", "extras", NULL
 
-/* The names of a list's items, made unique. */
-typedef struct reel_gltf_names {
-    const char **items;
-    reel_table by_hash;
-} reel_gltf_names;
-
 typedef struct reel_gltf_node {
-    reel_target target;
-    bool was_imported; /* By an earlier import, whose hierarchy stands. */
+    reel_imported_node imported;
     bool has_parent;
-    size_t next_heir; /* See first_heirs. */
+    size_t next_mesh_user; /* See first_mesh_users. */
 } reel_gltf_node;
+
+/* Key times, in order. */
+typedef struct reel_gltf_times {
+    const reel_ticks *ticks;
+    reel_rate_set rates; /* Those that have a frame at each. */
+} reel_gltf_times;
 
 typedef struct reel_gltf {
     const reel_place *file;
     reel_document *document;
-    const reel_gltf_choices *choices;
+    const reel_import_options *options;
     reel_bytes binary;
     reel_place buffers, views, accessors, meshes, nodes;
 
     /* Each is filled in when it is first needed. */
     reel_bytes *buffer_bytes;
     reel_bytes *view_bytes;
-    const reel_ticks **accessor_times;
+    reel_gltf_times *accessor_times;
 
     reel_gltf_node *node_states;
-    /* A mesh's heirs are the nodes that take their weights from it. Each link of their list is a
-     * node's index plus one. */
-    size_t *first_heirs;
+    /* For each mesh, a list of the nodes that take their weights from it. Each link is a node's
+     * index plus one. */
+    size_t *first_mesh_users;
 
     reel_float_array floats;     /* The accessor that was read last. */
     reel_float_array rearranged; /* Values made from those, or from JSON. */
@@ -51,26 +48,21 @@ typedef struct reel_gltf {
 
 /* import.c */
 
+/* Prepares to read a parsed file's data. The caller calls reel_gltf_close(). */
+reel_gltf reel_gltf_open(const reel_place *file, reel_bytes binary,
+                         const reel_import_options *options);
+void reel_gltf_close(reel_gltf *gltf);
+
 /* The object in `list` that `index` refers to. It has no value if that is refused. */
 reel_place reel_gltf_follow(const reel_place *index, const reel_place *list);
 
 /* Checks an object that bears on animation: its fields, and that we can read its extensions. */
 bool reel_gltf_check_object(const reel_gltf *gltf, const reel_place *object, reel_words fields);
 
-/* names.c */
-
-/* An item keeps its name if it is the first to have it. Others get "name#index" or "noun#index". */
-reel_gltf_names reel_gltf_names_make(const reel_place *list, const char *noun);
-bool reel_gltf_names_find(const reel_gltf_names *names, const char *name, uint32_t *index);
-void reel_gltf_names_release(const reel_place *list, reel_gltf_names *names);
-
-/* A name as the document has it, with the import's prefix. */
-const char *reel_gltf_prefixed(const reel_gltf *gltf, const reel_place *place, const char *name);
-
 /* A JSON pointer as an origin. It would be ambiguous among several files, and is left out there. */
 static inline const char *reel_gltf_origin(const reel_gltf *gltf, const char *pointer)
 {
-    return gltf->choices->is_part ? NULL : pointer;
+    return gltf->options->role == REEL_SOURCE_DOCUMENT ? pointer : NULL;
 }
 
 /* buffer.c */
@@ -81,6 +73,10 @@ reel_bytes reel_gltf_view_bytes(reel_gltf *gltf, const reel_place *view);
 /* meshopt.c */
 
 bool reel_meshopt_is_built(void);
+
+/* Whether the data is in an encoding that came after this build's meshoptimizer. */
+bool reel_meshopt_is_too_new(const reel_place *extension, reel_bytes compressed);
+
 reel_bytes reel_meshopt_decode(const reel_place *extension, reel_bytes compressed);
 
 /* accessor.c */
@@ -99,16 +95,12 @@ reel_gltf_accessor reel_gltf_accessor_at(const reel_gltf *gltf, const reel_place
 /* Its elements as finite floats, good until the next call; NULL if they are refused. */
 const float *reel_gltf_accessor_floats(reel_gltf *gltf, const reel_gltf_accessor *accessor);
 
-/* Its elements as times in order, which last as long as the load; NULL if they are refused. */
-const reel_ticks *reel_gltf_accessor_times(reel_gltf *gltf, const reel_gltf_accessor *accessor);
+/* Its elements as times, which last as long as the load. Check reel_ok() before using them. */
+reel_gltf_times reel_gltf_accessor_times(reel_gltf *gltf, const reel_gltf_accessor *accessor);
 
 /* node.c */
 
 void reel_gltf_import_nodes(reel_gltf *gltf);
-
-/* Gives a target a property, unless it has one of that name, and yields it. */
-reel_property reel_gltf_ensure_property(const reel_place *place, reel_target target,
-                                        const char *name, const char *origin, reel_value value);
 
 /* A node's translation, rotation or scale, for `channel` to animate. */
 reel_property reel_gltf_transform_property(reel_gltf *gltf, const reel_place *channel, size_t node,
@@ -123,7 +115,7 @@ void reel_gltf_import_skins(reel_gltf *gltf);
 /* What a channel animates. */
 typedef struct reel_gltf_aim {
     reel_property property; /* Zero if the channel is skipped. */
-    size_t first_heir;      /* For a mesh's weights. */
+    size_t first_mesh_user; /* For a mesh's weights. */
 } reel_gltf_aim;
 
 /* `first` is the channel's first value, which stands in where the file gives no base. */
@@ -150,8 +142,8 @@ reel_gltf_sampler reel_gltf_sampler_at(const reel_gltf *gltf, const reel_place *
 /* Good until the next accessor is read. */
 reel_value reel_gltf_sampler_first(reel_gltf *gltf, const reel_gltf_sampler *sampler);
 
-/* Fills a channel whose property has the value `base`, and yields the time of its last key. */
-reel_ticks reel_gltf_sampler_import(reel_gltf *gltf, const reel_gltf_sampler *sampler,
-                                    reel_value base, reel_channel channel);
+/* Fills a channel whose property has the value `base`, and yields its key times. */
+reel_gltf_times reel_gltf_sampler_import(reel_gltf *gltf, const reel_gltf_sampler *sampler,
+                                         reel_value base, reel_channel channel);
 
 #endif

@@ -1,5 +1,6 @@
 /* A glTF file as a whole: its version, its extensions, and the order in which it is read. */
 #include "formats/gltf/gltf.h"
+#include "formats/io/uri.h"
 
 /* The required extensions are searched for each object that has any. */
 enum {
@@ -26,8 +27,7 @@ static reel_words root_fields = {"asset",
                                  "extensionsRequired",
                                  REEL_GLTF_COMMON_FIELDS};
 
-/* Extensions that are read here, or that leave animation alone. Each stands for all that start so.
- */
+/* The starts of the names of extensions that are read here, or that leave animation alone. */
 static reel_words understood = {"KHR_animation_pointer",
                                 "EXT_meshopt_compression",
                                 "KHR_meshopt_compression",
@@ -111,14 +111,12 @@ static void *for_each_of(const reel_place *list, size_t item_size)
     return reel_scratch(list, reel_json_count(list), item_size);
 }
 
-void reel_gltf_import(const reel_place *file, reel_bytes binary, const reel_gltf_choices *choices)
+reel_gltf reel_gltf_open(const reel_place *file, reel_bytes binary,
+                         const reel_import_options *options)
 {
-    check_version(file);
-    reel_json_warn_of_unknown(file, root_fields);
-    check_required_extensions(file);
     reel_gltf gltf = {.file = file,
                       .document = file->loader->document,
-                      .choices = choices,
+                      .options = options,
                       .binary = binary,
                       .buffers = reel_json_member(file, "buffers"),
                       .views = reel_json_member(file, "bufferViews"),
@@ -128,12 +126,37 @@ void reel_gltf_import(const reel_place *file, reel_bytes binary, const reel_gltf
     gltf.buffer_bytes = for_each_of(&gltf.buffers, sizeof *gltf.buffer_bytes);
     gltf.view_bytes = for_each_of(&gltf.views, sizeof *gltf.view_bytes);
     gltf.accessor_times = for_each_of(&gltf.accessors, sizeof *gltf.accessor_times);
-    gltf.first_heirs = for_each_of(&gltf.meshes, sizeof *gltf.first_heirs);
+    gltf.first_mesh_users = for_each_of(&gltf.meshes, sizeof *gltf.first_mesh_users);
     gltf.node_states = for_each_of(&gltf.nodes, sizeof *gltf.node_states);
+    return gltf;
+}
 
+void reel_gltf_close(reel_gltf *gltf)
+{
+    REEL_ARRAY_RELEASE(&gltf->file->loader->allocator, &gltf->floats);
+    REEL_ARRAY_RELEASE(&gltf->file->loader->allocator, &gltf->rearranged);
+}
+
+/* Buffers and images belong to the model even if nothing reads them now. */
+static void note_files_named_in(const reel_place *list)
+{
+    for (size_t i = 0; i < json_array_size(list->value); i++) {
+        const char *uri = json_string_value(json_object_get(json_array_get(list->value, i), "uri"));
+        if (uri)
+            reel_uri_note_source(list, uri);
+    }
+}
+
+void reel_gltf_import(const reel_place *file, reel_bytes binary, const reel_import_options *options)
+{
+    check_version(file);
+    reel_json_warn_of_unknown(file, root_fields);
+    check_required_extensions(file);
+    note_files_named_in(REEL_AT(file, "buffers"));
+    note_files_named_in(REEL_AT(file, "images"));
+    reel_gltf gltf = reel_gltf_open(file, binary, options);
     reel_gltf_import_nodes(&gltf);
     reel_gltf_import_skins(&gltf);
     reel_gltf_import_animations(&gltf);
-    REEL_ARRAY_RELEASE(&file->loader->allocator, &gltf.floats);
-    REEL_ARRAY_RELEASE(&file->loader->allocator, &gltf.rearranged);
+    reel_gltf_close(&gltf);
 }

@@ -2,7 +2,7 @@
 #ifndef REEL_FORMATS_GLTF_IMPORT_H
 #define REEL_FORMATS_GLTF_IMPORT_H
 
-#include "formats/json/read.h"
+#include "formats/model/model.h"
 
 typedef struct reel_gltf_parts {
     reel_bytes json;
@@ -10,19 +10,13 @@ typedef struct reel_gltf_parts {
     bool is_binary;
 } reel_gltf_parts;
 
-/* The chunks of a .glb. Any other file is all JSON. */
+/* The chunks of a .glb. For any other file, `json` is all of it. */
 reel_gltf_parts reel_gltf_split(const reel_place *file, reel_bytes bytes);
 
-/* How a sequence file wants its clips. */
-typedef struct reel_gltf_choices {
-    bool is_part;            /* Of a sequence file, and not the whole document. */
-    const char *prefix;      /* Goes before every name that is taken from the glTF file. */
-    reel_target parent;      /* Optional: for its root nodes. */
-    const reel_place *clips; /* Maps new names to animations; NULL takes them all. */
-    const char *extra;       /* Optional: for each new sequence. */
-} reel_gltf_choices;
+/* How much there is to parse: a .glb's first chunk, or all of any other file. */
+size_t reel_gltf_json_size(reel_bytes bytes);
 
-/* A node whose name a target has already is that target, which keeps all that it has. */
-void reel_gltf_import(const reel_place *file, reel_bytes binary, const reel_gltf_choices *choices);
+void reel_gltf_import(const reel_place *file, reel_bytes binary,
+                      const reel_import_options *options);
 
 #endif

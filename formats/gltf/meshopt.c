@@ -1,10 +1,15 @@
-/* EXT_meshopt_compression. The decoders abort on arguments that they do not expect, so every rule
- * of the extension is checked before they are called. */
+/* EXT_ and KHR_meshopt_compression. The decoders abort on arguments that they do not expect, so
+ * every rule of the extension is checked before they are called. */
 #include "formats/gltf/gltf.h"
 
 #ifdef REEL_HAVE_MESHOPTIMIZER
 
 #include <meshoptimizer.h>
+
+/* The releases of meshoptimizer, times 1000, that KHR_meshopt_compression's additions came with. */
+#define VERTEX_CODEC_1_VERSION 230
+#define COLOR_FILTER_VERSION 250
+#define VERTEX_CODEC_1_HEADER 0xA1
 
 typedef enum codec_mode {
     MODE_ATTRIBUTES,
@@ -16,7 +21,8 @@ typedef enum codec_filter {
     FILTER_NONE,
     FILTER_OCTAHEDRAL,
     FILTER_QUATERNION,
-    FILTER_EXPONENTIAL
+    FILTER_EXPONENTIAL,
+    FILTER_COLOR
 } codec_filter;
 
 typedef struct codec {
@@ -27,7 +33,7 @@ typedef struct codec {
 } codec;
 
 static reel_words modes = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
-static reel_words filters = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", NULL};
+static reel_words filters = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR", NULL};
 static reel_words fields = {"buffer", "byteOffset", "byteLength", "byteStride",
                             "count",  "mode",       "filter",     REEL_GLTF_COMMON_FIELDS};
 
@@ -36,7 +42,7 @@ static bool is_allowed(codec given)
     if (given.mode != MODE_ATTRIBUTES)
         return given.filter == FILTER_NONE && (given.stride == 2 || given.stride == 4) &&
                (given.mode == MODE_INDICES || given.count % 3 == 0);
-    if (given.filter == FILTER_OCTAHEDRAL)
+    if (given.filter == FILTER_OCTAHEDRAL || given.filter == FILTER_COLOR)
         return given.stride == 4 || given.stride == 8;
     return given.filter == FILTER_QUATERNION ? given.stride == 8 : given.stride % 4 == 0;
 }
@@ -44,7 +50,6 @@ static bool is_allowed(codec given)
 static codec read_codec(const reel_place *extension)
 {
     const reel_place mode = reel_json_member(extension, "mode");
-    reel_json_warn_of_unknown(extension, fields);
     reel_json_string(&mode);
     codec given;
     given.mode = (codec_mode)reel_json_choice_or(&mode, modes, 0);
@@ -72,7 +77,20 @@ static bool decompress(codec given, reel_bytes from, unsigned char *to)
         meshopt_decodeFilterQuat(to, given.count, given.stride);
     else if (given.filter == FILTER_EXPONENTIAL)
         meshopt_decodeFilterExp(to, given.count, given.stride);
+#if MESHOPTIMIZER_VERSION >= COLOR_FILTER_VERSION
+    else if (given.filter == FILTER_COLOR)
+        meshopt_decodeFilterColor(to, given.count, given.stride);
+#endif
     return true;
+}
+
+static int version_needed(codec given, reel_bytes compressed)
+{
+    if (given.filter == FILTER_COLOR)
+        return COLOR_FILTER_VERSION;
+    const bool is_codec_1 = given.mode == MODE_ATTRIBUTES && compressed.size > 0 &&
+                            compressed.data[0] == VERTEX_CODEC_1_HEADER;
+    return is_codec_1 ? VERTEX_CODEC_1_VERSION : 0;
 }
 
 bool reel_meshopt_is_built(void)
@@ -80,15 +98,25 @@ bool reel_meshopt_is_built(void)
     return true;
 }
 
+bool reel_meshopt_is_too_new(const reel_place *extension, reel_bytes compressed)
+{
+    return version_needed(read_codec(extension), compressed) > MESHOPTIMIZER_VERSION;
+}
+
 reel_bytes reel_meshopt_decode(const reel_place *extension, reel_bytes compressed)
 {
+    reel_json_warn_of_unknown(extension, fields);
     const codec given = read_codec(extension);
+    const int needed = version_needed(given, compressed);
+    if (needed > MESHOPTIMIZER_VERSION)
+        reel_refuse(extension, REEL_ERROR_UNSUPPORTED,
+                    "this encoding needs meshoptimizer 0.%d, and libreel was built with 0.%d",
+                    needed / 10, MESHOPTIMIZER_VERSION / 10);
     if (!reel_claim_decoded(extension, given.count, given.stride))
         return (reel_bytes){0};
     unsigned char *plain = reel_scratch(extension, given.count, given.stride);
     if (plain && !decompress(given, compressed, plain))
-        REEL_MALFORMED(extension, "the compressed data is damaged, or is in a newer encoding than "
-                                  "this build's meshoptimizer reads");
+        REEL_MALFORMED(extension, "the compressed data is damaged");
     return reel_ok(extension) ? (reel_bytes){plain, given.count * given.stride} : (reel_bytes){0};
 }
 
@@ -97,6 +125,12 @@ reel_bytes reel_meshopt_decode(const reel_place *extension, reel_bytes compresse
 bool reel_meshopt_is_built(void)
 {
     return false;
+}
+
+bool reel_meshopt_is_too_new(const reel_place *extension, reel_bytes compressed)
+{
+    (void)extension, (void)compressed;
+    return true;
 }
 
 reel_bytes reel_meshopt_decode(const reel_place *extension, reel_bytes compressed)

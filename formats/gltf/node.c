@@ -1,6 +1,5 @@
 /* Nodes become targets, in the file's order, each with a transform and its morph weights. */
 #include "formats/gltf/gltf.h"
-#include "formats/gltf/transform.h"
 
 #include <stdio.h>
 
@@ -8,33 +7,11 @@ static reel_words node_fields = {
     "name",    "children", "matrix", "translation",          "rotation", "scale", "mesh",
     "weights", "skin",     "camera", REEL_GLTF_COMMON_FIELDS};
 
-reel_property reel_gltf_ensure_property(const reel_place *place, reel_target target,
-                                        const char *name, const char *origin, reel_value value)
+static const char *origin_of(const reel_gltf *gltf, size_t node, const char *rest,
+                             char room[REEL_GLTF_POINTER_ROOM])
 {
-    reel_document *document = place->loader->document;
-    reel_property property = reel_property_find(document, target, name);
-    reel_property_desc desc = reel_property_defaults();
-    desc.name = name;
-    desc.origin = origin;
-    desc.value = value;
-    if (!property.id && reel_ok(place))
-        reel_edited(place, reel_property_add(document, target, &desc, &property));
-    return property;
-}
-
-static void ensure_node_property(const reel_gltf *gltf, const reel_place *node, const char *name,
-                                 reel_value value)
-{
-    char origin[REEL_GLTF_POINTER_ROOM];
-    (void)snprintf(origin, sizeof origin, "/nodes/%zu/%s", node->index, name);
-    reel_gltf_ensure_property(node, gltf->node_states[node->index].target, name,
-                              reel_gltf_origin(gltf, origin), value);
-}
-
-static void ensure_transform(const reel_gltf *gltf, const reel_place *node, const reel_trs *trs)
-{
-    for (size_t part = 0; part < REEL_TRS_PARTS; part++)
-        ensure_node_property(gltf, node, reel_trs_names[part], trs->parts[part]);
+    (void)snprintf(room, REEL_GLTF_POINTER_ROOM, "/nodes/%zu%s", node, rest);
+    return reel_gltf_origin(gltf, room);
 }
 
 /* Says whether it is the matrix that counts. */
@@ -71,8 +48,8 @@ static void import_weights(reel_gltf *gltf, const reel_place *node)
     const reel_place mesh = reel_gltf_follow(REEL_AT(node, "mesh"), &gltf->meshes);
     const reel_place primitives = reel_json_member(&mesh, "primitives");
     const reel_place primitive = reel_json_item(&primitives, 0);
-    const bool is_heir = !reel_json_has(node, "weights");
-    const reel_place weights = reel_json_member(is_heir ? &mesh : node, "weights");
+    const bool uses_mesh_weights = !reel_json_has(node, "weights");
+    const reel_place weights = reel_json_member(uses_mesh_weights ? &mesh : node, "weights");
     size_t count = reel_json_count(REEL_AT(&primitive, "targets"));
     if (count == 0)
         count = reel_json_count(&weights);
@@ -89,67 +66,27 @@ static void import_weights(reel_gltf *gltf, const reel_place *node)
         const reel_place item = reel_json_item(&weights, i);
         values[i] = reel_json_float(&item);
     }
-    ensure_node_property(gltf, node, "weights", reel_value_floats(values, (uint32_t)count));
-    if (is_heir) {
-        gltf->node_states[node->index].next_heir = gltf->first_heirs[mesh.index];
-        gltf->first_heirs[mesh.index] = node->index + 1;
+    char room[REEL_GLTF_POINTER_ROOM];
+    reel_import_property(node, gltf->node_states[node->index].imported.target, "weights",
+                         origin_of(gltf, node->index, "/weights", room),
+                         reel_value_floats(values, (uint32_t)count));
+    if (uses_mesh_weights) {
+        gltf->node_states[node->index].next_mesh_user = gltf->first_mesh_users[mesh.index];
+        gltf->first_mesh_users[mesh.index] = node->index + 1;
     }
-}
-
-static bool has_transform(const reel_document *document, reel_target target)
-{
-    for (size_t part = 0; part < REEL_TRS_PARTS; part++)
-        if (reel_property_find(document, target, reel_trs_names[part]).id)
-            return true;
-    return false;
 }
 
 static void import_node(reel_gltf *gltf, const reel_place *node, const char *name)
 {
-    reel_gltf_node *state = &gltf->node_states[node->index];
     reel_trs trs;
     float matrix[16] = {0};
+    char room[REEL_GLTF_POINTER_ROOM];
     reel_json_warn_of_unknown(node, node_fields);
     const bool is_fixed = read_transform(node, &trs, matrix);
-    if (!reel_claim_decoded(node, 1, REEL_GLTF_OBJECT_BYTES))
-        return;
-
-    char origin[REEL_GLTF_POINTER_ROOM];
-    (void)snprintf(origin, sizeof origin, "/nodes/%zu", node->index);
-    reel_target_desc desc = reel_target_defaults();
-    state->target = reel_target_find(gltf->document, name);
-    const bool is_new = !state->target.id;
-    if (is_new) {
-        desc.name = name;
-        desc.origin = reel_gltf_origin(gltf, origin);
-    } else {
-        reel_edited(node, reel_target_get(gltf->document, state->target, &desc));
-    }
-    state->was_imported = desc.node; /* A sequence file sets its own flags after its imports. */
-    desc.node = true;
-    if (is_fixed && !desc.matrix && !has_transform(gltf->document, state->target))
-        desc.matrix = matrix;
-    if (!REEL_EDIT(node, is_new ? reel_target_add(gltf->document, &desc, &state->target)
-                                : reel_target_set(gltf->document, state->target, &desc)))
-        return;
-    if (!desc.matrix) {
-        if (is_fixed)
-            trs = reel_trs_from_matrix(matrix);
-        ensure_transform(gltf, node, &trs);
-    }
-    if (reel_json_has(node, "mesh"))
+    gltf->node_states[node->index].imported = reel_import_node(
+        node, name, origin_of(gltf, node->index, "", room), &trs, is_fixed ? matrix : NULL);
+    if (reel_ok(node) && reel_json_has(node, "mesh"))
         import_weights(gltf, node);
-}
-
-static void hang(const reel_gltf *gltf, const reel_place *place, const reel_gltf_node *child,
-                 reel_target parent)
-{
-    reel_target_desc desc = reel_target_defaults();
-    if (child->was_imported ||
-        !REEL_EDIT(place, reel_target_get(gltf->document, child->target, &desc)) || desc.parent.id)
-        return;
-    desc.parent = parent;
-    reel_edited(place, reel_target_set(gltf->document, child->target, &desc));
 }
 
 static void link_children(const reel_gltf *gltf, const reel_place *node)
@@ -161,31 +98,31 @@ static void link_children(const reel_gltf *gltf, const reel_place *node)
         if (child->has_parent)
             REEL_MALFORMED(&item, "node %zu has a parent already", index);
         child->has_parent = true;
-        hang(gltf, &item, child, gltf->node_states[node->index].target);
+        reel_import_parent(&item, child->imported, gltf->node_states[node->index].imported.target);
     }
 }
 
 void reel_gltf_import_nodes(reel_gltf *gltf)
 {
-    reel_gltf_names names = reel_gltf_names_make(&gltf->nodes, "node");
+    const char **names = reel_names_of_items(&gltf->nodes, "node");
     REEL_EACH_ITEM (node, &gltf->nodes)
-        import_node(gltf, &node, reel_gltf_prefixed(gltf, &node, names.items[node.index]));
-    reel_gltf_names_release(&gltf->nodes, &names);
+        import_node(gltf, &node, reel_import_name(&node, gltf->options, names[node.index]));
     REEL_EACH_ITEM (node, &gltf->nodes)
         link_children(gltf, &node);
     REEL_EACH_ITEM (node, &gltf->nodes)
-        if (gltf->choices->parent.id && !gltf->node_states[node.index].has_parent)
-            hang(gltf, &node, &gltf->node_states[node.index], gltf->choices->parent);
+        if (!gltf->node_states[node.index].has_parent)
+            reel_import_parent(&node, gltf->node_states[node.index].imported,
+                               gltf->options->parent);
 }
 
 reel_property reel_gltf_transform_property(reel_gltf *gltf, const reel_place *channel, size_t node,
                                            const char *name)
 {
-    const reel_target target = gltf->node_states[node].target;
+    const reel_target target = gltf->node_states[node].imported.target;
     reel_target_desc desc = reel_target_defaults();
     if (REEL_EDIT(channel, reel_target_get(gltf->document, target, &desc)) && desc.matrix) {
         const reel_trs trs = reel_trs_from_matrix(desc.matrix);
-        const reel_place place = reel_json_item(&gltf->nodes, node);
+        char room[REEL_GLTF_POINTER_ROOM];
         if (!reel_trs_matches(&trs, desc.matrix))
             REEL_MALFORMED(channel,
                            "animates node %zu, whose matrix is not a translation, a rotation and "
@@ -194,7 +131,7 @@ reel_property reel_gltf_transform_property(reel_gltf *gltf, const reel_place *ch
         reel_warn(channel, "animates node %zu, whose matrix is therefore decomposed", node);
         desc.matrix = NULL;
         if (REEL_EDIT(channel, reel_target_set(gltf->document, target, &desc)))
-            ensure_transform(gltf, &place, &trs);
+            reel_import_transform(channel, target, origin_of(gltf, node, "", room), &trs);
     }
     return reel_property_find(gltf->document, target, name);
 }

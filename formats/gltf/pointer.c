@@ -1,7 +1,6 @@
 /* From a JSON pointer to a property, as KHR_animation_pointer needs. The pointer is cut after its
  * first index: what comes before is the target, and the rest is the property's name. */
 #include "formats/gltf/gltf.h"
-#include "formats/gltf/transform.h"
 
 #include <stdlib.h>
 
@@ -144,7 +143,7 @@ static reel_value base_of(reel_gltf *gltf, const reel_place *place, json_t *give
 static reel_target ensure_target(const reel_gltf *gltf, const reel_place *place, const char *owner)
 {
     reel_target_desc desc = reel_target_defaults();
-    desc.name = reel_gltf_prefixed(gltf, place, owner);
+    desc.name = reel_import_name(place, gltf->options, owner);
     desc.origin = reel_gltf_origin(gltf, owner);
     reel_target target = reel_target_find(gltf->document, desc.name);
     if (!target.id && reel_ok(place))
@@ -176,18 +175,17 @@ reel_gltf_aim reel_gltf_aim_at_pointer(reel_gltf *gltf, const reel_place *place,
     if (is_node && strcmp(name, "matrix") == 0)
         REEL_MALFORMED(place, "a node's matrix cannot be animated");
     if (found.list && found.list == gltf->meshes.value && strcmp(name, "weights") == 0)
-        aim.first_heir = gltf->first_heirs[found.index];
+        aim.first_mesh_user = gltf->first_mesh_users[found.index];
 
     memcpy(room, pointer, found.owner_length);
     room[found.owner_length] = '\0';
     const reel_target target =
-        is_node ? gltf->node_states[found.index].target : ensure_target(gltf, place, room);
+        is_node ? gltf->node_states[found.index].imported.target : ensure_target(gltf, place, room);
     aim.property = reel_property_find(gltf->document, target, name);
     if (aim.property.id)
         return aim;
     const reel_value base =
         found.value ? base_of(gltf, place, found.value) : default_of(gltf, place, pointer, first);
-    aim.property =
-        reel_gltf_ensure_property(place, target, name, reel_gltf_origin(gltf, pointer), base);
+    aim.property = reel_import_property(place, target, name, reel_gltf_origin(gltf, pointer), base);
     return aim;
 }

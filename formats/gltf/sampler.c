@@ -4,8 +4,7 @@
 #include <math.h>
 
 enum {
-    CUBIC_PARTS = 3, /* The slope that arrives, the value and the slope that leaves. */
-    KEY_BYTES = 64   /* What a key counts toward the limit on decoded bytes, besides its values. */
+    CUBIC_PARTS = 3 /* The slope that arrives, the value and the slope that leaves. */
 };
 
 /* Wide enough for a rotation that is stored in bytes. */
@@ -94,8 +93,8 @@ static void add_bool_keys(const reel_place *place, const reel_keys_desc *keys, r
     }
 }
 
-reel_ticks reel_gltf_sampler_import(reel_gltf *gltf, const reel_gltf_sampler *sampler,
-                                    reel_value base, reel_channel channel)
+reel_gltf_times reel_gltf_sampler_import(reel_gltf *gltf, const reel_gltf_sampler *sampler,
+                                         reel_value base, reel_channel channel)
 {
     const reel_place *place = &sampler->place;
     reel_gltf_check_object(gltf, place, sampler_fields);
@@ -103,17 +102,18 @@ reel_ticks reel_gltf_sampler_import(reel_gltf *gltf, const reel_gltf_sampler *sa
     keys.count = sampler->input.count;
     keys.components = sampler->components;
     keys.interp = sampler->interp;
-    keys.times = reel_gltf_accessor_times(gltf, &sampler->input);
+    const reel_gltf_times times = reel_gltf_accessor_times(gltf, &sampler->input);
+    keys.times = times.ticks;
     keys.values = reel_gltf_accessor_floats(gltf, &sampler->output);
-    if (reel_claim_decoded(place, keys.count, KEY_BYTES) && keys.interp == REEL_INTERP_CUBIC)
+    if (reel_claim_decoded(place, keys.count, REEL_KEY_BYTES) && keys.interp == REEL_INTERP_CUBIC)
         separate_slopes(gltf, place, &keys);
     if (!reel_ok(place))
-        return 0;
+        return times;
     if (base.type == REEL_TYPE_QUAT)
         warn_unless_unit(&sampler->output.place, &keys);
     if (base.type == REEL_TYPE_BOOL)
         add_bool_keys(place, &keys, channel);
     else
         reel_edited(place, reel_channel_append(gltf->document, channel, &keys));
-    return keys.times[keys.count - 1];
+    return times;
 }

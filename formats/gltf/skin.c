@@ -27,7 +27,7 @@ static void import_skin(reel_gltf *gltf, const reel_place *skin, const char *nam
     REEL_EACH_ITEM (joint, &joints) {
         const size_t node = reel_json_index(&joint, reel_json_count(&gltf->nodes), "nodes");
         if (reel_ok(skin))
-            targets[joint.index] = gltf->node_states[node].target;
+            targets[joint.index] = gltf->node_states[node].imported.target;
     }
     desc.joints = targets;
     if (binds.value)
@@ -40,8 +40,7 @@ static void import_skin(reel_gltf *gltf, const reel_place *skin, const char *nam
 void reel_gltf_import_skins(reel_gltf *gltf)
 {
     const reel_place skins = reel_json_member(gltf->file, "skins");
-    reel_gltf_names names = reel_gltf_names_make(&skins, "skin");
+    const char **names = reel_names_of_items(&skins, "skin");
     REEL_EACH_ITEM (skin, &skins)
-        import_skin(gltf, &skin, reel_gltf_prefixed(gltf, &skin, names.items[skin.index]));
-    reel_gltf_names_release(&skins, &names);
+        import_skin(gltf, &skin, reel_import_name(&skin, gltf->options, names[skin.index]));
 }

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -105,6 +106,20 @@ reel_bytes reel_input_read(const reel_place *place, const char *path)
     if (!input || !reel_ok(place))
         return (reel_bytes){0};
     return (reel_bytes){input->content.items, input->content.count};
+}
+
+void reel_input_note_source(const reel_place *place, reel_source_desc source)
+{
+    char folder[PATH_MAX];
+    char path[2 * PATH_MAX];
+    /* Only the folder is resolved: what a linked file names is looked for beside the link. */
+    if (source.path && reel_path_real_folder(source.path, folder)) {
+        (void)snprintf(path, sizeof path, "%s/%s", folder[1] ? folder : "",
+                       source.path + reel_path_folder_length(source.path));
+        source.path = path;
+    }
+    if (reel_ok(place))
+        reel_edited(place, reel_source_add(place->loader->document, &source));
 }
 
 bool reel_path_real_folder(const char *path, char *folder)

@@ -1,4 +1,4 @@
-/* Reading a file, and the files and data that it names. */
+/* Reading whole files. */
 #ifndef REEL_FORMATS_INPUT_H
 #define REEL_FORMATS_INPUT_H
 
@@ -8,14 +8,8 @@
  * must be a regular file. `place` is blamed for a failure. */
 reel_bytes reel_input_read(const reel_place *place, const char *path);
 
-/* What a URI names. `path` is NULL for a data URI, and stands for the file in messages. */
-typedef struct reel_resource {
-    reel_bytes bytes;
-    const char *path;
-} reel_resource;
-
-/* Reads what the string at `uri` names, within the load's reel_file_access. */
-reel_resource reel_uri_read(const reel_place *uri);
+/* Adds a source to the document, with its path made absolute. */
+void reel_input_note_source(const reel_place *place, reel_source_desc source);
 
 /* How much of a path is its folder, the last slash included. */
 static inline size_t reel_path_folder_length(const char *path)

@@ -1,139 +1,111 @@
-/* UTF-8 checks, and conversion from the wider encodings. iconv would do the second, but it loads
- * modules at run time, which static programs and small containers lack. */
+/* Text in UTF-8, and numbers that ignore the host's locale. */
 #include "formats/io/text.h"
 
+#include "lib/support/utf8.h"
+
+#include <errno.h>
 #include <fenv.h>
+#include <float.h>
+#include <iconv.h>
 #include <stdio.h>
-
-enum {
-    HIGH_SURROGATE = 0xD800,
-    LOW_SURROGATE = 0xDC00,
-    AFTER_SURROGATES = 0xE000,
-    BYTE_ORDER_MARK = 0xFEFF,
-    LAST_CHARACTER = 0x10FFFF
-};
-
-typedef struct encoding {
-    size_t unit_size;
-    bool big_endian;
-} encoding;
-
-static bool is_character(uint32_t code)
-{
-    return code <= LAST_CHARACTER && (code < HIGH_SURROGATE || code >= AFTER_SURROGATES);
-}
-
-static size_t encoded_length(uint32_t code)
-{
-    return 1U + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-}
-
-size_t reel_utf8_length(const char *text)
-{
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return 1;
-    if (bytes[0] < 0xC0 || bytes[0] >= 0xF8)
-        return 0;
-    const size_t length = 2U + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    uint32_t code = bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    return is_character(code) && encoded_length(code) == length ? length : 0;
-}
+#include <stdlib.h>
+#include <strings.h>
 
 void reel_text_make_printable(char *text)
 {
     while (*text) {
-        const unsigned char first = (unsigned char)text[0];
-        const size_t length = reel_utf8_length(text);
-        const bool is_control =
-            first < 0x20 || first == 0x7F || (first == 0xC2 && (unsigned char)text[1] < 0xA0);
-        if (length == 0 || is_control)
+        const size_t length = reel_utf8_printable_length(text);
+        if (length == 0)
             *text++ = '?';
         else
             text += length;
     }
 }
 
-static uint32_t unit_at(const unsigned char *bytes, encoding kind)
+/* Each text format starts with a byte-order mark or with ASCII, so the first four bytes state the
+ * encoding (RFC 4627, section 3). NULL is UTF-8. */
+static const char *encoding_of(reel_bytes bytes)
 {
-    uint32_t unit = 0;
-    for (size_t i = 0; i < kind.unit_size; i++)
-        unit = unit << 8 | bytes[kind.big_endian ? i : kind.unit_size - 1 - i];
-    return unit;
+    const unsigned char *first = bytes.data;
+    if (bytes.size < 4)
+        return NULL;
+    if (first[0] == 0 || first[0] == 0xFE)
+        return first[1] == 0 ? "UTF-32BE" : "UTF-16BE";
+    if (first[1] == 0 || first[0] == 0xFF)
+        return first[2] == 0 && first[3] == 0 ? "UTF-32LE" : "UTF-16LE";
+    return NULL;
 }
 
-/* JSON starts with a mark or with ASCII, which only the right encoding reads as such. */
-static encoding detect_encoding(reel_bytes bytes)
+static reel_bytes to_utf8(const reel_place *file, reel_bytes bytes, const char *encoding)
 {
-    static const encoding wide[] = {{4, false}, {4, true}, {2, false}, {2, true}};
-    for (size_t i = 0; i < sizeof wide / sizeof *wide; i++) {
-        const uint32_t first = bytes.size >= wide[i].unit_size ? unit_at(bytes.data, wide[i]) : 0;
-        if (first == BYTE_ORDER_MARK || (first > 0 && first < 0x80))
-            return wide[i];
+    size_t room = bytes.size / 2 * 3;
+    char *text = reel_scratch(file, room, 1);
+    if (!text)
+        return (reel_bytes){0};
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        reel_refuse(file, errno == ENOMEM ? REEL_ERROR_MEMORY : REEL_ERROR_UNSUPPORTED,
+                    "this system cannot convert from %s; save the file as UTF-8", encoding);
+        return (reel_bytes){0};
     }
-    return (encoding){1, false};
-}
-
-static size_t put_utf8(uint32_t code, unsigned char *out)
-{
-    static const unsigned char lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    const size_t length = encoded_length(code);
-    for (size_t i = length - 1; i > 0; i--, code >>= 6)
-        out[i] = (unsigned char)(0x80 | (code & 0x3F));
-    out[0] = (unsigned char)(lead[length] | code);
-    return length;
-}
-
-/* Reads a character and moves `*at` past it. What it yields for broken text is no character. */
-static uint32_t next_character(reel_bytes bytes, encoding kind, size_t *at)
-{
-    if (bytes.size - *at < kind.unit_size)
-        return UINT32_MAX;
-    const uint32_t first = unit_at(bytes.data + *at, kind);
-    *at += kind.unit_size;
-    if (kind.unit_size != 2 || (first & 0xFC00) != HIGH_SURROGATE || bytes.size - *at < 2)
-        return first;
-    const uint32_t second = unit_at(bytes.data + *at, kind);
-    if ((second & 0xFC00) != LOW_SURROGATE)
-        return first;
-    *at += 2;
-    return 0x10000 + ((first - HIGH_SURROGATE) << 10) + (second - LOW_SURROGATE);
-}
-
-static reel_bytes to_utf8(const reel_place *file, reel_bytes bytes, encoding kind)
-{
-    unsigned char *text = reel_scratch(file, bytes.size / 2, 3);
-    size_t size = 0;
-    for (size_t at = 0, line = 1; text && at < bytes.size;) {
-        const uint32_t code = next_character(bytes, kind, &at);
-        if (!is_character(code)) {
-            REEL_MALFORMED(file, "line %zu: the UTF-%zu text is broken or cut short", line,
-                           kind.unit_size * 8);
-            break;
-        }
-        line += code == '\n';
-        size += put_utf8(code, text + size);
+    char *from = (char *)bytes.data;
+    char *to = text;
+    if (iconv(converter, &from, &bytes.size, &to, &room) == (size_t)-1) {
+        size_t line = 1;
+        for (const char *at = text; at < to; at++)
+            line += *at == '\n';
+        REEL_MALFORMED(file, "line %zu: the %.6s text is broken or cut short", line, encoding);
     }
-    return (reel_bytes){text, size};
+    (void)iconv_close(converter);
+    return (reel_bytes){(unsigned char *)text, (size_t)(to - text)};
+}
+
+bool reel_text_starts_with(reel_bytes text, const char *start)
+{
+    const size_t length = strlen(start);
+    return text.size >= length && strncasecmp((const char *)text.data, start, length) == 0;
 }
 
 reel_bytes reel_text_decode(const reel_place *file, reel_bytes bytes)
 {
-    const encoding kind = detect_encoding(bytes);
-    reel_bytes text = kind.unit_size > 1 ? to_utf8(file, bytes, kind) : bytes;
-    while (text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0) {
-        text.data += 3;
-        text.size -= 3;
-    }
+    const char *encoding = encoding_of(bytes);
+    reel_bytes text = encoding ? to_utf8(file, bytes, encoding) : bytes;
+    while (reel_text_starts_with(text, "\xEF\xBB\xBF"))
+        text = (reel_bytes){text.data + 3, text.size - 3};
     /* Some exporters pad with zeros, and some old editors end a file with Ctrl-Z. */
     while (text.size > 0 && (text.data[text.size - 1] == 0 || text.data[text.size - 1] == 0x1A))
         text.size--;
     return text;
+}
+
+reel_bytes reel_text_trim_start(reel_bytes text)
+{
+    while (text.size > 0 && text.data[0] && strchr(" \t\r\n", text.data[0]))
+        text = (reel_bytes){text.data + 1, text.size - 1};
+    return text;
+}
+
+reel_numeral reel_shortest_numeral(double value, bool is_float)
+{
+    reel_numeral numeral;
+    for (int digits = is_float ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        (void)snprintf(numeral.digits, sizeof numeral.digits, "%.*g", digits, value);
+        /* Through a double, as the readers go. */
+        const double back = strtod(numeral.digits, NULL);
+        if (is_float ? (float)back == (float)value : back == value)
+            break;
+    }
+    return numeral;
+}
+
+reel_numeral reel_number_text(double value, bool is_float)
+{
+    reel_plain_numbers plain;
+    if (!reel_plain_numbers_enter(&plain))
+        return (reel_numeral){""};
+    const reel_numeral numeral = reel_shortest_numeral(value, is_float);
+    reel_plain_numbers_leave(&plain);
+    return numeral;
 }
 
 bool reel_plain_numbers_enter(reel_plain_numbers *plain)

@@ -7,14 +7,20 @@
 
 #include <locale.h>
 
-/* The length of the UTF-8 character that starts a terminated string; zero if it is not one. */
-size_t reel_utf8_length(const char *text);
-
 /* Replaces control characters and broken UTF-8, so that a terminal shows a message as text. */
 void reel_text_make_printable(char *text);
 
 /* A file's text as UTF-8 without a byte-order mark, from UTF-8, UTF-16 or UTF-32. */
 reel_bytes reel_text_decode(const reel_place *file, reel_bytes bytes);
+
+/* Without its leading white space. */
+reel_bytes reel_text_trim_start(reel_bytes text);
+
+/* In upper or lower case. */
+bool reel_text_starts_with(reel_bytes text, const char *start);
+
+/* reel_number_text() for a thread that is between the two calls below. */
+reel_numeral reel_shortest_numeral(double value, bool is_float);
 
 /* Between these two calls, this thread reads, rounds and prints numbers as plain C does, whatever
  * the host's locale and floating-point mode. Entering fails only for lack of memory. */

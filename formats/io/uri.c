@@ -1,6 +1,7 @@
-/* URIs: data in place, or a file that is kept within the folder of the one that names it. */
+/* URIs: data in place, or a file within the folders that the load allows. */
+#include "formats/io/uri.h"
+
 #include "formats/io/input.h"
-#include "formats/json/read.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -75,79 +76,134 @@ static reel_bytes read_data(const reel_place *uri, const char *text)
     return (reel_bytes){data, size};
 }
 
-static bool has_scheme_or_host(const char *text)
+static bool starts_with(const char *text, const char *start)
 {
-    const bool has_scheme =
-        isalpha((unsigned char)text[0]) && text[strspn(text, LETTERS DIGITS "+-.")] == ':';
-    return has_scheme || strspn(text, "/\\") >= 2;
+    return strncasecmp(text, start, strlen(start)) == 0;
 }
 
-/* Judged by the name alone, so that a refusal tells nothing of what exists outside. */
-static bool climbs_out(const char *name)
+/* The path in a URI that names a file on this machine. NULL for any other scheme or host. */
+static const char *local_path(const char *text)
 {
-    if (name[0] == '/')
-        return true;
-    for (size_t depth = 0; *name; name += strspn(name, "/")) {
-        const size_t length = strcspn(name, "/");
-        if (length == 2 && strncmp(name, "..", 2) == 0) {
-            if (depth-- == 0)
-                return true;
-        } else if (length != 1 || name[0] != '.') {
-            depth++;
+    if (starts_with(text, "file://localhost/"))
+        text += strlen("file://localhost");
+    else if (starts_with(text, "file:///"))
+        text += strlen("file://");
+    else if (starts_with(text, "file:"))
+        text += strlen("file:");
+    else if (isalpha((unsigned char)text[0]) && text[strspn(text, LETTERS DIGITS "+-.")] == ':')
+        return NULL;
+    return strspn(text, "/\\") >= 2 ? NULL : text;
+}
+
+/* Removes "." and "name/.." by their spelling, as RFC 3986 does, so `name` need not exist. */
+static void remove_dot_segments(char *name)
+{
+    char *floor = name + (name[0] == '/');
+    char *to = floor;
+    for (const char *from = floor; *from; from += strspn(from, "/")) {
+        const size_t length = strcspn(from, "/");
+        const bool is_up = length == 2 && strncmp(from, "..", 2) == 0;
+        const size_t kept = length + (from[length] == '/');
+        if (is_up && to > floor) {
+            for (to--; to > floor && to[-1] != '/';)
+                to--;
+        } else if (length > 1 || (length == 1 && from[0] != '.')) {
+            memmove(to, from, kept);
+            to += kept;
+            floor = is_up ? to : floor;
         }
-        name += length;
+        from += kept;
     }
-    return false;
+    *to = '\0';
 }
 
-static bool links_out(const char *file, const char *path)
-{
-    char folder[PATH_MAX];
-    char real[PATH_MAX];
-    if (!realpath(path, real))
-        return access(path, F_OK) == 0; /* A missing file is reported when it is opened. */
-    if (!reel_path_real_folder(file, folder))
-        return true;
-    const size_t length = strlen(folder);
-    return length > 1 && (strncmp(real, folder, length) != 0 || real[length] != '/');
-}
+/* How a URI's path is taken. Exporters often leave a file's name as it is. */
+typedef enum spelling {
+    AS_URI,        /* Percent-encoded, and ended by a query or a fragment. */
+    WHOLE_ENCODED, /* Percent-encoded, with "?" and "#" as part of the name. */
+    LITERAL,
+    SPELLINGS
+} spelling;
 
-/* The path that `text` stands for, beside the file. NULL if that is refused. */
-static const char *resolve(const reel_place *uri, const char *text, bool is_encoded)
+/* The path that `text` stands for, beside the file. NULL if it is no file's name. */
+static const char *spell_path(const reel_place *uri, const char *text, spelling kind)
 {
     const size_t folder_length = reel_path_folder_length(uri->file);
-    size_t length = strlen(text);
+    size_t length = kind == AS_URI ? strcspn(text, "?#") : strlen(text);
     char *path = reel_scratch(uri, folder_length + length + 1, 1);
     if (!path)
         return NULL;
     char *name = path + folder_length;
     memcpy(path, uri->file, folder_length);
-    if (is_encoded)
-        length = percent_decode(text, name);
-    else
-        memcpy(name, text, length + 1);
+    memcpy(name, text, length);
+    if (kind != LITERAL)
+        length = percent_decode(name, name);
+    name[length] = '\0';
+    if (length == 0 || strlen(name) != length)
+        return NULL;
     /* Exporters on Windows write its separator. */
     for (char *slash = strchr(name, '\\'); slash; slash = strchr(slash, '\\'))
         *slash = '/';
-
-    if (length == 0 || strlen(name) != length)
-        REEL_MALFORMED(uri, "\"%.200s\" is not a file name", text);
-    else if (uri->loader->desc.access != REEL_FILE_ACCESS_ANYWHERE &&
-             (climbs_out(name) || links_out(uri->loader->path, path)))
-        reel_refuse(uri, REEL_ERROR_LIMIT,
-                    "\"%.200s\" is outside the file's folder, which this load does not allow",
-                    text);
-    if (!reel_ok(uri))
-        return NULL;
+    remove_dot_segments(name);
     return name[0] == '/' ? name : path;
+}
+
+/* The real path of a file or, if it is missing, of the nearest folder above it that exists. */
+static bool nearest_real_path(const char *path, char real[PATH_MAX])
+{
+    char rest[PATH_MAX];
+    if (snprintf(rest, sizeof rest, "%s%s", path[0] == '/' ? "" : "./", path) >= PATH_MAX)
+        return false;
+    while (!realpath(rest, real)) {
+        char *slash = strrchr(rest + 1, '/');
+        if (!slash)
+            return false;
+        *slash = '\0';
+    }
+    return true;
+}
+
+static bool is_within(const char *real, const char *folder)
+{
+    const size_t length = strlen(folder);
+    return length == 1 ||
+           (strncmp(real, folder, length) == 0 && (real[length] == '/' || real[length] == '\0'));
+}
+
+/* A missing file outside is refused like one that exists, so a refusal tells nothing of either. */
+static bool is_allowed(const reel_loader *loader, const char *path)
+{
+    char real[PATH_MAX];
+    char folder[PATH_MAX];
+    if (loader->desc.access == REEL_FILE_ACCESS_ANYWHERE)
+        return true;
+    if (!nearest_real_path(path, real))
+        return false;
+    for (size_t i = 0; i < loader->desc.folder_count; i++)
+        if (realpath(loader->desc.folders[i], folder) && is_within(real, folder))
+            return true;
+    return loader->path && reel_path_real_folder(loader->path, folder) && is_within(real, folder);
+}
+
+/* The first spelling that names a file which the load may read, or else the proper one. */
+static const char *choose_path(const reel_place *uri, const char *text, spelling *chosen)
+{
+    for (*chosen = AS_URI; *chosen < SPELLINGS && strpbrk(text, "%?#"); ++*chosen) {
+        const char *path = spell_path(uri, text, *chosen);
+        if (path && is_allowed(uri->loader, path) && access(path, F_OK) == 0)
+            return path;
+    }
+    *chosen = AS_URI;
+    return spell_path(uri, text, AS_URI);
 }
 
 static const char *find_file(const reel_place *uri, const char *text)
 {
-    if (has_scheme_or_host(text)) {
+    const char *local = local_path(text);
+    if (!local) {
         reel_refuse(uri, REEL_ERROR_UNSUPPORTED,
-                    "\"%.200s\" is not a relative path, and nothing is fetched; put the file "
-                    "beside this one",
+                    "\"%.200s\" is not a path on this machine, and nothing is fetched; put the "
+                    "file beside this one",
                     text);
         return NULL;
     }
@@ -156,28 +212,44 @@ static const char *find_file(const reel_place *uri, const char *text)
                     uri->file ? "may open none" : "has no path to look beside");
         return NULL;
     }
-    const char *decoded = resolve(uri, text, true);
-    if (!decoded || !strchr(text, '%') || access(decoded, F_OK) == 0)
-        return decoded;
-    const char *literal = resolve(uri, text, false);
-    if (!literal || access(literal, F_OK) != 0)
-        return decoded;
-    reel_warn(uri, "\"%.200s\" is not percent-encoded; the file of that very name is used", text);
-    return literal;
+    spelling chosen;
+    const char *path = choose_path(uri, local, &chosen);
+    if (!path)
+        REEL_MALFORMED(uri, "\"%.200s\" is not a file name", text);
+    else if (!is_allowed(uri->loader, path))
+        reel_refuse(uri, REEL_ERROR_LIMIT,
+                    "\"%.200s\" is outside the file's folder, and in none that this load allows "
+                    "(folders)",
+                    text);
+    else if (chosen != AS_URI)
+        reel_warn(uri, "\"%.200s\" is not percent-encoded; the file of that very name is used",
+                  text);
+    return reel_ok(uri) ? path : NULL;
 }
 
-reel_resource reel_uri_read(const reel_place *uri)
+reel_resource reel_uri_read(const reel_place *uri, const char *text)
 {
     reel_resource resource = {0};
-    const char *text = reel_json_string(uri);
     if (!reel_ok(uri))
         return resource;
-    if (strncasecmp(text, "data:", strlen("data:")) == 0) {
+    if (starts_with(text, "data:")) {
         resource.bytes = read_data(uri, text);
         return resource;
     }
     resource.path = find_file(uri, text);
-    if (resource.path && reel_ok(uri))
+    if (resource.path)
         resource.bytes = reel_input_read(uri, resource.path);
     return resource;
+}
+
+void reel_uri_note_source(const reel_place *uri, const char *text)
+{
+    const char *local = local_path(text);
+    spelling chosen;
+    reel_source_desc source = reel_source_defaults();
+    source.role = REEL_SOURCE_DATA;
+    if (local && uri->file && uri->loader->desc.access != REEL_FILE_ACCESS_NONE)
+        source.path = choose_path(uri, local, &chosen);
+    if (source.path)
+        reel_input_note_source(uri, source);
 }

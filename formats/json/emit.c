@@ -2,13 +2,12 @@
 #include "formats/json/emit.h"
 
 #include "formats/io/text.h"
+#include "lib/support/utf8.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
     NUMBER_ROOM = 40
@@ -189,21 +188,14 @@ void reel_emit_if_true(reel_emitter *out, const char *key, bool value)
         reel_emit_bool(out, key, value);
 }
 
-/* Tries each precision through the reader's own conversion: to a double, and then to a float. */
 static void emit_shortest(reel_emitter *out, const char *key, double value, bool is_float)
 {
-    char text[NUMBER_ROOM] = "-0.0"; /* Without the fraction it would be read as the integer 0. */
     if (!isfinite(value))
         reel_emit_fail(out, REEL_ERROR_ARGUMENT, "a value is not a finite number");
-    const bool is_minus_zero = value == 0 && signbit(value);
-    for (int digits = is_float ? FLT_DIG : DBL_DIG; !is_minus_zero && digits <= DBL_DECIMAL_DIG;
-         digits++) {
-        (void)snprintf(text, sizeof text, "%.*g", digits, value);
-        const double back = strtod(text, NULL);
-        if (is_float ? (float)back == (float)value : back == value)
-            break;
-    }
-    reel_emit_literal(out, key, text);
+    else if (value == 0 && signbit(value))
+        reel_emit_literal(out, key, "-0.0"); /* "-0" would be read as the integer 0. */
+    else
+        reel_emit_literal(out, key, reel_shortest_numeral(value, is_float).digits);
 }
 
 void reel_emit_float(reel_emitter *out, const char *key, float value)

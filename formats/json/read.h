@@ -4,8 +4,8 @@
 
 #include "formats/io/loader.h"
 
-/* Parses a file's text, in any encoding, into `file->value`, for the caller to json_decref(). */
-void reel_json_parse(reel_place *file, reel_bytes bytes);
+/* Parses UTF-8 text into `file->value`, for the caller to json_decref(). */
+void reel_json_parse(reel_place *file, reel_bytes text);
 
 /* These have no value where the file has none, or where the parent is of another type. */
 static inline reel_place reel_json_member(const reel_place *object, const char *key)

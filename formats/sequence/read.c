@@ -2,8 +2,7 @@
  * of a file's fields never matters. */
 #include "formats/sequence/read.h"
 
-#include "formats/gltf/import.h"
-#include "formats/io/input.h"
+#include "formats/import/import.h"
 #include "formats/sequence/extra.h"
 #include "formats/sequence/times.h"
 
@@ -63,24 +62,12 @@ static void read_import(reel_reader *reader, const reel_place *place)
     const reel_place uri = reel_json_member(place, "file");
     const reel_place parent = reel_json_member(place, "parent");
     const reel_place clips = reel_json_member(place, "clips");
-    reel_gltf_choices choices = {.is_part = true, .clips = clips.value ? &clips : NULL};
+    reel_import_options choices = {.role = REEL_SOURCE_COPY, .clips = clips.value ? &clips : NULL};
     choices.extra = reel_read_extra(place, reel_import_fields, "import", &reader->extra);
     choices.prefix = reel_json_string_or(REEL_AT(place, "prefix"), "");
     if (parent.value)
         choices.parent = reel_read_target_name(&parent);
-    const reel_resource resource = reel_uri_read(&uri);
-
-    reel_place file = {.loader = place->loader,
-                       .file = resource.path ? resource.path : place->file};
-    const reel_gltf_parts parts = reel_gltf_split(&file, resource.bytes);
-    /* A file is read once, but parsed each time that it is named. */
-    if (reel_claim_decoded(&uri, parts.json.size, 1))
-        reel_json_parse(&file, parts.json);
-    if (!reel_json_has(&file, "asset"))
-        REEL_MALFORMED(&uri, "only a glTF file can be imported");
-    if (reel_ok(place))
-        reel_gltf_import(&file, parts.binary, &choices);
-    json_decref(file.value);
+    reel_resource_import(&uri, reel_uri_read(&uri, reel_json_string(&uri)), &choices);
 }
 
 static void read_each(reel_reader *reader, const reel_place *file, const char *key,

@@ -105,6 +105,38 @@ REEL_API size_t reel_warning_count(const reel_document *document);
 /** NULL past the end. The text lasts as long as the document. */
 REEL_API const char *reel_warning_at(const reel_document *document, size_t index);
 
+/** What a file gave to a document. */
+typedef enum reel_source_role {
+    REEL_SOURCE_DOCUMENT, /**< The document was loaded from it. */
+    REEL_SOURCE_COPY,     /**< It was imported, and saving writes its content in its place. */
+    REEL_SOURCE_LINK,     /**< It was imported, and saving keeps the import. */
+    REEL_SOURCE_DATA      /**< Another source names it, as a buffer or an image. */
+} reel_source_role;
+
+/** A file that a document came from. A host can watch these, or refuse to write over them, and a
+ * bake takes its meshes from them. Like warnings, they are neither undone nor saved. */
+typedef struct reel_source_desc {
+    size_t size;
+    const char *path;   /**< Absolute where its folder exists. NULL for bytes that had no path. */
+    const char *format; /**< "reel", "glTF", "BVH", "FBX" or "OpenTimelineIO"; NULL for data. */
+    const char *prefix; /**< Optional: what went before the names that were taken from it. */
+    reel_source_role role;
+} reel_source_desc;
+
+static inline reel_source_desc reel_source_defaults(void)
+{
+    reel_source_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.size = sizeof desc;
+    return desc;
+}
+
+REEL_API reel_status reel_source_add(reel_document *document, const reel_source_desc *desc);
+REEL_API size_t reel_source_count(const reel_document *document);
+/** Fails with REEL_ERROR_NOT_FOUND past the end. The strings last as long as the document. */
+REEL_API reel_status reel_source_get(const reel_document *document, size_t index,
+                                     reel_source_desc *out);
+
 REEL_END_DECLS
 
 #endif

@@ -39,6 +39,9 @@ typedef struct reel_load_desc {
     /** How deeply JSON arrays and objects may nest; at most 2048. */
     uint32_t max_json_depth;
     reel_file_access access;
+    /** More folders that REEL_FILE_ACCESS_FOLDER allows, each with all that is below it. */
+    const char *const *folders;
+    size_t folder_count;
 } reel_load_desc;
 
 static inline reel_load_desc reel_load_defaults(void)
@@ -108,6 +111,15 @@ static inline reel_bake_desc reel_bake_defaults(void)
  * baked. Fails with REEL_ERROR_PHASE inside a transaction. */
 REEL_API reel_status reel_document_bake(reel_document *document, const reel_bake_desc *desc,
                                         reel_writer writer, reel_error *error);
+
+/** A number as text. It never grows. */
+typedef struct reel_numeral {
+    char digits[32];
+} reel_numeral;
+
+/** The fewest digits that read back as the same double or, with `is_float`, the same float, with a
+ * decimal point in any locale. Empty if memory runs out. */
+REEL_API reel_numeral reel_number_text(double value, bool is_float);
 
 /** Gives a file's content to `writer`. It may leave `error`, which is never NULL, as it is. */
 typedef reel_status reel_file_producer(void *context, reel_writer writer, reel_error *error);

@@ -74,6 +74,7 @@ void reel_document_destroy(reel_document *document)
     REEL_ARRAY_RELEASE(&heap, &document->key_runs);
     REEL_ARRAY_RELEASE(&heap, &document->strings);
     REEL_ARRAY_RELEASE(&heap, &document->warnings);
+    REEL_ARRAY_RELEASE(&heap, &document->sources);
     REEL_ARRAY_RELEASE(&heap, &document->answer);
     reel_table_release(&heap, &document->names);
     reel_table_release(&heap, &document->string_numbers);

@@ -26,6 +26,7 @@ struct reel_document {
     REEL_ARRAY(char *) strings;
     reel_table string_numbers; /* by hash */
     REEL_ARRAY(const char *) warnings;
+    REEL_ARRAY(reel_source_desc) sources;
     REEL_ARRAY(float) answer; /* holds the long arrays that a sample returns */
 
     reel_journal journal;

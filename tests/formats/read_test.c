@@ -72,7 +72,7 @@ static const refusal bad_members[] = {
      REEL_ERROR_FORMAT, "has 0 matrices for 1 joints"},
     {"'masks': [{'name': 'm', 'properties': ['a/b']}]", REEL_ERROR_FORMAT,
      "must be a target and a property"},
-    {"'imports': [{'file': 'data:,%7B%7D'}]", REEL_ERROR_FORMAT, "only a glTF file"},
+    {"'imports': [{'file': 'data:,%7B%7D'}]", REEL_ERROR_FORMAT, "neither glTF nor"},
 };
 
 TEST_LOOP(a_bad_declaration_is_refused_with_its_place, COUNT_OF(bad_members))
@@ -207,7 +207,7 @@ TEST(a_bad_import_is_refused_with_its_place)
     assert_refused(try_imports("'imports': [{'file': 'arm.gltf'}, {'file': 'arm.gltf'}]"),
                    REEL_ERROR_DUPLICATE, "arm.gltf: /animations/0: ");
     assert_refused(try_imports("'imports': [{'file': 'scene.json'}]"), REEL_ERROR_FORMAT,
-                   "only a glTF file");
+                   "a sequence file cannot be imported");
     assert_refused(try_imports("'imports': [{'file': 'leg.gltf'}]"), REEL_ERROR_IO, "leg.gltf");
 }
 

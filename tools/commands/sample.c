@@ -91,14 +91,14 @@ static moment moment_at(const schedule *times, int64_t index, reel_ticks duratio
 
 /* With no list of properties it writes matrices. */
 static outcome write_moment(const poser *poser, const scene_animation *animation, moment time,
-                            const scene_property **properties)
+                            const scene_property **properties, const scene *named)
 {
     char prefix[64];
     snprintf(prefix, sizeof prefix, "%zu,%s,", animation->index,
-             exact_numeral(time.seconds).digits);
+             reel_number_text(time.seconds, false).digits);
     TRY(poser_show(poser, time.ticks));
     if (!properties)
-        write_matrix_rows(standard_output(), prefix, poser->animator, poser->rig);
+        write_matrix_rows(standard_output(), prefix, poser->animator, poser->rig, named);
     for (; properties && *properties; properties++)
         TRY(write_property_rows(standard_output(), prefix, poser->animator, poser->rig,
                                 *properties));
@@ -106,7 +106,7 @@ static outcome write_moment(const poser *poser, const scene_animation *animation
 }
 
 static outcome write_samples(const scene *scene, const scene_animation *animation,
-                             const schedule *times, bool world)
+                             const schedule *times, bool world, bool names)
 {
     text *out = standard_output();
     const scene_property **properties = world ? NULL : scene_animated(scene, animation->handle);
@@ -119,8 +119,8 @@ static outcome write_samples(const scene *scene, const scene_animation *animatio
     progress bar = progress_begin("sampling", out);
     for (int64_t i = 0; i < times->count && result == SUCCESS && !out->error; i++) {
         progress_report(&bar, (double)i / (double)times->count);
-        result =
-            write_moment(&poser, animation, moment_at(times, i, animation->duration), properties);
+        result = write_moment(&poser, animation, moment_at(times, i, animation->duration),
+                              properties, names ? scene : NULL);
     }
     progress_end(&bar);
     poser_close(&poser);
@@ -130,12 +130,15 @@ static outcome write_samples(const scene *scene, const scene_animation *animatio
 
 static outcome run(const arguments *given, scene *scene)
 {
+    if (has_option(given, "names") && !has_option(given, "world"))
+        return FAIL(BAD_CALL, "--names is for the nodes of --world");
     scene_animation animation;
     TRY(scene_find_animation(scene, option_value(given, "animation", NULL), &animation));
     schedule times = {0};
     outcome result = parse_schedule(given, animation.duration, &times);
     if (result == SUCCESS)
-        result = write_samples(scene, &animation, &times, has_option(given, "world"));
+        result = write_samples(scene, &animation, &times, has_option(given, "world"),
+                               has_option(given, "names"));
     free(times.seconds);
     return result;
 }
@@ -154,6 +157,7 @@ const command sample_command = {
             {"fps", "RATE", "each frame at this rate, as 24 or 30000/1001"},
             {"frames", "A:B", "only frames from A until just before B"},
             {"world", NULL, "world matrices instead of properties"},
+            {"names", NULL, "with --world: nodes by name instead of index"},
         },
     .run = run,
 };

@@ -201,7 +201,7 @@ static outcome write_dump(void *context, text *out)
         progress_report(&bar, (double)i / (double)crowd->plan.instances);
         char prefix[32];
         snprintf(prefix, sizeof prefix, "%" PRId64 ",", i);
-        write_matrix_rows(out, prefix, crowd->animator, crowd->rigs[i]);
+        write_matrix_rows(out, prefix, crowd->animator, crowd->rigs[i], NULL);
         for (size_t p = 0; nodes == 0 && p < crowd->scene->property_count && result == SUCCESS; p++)
             result = write_property_rows(out, prefix, crowd->animator, crowd->rigs[i],
                                          &crowd->scene->properties[p]);

@@ -63,12 +63,17 @@ outcome read_property(reel_animator *animator, reel_rig rig, const scene_propert
                                                    memory, size_in_memory(out)));
 }
 
-void write_matrix_rows(text *out, const char *prefix, const reel_animator *animator, reel_rig rig)
+void write_matrix_rows(text *out, const char *prefix, const reel_animator *animator, reel_rig rig,
+                       const scene *named)
 {
     size_t count = 0;
     const reel_matrix *matrices = reel_rig_matrices(animator, rig, &count);
     for (size_t node = 0; node < count && !out->error; node++) {
-        text_format(out, "%s%zu", prefix, node);
+        text_put(out, prefix);
+        if (named)
+            text_csv(out, target_of(named, reel_node_at(named->document, node)).name);
+        else
+            text_format(out, "%zu", node);
         for (size_t i = 0; i < 16; i++) {
             text_put(out, ",");
             text_float(out, matrices[node].m[i]);

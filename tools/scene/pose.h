@@ -26,8 +26,10 @@ outcome read_property(reel_animator *animator, reel_rig rig, const scene_propert
 #define MATRIX_COLUMNS "node,m0,m1,m2,m3,m4,m5,m6,m7,m8,m9,m10,m11,m12,m13,m14,m15\n"
 #define PROPERTY_COLUMNS "property,index,value\n"
 
-/* CSV rows, each starting with `prefix`: one for each node, or for each component. */
-void write_matrix_rows(text *out, const char *prefix, const reel_animator *animator, reel_rig rig);
+/* CSV rows, each starting with `prefix`: one for each node, or for each component. Nodes go by
+ * their names in `named`, or with NULL by their indexes. */
+void write_matrix_rows(text *out, const char *prefix, const reel_animator *animator, reel_rig rig,
+                       const scene *named);
 outcome write_property_rows(text *out, const char *prefix, reel_animator *animator, reel_rig rig,
                             const scene_property *property);
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <wchar.h>
 
 static bool write_stream(void *stream, const char *bytes, size_t size)
 {
@@ -48,65 +49,14 @@ void text_format(text *out, const char *format, ...)
 
 void text_float(text *out, float number)
 {
-    char digits[32];
-    for (int precision = 7; precision <= 9; precision++) {
-        snprintf(digits, sizeof digits, "%.*g", precision, (double)number);
-        if (strtof(digits, NULL) == number)
-            break;
-    }
-    text_put(out, digits);
-}
-
-numeral exact_numeral(double number)
-{
-    numeral result;
-    for (int precision = 15; precision <= 17; precision++) {
-        snprintf(result.digits, sizeof result.digits, "%.*g", precision, number);
-        if (strtod(result.digits, NULL) == number)
-            break;
-    }
-    return result;
-}
-
-/* The length of the UTF-8 character at `bytes`, or zero if it is malformed. */
-static size_t decode(const unsigned char *bytes, uint32_t *code)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = bytes[0];
-    if (*code < 0x80)
-        return 1;
-    if (*code < 0xc0 || *code >= 0xf8)
-        return 0;
-    const size_t length = *code < 0xe0 ? 2 : *code < 0xf0 ? 3 : 4;
-    *code &= 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (bytes[i] & 0x3fU);
-    }
-    const bool is_surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code >= least[length] && *code <= 0x10ffff && !is_surrogate ? length : 0;
+    text_put(out, reel_number_text(number, true).digits);
 }
 
 static bool is_printable(uint32_t code)
 {
     const bool is_control = code < 0x20 || (code >= 0x7f && code <= 0x9f);
     const bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return !is_control && !reorders && code != 0xfffe && code != 0xffff;
-}
-
-/* The main blocks that Unicode's East Asian Width calls wide. wcwidth would depend on the locale.
- */
-static bool is_wide(uint32_t code)
-{
-    static const uint32_t blocks[][2] = {{0x1100, 0x115f}, {0x2e80, 0xa4cf},   {0xac00, 0xd7a3},
-                                         {0xf900, 0xfaff}, {0xfe30, 0xfe6f},   {0xff01, 0xff60},
-                                         {0xffe0, 0xffe6}, {0x1f300, 0x1faff}, {0x20000, 0x3fffd}};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
-        if (blocks[i][0] <= code && code <= blocks[i][1])
-            return true;
-    }
-    return false;
+    return !is_control && !reorders && code != 0xfffe && code != 0xffff && code <= 0x10ffff;
 }
 
 /* One character of a name, as it is shown. */
@@ -118,9 +68,11 @@ typedef struct glyph {
 
 static glyph glyph_at(const char *name)
 {
-    uint32_t code;
-    const size_t size = decode((const unsigned char *)name, &code);
-    glyph next = {.width = size && is_wide(code) ? 2 : 1, .source_size = size ? size : 1};
+    wchar_t character = 0;
+    const size_t decoded = mbrtowc(&character, name, strnlen(name, 4), &(mbstate_t){0});
+    const size_t size = decoded <= 4 ? decoded : 0;
+    const uint32_t code = (uint32_t)character;
+    glyph next = {.width = wcwidth(character) == 2 ? 2 : 1, .source_size = size ? size : 1};
     if (size > 0 && is_printable(code))
         memcpy(next.shown, name, size);
     else if (size > 1)

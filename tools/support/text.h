@@ -1,9 +1,9 @@
 /* Writing text. Names come from files, so each kind of output has a way to keep them harmless.
- * The command never calls setlocale, so numbers are always written the C way. */
+ * main selects UTF-8 characters and nothing else of a locale, so numbers are written the C way. */
 #ifndef TOOLS_SUPPORT_TEXT_H
 #define TOOLS_SUPPORT_TEXT_H
 
-#include <reel/value.h>
+#include <reel/formats.h>
 
 #include <stdio.h>
 
@@ -31,12 +31,6 @@ __attribute__((format(printf, 2, 3))) void text_format(text *out, const char *fo
 
 /* With enough digits to read back exactly. */
 void text_float(text *out, float number);
-
-/* The same for a double, to format with "%s". */
-typedef struct numeral {
-    char digits[32];
-} numeral;
-numeral exact_numeral(double number);
 
 /* A name for a terminal: anything that could move the cursor or reorder a line is spelt out. */
 void text_name(text *out, const char *name);

@@ -1,6 +1,6 @@
 /* A node's transform as translation, rotation and scale, to and from a matrix. */
-#ifndef REEL_FORMATS_GLTF_TRANSFORM_H
-#define REEL_FORMATS_GLTF_TRANSFORM_H
+#ifndef REEL_FORMATS_MODEL_TRANSFORM_H
+#define REEL_FORMATS_MODEL_TRANSFORM_H
 
 #include <reel/value.h>
 

@@ -1,5 +1,5 @@
 /* Composing and decomposing transforms, in double so that no square overflows. */
-#include "formats/gltf/transform.h"
+#include "formats/model/transform.h"
 
 #include <float.h>
 #include <math.h>
