@@ -288,6 +288,7 @@ BENCH_ROWS(growth)
     measure_growth("growth-crowd", bench_crowd_show(crowd, 100 * (size_t)CROWD),
                    bench_crowd_show(crowd, 10 * (size_t)CROWD));
     measure_growth("growth-joints", bench_crowd_show(giant, CROWD), bench_crowd_show(crowd, CROWD));
+    bench_goal_at_most("growth-joints", 1.15);
     measure_growth("growth-widgets", bench_widget_show(widget, 10 * (size_t)WIDGETS),
                    bench_widget_show(widget, WIDGETS));
     reel_document_destroy(widget);

@@ -228,6 +228,7 @@ class Peer
 const bench_peer bench_ozz = {
     "ozz",
     0.05,
+    true,
     [](const bench_show *show, const bench_model *model) -> void * {
         return new Peer(*show, *model);
     },

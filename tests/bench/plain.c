@@ -1,5 +1,5 @@
 /* The baseline: what a programmer would write with no library. For each instance, joint, clip and
- * channel it does a binary search, and a lerp or a slerp. */
+ * channel it does a binary search, and a lerp, a slerp or a spline. */
 #include "tests/bench/bench.h"
 #include "tests/bench/model.h"
 
@@ -19,7 +19,36 @@ static float dot(const float *a, const float *b)
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
 }
 
-static void sample(const bench_channel *channel, size_t width, float time, float *value)
+static float bezier(float a, float b, float c, float d, float s)
+{
+    const float r = 1 - s;
+    return r * r * r * a + 3 * r * s * (r * b + s * c) + s * s * s * d;
+}
+
+/* Only checks our results, so it need not be quick. */
+static float solve_bezier(float x1, float x2, float x)
+{
+    float s = 0.5F;
+    for (int bit = 2; bit < 26; bit++)
+        s += ldexpf(bezier(0, x1, x2, 1, s) < x ? 1.0F : -1.0F, -bit);
+    return s;
+}
+
+static void sample_spline(const bench_channel *channel, size_t width, size_t key, float length,
+                          float t, float *value)
+{
+    const float out = channel->timings ? channel->timings[key].out_weight : 1 / 3.0F;
+    const float in = channel->timings ? channel->timings[key + 1].in_weight : 1 / 3.0F;
+    const float s = channel->timings ? solve_bezier(out, 1 - in, t) : t;
+    for (size_t a = key * width, b = a + width, c = 0; c < width; c++) {
+        const float from = channel->values[a + c];
+        const float to = channel->values[b + c];
+        value[c] = bezier(from, from + channel->out_slopes[a + c] * out * length,
+                          to - channel->in_slopes[b + c] * in * length, to, s);
+    }
+}
+
+static inline void sample(const bench_channel *channel, size_t width, float time, float *value)
 {
     size_t low = 0;
     size_t high = channel->key_count - 1;
@@ -32,6 +61,14 @@ static void sample(const bench_channel *channel, size_t width, float time, float
     const float length = channel->times[high] - channel->times[low];
     const float t = length > 0 ? (time - channel->times[low]) / length : 0;
     float share_b = t < 0 ? 0 : t > 1 ? 1 : t;
+    if (channel->in_slopes) {
+        sample_spline(channel, width, low, length, share_b, value);
+        return;
+    }
+    if (channel->timings) {
+        const reel_ease ease = channel->timings[low].ease;
+        share_b = bezier(0, ease.y1, ease.y2, 1, solve_bezier(ease.x1, ease.x2, share_b));
+    }
     float share_a = 1 - share_b;
     if (width == 4) {
         const float cosine = dot(a, b);
@@ -129,20 +166,18 @@ static void frame(void *peer)
             times[layer] = (float)bench_clock_step(&self->clocks[instance * layers + layer], step) /
                            (float)REEL_TICKS_PER_SECOND;
         float *result = self->results + instance * self->result_floats;
-        if (model->node_count > 0) {
-            pose_nodes(self, times, result);
-            continue;
-        }
-        const bench_clip *clip = &model->clips[instance % model->clip_count];
-        for (size_t c = 0; c < model->channel_count; c++)
-            sample(&clip->channels[c], 1, times[0], &result[c]);
+        pose_nodes(self, times, result);
+        const bench_channel *floats =
+            model->clips[instance % model->clip_count].channels + model->node_count * BENCH_PATHS;
+        for (size_t c = 0; c < model->float_count; c++)
+            sample(&floats[c], 1, times[0], &result[16 * model->node_count + c]);
     }
 }
 
 static void *create(const bench_show *show, const bench_model *model)
 {
     plain *self = bench_allocate(1, sizeof *self);
-    const size_t floats = model->node_count ? 16 * model->node_count : model->channel_count;
+    const size_t floats = 16 * model->node_count + model->float_count;
     *self = (plain){show, model, bench_start_clocks(show),
                     bench_allocate(show->instances * floats, sizeof(float)), floats};
     return self;
@@ -162,4 +197,4 @@ static void destroy(void *peer)
     free(self);
 }
 
-const bench_peer bench_plain = {"plain", 1e-4, create, frame, result, destroy};
+const bench_peer bench_plain = {"plain", 1e-4, false, create, frame, result, destroy};

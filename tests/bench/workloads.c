@@ -20,6 +20,8 @@ typedef struct key_list {
     reel_ticks times[MOST_KEYS];
     float values[MOST_KEYS * 4];
     uint32_t count;
+    bool cubic;
+    test_random *shapes; /* if not NULL, gives each key an ease, or handles if it is cubic */
 } key_list;
 
 static reel_document *begin_document(reel_allocator allocator)
@@ -51,16 +53,33 @@ static void add_property(reel_document *document, reel_target target, const char
     BENCH_OK(reel_property_add(document, target, &desc, NULL));
 }
 
-static reel_sequence add_sequence(reel_document *document, uint32_t number)
+static reel_sequence add_sequence(reel_document *document, uint32_t number, reel_ticks duration)
 {
     char name[32];
     snprintf(name, sizeof name, "motion%u", number);
     reel_sequence_desc desc = reel_sequence_defaults();
     desc.name = name;
-    desc.duration = DURATION;
+    desc.duration = duration;
     reel_sequence sequence;
     BENCH_OK(reel_sequence_add(document, &desc, &sequence));
     return sequence;
+}
+
+static void shape_keys(reel_document *document, reel_channel channel, const key_list *keys)
+{
+    for (size_t k = 0; k < keys->count; k++) {
+        const reel_key key = reel_key_at(document, channel, k);
+        reel_key_desc desc = reel_key_defaults();
+        BENCH_OK(reel_key_get(document, key, &desc));
+        float *const ease[] = {&desc.ease.x1, &desc.ease.y1, &desc.ease.x2, &desc.ease.y2};
+        if (keys->cubic) {
+            desc.in_weight = test_random_float(keys->shapes, 0.1F, 0.6F);
+            desc.out_weight = test_random_float(keys->shapes, 0.1F, 0.6F);
+        }
+        for (size_t i = 0; !keys->cubic && k + 1 < keys->count && i < BENCH_COUNT_OF(ease); i++)
+            *ease[i] = (float)test_random_below(keys->shapes, 101) / 100;
+        BENCH_OK(reel_key_set(document, key, &desc));
+    }
 }
 
 static void add_channel(reel_document *document, reel_sequence sequence, reel_property property,
@@ -80,7 +99,10 @@ static void add_channel(reel_document *document, reel_sequence sequence, reel_pr
     desc.times = keys->times;
     desc.components = components;
     desc.values = keys->values;
+    desc.interp = keys->cubic ? REEL_INTERP_CUBIC : REEL_INTERP_LINEAR;
     BENCH_OK(reel_channel_append(document, reel_section_values(document, section), &desc));
+    if (keys->shapes)
+        shape_keys(document, reel_section_values(document, section), keys);
 }
 
 /* Cuts the duration into `steps`, and takes both ends and `inner` of the cuts, any equally likely.
@@ -141,13 +163,13 @@ reel_document *bench_crowd_document(bench_crowd crowd)
     reel_document *document = begin_document(crowd.allocator);
     add_skeleton(document, crowd.joints);
     for (uint32_t clip = 0; clip < 2; clip++) {
-        const reel_sequence sequence = add_sequence(document, clip);
+        const reel_sequence sequence = add_sequence(document, clip, DURATION);
         for (uint32_t channel = 0; channel < 2 * crowd.joints; channel++) {
             const uint32_t joint = channel / 2;
             const bool rotation = channel % 2;
             if (crowd.overlapping && 3 * joint / crowd.joints == 2 - 2 * clip)
                 continue;
-            key_list keys;
+            key_list keys = {0};
             if (crowd.reduced)
                 pick_times(&random, 50 * FRAMES, 4 + test_random_below(&random, 25), &keys);
             else
@@ -165,21 +187,62 @@ reel_document *bench_crowd_document(bench_crowd crowd)
 const char *const bench_widget_properties[BENCH_WIDGET_CHANNELS] = {
     "x", "y", "width", "height", "angle", "opacity", "radius", "blur"};
 
-reel_document *bench_widget_document(uint64_t seed)
+static reel_document *widget_document(uint64_t seed, bool eased)
 {
+    test_random shapes = {~seed};
     test_random random = {seed};
     reel_document *document = begin_document((reel_allocator){0});
     const reel_target target = add_target(document, "widget", (reel_target){0});
     for (size_t p = 0; p < BENCH_WIDGET_CHANNELS; p++)
         add_property(document, target, bench_widget_properties[p], reel_value_float(0));
     for (uint32_t s = 0; s < BENCH_WIDGET_SEQUENCES; s++) {
-        const reel_sequence sequence = add_sequence(document, s);
+        const reel_sequence sequence = add_sequence(document, s, DURATION);
         for (size_t p = 0; p < BENCH_WIDGET_CHANNELS; p++) {
-            key_list keys;
+            key_list keys = {.shapes = eased ? &shapes : NULL};
             pick_times(&random, 200, 2 + test_random_below(&random, 5), &keys);
             for (uint32_t key = 0; key < keys.count; key++)
                 keys.values[key] = test_random_float(&random, 0, 100);
             add_channel(document, sequence, reel_property_at(document, target, p), 1, &keys);
+        }
+    }
+    BENCH_OK(reel_document_commit(document));
+    return document;
+}
+
+reel_document *bench_widget_document(uint64_t seed)
+{
+    return widget_document(seed, false);
+}
+
+reel_document *bench_eased_widget_document(uint64_t seed)
+{
+    return widget_document(seed, true);
+}
+
+reel_document *bench_cinematic_document(uint64_t seed, bool weighted)
+{
+    enum {
+        STRETCH = 5
+    };
+    static const char *const names[] = {"translation", "intensity", "focus", "tint"};
+    test_random random = {seed};
+    test_random shapes = {~seed};
+    reel_document *document = begin_document((reel_allocator){0});
+    const reel_sequence sequence = add_sequence(document, 0, STRETCH * DURATION);
+    for (uint32_t node = 0; node < BENCH_CINEMATIC_NODES; node++) {
+        char name[32];
+        snprintf(name, sizeof name, "node%u", node);
+        const reel_target target = add_target(document, name, (reel_target){0});
+        for (size_t p = 0; p < BENCH_COUNT_OF(names); p++) {
+            const uint32_t width = p == 0 ? 3 : 1;
+            add_property(document, target, names[p], reel_value_floats((float[3]){0}, width));
+            key_list keys = {.cubic = true, .shapes = weighted ? &shapes : NULL};
+            pick_times(&random, 240, 2 + test_random_below(&random, 9), &keys);
+            for (uint32_t key = 0; key < keys.count; key++)
+                keys.times[key] *= STRETCH;
+            for (uint32_t i = 0; i < keys.count * width; i++)
+                keys.values[i] = test_random_float(&random, p == 0 ? -5 : 0, p == 0 ? 5 : 1);
+            add_channel(document, sequence, reel_property_at(document, target, p), width, &keys);
         }
     }
     BENCH_OK(reel_document_commit(document));

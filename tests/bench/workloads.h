@@ -26,6 +26,18 @@ extern const char *const bench_widget_properties[BENCH_WIDGET_CHANNELS];
  * four to eight linear keys. */
 reel_document *bench_widget_document(uint64_t seed);
 
+/* The same, with an ease on every key. */
+reel_document *bench_eased_widget_document(uint64_t seed);
+
+enum {
+    BENCH_CINEMATIC_NODES = 400,
+    BENCH_CINEMATIC_CHANNELS = 6 * BENCH_CINEMATIC_NODES
+};
+
+/* One sequence of ten seconds. Each node's translation, and each of three floats, has 4 to 12
+ * cubic keys of its own. If `weighted`, every key has handles of its own lengths. */
+reel_document *bench_cinematic_document(uint64_t seed, bool weighted);
+
 /* Gives a target a new property, and a sequence a track for it. */
 reel_track bench_add_property_track(reel_document *document, reel_sequence sequence,
                                     reel_target target, const char *name, reel_value base);
