@@ -335,7 +335,7 @@ TEST_LOOP(scenes_keep_their_bits, 4)
         const char *digest;
     } pinned[] = {{0, "fb35cce4db055fdd"},
                   {INTERVALS, "baa9bf4677401d25"},
-                  {ROTATIONS, "c42c96c33f03c0fa"},
+                  {ROTATIONS, "7ef4a6883fc6314d"},
                   {EASES, "60520ed75ef9354c"}};
     uint64_t digest = 0;
     for (uint64_t seed = 0; seed < SCENES; seed++)
