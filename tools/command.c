@@ -8,12 +8,28 @@ enum {
     FIRST_OPTION = 256
 };
 
+/* What every command takes, after its own options. */
+static const command_option common_options[] = {
+    {"allow", "FOLDER", "let the file name others in this folder too"},
+    {"limit", "NAME=N", "set a limit on loading, as max_file_bytes=8G"},
+};
+
+enum {
+    COMMON_OPTIONS = sizeof common_options / sizeof *common_options
+};
+
 static size_t count_options(const command *command)
 {
     size_t count = 0;
     while (count < MAX_OPTIONS && command->options[count].name)
         count++;
-    return count;
+    return count + COMMON_OPTIONS;
+}
+
+static const command_option *option_at(const command *command, size_t index)
+{
+    const size_t own = count_options(command) - COMMON_OPTIONS;
+    return index < own ? &command->options[index] : &common_options[index - own];
 }
 
 static bool is_output(const command_option *option)
@@ -27,16 +43,17 @@ static outcome refuse_option(const command *command, int code, const char *word)
     if (code == ':')
         return FAIL(BAD_CALL, "%s needs a value", word);
     if (optopt >= FIRST_OPTION)
-        return FAIL(BAD_CALL, "--%s takes no value", command->options[optopt - FIRST_OPTION].name);
+        return FAIL(BAD_CALL, "--%s takes no value",
+                    option_at(command, (size_t)(optopt - FIRST_OPTION))->name);
     return FAIL(BAD_CALL, "%s has no option %s", command->name, optopt ? letter : word);
 }
 
 outcome command_parse(const command *command, int count, char **words, arguments *given)
 {
-    struct option table[MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
+    struct option table[MAX_OPTIONS + COMMON_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
     const char *letters = ":h";
     for (size_t i = 0; i < count_options(command); i++) {
-        const command_option *option = &command->options[i];
+        const command_option *option = option_at(command, i);
         table[i + 1] =
             (struct option){option->name, option->value != NULL, NULL, FIRST_OPTION + (int)i};
         if (is_output(option))
@@ -51,7 +68,8 @@ outcome command_parse(const command *command, int count, char **words, arguments
             given->wants_help = true;
             return SUCCESS;
         }
-        const char *name = code == 'o' ? "output" : command->options[code - FIRST_OPTION].name;
+        const char *name =
+            code == 'o' ? "output" : option_at(command, (size_t)(code - FIRST_OPTION))->name;
         given->options[given->option_count++] = (given_option){name, optarg ? optarg : ""};
     }
     given->operands = words + optind;
@@ -65,7 +83,7 @@ void command_print_help(const command *command, text *out)
     text_format(out, "Usage: reel %s %s\n\n%s\n\nOptions:\n", command->name, command->usage,
                 command->summary);
     for (size_t i = 0; i < count_options(command); i++) {
-        const command_option *option = &command->options[i];
+        const command_option *option = option_at(command, i);
         char form[64];
         snprintf(form, sizeof form, "%s--%s %s", is_output(option) ? "-o, " : "", option->name,
                  option->value ? option->value : "");

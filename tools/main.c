@@ -1,5 +1,6 @@
 /* The reel command: picks a subcommand, loads its file and runs it. */
 #include "tools/command.h"
+#include "tools/scene/limits.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -25,12 +26,38 @@ static void print_help(text *out)
                   "or 2 for a bad call.\n");
 }
 
+static outcome parse_limits(const arguments *given, load_limits *limits)
+{
+    for (const given_option *each = given->options; each < given->options + given->option_count;
+         each++) {
+        if (strcmp(each->name, "limit") == 0)
+            TRY(limits_set(limits, each->value));
+        if (strcmp(each->name, "allow") == 0)
+            TRY(limits_allow(limits, each->value));
+    }
+    return SUCCESS;
+}
+
+static outcome load_and_run(const command *command, const arguments *given, load_limits *limits)
+{
+    TRY(parse_limits(given, limits));
+    if (!command->lists_warnings)
+        limits->load.warnings = warning_log();
+    scene scene;
+    TRY(scene_load(given->operands[0], &limits->load, &scene));
+    outcome result = require_no_source(&scene, "-");
+    if (result == SUCCESS)
+        result = command->run(given, &scene);
+    scene_free(&scene);
+    return result;
+}
+
 static outcome run_on_file(const command *command, const arguments *given)
 {
-    scene scene;
-    TRY(scene_load(given->operands[0], !command->lists_warnings, &scene));
-    const outcome result = command->run(given, &scene);
-    scene_free(&scene);
+    load_limits limits;
+    limits_init(&limits);
+    const outcome result = load_and_run(command, given, &limits);
+    limits_free(&limits);
     return result;
 }
 

@@ -54,7 +54,7 @@ typedef struct reel_runner_desc {
     reel_jobs jobs;
     /** A flush with less work than this wakes nobody. Default: 50 µs. */
     reel_nanoseconds wake_threshold;
-    /** The flushing thread included. Default: 1. Zero is one for each processor. */
+    /** The flushing thread included. Default: 1. Zero is reel_processor_count(). */
     uint32_t threads;
     uint32_t pass_capacity; /**< How many passes may be queued. Default: 16. */
     uint32_t unit_capacity; /**< How many units to make room for at once. It grows as needed. */
@@ -85,7 +85,12 @@ static inline reel_runner_desc reel_runner_defaults(void)
     return desc;
 }
 
-/** Makes the linker's one runner. REEL_ERROR_SYSTEM if a thread cannot start. */
+/** How many threads can usefully work at once: the processors that this thread may run on, or a
+ * container's CPU quota, rounded up, if that is less. Any thread. */
+REEL_API uint32_t reel_processor_count(void);
+
+/** Makes the linker's one runner. REEL_ERROR_SYSTEM if a thread cannot start. After a fork between
+ * flushes, the child's copy still works, on the flushing thread alone. */
 REEL_API reel_status reel_runner_create(reel_linker *linker, const reel_runner_desc *desc,
                                         reel_runner **out, reel_error *error);
 

@@ -4,12 +4,9 @@
 #include "lib/support/error.h"
 #include "lib/support/memory.h"
 #include "runner/threads/event.h"
+#include "runner/threads/platform.h"
 
-#include <sched.h>
-#include <signal.h>
 #include <stdalign.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     OFFER_END_SHIFT = 16,
@@ -21,7 +18,7 @@ enum {
 
 typedef struct worker {
     reel_workers *pool;
-    pthread_t thread;
+    reel_os_thread thread;
     uint32_t number;
     uint32_t submitted; /* Atomic: the host has this worker's job and has not finished it. */
 } worker;
@@ -34,6 +31,7 @@ struct reel_workers {
     uint32_t finished_before;
     uint32_t threads;
     uint32_t started;
+    int64_t process; /* The one that has the threads. */
     reel_jobs jobs;
     reel_piece_function *run;
     reel_runner *runner;
@@ -96,7 +94,7 @@ static void *run_thread(void *argument)
         work(pool, self->number);
         /* Yielding, not spinning: there may be more workers than processors. */
         for (int i = 0; i < WORKER_YIELDS && reel_event_value(&pool->opened) == batch; i++)
-            sched_yield();
+            reel_os_yield();
         reel_event_wait(&pool->opened, batch);
     }
 }
@@ -119,10 +117,18 @@ static void submit_jobs(reel_workers *pool, uint32_t wanted)
     }
 }
 
+/* The child of a fork has no workers, and their locks may be held for good. It works alone. */
+static bool is_forked(const reel_workers *pool)
+{
+    return reel_os_process_id() != pool->process;
+}
+
 void reel_workers_open(reel_workers *pool, uint32_t count)
 {
     pool->finished_before = reel_event_value(&pool->finished);
     reel_store_release(&pool->offer, count << OFFER_END_SHIFT);
+    if (is_forked(pool))
+        return;
     if (pool->jobs.submit)
         submit_jobs(pool, count);
     else
@@ -141,23 +147,14 @@ uint32_t reel_workers_finish(reel_workers *pool)
     }
 }
 
-/* Workers start with the host's signals blocked, so that its handlers never run on them. */
 static int start_threads(reel_workers *pool)
 {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF};
-    sigset_t blocked;
-    sigset_t before;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
     int failure = 0;
     while (failure == 0 && pool->started + 1 < pool->threads) {
         worker *next = &pool->workers[pool->started + 1];
-        failure = pthread_create(&next->thread, NULL, run_thread, next);
+        failure = reel_os_thread_start(&next->thread, run_thread, next);
         pool->started += failure == 0;
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return failure;
 }
 
@@ -183,8 +180,11 @@ reel_status reel_workers_create(const reel_allocator *allocator, const reel_runn
     reel_workers *pool = reel_allocate(allocator, pool_size(desc->threads), REEL_CACHE_LINE);
     if (!pool)
         return REEL_FAIL(error, REEL_ERROR_MEMORY, "runner: no memory for its workers");
-    *pool =
-        (reel_workers){.threads = desc->threads, .jobs = desc->jobs, .run = run, .runner = runner};
+    *pool = (reel_workers){.threads = desc->threads,
+                           .jobs = desc->jobs,
+                           .run = run,
+                           .runner = runner,
+                           .process = reel_os_process_id()};
     for (uint32_t i = 0; i < desc->threads; i++)
         pool->workers[i] = (worker){.pool = pool, .number = i};
     if (!init_events(pool, desc->sleep)) {
@@ -202,30 +202,25 @@ reel_status reel_workers_create(const reel_allocator *allocator, const reel_runn
     return REEL_OK;
 }
 
+static void stop(reel_workers *pool)
+{
+    ck_pr_store_32(&pool->stopping, true);
+    reel_event_add(&pool->opened, 1);
+    for (uint32_t i = 1; i <= pool->started; i++)
+        reel_os_thread_join(pool->workers[i].thread);
+    /* Polling, because a job that signalled its end would still be touching the pool. */
+    for (uint32_t i = 1; i < pool->threads; i++)
+        while (reel_load_acquire(&pool->workers[i].submitted))
+            reel_os_sleep_briefly();
+    reel_event_release(&pool->finished);
+    reel_event_release(&pool->opened);
+}
+
 void reel_workers_destroy(const reel_allocator *allocator, reel_workers *pool)
 {
     if (!pool)
         return;
-    ck_pr_store_32(&pool->stopping, true);
-    reel_event_add(&pool->opened, 1);
-    for (uint32_t i = 1; i <= pool->started; i++)
-        pthread_join(pool->workers[i].thread, NULL);
-    /* Polling, because a job that signalled its end would still be touching the pool. */
-    for (uint32_t i = 1; i < pool->threads; i++)
-        while (reel_load_acquire(&pool->workers[i].submitted))
-            nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
-    reel_event_release(&pool->finished);
-    reel_event_release(&pool->opened);
+    if (!is_forked(pool))
+        stop(pool);
     reel_release(allocator, pool, pool_size(pool->threads));
-}
-
-uint32_t reel_processor_count(void)
-{
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (uint32_t)CPU_COUNT(&allowed);
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 1 ? (uint32_t)online : 1;
 }

@@ -32,7 +32,4 @@ void reel_workers_cut(reel_workers *pool);
 /* Works on the open batch, waits for the pieces that others claimed, and returns how many ran. */
 uint32_t reel_workers_finish(reel_workers *pool);
 
-/* How many processors this thread may run on. */
-uint32_t reel_processor_count(void);
-
 #endif

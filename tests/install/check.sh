@@ -1,10 +1,10 @@
 #!/bin/sh
 # `make installcheck`: uses the installed libreel as other people's programs do.
-# Usage: check.sh SOURCE_DIR DESTDIR LIBDIR INCLUDEDIR BINDIR
+# Usage: check.sh SOURCE_DIR DESTDIR LIBDIR INCLUDEDIR BINDIR DOCDIR
 # shellcheck disable=SC2046,SC2086 # Compilers and their flags are lists of words.
 set -eu
 
-source=$1 libdir=$2$3 includedir=$2$4 bindir=$2$5
+source=$1 libdir=$2$3 includedir=$2$4 bindir=$2$5 docdir=$2$6
 : "${CC:=cc}" "${CXX:=c++}" "${CFLAGS:=}" "${PKG_CONFIG:=pkg-config}"
 strict="-Wall -Wextra -Wconversion -pedantic -Werror"
 
@@ -57,6 +57,11 @@ if [ -z "$kinds" ]; then
     echo "libreel is not installed in $libdir" >&2
     exit 1
 fi
+
+echo "the manual's links"
+for link in $(grep -ho ']([^):#]*[)#]' "$docdir"/*.md | tr -d ']()#'); do
+    ls -d "$docdir/$link" >/dev/null
+done
 
 for header in "$includedir"/reel/*.h; do
     echo "alone, as C11 and as C++11: ${header##*/}"

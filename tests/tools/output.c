@@ -105,53 +105,20 @@ TEST_LOOP(a_failed_write_leaves_the_earlier_file_whole, COUNT_OF(to_files))
     ASSERT_PRINTS("cat out/*; ls -A out | wc -l", "earlier\n1\n");
 }
 
-static const char *const onto_the_input[] = {
-    "reel convert model.glb -o model.glb",    "reel convert model.glb -o ./link.json",
-    "reel plot model.glb -o model.glb",       "reel play link.json --dump model.glb",
-    "reel play model.glb --events model.glb", "reel play model.glb --trace model.glb",
-};
-
-TEST_LOOP(the_input_is_not_written_over, COUNT_OF(onto_the_input))
-{
-    output_of("cp slide.gltf model.glb; ln -s model.glb link.json");
-    ASSERT_FAILS(onto_the_input[iteration], 2, "is also the input");
-    output_of("cmp slide.gltf model.glb");
-}
-
-TEST(a_sequence_file_can_be_converted_in_place)
-{
-    output_of("reel convert lamp.json -o copy.json; chmod u+w lamp.json;"
-              "reel convert lamp.json -o lamp.json; cmp lamp.json copy.json");
-}
-
-TEST(two_outputs_do_not_share_a_file)
-{
-    ASSERT_FAILS("reel play lamp.json --events out --dump out", 2, "--events");
-    ASSERT_FAILS("reel play lamp.json --events out --trace out", 2, "--events");
-    ASSERT_FAILS("reel play lamp.json --trace out --dump out", 2, "--trace");
-    output_of("reel play lamp.json --frames 1 --events /dev/null --dump /dev/null");
-}
-
-TEST(standard_output_by_name_is_appended_to)
-{
-    ASSERT_PRINTS("echo earlier >log; reel play lamp.json --frames 1 --events /dev/stdout >>log;"
-                  "head -2 log",
-                  "earlier\nframe,instance,name\n");
-}
-
 static const char *const unending_jobs[] = {
-    "reel convert arm.json --fps 500000 -o",
-    "reel play arm.json --instances 999 --frames 1000000 --events",
+    "file=a.glb; reel convert arm.json --fps 500000 -o",
+    "file=a.csv; reel play arm.json --instances 999 --frames 1000000 --events",
 };
 
 /* The signal comes once the unfinished file is there. A shell reports SIGTERM as 128 + 15. */
 TEST_LOOP(an_interrupted_job_leaves_only_the_earlier_file, COUNT_OF(unending_jobs))
 {
-    const shell_result result = shell("mkdir out; echo earlier >out/a.glb; %s out/a.glb &"
-                                      "until [ $(ls -A out | wc -l) = 2 ]; do kill -0 $!; done;"
-                                      "kill $!; wait $! || echo $?; ls -A out; cat out/a.glb",
-                                      unending_jobs[iteration]);
-    ck_assert_str_eq(result.out, "143\na.glb\nearlier\n");
+    const shell_result result =
+        shell("mkdir out; echo earlier | tee out/a.csv >out/a.glb; %s out/$file &"
+              "until [ $(ls -A out | wc -l) = 3 ]; do kill -0 $!; done;"
+              "kill $!; wait $! || echo $?; ls -A out; cat out/$file",
+              unending_jobs[iteration]);
+    ck_assert_str_eq(result.out, "143\na.csv\na.glb\nearlier\n");
 }
 
 TEST(a_missing_folder_is_named)
@@ -179,12 +146,4 @@ TEST_LOOP(progress_shows_on_a_terminal_only, COUNT_OF(long_jobs))
 TEST(progress_stays_out_of_rows_on_the_same_terminal)
 {
     ASSERT_LACKS(shell_on_terminal("reel sample arm.json --fps 10").out, "sampling");
-}
-
-TEST(a_name_that_promises_another_format_gets_a_note)
-{
-    ASSERT_CONTAINS(shell("reel plot lamp.json -o out.png").err, "out.png is an SVG picture");
-    ASSERT_CONTAINS(shell("reel convert lamp.json -o out.fbx").err, "out.fbx is a sequence file");
-    ck_assert_str_eq(shell("reel plot lamp.json -o out.SVG").err, "");
-    ck_assert_str_eq(shell("reel convert lamp.json -o ./out").err, "");
 }

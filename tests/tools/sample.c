@@ -69,3 +69,10 @@ TEST(world_matrices_are_in_the_files_order_and_column_major)
                   "0,0.5,0,1,0,0,0,0,1,0,0,0,0,1,0,1,2,4,1\n"
                   "0,0.5,1,1,0,0,0,0,1,0,0,0,0,1,0,1,2,3,1\n");
 }
+
+TEST(nodes_can_go_by_name)
+{
+    ASSERT_PRINTS("reel sample slide.gltf --at 0 --world | cut -d, -f3", "node\n0\n1\n");
+    ASSERT_PRINTS("reel sample slide.gltf --at 0 --world --names | cut -d, -f3", "node\ntip\nbase\n");
+    ASSERT_FAILS("reel sample slide.gltf --at 0 --names", 2, "--world");
+}

@@ -33,10 +33,28 @@ static outcome write_converted(void *context, text *out)
     return SUCCESS;
 }
 
-static bool came_from_gltf(const scene *scene)
+static bool has_source(const scene *scene, reel_source_role role, const char *format)
 {
-    const reel_target first = reel_target_at(scene->document, 0);
-    return first.id && target_of(scene, first).origin;
+    for (size_t i = 0; i < reel_source_count(scene->document); i++) {
+        const reel_source_desc source = source_of(scene, i);
+        if (source.role == role && (!format || strcmp(source.format, format) == 0))
+            return true;
+    }
+    return false;
+}
+
+/* A sequence file may replace itself, unless it would lose its imports. */
+static outcome require_no_loss(const scene *scene, const char *path, bool is_saved_whole)
+{
+    if (!is_saved_whole || !has_source(scene, REEL_SOURCE_DOCUMENT, "reel") ||
+        !is_same_file(path, scene->path))
+        return require_no_source(scene, path);
+    if (has_source(scene, REEL_SOURCE_COPY, NULL))
+        return FAIL(BAD_CALL,
+                    "%s is also the input, whose imports would be replaced by a copy: name another "
+                    "file",
+                    path);
+    return SUCCESS;
 }
 
 static outcome run(const arguments *given, scene *scene)
@@ -54,12 +72,11 @@ static outcome run(const arguments *given, scene *scene)
     if (has_option(given, "fps"))
         TRY(parse_rate("--fps", option_value(given, "fps", NULL), &job.bake.rate));
 
-    if (job.bakes || came_from_gltf(scene))
-        TRY(require_apart(path, scene->path, "the input"));
-    TRY(write_file(path, write_converted, &job));
+    TRY(require_no_loss(scene, path, !job.bakes));
     if (!job.bakes)
-        note_other_extension(path, ".json", "a sequence file");
-    if (came_from_gltf(scene))
+        TRY(require_fitting_name(path, ".json", "convert writes .json and .glb"));
+    TRY(write_file(path, write_converted, &job));
+    if (has_source(scene, REEL_SOURCE_DOCUMENT, "glTF"))
         complain(
             "note: glTF's meshes, materials, textures, cameras and lights are not carried over");
     return SUCCESS;

@@ -6,9 +6,9 @@
 /* A longer name pushes its own row along, rather than every row. */
 #define WIDEST_COLUMN 40
 
-typedef struct tally {
+typedef struct totals {
     size_t sections, keys;
-} tally;
+} totals;
 
 static size_t widen(size_t width, const char *name)
 {
@@ -16,7 +16,7 @@ static size_t widen(size_t width, const char *name)
     return needed > width && needed <= WIDEST_COLUMN ? needed : width;
 }
 
-static void tally_track(const reel_document *document, reel_track track, tally *sum)
+static void count_track(const reel_document *document, reel_track track, totals *sum)
 {
     sum->sections += reel_section_count(document, track);
     sum->keys += reel_key_count(document, reel_track_events(document, track));
@@ -32,8 +32,8 @@ static void print_tracks(text *out, const scene *scene, reel_sequence sequence, 
 {
     for (size_t i = 0; i < reel_track_count(scene->document, sequence); i++) {
         const reel_track track = reel_track_at(scene->document, sequence, i);
-        tally sum = {0};
-        tally_track(scene->document, track, &sum);
+        totals sum = {0};
+        count_track(scene->document, track, &sum);
         char *title = track_title(scene, track);
         text_put(out, "           ");
         text_padded_name(out, title, width + 19);
@@ -56,9 +56,9 @@ static void print_animations(text *out, const scene *scene, bool lists_tracks)
     for (size_t i = 0; i < count; i++) {
         const scene_animation animation = scene_animation_at(scene, i);
         const size_t tracks = reel_track_count(scene->document, animation.handle);
-        tally sum = {0};
+        totals sum = {0};
         for (size_t t = 0; t < tracks; t++)
-            tally_track(scene->document, reel_track_at(scene->document, animation.handle, t), &sum);
+            count_track(scene->document, reel_track_at(scene->document, animation.handle, t), &sum);
         text_format(out, "  %5zu  ", i);
         text_padded_name(out, animation.name, width);
         text_format(out, " %12.7g %7zu %9zu %9zu\n", reel_ticks_to_seconds(animation.duration),

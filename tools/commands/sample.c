@@ -90,17 +90,17 @@ static moment moment_at(const schedule *times, int64_t index, reel_ticks duratio
 }
 
 /* With no list of properties it writes matrices. */
-static outcome write_moment(const poser *poser, const scene_animation *animation, moment time,
+static outcome write_moment(const preview *preview, const scene_animation *animation, moment time,
                             const scene_property **properties, const scene *named)
 {
     char prefix[64];
     snprintf(prefix, sizeof prefix, "%zu,%s,", animation->index,
              reel_number_text(time.seconds, false).digits);
-    TRY(poser_show(poser, time.ticks));
+    TRY(preview_seek(preview, time.ticks));
     if (!properties)
-        write_matrix_rows(standard_output(), prefix, poser->animator, poser->rig, named);
+        write_matrix_rows(standard_output(), prefix, preview->animator, preview->rig, named);
     for (; properties && *properties; properties++)
-        TRY(write_property_rows(standard_output(), prefix, poser->animator, poser->rig,
+        TRY(write_property_rows(standard_output(), prefix, preview->animator, preview->rig,
                                 *properties));
     return SUCCESS;
 }
@@ -110,8 +110,8 @@ static outcome write_samples(const scene *scene, const scene_animation *animatio
 {
     text *out = standard_output();
     const scene_property **properties = world ? NULL : scene_animated(scene, animation->handle);
-    poser poser;
-    outcome result = poser_open(scene, animation->handle, &poser);
+    preview preview;
+    outcome result = preview_open(scene, animation->handle, &preview);
     if (result == SUCCESS)
         text_put(out,
                  world ? "animation,time," MATRIX_COLUMNS : "animation,time," PROPERTY_COLUMNS);
@@ -119,11 +119,11 @@ static outcome write_samples(const scene *scene, const scene_animation *animatio
     progress bar = progress_begin("sampling", out);
     for (int64_t i = 0; i < times->count && result == SUCCESS && !out->error; i++) {
         progress_report(&bar, (double)i / (double)times->count);
-        result = write_moment(&poser, animation, moment_at(times, i, animation->duration),
+        result = write_moment(&preview, animation, moment_at(times, i, animation->duration),
                               properties, names ? scene : NULL);
     }
     progress_end(&bar);
-    poser_close(&poser);
+    preview_close(&preview);
     free(properties);
     return result;
 }

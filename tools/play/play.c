@@ -20,7 +20,7 @@ typedef struct crowd_player {
 
 typedef struct crowd {
     const scene *scene;
-    play_plan plan;
+    play_options options;
     play_summary summary;
     reel_linker *linker;
     reel_runner *runner;
@@ -69,14 +69,14 @@ static outcome create_animator(crowd *crowd)
 {
     reel_error error;
     reel_runner_desc runner = reel_runner_defaults();
-    runner.threads = (uint32_t)crowd->plan.threads;
+    runner.threads = (uint32_t)crowd->options.threads;
     if (reel_linker_create(NULL, &crowd->linker, &error) != REEL_OK ||
         reel_runner_create(crowd->linker, &runner, &crowd->runner, &error) != REEL_OK)
         return FAIL(BAD_FILE, "%s", error.message);
 
     reel_animator_desc desc = reel_animator_defaults();
     desc.runner = crowd->runner;
-    desc.isa = crowd->plan.isa;
+    desc.isa = crowd->options.isa;
     desc.on_notice = on_notice;
     desc.context = crowd;
     if (reel_animator_create(&desc, &crowd->animator, &error) != REEL_OK)
@@ -95,7 +95,7 @@ static outcome add_player(crowd *crowd, reel_rig *rig, const layer *layer, reel_
     desc.time = player->start;
     desc.weight = layer->weight;
     desc.loop = REEL_LOOP_REPEAT;
-    desc.playback = crowd->plan.scrub ? REEL_PAUSED : REEL_PLAYING;
+    desc.playback = crowd->options.scrub ? REEL_PAUSED : REEL_PLAYING;
     desc.user = rig;
     return checked(crowd, reel_player_create(crowd->animator, *rig, layer->animation.handle, &desc,
                                              &player->handle));
@@ -103,9 +103,9 @@ static outcome add_player(crowd *crowd, reel_rig *rig, const layer *layer, reel_
 
 static outcome add_instances(crowd *crowd)
 {
-    const play_plan *plan = &crowd->plan;
-    const size_t count = (size_t)plan->instances;
-    const size_t layers = plan->round_robin ? 1 : plan->layer_count;
+    const play_options *options = &crowd->options;
+    const size_t count = (size_t)options->instances;
+    const size_t layers = options->round_robin ? 1 : options->layer_count;
     crowd->rigs = allocate(count, sizeof *crowd->rigs);
     crowd->players = allocate(count * layers, sizeof *crowd->players);
     TRY(checked(crowd, reel_animator_reserve(crowd->animator, crowd->scene->document, count,
@@ -114,7 +114,8 @@ static outcome add_instances(crowd *crowd)
         reel_rig *rig = &crowd->rigs[i];
         TRY(checked(crowd, reel_rig_create(crowd->animator, crowd->scene->document, rig)));
         for (size_t l = 0; l < layers; l++) {
-            const layer *layer = &plan->layers[plan->round_robin ? i % plan->layer_count : l];
+            const layer *layer =
+                &options->layers[options->round_robin ? i % options->layer_count : l];
             const reel_ticks start = (int64_t)i * INSTANCE_OFFSET + (int64_t)l * LAYER_OFFSET;
             TRY(add_player(crowd, rig, layer, start));
         }
@@ -124,11 +125,11 @@ static outcome add_instances(crowd *crowd)
 
 static outcome move_players(const crowd *crowd)
 {
-    const play_plan *plan = &crowd->plan;
-    if (!plan->scrub) {
+    const play_options *options = &crowd->options;
+    if (!options->scrub) {
         /* A difference of totals, so that a rate that does not divide a second never drifts. */
-        const reel_ticks step = reel_ticks_from_frames(crowd->frame, plan->rate) -
-                                reel_ticks_from_frames(crowd->frame - 1, plan->rate);
+        const reel_ticks step = reel_ticks_from_frames(crowd->frame, options->rate) -
+                                reel_ticks_from_frames(crowd->frame - 1, options->rate);
         return checked(crowd, reel_animator_advance(crowd->animator, step));
     }
     for (size_t i = 0; i < crowd->player_count; i++) {
@@ -155,7 +156,7 @@ static outcome play_frame(crowd *crowd)
     const reel_nanoseconds started = now();
     TRY(move_players(crowd));
     const reel_nanoseconds moved = now();
-    TRY(flush(crowd, crowd->plan.budget));
+    TRY(flush(crowd, crowd->options.budget));
     const reel_nanoseconds flushed = now();
 
     size_t updates = 0;
@@ -176,9 +177,9 @@ static outcome play_frames(void *context, text *events)
 
     outcome result = SUCCESS;
     progress bar = progress_begin("playing", events);
-    while (result == SUCCESS && crowd->frame < crowd->plan.frames && !(events && events->error) &&
-           !is_interrupted()) {
-        progress_report(&bar, (double)crowd->frame / (double)crowd->plan.frames);
+    while (result == SUCCESS && crowd->frame < crowd->options.frames &&
+           !(events && events->error) && !is_interrupted()) {
+        progress_report(&bar, (double)crowd->frame / (double)crowd->options.frames);
         result = play_frame(crowd);
     }
     progress_end(&bar);
@@ -197,8 +198,8 @@ static outcome write_dump(void *context, text *out)
 
     outcome result = SUCCESS;
     progress bar = progress_begin("writing", out);
-    for (int64_t i = 0; i < crowd->plan.instances && result == SUCCESS && !out->error; i++) {
-        progress_report(&bar, (double)i / (double)crowd->plan.instances);
+    for (int64_t i = 0; i < crowd->options.instances && result == SUCCESS && !out->error; i++) {
+        progress_report(&bar, (double)i / (double)crowd->options.instances);
         char prefix[32];
         snprintf(prefix, sizeof prefix, "%" PRId64 ",", i);
         write_matrix_rows(out, prefix, crowd->animator, crowd->rigs[i], NULL);
@@ -224,15 +225,18 @@ static outcome play(const arguments *given, crowd *crowd)
     const char *trace = option_value(given, "trace", NULL);
     const char *dump = option_value(given, "dump", NULL);
 
-    TRY(require_apart(events, crowd->scene->path, "the input"));
-    TRY(require_apart(trace, crowd->scene->path, "the input"));
-    TRY(require_apart(dump, crowd->scene->path, "the input"));
+    TRY(require_no_source(crowd->scene, events));
+    TRY(require_no_source(crowd->scene, trace));
+    TRY(require_no_source(crowd->scene, dump));
     TRY(require_apart(trace, events, "the file of --events"));
     TRY(require_apart(dump, events, "the file of --events"));
     TRY(require_apart(dump, trace, "the file of --trace"));
-    TRY(plan_parse(given, crowd->scene, &crowd->plan));
-    crowd->summary.frame_times = allocate((size_t)crowd->plan.frames, sizeof(reel_nanoseconds));
-    crowd->summary.flush_times = allocate((size_t)crowd->plan.frames, sizeof(reel_nanoseconds));
+    TRY(require_fitting_name(events, ".csv", "--events writes CSV"));
+    TRY(require_fitting_name(trace, ".json", "--trace writes JSON"));
+    TRY(require_fitting_name(dump, ".csv", "--dump writes CSV"));
+    TRY(play_options_parse(given, crowd->scene, &crowd->options));
+    crowd->summary.frame_times = allocate((size_t)crowd->options.frames, sizeof(reel_nanoseconds));
+    crowd->summary.flush_times = allocate((size_t)crowd->options.frames, sizeof(reel_nanoseconds));
     TRY(create_animator(crowd));
     TRY(add_instances(crowd));
     if (trace && reel_runner_trace_begin(crowd->runner, TRACE_CAPACITY) != REEL_OK)
@@ -249,7 +253,7 @@ static outcome play(const arguments *given, crowd *crowd)
     text messages = text_to_stream(stderr);
     const bool is_taken =
         is_standard_output(events) || is_standard_output(trace) || is_standard_output(dump);
-    summary_print(is_taken ? &messages : standard_output(), &crowd->plan, &crowd->summary,
+    summary_print(is_taken ? &messages : standard_output(), &crowd->options, &crowd->summary,
                   has_option(given, "json"));
     return SUCCESS;
 }
@@ -263,7 +267,7 @@ static outcome run(const arguments *given, scene *scene)
     reel_linker_destroy(crowd.linker);
     free(crowd.rigs);
     free(crowd.players);
-    free(crowd.plan.layers);
+    free(crowd.options.layers);
     free(crowd.summary.frame_times);
     free(crowd.summary.flush_times);
     return result;

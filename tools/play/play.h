@@ -9,7 +9,7 @@ typedef struct layer {
     float weight;
 } layer;
 
-typedef struct play_plan {
+typedef struct play_options {
     layer *layers; /* With `round_robin` each instance plays one of them, and otherwise all. */
     size_t layer_count;
     bool round_robin, scrub;
@@ -17,10 +17,10 @@ typedef struct play_plan {
     reel_ratio rate;
     reel_nanoseconds budget;
     reel_isa isa;
-} play_plan;
+} play_options;
 
-/* The caller frees `plan->layers`, whatever the result. */
-outcome plan_parse(const arguments *given, const scene *scene, play_plan *plan);
+/* The caller frees `options->layers`, whatever the result. */
+outcome play_options_parse(const arguments *given, const scene *scene, play_options *options);
 
 typedef struct play_summary {
     reel_nanoseconds *frame_times, *flush_times; /* One for each frame. */
@@ -30,6 +30,6 @@ typedef struct play_summary {
 } play_summary;
 
 /* Sorts the times. */
-void summary_print(text *out, const play_plan *plan, play_summary *summary, bool as_json);
+void summary_print(text *out, const play_options *options, play_summary *summary, bool as_json);
 
 #endif

@@ -47,16 +47,16 @@ static const char *plural(int64_t count)
     return count == 1 ? "" : "s";
 }
 
-void summary_print(text *out, const play_plan *plan, play_summary *summary, bool as_json)
+void summary_print(text *out, const play_options *options, play_summary *summary, bool as_json)
 {
-    const spread frame = spread_of(summary->frame_times, plan->frames);
-    const spread flush = spread_of(summary->flush_times, plan->frames);
+    const spread frame = spread_of(summary->frame_times, options->frames);
+    const spread flush = spread_of(summary->flush_times, options->frames);
     const char *isa = reel_isa_name(summary->isa);
     if (as_json) {
         text_format(out, "{\n  \"isa\": \"%s\",\n  \"threads\": %" PRId64 ",\n", isa,
-                    plan->threads);
+                    options->threads);
         text_format(out, "  \"instances\": %" PRId64 ",\n  \"frames\": %" PRId64 ",\n",
-                    plan->instances, plan->frames);
+                    options->instances, options->frames);
         print_json_spread(out, "frame_ms", frame);
         print_json_spread(out, "flush_ms", flush);
         text_format(out, "  \"updates\": %" PRIu64 ",\n  \"longest_wait_frames\": %" PRIu32 "\n}\n",
@@ -64,8 +64,8 @@ void summary_print(text *out, const play_plan *plan, play_summary *summary, bool
         return;
     }
     text_format(out, "%" PRId64 " instance%s, %" PRId64 " frame%s, %" PRId64 " thread%s, %s\n",
-                plan->instances, plural(plan->instances), plan->frames, plural(plan->frames),
-                plan->threads, plural(plan->threads), isa);
+                options->instances, plural(options->instances), options->frames,
+                plural(options->frames), options->threads, plural(options->threads), isa);
     print_spread(out, "frame", frame);
     print_spread(out, "flush", flush);
     text_format(out, "updates       %" PRIu64 "\nlongest wait  %" PRIu32 " frame%s\n",

@@ -70,7 +70,7 @@ static bool is_rotation(const recording *recording)
     return recording->property->base.type == REEL_TYPE_QUAT;
 }
 
-static outcome record(const canvas *canvas, const poser *poser, recording *batch, size_t count)
+static outcome record(const plot *plot, const preview *preview, recording *batch, size_t count)
 {
     uint32_t longest = 0;
     for (size_t i = 0; i < count; i++) {
@@ -85,10 +85,11 @@ static outcome record(const canvas *canvas, const poser *poser, recording *batch
     progress bar = progress_begin("plotting", NULL);
     for (size_t point = 0; point < POINTS && result == SUCCESS && !is_interrupted(); point++) {
         progress_report(&bar, (double)point / POINTS);
-        result = poser_show(poser, canvas_time(canvas, (double)point));
+        result = preview_seek(preview, plot_time_at(plot, (double)point));
         for (size_t i = 0; i < count && result == SUCCESS; i++) {
             reel_value value;
-            result = read_property(poser->animator, poser->rig, batch[i].property, room, &value);
+            result =
+                read_property(preview->animator, preview->rig, batch[i].property, room, &value);
             store(&batch[i], point, &value);
         }
     }
@@ -130,14 +131,14 @@ static bool moves(const recording *recording)
     return false;
 }
 
-static void draw_strings(const canvas *canvas, const char *const *strings)
+static void draw_strings(const plot *plot, const char *const *strings)
 {
     for (int from = 0, to = 1; to <= AXIS_WIDTH; to++) {
         if (to < AXIS_WIDTH && strcmp(strings[to], strings[from]) == 0)
             continue;
-        text_format(canvas->out, "<path class=\"line c2\" d=\"M%d %dv%d\"/>\n", AXIS_LEFT + from,
-                    canvas->y, STRIP_HEIGHT);
-        draw_label(canvas, "caption", AXIS_LEFT + from + 5, canvas->y + 15, to - from - 6,
+        text_format(plot->out, "<path class=\"line c2\" d=\"M%d %dv%d\"/>\n", AXIS_LEFT + from,
+                    plot->y, STRIP_HEIGHT);
+        draw_label(plot, "caption", AXIS_LEFT + from + 5, plot->y + 15, to - from - 6,
                    strings[from]);
         from = to;
     }
@@ -153,20 +154,19 @@ static const char *component_name(const recording *recording, uint32_t component
     return names[strcasestr(name, "colo") != NULL][component];
 }
 
-static void draw_scale_end(const canvas *canvas, const recording *recording, int baseline,
+static void draw_scale_end(const plot *plot, const recording *recording, int baseline,
                            double number)
 {
     const bool is_degrees = is_rotation(recording);
     const int digits = recording->property->base.type == REEL_TYPE_INT ? 10 : 4;
     const double shown = is_degrees ? round(number * 10) / 10 : number;
-    text_format(canvas->out, "<text class=\"scale\" x=\"%d\" y=\"%d\">%.*g%s</text>\n",
-                AXIS_LEFT - 5, baseline, digits, shown == 0 ? 0 : shown,
-                is_degrees ? "\u00b0" : "");
+    text_format(plot->out, "<text class=\"scale\" x=\"%d\" y=\"%d\">%.*g%s</text>\n", AXIS_LEFT - 5,
+                baseline, digits, shown == 0 ? 0 : shown, is_degrees ? "\u00b0" : "");
 }
 
 /* The scale is shared by the components that move. The others are left out, and greyed in the key.
  */
-static void draw_numbers(const canvas *canvas, const recording *recording, int height)
+static void draw_numbers(const plot *plot, const recording *recording, int height)
 {
     range scale = {INFINITY, -INFINITY};
     for (uint32_t c = 0; c < recording->count; c++) {
@@ -174,11 +174,11 @@ static void draw_numbers(const canvas *canvas, const recording *recording, int h
         if (component_moves(recording, c))
             scale = (range){fmin(scale.low, own.low), fmax(scale.high, own.high)};
     }
-    const double bottom = canvas->y + height - 4;
+    const double bottom = plot->y + height - 4;
     const double stretch = (height - 8) / (scale.high - scale.low);
     if (height == PANEL_HEIGHT) {
-        draw_scale_end(canvas, recording, canvas->y + 10, scale.high);
-        draw_scale_end(canvas, recording, canvas->y + height - 3, scale.low);
+        draw_scale_end(plot, recording, plot->y + 10, scale.high);
+        draw_scale_end(plot, recording, plot->y + height - 3, scale.low);
     }
 
     for (uint32_t c = 0; c < recording->count; c++) {
@@ -187,16 +187,16 @@ static void draw_numbers(const canvas *canvas, const recording *recording, int h
         char style[32];
         snprintf(style, sizeof style, "legend c%u", colour);
         if (recording->count > 1)
-            draw_label(canvas, is_drawn ? style : "still", MARGIN + 13.0 * c, canvas->y + 38, 13,
+            draw_label(plot, is_drawn ? style : "still", MARGIN + 13.0 * c, plot->y + 38, 13,
                        component_name(recording, c));
         if (!is_drawn)
             continue;
         snprintf(style, sizeof style, "line c%u", colour);
-        pen pen = pen_begin(canvas, style);
+        polyline polyline = polyline_begin(plot, style);
         for (int point = 0; point < POINTS; point++)
-            pen_to(&pen, AXIS_LEFT + point,
-                   bottom - (recording->numbers[c][point] - scale.low) * stretch);
-        pen_end(&pen);
+            polyline_to(&polyline, AXIS_LEFT + point,
+                        bottom - (recording->numbers[c][point] - scale.low) * stretch);
+        polyline_end(&polyline);
     }
 }
 
@@ -205,51 +205,50 @@ static char *title_of(const scene_property *property)
     return allocate_string("%s/%s", property->target, property->name);
 }
 
-static void draw_panel(canvas *canvas, const recording *recording)
+static void draw_panel(plot *plot, const recording *recording)
 {
     const reel_type type = recording->property->base.type;
     const bool is_strip = type == REEL_TYPE_BOOL || type == REEL_TYPE_STRING;
     const int height = is_strip ? STRIP_HEIGHT : PANEL_HEIGHT;
     char *title = title_of(recording->property);
-    draw_label(canvas, "name", MARGIN, canvas->y + (is_strip ? 15 : 23), AXIS_LEFT - MARGIN - 4,
-               title);
+    draw_label(plot, "name", MARGIN, plot->y + (is_strip ? 15 : 23), AXIS_LEFT - MARGIN - 4, title);
     free(title);
-    draw_band(canvas, height);
+    draw_band(plot, height);
     if (type == REEL_TYPE_STRING)
-        draw_strings(canvas, recording->strings);
+        draw_strings(plot, recording->strings);
     else
-        draw_numbers(canvas, recording, height);
-    canvas->y += height + 5;
+        draw_numbers(plot, recording, height);
+    plot->y += height + 5;
 }
 
 /* Takes the next properties that --only lets through. */
-static size_t fill_batch(const canvas *canvas, const scene_property ***next, recording *batch)
+static size_t fill_batch(const plot *plot, const scene_property ***next, recording *batch)
 {
     size_t count = 0;
     for (; **next && count < BATCH; (*next)++) {
         char *title = title_of(**next);
-        if (strstr(title, canvas->only))
+        if (strstr(title, plot->only))
             batch[count++].property = **next;
         free(title);
     }
     return count;
 }
 
-static outcome draw_panels(canvas *canvas, const poser *poser, const scene_property **next,
+static outcome draw_panels(plot *plot, const preview *preview, const scene_property **next,
                            recording *batch)
 {
     size_t drawn = 0, still = 0;
-    for (size_t count; (count = fill_batch(canvas, &next, batch)) > 0;) {
-        TRY(record(canvas, poser, batch, count));
+    for (size_t count; (count = fill_batch(plot, &next, batch)) > 0;) {
+        TRY(record(plot, preview, batch, count));
         if (is_interrupted())
             return BAD_FILE;
         for (size_t i = 0; i < count; i++) {
             if (!moves(&batch[i])) {
                 still++;
-            } else if (drawn++ < canvas->row_limit) {
-                draw_panel(canvas, &batch[i]);
+            } else if (drawn++ < plot->row_limit) {
+                draw_panel(plot, &batch[i]);
             } else {
-                draw_note(canvas, "More curves follow: raise --rows, or choose some with --only.");
+                draw_note(plot, "More curves follow: raise --rows, or choose some with --only.");
                 return SUCCESS;
             }
         }
@@ -258,22 +257,22 @@ static outcome draw_panels(canvas *canvas, const poser *poser, const scene_prope
     snprintf(note, sizeof note, "Left out because they stay still: %zu of %zu properties.", still,
              still + drawn);
     if (still > 0)
-        draw_note(canvas, note);
+        draw_note(plot, note);
     return SUCCESS;
 }
 
-outcome draw_curves(canvas *canvas)
+outcome draw_curves(plot *plot)
 {
-    draw_heading(canvas, "Result");
-    const scene_property **properties = scene_animated(canvas->scene, canvas->animation.handle);
+    draw_heading(plot, "Result");
+    const scene_property **properties = scene_animated(plot->scene, plot->animation.handle);
     recording *batch = allocate(BATCH, sizeof *batch);
-    poser poser;
-    outcome result = poser_open(canvas->scene, canvas->animation.handle, &poser);
+    preview preview;
+    outcome result = preview_open(plot->scene, plot->animation.handle, &preview);
     if (result == SUCCESS)
-        result = draw_panels(canvas, &poser, properties, batch);
-    draw_note(canvas, "A rotation is its turn from the base, in degrees about each axis. Greyed "
-                      "components stay still.");
-    poser_close(&poser);
+        result = draw_panels(plot, &preview, properties, batch);
+    draw_note(plot, "A rotation is its turn from the base, in degrees about each axis. Greyed "
+                    "components stay still.");
+    preview_close(&preview);
     free(batch);
     free(properties);
     return result;

@@ -32,19 +32,19 @@ static const char style_sheet[] =
     ".c4 { color: #9c36b5 } .c5 { color: #0c9fb0 } .c6 { color: #c99700 } .c7 { color: #e64980 }\n"
     "</style>\n";
 
-static void draw_title(canvas *canvas)
+static void draw_title(plot *plot)
 {
-    const char *slash = strrchr(canvas->scene->path, '/');
+    const char *slash = strrchr(plot->scene->path, '/');
     char *facts =
-        allocate_string("%s, animation %zu, %.7g s", slash ? slash + 1 : canvas->scene->path,
-                        canvas->animation.index, reel_ticks_to_seconds(canvas->animation.duration));
-    draw_label(canvas, "title", MARGIN, 30, AXIS_RIGHT * 0.6, canvas->animation.name);
-    draw_label(canvas, "small", MARGIN, 47, AXIS_RIGHT, facts);
+        allocate_string("%s, animation %zu, %.7g s", slash ? slash + 1 : plot->scene->path,
+                        plot->animation.index, reel_ticks_to_seconds(plot->animation.duration));
+    draw_label(plot, "title", MARGIN, 30, AXIS_RIGHT * 0.6, plot->animation.name);
+    draw_label(plot, "small", MARGIN, 47, AXIS_RIGHT, facts);
     free(facts);
-    canvas->y = 50;
+    plot->y = 50;
 }
 
-static void draw_key_to_marks(canvas *canvas)
+static void draw_key_to_marks(plot *plot)
 {
     static const struct {
         const char *shape, *meaning;
@@ -57,12 +57,12 @@ static void draw_key_to_marks(canvas *canvas)
         {"<path class=\"kept\" d=\"M0 -5h26\"/>", "kept after its end"},
         {"<path class=\"clock\" d=\"M0 0l13-10V0l13-10\"/>", "a sub-sequence's own time"},
     };
-    canvas->y += 22;
+    plot->y += 22;
     int x = AXIS_LEFT;
     for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
-        text_format(canvas->out, "<g transform=\"translate(%d %d)\">%s</g>\n", x, canvas->y - 3,
+        text_format(plot->out, "<g transform=\"translate(%d %d)\">%s</g>\n", x, plot->y - 3,
                     marks[i].shape);
-        draw_label(canvas, "small", x + 32, canvas->y - 4, AXIS_WIDTH, marks[i].meaning);
+        draw_label(plot, "small", x + 32, plot->y - 4, AXIS_WIDTH, marks[i].meaning);
         x += 50 + (int)strlen(marks[i].meaning) * 5;
     }
 }
@@ -70,24 +70,24 @@ static void draw_key_to_marks(canvas *canvas)
 /* The height comes first in the file and is known last, so the picture is drawn in memory. */
 static outcome write_picture(void *context, text *out)
 {
-    canvas *canvas = context;
+    plot *plot = context;
     char *body = NULL;
     size_t size;
     FILE *memory = open_memstream(&body, &size);
     if (!memory)
         return FAIL(BAD_FILE, "out of memory");
     text drawing = text_to_stream(memory);
-    canvas->out = &drawing;
-    draw_title(canvas);
-    draw_timeline(canvas);
-    draw_key_to_marks(canvas);
-    outcome result = draw_curves(canvas);
-    canvas->out = NULL;
+    plot->out = &drawing;
+    draw_title(plot);
+    draw_timeline(plot);
+    draw_key_to_marks(plot);
+    outcome result = draw_curves(plot);
+    plot->out = NULL;
     if (fclose(memory) != 0 || drawing.error)
         result = FAIL(BAD_FILE, "out of memory");
 
     if (result == SUCCESS) {
-        const int height = canvas->y + MARGIN;
+        const int height = plot->y + MARGIN;
         text_format(out,
                     "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
                     "viewBox=\"0 0 %d %d\">\n",
@@ -106,24 +106,23 @@ static outcome run(const arguments *given, scene *scene)
     const char *path = option_value(given, "output", NULL);
     if (!path)
         return FAIL(BAD_CALL, "plot needs a file to write: -o OUT.svg");
-    TRY(require_apart(path, scene->path, "the input"));
+    TRY(require_no_source(scene, path));
+    TRY(require_fitting_name(path, ".svg", "plot writes SVG"));
     int64_t rows;
     TRY(parse_integer("--rows", option_value(given, "rows", "80"), 1, 100000, &rows));
-    canvas canvas = {
+    plot plot = {
         .scene = scene, .only = option_value(given, "only", ""), .row_limit = (size_t)rows};
-    TRY(scene_find_animation(scene, option_value(given, "animation", NULL), &canvas.animation));
+    TRY(scene_find_animation(scene, option_value(given, "animation", NULL), &plot.animation));
 
     double from, to;
     TRY(parse_number("--from", option_value(given, "from", "0"), &from));
     TRY(parse_number("--to", option_value(given, "to", "1e9"), &to));
-    canvas.from = clamped_ticks(from, canvas.animation.duration);
-    canvas.to = clamped_ticks(to, canvas.animation.duration);
-    if (canvas.from >= canvas.to && canvas.animation.duration > 0)
+    plot.from = clamped_ticks(from, plot.animation.duration);
+    plot.to = clamped_ticks(to, plot.animation.duration);
+    if (plot.from >= plot.to && plot.animation.duration > 0)
         return FAIL(BAD_CALL, "--from and --to leave nothing of the animation's %.7g s",
-                    reel_ticks_to_seconds(canvas.animation.duration));
-    TRY(write_file(path, write_picture, &canvas));
-    note_other_extension(path, ".svg", "an SVG picture");
-    return SUCCESS;
+                    reel_ticks_to_seconds(plot.animation.duration));
+    return write_file(path, write_picture, &plot);
 }
 
 const command plot_command = {

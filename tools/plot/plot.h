@@ -14,7 +14,7 @@ enum {
     CHARACTER_WIDTH = 7 /* Generous for most letters, as the reader's font is unknown. */
 };
 
-typedef struct canvas {
+typedef struct plot {
     text *out;
     const scene *scene;
     scene_animation animation;
@@ -22,38 +22,38 @@ typedef struct canvas {
     const char *only;    /* Rows are drawn only for names that contain this. */
     size_t row_limit;    /* For the timeline, and again for the curves. */
     int y;               /* The top of what is still empty. */
-} canvas;
+} plot;
 
 /* The root's time at a distance along the axis, and back to a position in the picture. */
-reel_ticks canvas_time(const canvas *canvas, double distance);
-double canvas_x(const canvas *canvas, reel_ticks time);
+reel_ticks plot_time_at(const plot *plot, double distance);
+double plot_x_of(const plot *plot, reel_ticks time);
 
 /* Text of a style class from its left end, cut to `room` pixels. */
-void draw_label(const canvas *canvas, const char *style, double x, double baseline, double room,
+void draw_label(const plot *plot, const char *style, double x, double baseline, double room,
                 const char *label);
 
 /* These each take a row. A heading has a ruler of seconds. */
-void draw_heading(canvas *canvas, const char *heading);
-void draw_note(canvas *canvas, const char *note);
+void draw_heading(plot *plot, const char *heading);
+void draw_note(plot *plot, const char *note);
 
-/* A tint over a row at canvas->y, with the ruler's lines. */
-void draw_band(const canvas *canvas, int height);
+/* A tint over a row at plot->y, with the ruler's lines. */
+void draw_band(const plot *plot, int height);
 
 /* A line through many points, which leaves out those that a straight piece already passes. */
-typedef struct pen {
+typedef struct polyline {
     text *out;
-    bool is_down, has_pending;
+    bool is_started, has_pending;
     double x, y;                 /* The last point that was written, */
     double pending_x, pending_y; /* the last that was given, */
     double low, high;            /* and the slopes from the first that pass near all between. */
-} pen;
+} polyline;
 
-pen pen_begin(const canvas *canvas, const char *style);
-void pen_to(pen *pen, double x, double y); /* x never decreases while the pen is down. */
-void pen_lift(pen *pen);
-void pen_end(pen *pen);
+polyline polyline_begin(const plot *plot, const char *style);
+void polyline_to(polyline *polyline, double x, double y); /* x never decreases between breaks. */
+void polyline_break(polyline *polyline);
+void polyline_end(polyline *polyline);
 
-void draw_timeline(canvas *canvas);
-outcome draw_curves(canvas *canvas);
+void draw_timeline(plot *plot);
+outcome draw_curves(plot *plot);
 
 #endif

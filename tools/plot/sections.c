@@ -16,7 +16,7 @@ typedef struct bar {
 
 /* What draws one track. */
 typedef struct painter {
-    const canvas *canvas;
+    const plot *plot;
     const view *view;
     reel_track_kind kind;
     bool is_muted;
@@ -96,7 +96,7 @@ static char *describe_sub_sequence(const scene *scene, reel_section section,
 static char *describe(const painter *painter, reel_section section, const reel_section_desc *desc)
 {
     if (painter->kind == REEL_TRACK_SEQUENCE)
-        return describe_sub_sequence(painter->canvas->scene, section, desc);
+        return describe_sub_sequence(painter->plot->scene, section, desc);
     if (painter->kind == REEL_TRACK_CUSTOM && desc->data)
         return allocate_string("%s", desc->data);
     return allocate_string("%s", desc->blend == REEL_BLEND_ABSOLUTE ? "" : blend_name(desc->blend));
@@ -113,60 +113,60 @@ static const char *style_of(const painter *painter, const reel_section_desc *des
 
 static int top_of(const painter *painter, const bar *bar)
 {
-    return painter->canvas->y + (int)bar->lane * ROW_HEIGHT + 1;
+    return painter->plot->y + (int)bar->lane * ROW_HEIGHT + 1;
 }
 
 /* One unbroken appearance of a section, over the pixels from `from` until `to`. */
 static void draw_run(const painter *painter, const bar *bar, size_t from, size_t to)
 {
-    const canvas *canvas = painter->canvas;
-    const reel_section_desc desc = section_of(canvas->scene, bar->section);
+    const plot *plot = painter->plot;
+    const reel_section_desc desc = section_of(plot->scene, bar->section);
     const int top = top_of(painter, bar), bottom = top + BAR_HEIGHT;
     const double left = AXIS_LEFT + (double)from, right = AXIS_LEFT + (double)to;
 
-    text_format(canvas->out, "<g class=\"%s\">", style_of(painter, &desc));
-    pen pen = pen_begin(canvas, "weight");
-    pen_to(&pen, left, bottom);
+    text_format(plot->out, "<g class=\"%s\">", style_of(painter, &desc));
+    polyline polyline = polyline_begin(plot, "weight");
+    polyline_to(&polyline, left, bottom);
     for (size_t edge = from; edge <= to; edge++) {
         const reel_ticks time = painter->view->time[edge < to ? edge : to - 1];
-        const double weight = fmin(fmax(weight_at(canvas->scene, bar, &desc, time), 0), 1);
-        pen_to(&pen, AXIS_LEFT + (double)edge, bottom - weight * BAR_HEIGHT);
+        const double weight = fmin(fmax(weight_at(plot->scene, bar, &desc, time), 0), 1);
+        polyline_to(&polyline, AXIS_LEFT + (double)edge, bottom - weight * BAR_HEIGHT);
     }
-    pen_to(&pen, right, bottom);
-    pen_end(&pen);
-    text_format(canvas->out, "<path class=\"span\" d=\"M%g %dH%gV%dH%gz\"/></g>\n", left, top,
-                right, bottom, left);
+    polyline_to(&polyline, right, bottom);
+    polyline_end(&polyline);
+    text_format(plot->out, "<path class=\"span\" d=\"M%g %dH%gV%dH%gz\"/></g>\n", left, top, right,
+                bottom, left);
 
     char *label = describe(painter, bar->section, &desc);
     if (*label)
-        draw_label(canvas, "caption", left + 5, bottom - 4, (right - left - 6) * 1.15, label);
+        draw_label(plot, "caption", left + 5, bottom - 4, (right - left - 6) * 1.15, label);
     free(label);
 }
 
 /* Keys that are too many to tell apart are thinned evenly. */
 static void draw_keys(const painter *painter, const bar *bar, size_t pixels)
 {
-    const canvas *canvas = painter->canvas;
-    const reel_document *document = canvas->scene->document;
+    const plot *plot = painter->plot;
+    const reel_document *document = plot->scene->document;
     const reel_channel values = reel_section_values(document, bar->section);
     const size_t count = reel_key_count(document, values);
     if (count == 0 || pixels < LEAST_KEY_SPACING)
         return;
-    text_put(canvas->out, "<path class=\"key\" d=\"");
+    text_put(plot->out, "<path class=\"key\" d=\"");
     bool is_taken[AXIS_WIDTH + 1] = {false};
     for (size_t k = 0; k < count; k += 1 + count * LEAST_KEY_SPACING / pixels) {
         const reel_ticks time =
-            bar->start + key_of(canvas->scene, reel_key_at(document, values, k)).time;
+            bar->start + key_of(plot->scene, reel_key_at(document, values, k)).time;
         double xs[AXIS_WIDTH];
         const bool is_inside = time >= bar->start && time <= bar->end;
-        for (size_t i = is_inside ? view_places(canvas, painter->view, time, xs) : 0; i-- > 0;) {
+        for (size_t i = is_inside ? view_places(plot, painter->view, time, xs) : 0; i-- > 0;) {
             const size_t slot = (size_t)(xs[i] - AXIS_LEFT);
             if (!is_taken[slot])
-                text_format(canvas->out, "M%.1f %dv-4", xs[i], top_of(painter, bar) + BAR_HEIGHT);
+                text_format(plot->out, "M%.1f %dv-4", xs[i], top_of(painter, bar) + BAR_HEIGHT);
             is_taken[slot] = true;
         }
     }
-    text_put(canvas->out, "\"/>\n");
+    text_put(plot->out, "\"/>\n");
 }
 
 /* A dashed line for as long as a finished section is kept and nothing else is in its lane. */
@@ -174,19 +174,19 @@ static void draw_kept(painter *painter, const bar *bar)
 {
     const view *view = painter->view;
     bool *is_painted = painter->is_painted[bar->lane];
-    pen pen = {0};
+    polyline polyline = {0};
     for (size_t pixel = 0; pixel < AXIS_WIDTH; pixel++) {
         if (!view->is_playing[pixel] || view->time[pixel] < bar->end || is_painted[pixel]) {
-            pen_lift(&pen);
+            polyline_break(&polyline);
             continue;
         }
-        if (!pen.out)
-            pen = pen_begin(painter->canvas, "kept");
-        pen_to(&pen, AXIS_LEFT + (double)pixel, top_of(painter, bar) + BAR_HEIGHT / 2.0);
+        if (!polyline.out)
+            polyline = polyline_begin(painter->plot, "kept");
+        polyline_to(&polyline, AXIS_LEFT + (double)pixel, top_of(painter, bar) + BAR_HEIGHT / 2.0);
         is_painted[pixel] = true;
     }
-    if (pen.out)
-        pen_end(&pen);
+    if (polyline.out)
+        polyline_end(&polyline);
 }
 
 static void draw_bar(painter *painter, const bar *bar)
@@ -208,9 +208,9 @@ static void draw_bar(painter *painter, const bar *bar)
     draw_keys(painter, bar, drawn);
 }
 
-int draw_sections(const canvas *canvas, const view *view, reel_track track, bool is_muted)
+int draw_sections(const plot *plot, const view *view, reel_track track, bool is_muted)
 {
-    const scene *scene = canvas->scene;
+    const scene *scene = plot->scene;
     const size_t count = reel_section_count(scene->document, track);
     bar *bars = allocate(count, sizeof *bars);
     for (size_t i = 0; i < count; i++) {
@@ -220,9 +220,9 @@ int draw_sections(const canvas *canvas, const view *view, reel_track track, bool
                         desc.end == REEL_SEQUENCE_END ? view->duration : desc.end, .index = i};
     }
     const int height = (int)assign_lanes(bars, count) * ROW_HEIGHT;
-    draw_band(canvas, height - 1);
+    draw_band(plot, height - 1);
 
-    painter painter = {canvas, view, track_of(scene, track).kind, .is_muted = is_muted};
+    painter painter = {plot, view, track_of(scene, track).kind, .is_muted = is_muted};
     for (size_t i = 0; i < count; i++)
         draw_bar(&painter, &bars[i]);
     for (size_t i = 0; i < count && !is_muted; i++) {

@@ -24,23 +24,23 @@ static void measure_reach(view *view)
         view->reach[pixel] = reach_of(view, pixel);
 }
 
-void view_root(const canvas *canvas, view *out)
+void view_root(const plot *plot, view *out)
 {
-    *out = (view){.sequence = canvas->animation.handle, .duration = canvas->animation.duration};
+    *out = (view){.sequence = plot->animation.handle, .duration = plot->animation.duration};
     for (size_t pixel = 0; pixel < AXIS_WIDTH; pixel++) {
         out->is_playing[pixel] = true;
-        out->time[pixel] = canvas_time(canvas, (double)pixel + 0.5);
+        out->time[pixel] = plot_time_at(plot, (double)pixel + 0.5);
     }
     measure_reach(out);
 }
 
-bool view_inner(const canvas *canvas, const view *outer, reel_section section, view *out)
+bool view_inner(const plot *plot, const view *outer, reel_section section, view *out)
 {
     if (outer->depth == DEEPEST_VIEW)
         return false;
-    const reel_section_desc desc = section_of(canvas->scene, section);
+    const reel_section_desc desc = section_of(plot->scene, section);
     *out = (view){.sequence = desc.sequence,
-                  .duration = sequence_of(canvas->scene, desc.sequence).duration,
+                  .duration = sequence_of(plot->scene, desc.sequence).duration,
                   .depth = outer->depth + 1};
     memcpy(out->path, outer->path, sizeof out->path);
     out->path[outer->depth] = section;
@@ -49,8 +49,8 @@ bool view_inner(const canvas *canvas, const view *outer, reel_section section, v
     for (size_t pixel = 0; pixel < AXIS_WIDTH; pixel++) {
         out->is_playing[pixel] = view_covers(outer, pixel, desc.start, desc.end) &&
                                  outer->time[pixel] <= desc.end &&
-                                 reel_time_to_inner(canvas->scene->document, out->path, out->depth,
-                                                    canvas_time(canvas, (double)pixel + 0.5),
+                                 reel_time_to_inner(plot->scene->document, out->path, out->depth,
+                                                    plot_time_at(plot, (double)pixel + 0.5),
                                                     &out->time[pixel], NULL) == REEL_OK;
         is_on_show |= out->is_playing[pixel];
     }
@@ -69,19 +69,19 @@ bool view_covers(const view *view, size_t pixel, reel_ticks start, reel_ticks en
     return start <= time && (time < end || (time == end && end == view->duration));
 }
 
-size_t view_places(const canvas *canvas, const view *view, reel_ticks time, double *xs)
+size_t view_places(const plot *plot, const view *view, reel_ticks time, double *xs)
 {
     if (time < 0 || time > view->duration)
         return 0;
     reel_ticks times[AXIS_WIDTH] = {time};
     size_t count = 1;
-    if (view->depth > 0 && reel_time_to_outer(canvas->scene->document, view->path, view->depth,
-                                              time, times, AXIS_WIDTH, &count, NULL) != REEL_OK)
+    if (view->depth > 0 && reel_time_to_outer(plot->scene->document, view->path, view->depth, time,
+                                              times, AXIS_WIDTH, &count, NULL) != REEL_OK)
         return 0;
     size_t shown = 0;
     for (size_t i = 0; i < count && i < AXIS_WIDTH; i++) {
-        if (canvas->from <= times[i] && times[i] <= canvas->to)
-            xs[shown++] = canvas_x(canvas, times[i]);
+        if (plot->from <= times[i] && times[i] <= plot->to)
+            xs[shown++] = plot_x_of(plot, times[i]);
     }
     return shown;
 }

@@ -21,20 +21,20 @@ typedef struct view {
     reel_ticks reach[AXIS_WIDTH]; /* and from there to its edges. */
 } view;
 
-void view_root(const canvas *canvas, view *out);
+void view_root(const plot *plot, view *out);
 
 /* What a sub-sequence section plays. False if none of it is on show. */
-bool view_inner(const canvas *canvas, const view *outer, reel_section section, view *out);
+bool view_inner(const plot *plot, const view *outer, reel_section section, view *out);
 
 /* Whether a pixel shows any time from `start` until `end`. */
 bool view_covers(const view *view, size_t pixel, reel_ticks start, reel_ticks end);
 
 /* Where on the axis the view passes a time of its own, in its first AXIS_WIDTH passes. Returns
  * how many places there are. */
-size_t view_places(const canvas *canvas, const view *view, reel_ticks time, double *xs);
+size_t view_places(const plot *plot, const view *view, reel_ticks time, double *xs);
 
 /* A track's sections, side by side where they overlap. Draws the band, and returns its height. */
-int draw_sections(const canvas *canvas, const view *view, reel_track track, bool is_muted);
+int draw_sections(const plot *plot, const view *view, reel_track track, bool is_muted);
 
 #define ROW_HEIGHT 18
 

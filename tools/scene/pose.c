@@ -8,9 +8,9 @@ outcome animator_outcome(const reel_animator *animator, reel_status status)
     return status == REEL_OK ? SUCCESS : FAIL(BAD_FILE, "%s", reel_animator_message(animator));
 }
 
-outcome poser_open(const scene *scene, reel_sequence sequence, poser *out)
+outcome preview_open(const scene *scene, reel_sequence sequence, preview *out)
 {
-    *out = (poser){0};
+    *out = (preview){0};
     reel_error error;
     const reel_animator_desc desc = reel_animator_defaults();
     if (reel_animator_create(&desc, &out->animator, &error) != REEL_OK)
@@ -24,16 +24,16 @@ outcome poser_open(const scene *scene, reel_sequence sequence, poser *out)
         animator, reel_player_create(animator, out->rig, sequence, &player, &out->player));
 }
 
-outcome poser_show(const poser *poser, reel_ticks time)
+outcome preview_seek(const preview *preview, reel_ticks time)
 {
-    reel_animator *animator = poser->animator;
-    TRY(animator_outcome(animator, reel_player_seek(animator, poser->player, time)));
+    reel_animator *animator = preview->animator;
+    TRY(animator_outcome(animator, reel_player_seek(animator, preview->player, time)));
     return animator_outcome(animator, reel_animator_flush(animator, REEL_NO_BUDGET));
 }
 
-void poser_close(poser *poser)
+void preview_close(preview *preview)
 {
-    reel_animator_destroy(poser->animator);
+    reel_animator_destroy(preview->animator);
 }
 
 static size_t size_in_memory(const reel_value *value)

@@ -8,16 +8,16 @@
 outcome animator_outcome(const reel_animator *animator, reel_status status);
 
 /* One rig with one paused player. */
-typedef struct poser {
+typedef struct preview {
     reel_animator *animator;
     reel_rig rig;
     reel_player player;
-} poser;
+} preview;
 
-/* The caller calls poser_close, whatever the result. */
-outcome poser_open(const scene *scene, reel_sequence sequence, poser *out);
-outcome poser_show(const poser *poser, reel_ticks time);
-void poser_close(poser *poser);
+/* The caller calls preview_close, whatever the result. */
+outcome preview_open(const scene *scene, reel_sequence sequence, preview *out);
+outcome preview_seek(const preview *preview, reel_ticks time);
+void preview_close(preview *preview);
 
 /* Floats beyond those that a value holds itself go to `room`, which must fit the property's. */
 outcome read_property(reel_animator *animator, reel_rig rig, const scene_property *property,

@@ -1,10 +1,10 @@
 /* Loading a file and finding things in it. */
 #include "tools/scene/scene.h"
+#include "tools/scene/limits.h"
 #include "tools/support/parse.h"
 
-#include <reel/formats.h>
-
 #include <stdlib.h>
+#include <unistd.h>
 
 #define DEFINE_GETTER(kind)                                            \
     reel_##kind##_desc kind##_of(const scene *scene, reel_##kind kind) \
@@ -45,16 +45,35 @@ static void list_properties(scene *scene)
     }
 }
 
-outcome scene_load(const char *path, bool prints_warnings, scene *out)
+outcome scene_load(const char *path, const reel_load_desc *desc, scene *out)
 {
-    reel_load_desc desc = reel_load_defaults();
-    if (prints_warnings)
-        desc.warnings = warning_log();
     reel_error error;
-    *out = (scene){.path = path};
-    if (reel_document_load(path, &desc, &out->document, &error) != REEL_OK)
-        return FAIL(BAD_FILE, "%s", error.message);
+    *out = (scene){.path = path, .load = desc};
+    if (reel_document_load(path, desc, &out->document, &error) != REEL_OK)
+        return load_failure(&error);
     list_properties(out);
+    return SUCCESS;
+}
+
+reel_source_desc source_of(const scene *scene, size_t index)
+{
+    reel_source_desc desc = reel_source_defaults();
+    reel_source_get(scene->document, index, &desc);
+    return desc;
+}
+
+outcome require_no_source(const scene *scene, const char *output)
+{
+    if (output && !is_standard_output(output) && is_open_as(output, STDERR_FILENO))
+        return FAIL(BAD_CALL, "%s is also where messages go: name another file", output);
+    for (size_t i = 0; output && i < reel_source_count(scene->document); i++) {
+        const reel_source_desc source = source_of(scene, i);
+        const char *role =
+            source.role == REEL_SOURCE_DOCUMENT ? "the input" : "a file that the input needs";
+        if (source.path && strcmp(output, "-") == 0 && is_open_as(source.path, STDOUT_FILENO))
+            return FAIL(BAD_CALL, "standard output is also %s, %s", role, source.path);
+        TRY(require_apart(output, source.path, role));
+    }
     return SUCCESS;
 }
 

@@ -2,7 +2,7 @@
 #ifndef TOOLS_SCENE_SCENE_H
 #define TOOLS_SCENE_SCENE_H
 
-#include "tools/support/outcome.h"
+#include "tools/support/output.h"
 
 #include <reel/reel.h>
 
@@ -24,13 +24,18 @@ typedef struct scene_animation {
 
 typedef struct scene {
     const char *path;
+    const reel_load_desc *load; /* How it was loaded. */
     reel_document *document;
     scene_property *properties; /* All of them, in the file's order. */
     size_t property_count;
 } scene;
 
-outcome scene_load(const char *path, bool prints_warnings, scene *out);
+outcome scene_load(const char *path, const reel_load_desc *desc, scene *out);
 void scene_free(scene *scene);
+
+/* Refuses an output, which may be NULL, that would replace any file that the scene came from, or
+ * the file that messages go to. */
+outcome require_no_source(const scene *scene, const char *output);
 
 scene_animation scene_animation_at(const scene *scene, size_t index);
 
@@ -51,6 +56,7 @@ reel_sequence_desc sequence_of(const scene *scene, reel_sequence sequence);
 reel_track_desc track_of(const scene *scene, reel_track track);
 reel_section_desc section_of(const scene *scene, reel_section section);
 reel_key_desc key_of(const scene *scene, reel_key key);
+reel_source_desc source_of(const scene *scene, size_t index);
 
 /* What to call a track: its label, what it animates, or its kind. The caller frees it. */
 char *track_title(const scene *scene, reel_track track);

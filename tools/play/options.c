@@ -4,22 +4,15 @@
 
 #include <float.h>
 #include <math.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define MOST_INSTANCES 100000000
 #define MOST_FRAMES 100000000
 
 static int64_t available_cores(void)
 {
-    int64_t cores = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        cores = CPU_COUNT(&allowed);
-#endif
-    return cores < 1 ? 1 : cores > REEL_THREADS_MAX ? REEL_THREADS_MAX : cores;
+    const uint32_t cores = reel_processor_count();
+    return cores < REEL_THREADS_MAX ? cores : REEL_THREADS_MAX;
 }
 
 /* ANIMATION[:WEIGHT]. Names may hold colons themselves, so a whole name is tried first. */
@@ -39,23 +32,24 @@ static outcome parse_layer(const scene *scene, const char *string, layer *out)
     return result;
 }
 
-static outcome parse_layers(const arguments *given, const scene *scene, play_plan *plan)
+static outcome parse_layers(const arguments *given, const scene *scene, play_options *options)
 {
     scene_animation first;
     TRY(scene_find_animation(scene, NULL, &first));
     if (!has_option(given, "animation")) {
-        plan->layer_count = plan->round_robin ? reel_sequence_count(scene->document) : 1;
-        plan->layers = allocate(plan->layer_count, sizeof *plan->layers);
-        for (size_t i = 0; i < plan->layer_count; i++)
-            plan->layers[i] = (layer){scene_animation_at(scene, i), 1};
+        options->layer_count = options->round_robin ? reel_sequence_count(scene->document) : 1;
+        options->layers = allocate(options->layer_count, sizeof *options->layers);
+        for (size_t i = 0; i < options->layer_count; i++)
+            options->layers[i] = (layer){scene_animation_at(scene, i), 1};
         return SUCCESS;
     }
-    if (plan->round_robin)
+    if (options->round_robin)
         return FAIL(BAD_CALL, "--round-robin plays every animation, so it takes no --animation");
-    plan->layers = allocate(given->option_count, sizeof *plan->layers);
+    options->layers = allocate(given->option_count, sizeof *options->layers);
     for (size_t i = 0; i < given->option_count; i++) {
         if (strcmp(given->options[i].name, "animation") == 0)
-            TRY(parse_layer(scene, given->options[i].value, &plan->layers[plan->layer_count++]));
+            TRY(parse_layer(scene, given->options[i].value,
+                            &options->layers[options->layer_count++]));
     }
     return SUCCESS;
 }
@@ -81,24 +75,24 @@ static outcome parse_isa(const char *string, reel_isa *isa)
     return FAIL(BAD_CALL, "--isa needs baseline, avx2 or avx512, not \"%s\"", string);
 }
 
-outcome plan_parse(const arguments *given, const scene *scene, play_plan *plan)
+outcome play_options_parse(const arguments *given, const scene *scene, play_options *options)
 {
-    *plan = (play_plan){.round_robin = has_option(given, "round-robin"),
-                        .scrub = has_option(given, "scrub"),
-                        .threads = available_cores(),
-                        .budget = REEL_NO_BUDGET};
+    *options = (play_options){.round_robin = has_option(given, "round-robin"),
+                              .scrub = has_option(given, "scrub"),
+                              .threads = available_cores(),
+                              .budget = REEL_NO_BUDGET};
     TRY(parse_integer("--instances", option_value(given, "instances", "1"), 1, MOST_INSTANCES,
-                      &plan->instances));
+                      &options->instances));
     TRY(parse_integer("--frames", option_value(given, "frames", "600"), 0, MOST_FRAMES,
-                      &plan->frames));
-    TRY(parse_rate("--fps", option_value(given, "fps", "60"), &plan->rate));
-    if (reel_ticks_from_frames(plan->frames, plan->rate) == REEL_TICKS_INVALID)
+                      &options->frames));
+    TRY(parse_rate("--fps", option_value(given, "fps", "60"), &options->rate));
+    if (reel_ticks_from_frames(options->frames, options->rate) == REEL_TICKS_INVALID)
         return FAIL(BAD_CALL, "--frames and --fps come to more than the limit of 147 days");
     if (has_option(given, "threads"))
         TRY(parse_integer("--threads", option_value(given, "threads", NULL), 1, REEL_THREADS_MAX,
-                          &plan->threads));
+                          &options->threads));
     if (has_option(given, "budget"))
-        TRY(parse_budget(option_value(given, "budget", NULL), &plan->budget));
-    TRY(parse_isa(option_value(given, "isa", "best"), &plan->isa));
-    return parse_layers(given, scene, plan);
+        TRY(parse_budget(option_value(given, "budget", NULL), &options->budget));
+    TRY(parse_isa(option_value(given, "isa", "best"), &options->isa));
+    return parse_layers(given, scene, options);
 }
