@@ -15,7 +15,7 @@ static bool choose(viewer *viewer, size_t animation)
 {
     viewer->animation = animation;
     viewer->first_track = 0;
-    return crowd_choose(&viewer->crowd, animation) && fit_stage(viewer);
+    return crowd_choose(&viewer->crowd, animation) && fit_viewport(viewer);
 }
 
 static bool press(viewer *viewer, SDL_Keycode key)
@@ -56,7 +56,7 @@ static bool handle(viewer *viewer, const SDL_Event *event)
     case SDL_KEYDOWN:
         return press(viewer, event->key.keysym.sym);
     case SDL_MOUSEBUTTONDOWN:
-        viewer->is_scrubbing = event->button.y >= STAGE_HEIGHT;
+        viewer->is_scrubbing = event->button.y >= VIEWPORT_HEIGHT;
         return !viewer->is_scrubbing || scrub(viewer, event->button.x);
     case SDL_MOUSEBUTTONUP:
         viewer->is_scrubbing = false;
@@ -108,7 +108,7 @@ static bool run(viewer *viewer)
 
         set_colour(viewer, BACKGROUND);
         SDL_RenderClear(viewer->renderer);
-        draw_stage(viewer);
+        draw_viewport(viewer);
         draw_panel(viewer);
         draw_timeline(viewer);
         SDL_RenderPresent(viewer->renderer);

@@ -3,7 +3,7 @@
 
 #include <SDL_test_font.h>
 
-#define LEFT (STAGE_WIDTH + 20)
+#define LEFT (VIEWPORT_WIDTH + 20)
 #define GRAPH_TOP 130
 #define GRAPH_HEIGHT 150
 #define BAR_WIDTH 2
@@ -77,7 +77,7 @@ void draw_panel(const viewer *viewer)
     };
     const reel_animator *animator = viewer->crowd.animator;
     const reel_flush_report *report = reel_runner_report(reel_animator_runner(animator));
-    fill(viewer, PANEL, STAGE_WIDTH, 0, WIDTH - STAGE_WIDTH, STAGE_HEIGHT);
+    fill(viewer, PANEL, VIEWPORT_WIDTH, 0, WIDTH - VIEWPORT_WIDTH, VIEWPORT_HEIGHT);
     print(viewer, BRIGHT, LEFT, 16, "crowd    %zu", viewer->crowd.count);
     if (viewer->budget == REEL_NO_BUDGET)
         print(viewer, BRIGHT, LEFT, 34, "budget   none");

@@ -2,7 +2,7 @@
 #include "viewer.h"
 
 #define ROW_HEIGHT 15
-#define FIRST_ROW (STAGE_HEIGHT + 32)
+#define FIRST_ROW (VIEWPORT_HEIGHT + 32)
 #define ROWS ((HEIGHT - FIRST_ROW - 4) / ROW_HEIGHT)
 
 static int x_of(const viewer *viewer, reel_ticks time)
@@ -62,14 +62,14 @@ static void draw_track(const viewer *viewer, reel_track handle, int y)
 void draw_timeline(const viewer *viewer)
 {
     const crowd *crowd = &viewer->crowd;
-    fill(viewer, PANEL, 0, STAGE_HEIGHT, WIDTH, HEIGHT - STAGE_HEIGHT);
-    fill(viewer, RULE, 0, STAGE_HEIGHT, WIDTH, 1);
-    print(viewer, BRIGHT, 14, STAGE_HEIGHT + 12, "%.14s %.2f s", crowd->about.name,
+    fill(viewer, PANEL, 0, VIEWPORT_HEIGHT, WIDTH, HEIGHT - VIEWPORT_HEIGHT);
+    fill(viewer, RULE, 0, VIEWPORT_HEIGHT, WIDTH, 1);
+    print(viewer, BRIGHT, 14, VIEWPORT_HEIGHT + 12, "%.14s %.2f s", crowd->about.name,
           reel_ticks_to_seconds(crowd_time(crowd)));
     for (int eighth = 0; eighth < 8; eighth++) {
         const reel_ticks time = crowd->about.duration * eighth / 8;
-        fill(viewer, RULE, x_of(viewer, time), STAGE_HEIGHT + 10, 1, 18);
-        print(viewer, DIM, x_of(viewer, time) + 5, STAGE_HEIGHT + 12, "%.3g",
+        fill(viewer, RULE, x_of(viewer, time), VIEWPORT_HEIGHT + 10, 1, 18);
+        print(viewer, DIM, x_of(viewer, time) + 5, VIEWPORT_HEIGHT + 12, "%.3g",
               reel_ticks_to_seconds(time));
     }
 
@@ -80,6 +80,6 @@ void draw_timeline(const viewer *viewer)
             draw_track(viewer, track, FIRST_ROW + row * ROW_HEIGHT);
     }
     const int playhead = x_of(viewer, crowd_time(crowd));
-    fill(viewer, RED, playhead - 1, STAGE_HEIGHT + 4, 2, HEIGHT);
-    fill(viewer, RED, playhead - 5, STAGE_HEIGHT + 2, 10, 7);
+    fill(viewer, RED, playhead - 1, VIEWPORT_HEIGHT + 4, 2, HEIGHT);
+    fill(viewer, RED, playhead - 5, VIEWPORT_HEIGHT + 2, 10, 7);
 }

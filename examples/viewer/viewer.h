@@ -10,8 +10,8 @@
 enum {
     WIDTH = 1120,
     HEIGHT = 640,
-    STAGE_WIDTH = 800,
-    STAGE_HEIGHT = 450,
+    VIEWPORT_WIDTH = 800,
+    VIEWPORT_HEIGHT = 450,
     AXIS_LEFT = 220,
     AXIS_WIDTH = WIDTH - AXIS_LEFT - 20,
     GRAPH_FRAMES = 140
@@ -52,9 +52,9 @@ __attribute__((format(printf, 5, 6))) void print(const viewer *viewer, int colou
                                                  const char *format, ...);
 
 /* Plays the animation through, to find its centre and radius. */
-bool fit_stage(viewer *viewer);
+bool fit_viewport(viewer *viewer);
 
-void draw_stage(const viewer *viewer);
+void draw_viewport(const viewer *viewer);
 void draw_timeline(const viewer *viewer);
 void draw_panel(const viewer *viewer);
 

@@ -13,7 +13,7 @@ static const float *position_of(const reel_matrix *matrix)
     return &matrix->m[12];
 }
 
-bool fit_stage(viewer *viewer)
+bool fit_viewport(viewer *viewer)
 {
     crowd *crowd = &viewer->crowd;
     const member *first = &crowd->members[0];
@@ -95,13 +95,13 @@ static void draw_skeleton(const viewer *viewer, size_t index, SDL_FPoint middle,
     }
 }
 
-void draw_stage(const viewer *viewer)
+void draw_viewport(const viewer *viewer)
 {
     const size_t count = viewer->crowd.count, drawn = SDL_min(count, MOST_DRAWN);
     const size_t columns = SDL_min(drawn, (size_t)ceil(sqrt((double)drawn * 1.6)));
     const size_t rows = (drawn + columns - 1) / columns;
-    const float width = (float)STAGE_WIDTH / (float)columns;
-    const float height = (float)(STAGE_HEIGHT - 36) / (float)rows;
+    const float width = (float)VIEWPORT_WIDTH / (float)columns;
+    const float height = (float)(VIEWPORT_HEIGHT - 36) / (float)rows;
     for (size_t i = 0; i < drawn; i++) {
         const size_t column = i % columns, row = i / columns;
         const SDL_FPoint middle = {((float)column + 0.5F) * width,
@@ -110,5 +110,5 @@ void draw_stage(const viewer *viewer)
     }
     print(viewer, DIM, 14, 12, "%zu of %zu drawn, %zu nodes each", drawn, count,
           reel_node_count(viewer->crowd.document));
-    print(viewer, AMBER, STAGE_WIDTH - 222, 12, "amber: waiting for a flush");
+    print(viewer, AMBER, VIEWPORT_WIDTH - 222, 12, "amber: waiting for a flush");
 }
