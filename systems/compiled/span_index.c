@@ -1,7 +1,7 @@
 #include "systems/compiled/span_index.h"
 
 #include "systems/compiled/bump.h"
-#include "systems/compiled/sort.h"
+#include "systems/compiled/keyed.h"
 
 enum {
     WINDOW_SLACK = 4 /* so that a sparse timeline does not need a window for each span */
@@ -21,23 +21,24 @@ static bool sort_edges(const reel_allocator *allocator, const reel_span_list *sp
 }
 
 typedef struct extent {
-    uint32_t pieces, windows;
+    uint32_t intervals, windows;
     size_t listings;
 } extent;
 
-/* Cuts the line into pieces and windows. While the index has no arrays it only counts them. */
-static extent sweep(const reel_keyed_list *edges, reel_span_index *index, uint32_t *edge_pieces)
+/* Cuts the line into intervals and windows. While the index has no arrays it only counts them. */
+static extent find_windows(const reel_keyed_list *edges, reel_span_index *index,
+                           uint32_t *edge_intervals)
 {
-    extent so_far = {.pieces = 1, .windows = 1};
+    extent so_far = {.intervals = 1, .windows = 1};
     size_t active = 0;
     size_t listed = 0; /* in the open window */
-    size_t fewest = 0; /* active in any of its pieces */
-    for (size_t at = 0; at < edges->count; so_far.pieces++) {
+    size_t fewest = 0; /* active in any of its intervals */
+    for (size_t at = 0; at < edges->count; so_far.intervals++) {
         const reel_ticks time = edges->items[at].key;
         size_t begun = 0;
         for (; at < edges->count && edges->items[at].key == time; at++) {
             const uint32_t edge = edges->items[at].value;
-            edge_pieces[edge] = so_far.pieces;
+            edge_intervals[edge] = so_far.intervals;
             begun += edge % 2 == 0;
             active = edge % 2 == 0 ? active + 1 : active - 1;
         }
@@ -52,8 +53,8 @@ static extent sweep(const reel_keyed_list *edges, reel_span_index *index, uint32
             listed = fewest = active;
         }
         if (index->starts) {
-            index->starts[so_far.pieces] = time;
-            index->windows[so_far.pieces] = so_far.windows - 1;
+            index->starts[so_far.intervals] = time;
+            index->windows[so_far.intervals] = so_far.windows - 1;
         }
     }
     so_far.listings += listed;
@@ -63,17 +64,17 @@ static extent sweep(const reel_keyed_list *edges, reel_span_index *index, uint32
 static size_t place_arrays(reel_span_index *index, extent size, void *memory)
 {
     reel_bump bump = {.memory = memory};
-    index->starts = REEL_BUMP_ARRAY(&bump, reel_ticks, size.pieces);
-    index->windows = REEL_BUMP_ARRAY(&bump, uint32_t, size.pieces);
+    index->starts = REEL_BUMP_ARRAY(&bump, reel_ticks, size.intervals);
+    index->windows = REEL_BUMP_ARRAY(&bump, uint32_t, size.intervals);
     index->list_starts = REEL_BUMP_ARRAY(&bump, uint32_t, size.windows + 1);
     index->listings = REEL_BUMP_ARRAY(&bump, reel_listing, size.listings);
     return bump.used;
 }
 
 static bool fill(const reel_allocator *allocator, const reel_span_list *spans,
-                 const reel_keyed_list *edges, uint32_t *edge_pieces, reel_span_index *index)
+                 const reel_keyed_list *edges, uint32_t *edge_intervals, reel_span_index *index)
 {
-    const extent size = sweep(edges, index, edge_pieces);
+    const extent size = find_windows(edges, index, edge_intervals);
     void *memory =
         size.listings < INT32_MAX
             ? reel_allocate(allocator, place_arrays(index, size, NULL), REEL_DEFAULT_ALIGNMENT)
@@ -81,16 +82,16 @@ static bool fill(const reel_allocator *allocator, const reel_span_list *spans,
     if (!memory)
         return false;
     index->bytes = place_arrays(index, size, memory);
-    index->piece_count = size.pieces;
+    index->interval_count = size.intervals;
     index->starts[0] = INT64_MIN;
     index->windows[0] = 0;
-    sweep(edges, index, edge_pieces);
+    find_windows(edges, index, edge_intervals);
     index->list_starts[size.windows - 1] = index->list_starts[size.windows] =
         (uint32_t)size.listings;
 
     /* `list_starts` holds where each list ends. Filling from the back brings it to the start. */
     for (size_t i = spans->count; i-- > 0;) {
-        const reel_listing listing = {edge_pieces[2 * i], edge_pieces[2 * i + 1],
+        const reel_listing listing = {edge_intervals[2 * i], edge_intervals[2 * i + 1],
                                       spans->items[i].tag};
         for (uint32_t window = index->windows[listing.first];
              window <= index->windows[listing.past - 1]; window++)
@@ -104,10 +105,11 @@ bool reel_span_index_build(const reel_allocator *allocator, const reel_span_list
 {
     *index = (reel_span_index){0};
     reel_keyed_list edges = {0};
-    uint32_t *edge_pieces = reel_allocate_zeroed(allocator, 2 * spans->count, sizeof *edge_pieces);
-    const bool built = edge_pieces && sort_edges(allocator, spans, &edges) &&
-                       fill(allocator, spans, &edges, edge_pieces, index);
-    reel_release(allocator, edge_pieces, 2 * spans->count * sizeof *edge_pieces);
+    uint32_t *edge_intervals =
+        reel_allocate_zeroed(allocator, 2 * spans->count, sizeof *edge_intervals);
+    const bool built = edge_intervals && sort_edges(allocator, spans, &edges) &&
+                       fill(allocator, spans, &edges, edge_intervals, index);
+    reel_release(allocator, edge_intervals, 2 * spans->count * sizeof *edge_intervals);
     REEL_ARRAY_RELEASE(allocator, &edges);
     return built;
 }

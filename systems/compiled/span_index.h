@@ -1,10 +1,10 @@
 /* Finds the spans that hold a time, in the order that they were given, without sorting.
  *
- * The times at which spans begin and end cut the line into pieces, and neighbouring pieces form
- * windows. Each window lists every span that meets it, and is closed before that list grows past
- * twice the answer of any of its pieces. So a query is one binary search and a scan that wastes at
- * most half of its steps, and the lists together are linear in the number of spans. This is the
- * window list of Chazelle's "filtering search". */
+ * The times at which spans begin and end cut the line into intervals, and neighbouring intervals
+ * form windows. Each window lists every span that meets it, and is closed before that list grows
+ * past twice the answer of any of its intervals. So a query is one binary search and a scan that
+ * wastes at most half of its steps, and the lists together are linear in the number of spans. This
+ * is the window list of Chazelle's "filtering search". */
 #ifndef REEL_COMPILED_SPAN_INDEX_H
 #define REEL_COMPILED_SPAN_INDEX_H
 
@@ -17,7 +17,7 @@ typedef struct reel_tagged_span {
 
 typedef REEL_ARRAY(reel_tagged_span) reel_span_list;
 
-/* A span as the pieces that it covers. */
+/* A span as the intervals that it covers. */
 typedef struct reel_listing {
     uint32_t first, past;
     uint32_t tag;
@@ -25,9 +25,9 @@ typedef struct reel_listing {
 
 typedef struct reel_span_index {
     size_t bytes; /* of the allocation, which begins with `starts` */
-    uint32_t piece_count;
-    reel_ticks *starts;    /* of each piece; the first is INT64_MIN */
-    uint32_t *windows;     /* of each piece */
+    uint32_t interval_count;
+    reel_ticks *starts;    /* of each interval; the first is INT64_MIN */
+    uint32_t *windows;     /* of each interval */
     uint32_t *list_starts; /* of each window in `listings`, and one past the last */
     reel_listing *listings;
 } reel_span_index;
@@ -37,15 +37,15 @@ bool reel_span_index_build(const reel_allocator *allocator, const reel_span_list
                            reel_span_index *index);
 void reel_span_index_release(const reel_allocator *allocator, reel_span_index *index);
 
-static inline uint32_t reel_span_index_piece(const reel_span_index *index, reel_ticks time)
+static inline uint32_t reel_span_index_interval(const reel_span_index *index, reel_ticks time)
 {
-    uint32_t piece = 0;
-    for (uint32_t left = index->piece_count; left > 1;) {
+    uint32_t interval = 0;
+    for (uint32_t left = index->interval_count; left > 1;) {
         const uint32_t half = left / 2;
-        piece += index->starts[piece + half] <= time ? half : 0;
+        interval += index->starts[interval + half] <= time ? half : 0;
         left -= half;
     }
-    return piece;
+    return interval;
 }
 
 #endif

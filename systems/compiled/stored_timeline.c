@@ -34,13 +34,13 @@ static void release_page(reel_entry_page *page)
     reel_counted_destroy(&page->counted);
 }
 
-static void release_schedule(reel_schedule *schedule)
+static void release_index(reel_entry_index *lookup)
 {
-    if (!schedule || !reel_counted_drop(&schedule->counted))
+    if (!lookup || !reel_counted_drop(&lookup->counted))
         return;
-    reel_span_index_release(&schedule->counted.allocator, &schedule->applying);
-    reel_span_index_release(&schedule->counted.allocator, &schedule->nested);
-    reel_counted_destroy(&schedule->counted);
+    reel_span_index_release(&lookup->counted.allocator, &lookup->applying);
+    reel_span_index_release(&lookup->counted.allocator, &lookup->nested);
+    reel_counted_destroy(&lookup->counted);
 }
 
 void reel_stored_events_release(reel_stored_events *events)
@@ -55,7 +55,7 @@ void reel_timeline_release(reel_stored_timeline *timeline)
         return;
     for (uint32_t i = 0; i < timeline->page_count; i++)
         release_page(timeline->pages[i]);
-    release_schedule(timeline->schedule);
+    release_index(timeline->index);
     reel_stored_events_release(timeline->events);
     reel_counted_destroy(&timeline->counted);
 }
@@ -108,7 +108,7 @@ bool reel_timeline_unshare(reel_stored_timeline **timeline)
         return false;
     for (uint32_t i = 0; i < copy->page_count; i++)
         reel_counted_retain(&copy->pages[i]->counted);
-    reel_counted_retain(&copy->schedule->counted);
+    reel_counted_retain(&copy->index->counted);
     if (copy->events)
         reel_counted_retain(&copy->events->counted);
     reel_timeline_release(*timeline);

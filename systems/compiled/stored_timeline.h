@@ -30,13 +30,13 @@ typedef struct reel_stored_nesting {
 } reel_stored_nesting;
 
 /* When each entry applies, by its number. */
-typedef struct reel_schedule {
+typedef struct reel_entry_index {
     reel_counted counted;
     reel_span_index applying; /* the kept entries until they are hidden, then the others */
     reel_span_index nested;   /* the sub-sequences, with their ends included */
     uint32_t kept_count;
     uint32_t kept[]; /* by their ends, ties in order */
-} reel_schedule;
+} reel_entry_index;
 
 typedef struct reel_stored_events {
     reel_counted counted;
@@ -46,7 +46,7 @@ typedef struct reel_stored_events {
 typedef struct reel_stored_timeline {
     reel_counted counted;
     reel_timeline view;
-    reel_schedule *schedule;
+    reel_entry_index *index;
     reel_stored_events *events; /* or NULL */
     uint32_t entry_count;
     uint32_t page_count;
@@ -64,7 +64,7 @@ static inline reel_stored_entry *reel_timeline_entry(const reel_stored_timeline 
     return &timeline->pages[number / REEL_PAGE_ENTRIES]->entries[number % REEL_PAGE_ENTRIES];
 }
 
-/* A timeline with no schedule, and with `count` entries that are all zeroes. NULL if memory ran
+/* A timeline with no index, and with `count` entries that are all zeroes. NULL if memory ran
  * out. */
 reel_stored_timeline *reel_timeline_create(const reel_allocator *allocator, uint32_t count);
 

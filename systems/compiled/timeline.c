@@ -1,35 +1,35 @@
 /* The questions that players ask of a timeline. */
 #include "systems/compiled/stored_timeline.h"
 
-static reel_span span_of_piece(const reel_span_index *index, uint32_t piece, reel_ticks duration)
+static reel_span span_of_interval(const reel_span_index *index, uint32_t interval,
+                                  reel_ticks duration)
 {
-    const reel_ticks from = index->starts[piece];
-    const bool last = piece + 1 == index->piece_count;
-    return (reel_span){from > 0 ? from : 0, last ? duration : index->starts[piece + 1] - 1};
+    const reel_ticks from = index->starts[interval];
+    const bool last = interval + 1 == index->interval_count;
+    return (reel_span){from > 0 ? from : 0, last ? duration : index->starts[interval + 1] - 1};
 }
 
 /* The next entry of an answer, or NULL. `*position` runs over the kept entries, which are wanted
  * only `with_hidden`, and then over the window's listings. */
 static const reel_entry *next_entry(const reel_stored_timeline *timeline, reel_ticks time,
-                                    uint32_t piece, bool with_hidden, uint32_t *position)
+                                    uint32_t interval, bool with_hidden, uint32_t *position)
 {
-    const reel_schedule *schedule = timeline->schedule;
-    if (*position < schedule->kept_count) {
+    const reel_entry_index *lookup = timeline->index;
+    if (*position < lookup->kept_count) {
         if (with_hidden) {
-            const reel_entry *entry =
-                &reel_timeline_entry(timeline, schedule->kept[*position])->view;
+            const reel_entry *entry = &reel_timeline_entry(timeline, lookup->kept[*position])->view;
             if (entry->end <= time)
                 return entry;
         }
-        *position = schedule->kept_count;
+        *position = lookup->kept_count;
     }
 
-    const reel_span_index *index = &schedule->applying;
-    const uint32_t *bounds = &index->list_starts[index->windows[piece]];
-    for (uint32_t at = bounds[0] + *position - schedule->kept_count; at < bounds[1];
+    const reel_span_index *index = &lookup->applying;
+    const uint32_t *bounds = &index->list_starts[index->windows[interval]];
+    for (uint32_t at = bounds[0] + *position - lookup->kept_count; at < bounds[1];
          at++, ++*position) {
         const reel_listing *listing = &index->listings[at];
-        if (piece < listing->first || piece >= listing->past)
+        if (interval < listing->first || interval >= listing->past)
             continue;
         const reel_entry *entry = &reel_timeline_entry(timeline, listing->tag)->view;
         if (!with_hidden || !entry->kept)
@@ -43,12 +43,12 @@ bool reel_timeline_page(const reel_timeline *timeline, reel_ticks time, bool wit
                         reel_entry_list *entries, reel_span *steady)
 {
     const reel_stored_timeline *stored = reel_stored_timeline_of(timeline);
-    const uint32_t piece = reel_span_index_piece(&stored->schedule->applying, time);
-    *steady = span_of_piece(&stored->schedule->applying, piece, timeline->duration);
+    const uint32_t interval = reel_span_index_interval(&stored->index->applying, time);
+    *steady = span_of_interval(&stored->index->applying, interval, timeline->duration);
 
     const size_t before = entries->count;
     for (uint32_t position = *cursor;; position++) {
-        const reel_entry *entry = next_entry(stored, time, piece, with_hidden, &position);
+        const reel_entry *entry = next_entry(stored, time, interval, with_hidden, &position);
         if (!entry || entries->count - before == most) {
             *cursor = entry ? position : REEL_NO_INDEX;
             return true;
@@ -94,9 +94,9 @@ bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
                           const reel_allocator *allocator, reel_nested_list *nested)
 {
     const reel_stored_timeline *stored = reel_stored_timeline_of(timeline);
-    const reel_span_index *index = &stored->schedule->nested;
-    const uint32_t first = reel_span_index_piece(index, span.from);
-    const uint32_t last = reel_span_index_piece(index, span.to);
+    const reel_span_index *index = &stored->index->nested;
+    const uint32_t first = reel_span_index_interval(index, span.from);
+    const uint32_t last = reel_span_index_interval(index, span.to);
     const uint32_t first_window = index->windows[first];
     const size_t before = nested->count;
     for (uint32_t window = first_window; window <= index->windows[last]; window++) {

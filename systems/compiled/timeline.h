@@ -44,7 +44,7 @@ typedef struct reel_nesting {
 typedef struct reel_entry {
     uint64_t id; /* unique in its timeline, below 2^48, and the same after unrelated edits */
     reel_entry_kind kind;
-    bool kept;         /* the finished twin of a `keep` section: it applies from `end` on, frozen */
+    bool kept;         /* the finished copy of a `keep` section: it applies from `end` on, frozen */
     int8_t direction;  /* rolls apply only going this way, 1 or -1; otherwise 0 */
     bool plain_weight; /* no weight curve and no ramps */
     reel_blend blend;

@@ -49,51 +49,110 @@ static void mix_channel(uint64_t *hash, const reel_document *document, reel_chan
     }
 }
 
-#define MIX_OBJECT(hash, document, kind, handle)                   \
-    do {                                                           \
-        reel_##kind##_desc desc = reel_##kind##_defaults();        \
-        if (reel_##kind##_get(document, handle, &desc) != REEL_OK) \
-            ck_abort_msg("a " #kind " is listed, but stale");      \
-        const uint32_t id = (handle).id;                           \
-        MIX(hash, id);                                             \
-        MIX(hash, desc);                                           \
+#define MIX_DESC(kind)                                                        \
+    do {                                                                      \
+        reel_##kind##_desc desc = reel_##kind##_defaults();                   \
+        if (reel_##kind##_get(document, (reel_##kind){id}, &desc) != REEL_OK) \
+            ck_abort_msg("a " #kind " is listed, but stale");                 \
+        MIX(&hash, desc);                                                     \
     } while (0)
 
-static void mix_sequence(uint64_t *hash, const reel_document *document, reel_sequence sequence)
+enum {
+    CHANNEL_KINDS = 5
+};
+
+/* Those that the thing does not have are zero. */
+static reel_channel channel_of(const reel_document *document, uint32_t id, int which)
 {
-    MIX_OBJECT(hash, document, sequence, sequence);
-    mix_channel(hash, document, reel_sequence_markers(document, sequence));
-    for (size_t t = 0; t < reel_track_count(document, sequence); t++) {
-        const reel_track track = reel_track_at(document, sequence, t);
-        MIX_OBJECT(hash, document, track, track);
-        mix_channel(hash, document, reel_track_events(document, track));
-        for (size_t s = 0; s < reel_section_count(document, track); s++) {
-            const reel_section section = reel_section_at(document, track, s);
-            MIX_OBJECT(hash, document, section, section);
-            mix_channel(hash, document, reel_section_values(document, section));
-            mix_channel(hash, document, reel_section_weights(document, section));
-            mix_channel(hash, document, reel_section_time_warp(document, section));
+    const reel_channel channels[CHANNEL_KINDS] = {
+        reel_sequence_markers(document, (reel_sequence){id}),
+        reel_track_events(document, (reel_track){id}),
+        reel_section_values(document, (reel_section){id}),
+        reel_section_weights(document, (reel_section){id}),
+        reel_section_time_warp(document, (reel_section){id})};
+    return channels[which];
+}
+
+bool item_has_channel(const reel_document *document, uint32_t id, reel_channel channel)
+{
+    for (int which = 0; which < CHANNEL_KINDS; which++)
+        if (channel_of(document, id, which).id == channel.id)
+            return true;
+    return false;
+}
+
+uint64_t item_digest(const reel_document *document, reel_item_kind kind, uint32_t id)
+{
+    uint64_t hash = 0;
+    const uint32_t ids[] = {id, reel_track_sequence(document, (reel_track){id}).id,
+                            reel_section_track(document, (reel_section){id}).id};
+    MIX(&hash, ids);
+    if (kind == REEL_ITEM_TARGET)
+        MIX_DESC(target);
+    else if (kind == REEL_ITEM_PROPERTY)
+        MIX_DESC(property);
+    else if (kind == REEL_ITEM_SKIN)
+        MIX_DESC(skin);
+    else if (kind == REEL_ITEM_MASK)
+        MIX_DESC(mask);
+    else if (kind == REEL_ITEM_SEQUENCE)
+        MIX_DESC(sequence);
+    else if (kind == REEL_ITEM_TRACK)
+        MIX_DESC(track);
+    else
+        MIX_DESC(section);
+    for (int which = 0; which < CHANNEL_KINDS; which++)
+        mix_channel(&hash, document, channel_of(document, id, which));
+    return hash;
+}
+
+typedef struct totals {
+    const reel_document *document;
+    uint64_t in_order, sum;
+} totals;
+
+static void count_item(totals *all, reel_item_kind kind, uint32_t id)
+{
+    const uint64_t digest = item_digest(all->document, kind, id);
+    MIX(&all->in_order, digest);
+    all->sum += digest;
+}
+
+static totals count_items(const reel_document *document)
+{
+    totals all = {.document = document};
+    mix_text(&all.in_order, reel_document_extra(document));
+    for (size_t t = 0; t < reel_target_count(document); t++) {
+        const reel_target target = reel_target_at(document, t);
+        count_item(&all, REEL_ITEM_TARGET, target.id);
+        for (size_t p = 0; p < reel_property_count(document, target); p++)
+            count_item(&all, REEL_ITEM_PROPERTY, reel_property_at(document, target, p).id);
+    }
+    for (size_t i = 0; i < reel_skin_count(document); i++)
+        count_item(&all, REEL_ITEM_SKIN, reel_skin_at(document, i).id);
+    for (size_t i = 0; i < reel_mask_count(document); i++)
+        count_item(&all, REEL_ITEM_MASK, reel_mask_at(document, i).id);
+    for (size_t i = 0; i < reel_sequence_count(document); i++) {
+        const reel_sequence sequence = reel_sequence_at(document, i);
+        count_item(&all, REEL_ITEM_SEQUENCE, sequence.id);
+        for (size_t t = 0; t < reel_track_count(document, sequence); t++) {
+            const reel_track track = reel_track_at(document, sequence, t);
+            count_item(&all, REEL_ITEM_TRACK, track.id);
+            for (size_t s = 0; s < reel_section_count(document, track); s++)
+                count_item(&all, REEL_ITEM_SECTION, reel_section_at(document, track, s).id);
         }
     }
+    return all;
 }
 
 uint64_t authored_digest(const reel_document *document)
 {
-    uint64_t hash = 0;
-    mix_text(&hash, reel_document_extra(document));
-    for (size_t t = 0; t < reel_target_count(document); t++) {
-        const reel_target target = reel_target_at(document, t);
-        MIX_OBJECT(&hash, document, target, target);
-        for (size_t p = 0; p < reel_property_count(document, target); p++)
-            MIX_OBJECT(&hash, document, property, reel_property_at(document, target, p));
-    }
-    for (size_t i = 0; i < reel_skin_count(document); i++)
-        MIX_OBJECT(&hash, document, skin, reel_skin_at(document, i));
-    for (size_t i = 0; i < reel_mask_count(document); i++)
-        MIX_OBJECT(&hash, document, mask, reel_mask_at(document, i));
-    for (size_t i = 0; i < reel_sequence_count(document); i++)
-        mix_sequence(&hash, document, reel_sequence_at(document, i));
-    return hash;
+    return count_items(document).in_order;
+}
+
+uint64_t items_digest(const reel_document *document)
+{
+    return count_items(document).sum;
 }
 
 static void mix_curve(uint64_t *hash, const reel_curve *curve)

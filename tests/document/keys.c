@@ -3,7 +3,8 @@
 #include "tests/support/random.h"
 
 enum {
-    MOST_MODEL_KEYS = 400
+    EDITS = 400,
+    MOST_MODEL_KEYS = 6000 /* several blocks of the order */
 };
 
 /* A channel as a plain sorted array. */
@@ -51,7 +52,7 @@ TEST_LOOP(keys_keep_their_order_and_ids_through_random_edits, 4)
     reel_document *document = scene.document;
     test_random random = {(uint64_t)iteration};
     model model = {{{scene.first, 0, 0}, {scene.last, SECONDS(2), 20}}, 2};
-    for (int step = 0; step < MOST_MODEL_KEYS - 2; step++) {
+    for (int step = 0; step < EDITS; step++) {
         const reel_ticks time = test_random_below(&random, 20);
         const size_t index = test_random_below(&random, (uint32_t)model.count);
         const uint32_t choice = model.count > 0 ? test_random_below(&random, 5) : 0;
@@ -228,4 +229,37 @@ TEST(slopes_are_worked_out_from_the_neighbours_unless_given)
     ASSERT_OK(reel_key_slopes(scene.document, scene.last, &in, &out));
     ck_assert(in.as.floats[0] == 0 && out.as.floats[0] == 0);
     reel_document_destroy(scene.document);
+}
+
+/* Forwards, backwards and at random, so that blocks are split and joined in every way. */
+TEST_LOOP(thousands_of_keys_come_and_go_in_any_order, 3)
+{
+    const lamp_scene scene = make_lamp_scene(NULL);
+    reel_document *document = scene.document;
+    test_random random = {(uint64_t)iteration};
+    static model full;
+    static model model;
+    model = (struct model){{{scene.first, 0, 0}, {scene.last, SECONDS(2), 20}}, 2};
+    ASSERT_OK(reel_document_begin(document, REEL_HISTORY_STEP));
+    for (int i = 2; i < MOST_MODEL_KEYS; i++) {
+        const reel_ticks times[] = {SECONDS(i), -i, test_random_below(&random, 2000)};
+        const reel_key key =
+            add_key(document, scene.values, times[iteration], reel_value_float((float)i));
+        model_insert(&model, (model_key){key, times[iteration], (float)i});
+    }
+    ASSERT_OK(reel_document_commit(document));
+    ck_assert(matches(&model, &scene));
+    full = model;
+
+    ASSERT_OK(reel_document_begin(document, REEL_HISTORY_STEP));
+    while (model.count > 0) {
+        const size_t indexes[] = {0, model.count - 1,
+                                  test_random_below(&random, (uint32_t)model.count)};
+        ASSERT_OK(reel_key_remove(document, model_remove(&model, indexes[iteration]).key));
+        ck_assert(model.count % 500 != 0 || matches(&model, &scene));
+    }
+    ASSERT_OK(reel_document_commit(document));
+    ASSERT_OK(reel_document_undo(document));
+    ck_assert(matches(&full, &scene));
+    reel_document_destroy(document);
 }

@@ -355,12 +355,12 @@ TEST(no_number_is_a_handle_to_something_else)
     size_t channels = 0;
     size_t keys = 0;
     size_t tracks = 0;
-    for (uint32_t id = 0; id < 100; id++) {
+    for (uint32_t near = (uint32_t)-50; near != 50; near++) {
+        const reel_channel channel = {scene.values.id + near};
         reel_value value;
-        channels +=
-            reel_channel_sample(scene.document, (reel_channel){id}, 0, &value) != REEL_ERROR_STALE;
-        keys += reel_key_channel(scene.document, (reel_key){id}).id != 0;
-        tracks += reel_track_sequence(scene.document, (reel_track){id}).id != 0;
+        channels += reel_channel_sample(scene.document, channel, 0, &value) != REEL_ERROR_STALE;
+        keys += reel_key_channel(scene.document, (reel_key){scene.first.id + near}).id != 0;
+        tracks += reel_track_sequence(scene.document, (reel_track){scene.track.id + near}).id != 0;
     }
     ck_assert_uint_eq(channels, 3); /* the values, the weights and the markers */
     ck_assert_uint_eq(keys, 2);

@@ -6,6 +6,7 @@
 #include "tests/document/random_edits.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 /* Adds a track of `count` kept sections, one after another, and returns the middle one. */
 static reel_section add_long_track(const lamp_scene *scene, reel_sequence sequence,
@@ -35,9 +36,9 @@ TEST(a_query_scans_little_more_than_its_answer)
 
     const reel_revision *revision = reel_document_acquire_revision(scene.document);
     const reel_span_index *index =
-        &reel_stored_timeline_of(revision->timelines[0])->schedule->applying;
+        &reel_stored_timeline_of(revision->timelines[0])->index->applying;
     uint32_t longest = 0;
-    for (uint32_t window = 0; window <= index->windows[index->piece_count - 1]; window++) {
+    for (uint32_t window = 0; window <= index->windows[index->interval_count - 1]; window++) {
         const uint32_t length = index->list_starts[window + 1] - index->list_starts[window];
         longest = length > longest ? length : longest;
     }
@@ -96,12 +97,12 @@ TEST(other_edits_keep_the_groups_and_ids_of_what_they_do_not_touch)
     reel_document_destroy(document);
 }
 
-static const reel_schedule *schedule_of(const reel_revision *revision, uint32_t timeline)
+static const reel_entry_index *index_of(const reel_revision *revision, uint32_t timeline)
 {
-    return reel_stored_timeline_of(revision->timelines[timeline])->schedule;
+    return reel_stored_timeline_of(revision->timelines[timeline])->index;
 }
 
-TEST(slipping_a_shot_and_labelling_a_track_keep_the_schedule)
+TEST(slipping_a_shot_and_labelling_a_track_keep_the_index)
 {
     const lamp_scene scene = make_lamp_scene(NULL);
     reel_document *document = scene.document;
@@ -119,7 +120,7 @@ TEST(slipping_a_shot_and_labelling_a_track_keep_the_schedule)
     ASSERT_OK(reel_track_set(document, reel_section_track(document, shot), &track));
 
     const reel_revision *after = reel_document_acquire_revision(document);
-    ck_assert_ptr_eq(schedule_of(after, 1), schedule_of(before, 1));
+    ck_assert_ptr_eq(index_of(after, 1), index_of(before, 1));
     ck_assert_int_eq(entries_at(document, film, 0).entries[0]->nesting->offset, 4);
     reel_revision_release(before);
     reel_revision_release(after);

@@ -1,0 +1,148 @@
+#include "systems/authoring/compiler/builder.h"
+
+static reel_placed_section place_section(const reel_builder *builder, reel_object *section,
+                                         uint32_t track)
+{
+    const reel_section_desc *desc = REEL_DESC(section, section);
+    const reel_track_desc *owner = REEL_DESC(track, section->owner);
+    return (reel_placed_section){
+        .object = section,
+        .desc = desc,
+        .start = desc->start,
+        .end = desc->end == REEL_SEQUENCE_END ? builder->duration : desc->end,
+        .kind = owner->kind,
+        .track = track,
+        .property = reel_placed_index(builder->document, owner->property.id),
+        .next = REEL_NO_INDEX};
+}
+
+static bool gather_track(reel_builder *builder, uint32_t index, reel_keyed_list *by_start)
+{
+    const reel_object *track = builder->sequence->children.items[index];
+    const reel_track_desc *desc = REEL_DESC(track, track);
+    if (desc->kind == REEL_TRACK_SPAWN &&
+        !reel_keyed_push(builder->heap, &builder->spawn_tracks,
+                         reel_placed_index(builder->document, desc->target.id), track->id))
+        return false;
+
+    by_start->count = 0;
+    for (size_t i = 0; i < track->children.count; i++)
+        if (!reel_keyed_push(builder->heap, by_start,
+                             REEL_DESC(section, track->children.items[i])->start, i))
+            return false;
+    if (!reel_keyed_sort(builder->heap, by_start))
+        return false;
+    for (size_t i = 0; i < by_start->count; i++) {
+        const reel_placed_section placed =
+            place_section(builder, track->children.items[by_start->items[i].value], index);
+        /* One that runs to the sequence's end may start after it. */
+        if (placed.start <= placed.end)
+            builder->sections.items[builder->sections.count++] = placed;
+    }
+    return true;
+}
+
+static bool gather(reel_builder *builder)
+{
+    const reel_object *sequence = builder->sequence;
+    const size_t sections = sequence->compiled.sequence->section_count;
+    const bool has_solo = reel_sequence_has_solo(sequence);
+    reel_keyed_list by_start = {0};
+    bool gathered = REEL_ARRAY_RESERVE(builder->heap, &builder->sections, sections);
+    for (uint32_t i = 0; gathered && i < sequence->children.count; i++)
+        if (!reel_track_is_muted(REEL_DESC(track, sequence->children.items[i]), has_solo))
+            gathered = gather_track(builder, i, &by_start);
+    REEL_ARRAY_RELEASE(builder->heap, &by_start);
+    return gathered;
+}
+
+/* Going backwards, a section is met at its end and left at its start. */
+static bool plan_rolls(reel_builder *builder, uint32_t index)
+{
+    const reel_placed_section *placed = &builder->sections.items[index];
+    const reel_ticks pre = placed->desc->pre_roll;
+    const reel_ticks post = placed->desc->post_roll;
+    if (pre == 0 && post == 0)
+        return true;
+    const reel_ticks start = placed->start;
+    const reel_ticks after = reel_active_span(builder, start, placed->end).to + 1;
+    const reel_entry_plan rolls[] = {
+        {.kind = REEL_ENTRY_PRE_ROLL, .direction = 1, .span = {start - pre, start - 1}},
+        {.kind = REEL_ENTRY_PRE_ROLL, .direction = -1, .span = {after, after + pre - 1}},
+        {.kind = REEL_ENTRY_POST_ROLL, .direction = 1, .span = {after, after + post - 1}},
+        {.kind = REEL_ENTRY_POST_ROLL, .direction = -1, .span = {start - post, start - 1}},
+    };
+    for (size_t i = 0; i < sizeof rolls / sizeof *rolls; i++) {
+        reel_entry_plan roll = rolls[i];
+        roll.section = index;
+        roll.chunk = roll.direction < 0;
+        if (roll.span.from <= roll.span.to && !reel_plan_add(builder, roll))
+            return false;
+    }
+    return true;
+}
+
+static bool plan(reel_builder *builder)
+{
+    bool planned = reel_plan_lifetimes(builder) && reel_plan_sections(builder);
+    for (uint32_t i = 0; planned && i < builder->sections.count; i++)
+        planned = plan_rolls(builder, i);
+    return planned && builder->plans.count < INT32_MAX / 2;
+}
+
+/* Leaves on each section the numbers of the entries that hold its curves, for later patches. */
+static void remember_entries(const reel_builder *builder)
+{
+    const reel_object_list *tracks = &builder->sequence->children;
+    for (size_t t = 0; t < tracks->count; t++)
+        for (size_t s = 0; s < tracks->items[t]->children.count; s++)
+            tracks->items[t]->children.items[s]->compiled.entries.count = 0;
+
+    for (uint32_t number = 0; number < builder->plans.count; number++) {
+        const reel_entry_plan *planned = &builder->plans.items[number];
+        if (planned->kind > REEL_ENTRY_CUSTOM)
+            continue;
+        for (uint32_t i = planned->section; i != REEL_NO_INDEX;
+             i = builder->sections.items[i].next) {
+            reel_object *section = builder->sections.items[i].object;
+            if (section->compiled.entries.count++ == 0)
+                section->compiled.entries.first = number;
+        }
+    }
+}
+
+static bool build(reel_builder *builder)
+{
+    if (!gather(builder) || !plan(builder))
+        return false;
+    reel_sequence_cache *cache = builder->sequence->compiled.sequence;
+    reel_stored_timeline *timeline =
+        reel_timeline_create(builder->heap, (uint32_t)builder->plans.count);
+    if (!timeline || !reel_make_entries(builder, timeline, cache->timeline) ||
+        !reel_make_entry_index(builder, timeline)) {
+        reel_timeline_release(timeline);
+        return false;
+    }
+    timeline->view = (reel_timeline){.id = {builder->sequence->id},
+                                     .name = REEL_DESC(sequence, builder->sequence)->name,
+                                     .duration = builder->duration,
+                                     .has_kept = timeline->index->kept_count > 0};
+    remember_entries(builder);
+    reel_timeline_release(cache->timeline);
+    cache->timeline = timeline;
+    return true;
+}
+
+bool reel_timeline_rebuild(reel_document *document, reel_object *sequence)
+{
+    reel_builder builder = {.document = document,
+                            .heap = reel_heap(document),
+                            .layout = document->compiler.layout,
+                            .sequence = sequence,
+                            .duration = REEL_DESC(sequence, sequence)->duration};
+    const bool built = build(&builder);
+    REEL_ARRAY_RELEASE(builder.heap, &builder.sections);
+    REEL_ARRAY_RELEASE(builder.heap, &builder.plans);
+    REEL_ARRAY_RELEASE(builder.heap, &builder.spawn_tracks);
+    return built;
+}

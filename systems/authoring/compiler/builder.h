@@ -1,0 +1,74 @@
+/* Compiling one sequence: its sections are gathered in order, planned into entries, and scheduled.
+ * Every step returns false if memory ran out. */
+#ifndef REEL_AUTHORING_COMPILER_BUILDER_H
+#define REEL_AUTHORING_COMPILER_BUILDER_H
+
+#include "systems/authoring/compiler/compile.h"
+#include "systems/compiled/keyed.h"
+#include "systems/compiled/stored_timeline.h"
+
+/* A section of a track that is not muted. */
+typedef struct reel_placed_section {
+    reel_object *object;
+    const reel_section_desc *desc;
+    reel_ticks start, end;
+    reel_track_kind kind;
+    uint32_t track;    /* its index */
+    uint32_t property; /* its index in the layout, or REEL_NO_INDEX */
+    uint32_t next;     /* the next section of its entry, or REEL_NO_INDEX */
+} reel_placed_section;
+
+/* An entry to be made. Unless it is about a spawn track, it is made from its sections. */
+typedef struct reel_entry_plan {
+    reel_entry_kind kind;
+    int8_t direction;
+    bool kept;
+    uint32_t chunk; /* numbers the entries of one kind that come from one section */
+    uint32_t section;
+    uint32_t origin, target; /* for spawn tracks: the id of a section or a track, and an index */
+    reel_span span;          /* when it applies; it may be empty, or pass the sequence's ends */
+} reel_entry_plan;
+
+typedef struct reel_builder {
+    reel_document *document;
+    const reel_allocator *heap;
+    const reel_layout *layout;
+    reel_object *sequence;
+    reel_ticks duration;
+    REEL_ARRAY(reel_placed_section) sections; /* in order */
+    REEL_ARRAY(reel_entry_plan) plans;        /* by the numbers that their entries will have */
+    reel_keyed_list spawn_tracks;             /* from a target's index to a track's id */
+} reel_builder;
+
+/* When something from `start` to `end` is active. At the sequence's very end, it still is. */
+static inline reel_span reel_active_span(const reel_builder *builder, reel_ticks start,
+                                         reel_ticks end)
+{
+    return (reel_span){start, end == builder->duration ? end : end - 1};
+}
+
+static inline bool reel_plan_add(reel_builder *builder, reel_entry_plan plan)
+{
+    return REEL_ARRAY_PUSH(builder->heap, &builder->plans, plan);
+}
+
+/* A stepped value is never mixed, so its section's blend means nothing. */
+static inline reel_blend reel_placed_blend(const reel_builder *builder,
+                                           const reel_placed_section *placed)
+{
+    const bool stepped = placed->property != REEL_NO_INDEX &&
+                         builder->layout->properties[placed->property].kind == REEL_BLOCK_STEPPED;
+    return stepped ? REEL_BLEND_ABSOLUTE : placed->desc->blend;
+}
+
+bool reel_plan_lifetimes(reel_builder *builder);
+bool reel_plan_sections(reel_builder *builder);
+
+/* Fills the timeline's entries from the plans. It takes groups from `previous`, which may be NULL,
+ * where they have not changed. */
+bool reel_make_entries(const reel_builder *builder, reel_stored_timeline *timeline,
+                       const reel_stored_timeline *previous);
+
+bool reel_make_entry_index(const reel_builder *builder, reel_stored_timeline *timeline);
+
+#endif

@@ -1,0 +1,119 @@
+#include "systems/authoring/compiler/compile.h"
+#include "lib/support/float_mode.h"
+#include "systems/compiled/stored_layout.h"
+#include "systems/compiled/stored_timeline.h"
+
+void reel_compiler_init(reel_compiler *compiler)
+{
+    *compiler = (reel_compiler){.stale_layout = true, .lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+void reel_compiler_release(reel_document *document)
+{
+    reel_compiler *compiler = &document->compiler;
+    reel_compiler_finish(document);
+    reel_revision_release(compiler->latest);
+    reel_layout_release(compiler->layout);
+    pthread_mutex_destroy(&compiler->lock);
+}
+
+void reel_compiler_finish(reel_document *document)
+{
+    while (document->compiler.dirty_sections) {
+        reel_object *section = document->compiler.dirty_sections;
+        document->compiler.dirty_sections = section->next_dirty;
+        section->dirty = false;
+        for (int role = 0; role < REEL_CHANNEL_ROLES; role++)
+            reel_keys_compact(reel_heap(document), section->channels[role]);
+        reel_object_release(document, section);
+    }
+}
+
+/* Marks the sequences that a change outside them has made stale. */
+static void spread_staleness(reel_document *document, bool new_layout)
+{
+    reel_compiler *compiler = &document->compiler;
+    const reel_object_list *sequences = reel_top_list(document, REEL_OBJECT_SEQUENCE);
+    bool renumbered = false;
+    for (uint32_t i = 0; i < sequences->count; i++) {
+        reel_sequence_cache *cache = sequences->items[i]->compiled.sequence;
+        renumbered |= cache->index != i && cache->index != REEL_NO_INDEX;
+        cache->index = i;
+    }
+    for (size_t i = 0; i < sequences->count; i++) {
+        reel_sequence_cache *cache = sequences->items[i]->compiled.sequence;
+        cache->stale |= compiler->stale_placements || (new_layout && cache->has_binds) ||
+                        (renumbered && cache->inners.count > 0);
+        cache->rebuilt = false;
+        compiler->stale_graph |= cache->stale;
+    }
+    compiler->stale_placements = false;
+}
+
+static reel_status update_layout(reel_document *document)
+{
+    reel_compiler *compiler = &document->compiler;
+    const bool stale = compiler->stale_layout;
+    if (stale) {
+        const reel_layout *layout = NULL;
+        REEL_TRY(reel_layout_compile(document, &layout));
+        reel_layout_release(compiler->layout);
+        compiler->layout = layout;
+        compiler->stale_layout = false;
+    }
+    spread_staleness(document, stale);
+    return REEL_OK;
+}
+
+static reel_status update_graph(reel_document *document)
+{
+    if (!document->compiler.stale_graph)
+        return REEL_OK;
+    REEL_TRY(reel_graph_scan(document));
+    REEL_TRY(reel_graph_check(document));
+    document->compiler.stale_graph = false;
+    return REEL_OK;
+}
+
+static reel_status update_timelines(reel_document *document)
+{
+    const reel_object_list *sequences = reel_top_list(document, REEL_OBJECT_SEQUENCE);
+    for (size_t i = 0; i < sequences->count; i++) {
+        reel_object *sequence = sequences->items[i];
+        reel_sequence_cache *cache = sequence->compiled.sequence;
+        if (cache->stale) {
+            if (!reel_timeline_rebuild(document, sequence))
+                return REEL_REFUSE_MEMORY(document, sequence);
+            cache->stale = false;
+            cache->stale_events = cache->has_own_events;
+            cache->rebuilt = true;
+        }
+        if (cache->stale_events && !reel_timeline_refresh_events(document, sequence))
+            return REEL_REFUSE_MEMORY(document, sequence);
+        cache->stale_events = false;
+    }
+    for (reel_object *section = document->compiler.dirty_sections; section;
+         section = section->next_dirty) {
+        if (section->alive && !reel_object_sequence(section)->compiled.sequence->rebuilt &&
+            !reel_timeline_patch(document, section))
+            return REEL_REFUSE_MEMORY(document, section);
+    }
+    return REEL_OK;
+}
+
+static reel_status compile(reel_document *document)
+{
+    REEL_TRY(update_layout(document));
+    REEL_TRY(update_graph(document));
+    REEL_TRY(update_timelines(document));
+    REEL_TRY(reel_warn_of_unused_eases(document));
+    return reel_revision_publish(document) ? REEL_OK : REEL_REFUSE_MEMORY(document, NULL);
+}
+
+reel_status reel_compile(reel_document *document)
+{
+    const reel_float_mode mode = reel_float_mode_enter();
+    const reel_status status = compile(document);
+    reel_float_mode_leave(mode);
+    return status;
+}

@@ -1,0 +1,63 @@
+/* The compiler, which turns a document into revisions. */
+#ifndef REEL_AUTHORING_COMPILER_COMPILE_H
+#define REEL_AUTHORING_COMPILER_COMPILE_H
+
+#include "systems/authoring/model/document.h"
+
+void reel_compiler_init(reel_compiler *compiler);
+void reel_compiler_release(reel_document *document);
+
+/* Checks the document as a whole, and publishes it as the next revision. */
+reel_status reel_compile(reel_document *document);
+
+/* After a revision is published: empties the list of dirty sections, and compacts their keys. */
+void reel_compiler_finish(reel_document *document);
+
+/* The steps of reel_compile follow, in the order that it runs them. */
+
+/* Lays the targets out, and leaves each target's and property's placement on its object. */
+reel_status reel_layout_compile(reel_document *document, const reel_layout **out);
+
+/* Finds what each stale sequence plays, and checks its binds. */
+reel_status reel_graph_scan(reel_document *document);
+
+/* Refuses cycles, and nesting past the limits. It finds which sequences have events. */
+reel_status reel_graph_check(reel_document *document);
+
+/* Each brings a cached timeline up to date, and is false if memory ran out. */
+bool reel_timeline_rebuild(reel_document *document, reel_object *sequence);
+bool reel_timeline_refresh_events(reel_document *document, reel_object *sequence);
+bool reel_timeline_patch(reel_document *document, reel_object *section);
+
+/* Adds a warning, once for each channel, of an ease that has no effect. */
+reel_status reel_warn_of_unused_eases(reel_document *document);
+
+/* Hands the cached parts to other threads. False if memory ran out. */
+bool reel_revision_publish(reel_document *document);
+
+static inline const reel_object_list *reel_top_list(const reel_document *document,
+                                                    reel_object_kind kind)
+{
+    return &document->top_lists[kind].children;
+}
+
+/* The index in the layout of the target or property with this id; REEL_NO_INDEX for zero. */
+static inline uint32_t reel_placed_index(const reel_document *document, uint32_t id)
+{
+    return id != 0 ? reel_object_of(document, id)->compiled.placement.index : REEL_NO_INDEX;
+}
+
+static inline bool reel_sequence_has_solo(const reel_object *sequence)
+{
+    for (size_t i = 0; i < sequence->children.count; i++)
+        if (REEL_DESC(track, sequence->children.items[i])->solo)
+            return true;
+    return false;
+}
+
+static inline bool reel_track_is_muted(const reel_track_desc *track, bool sequence_has_solo)
+{
+    return track->muted || (sequence_has_solo && !track->solo);
+}
+
+#endif

@@ -1,0 +1,235 @@
+/* Making entries from plans, and patching them when only their curves or nesting have changed. */
+#include "systems/authoring/compiler/builder.h"
+
+/* An id is made of a section's or a track's id, a chunk, a kind, and whether it is kept. */
+enum {
+    KIND_SHIFT = 1,
+    CHUNK_SHIFT = 4,
+    ORIGIN_SHIFT = 48 - REEL_OBJECT_ID_BITS
+};
+
+static bool same_channel(const reel_group_channel *a, const reel_group_channel *b)
+{
+    return a->curve == b->curve && a->section.id == b->section.id && a->property == b->property &&
+           a->kind == b->kind && a->first_component == b->first_component &&
+           a->component_count == b->component_count && a->destination == b->destination;
+}
+
+/* Gives an entry its group. `old`, if not NULL, is the entry that it succeeds. */
+static bool set_group(const reel_document *document, reel_entry *entry, const reel_entry *old,
+                      const reel_group_channel *channels, uint32_t count)
+{
+    const reel_group *previous = old && old->blend == entry->blend ? old->group : NULL;
+    bool same = previous && previous->channel_count == count;
+    for (uint32_t i = 0; same && i < count; i++)
+        same = same_channel(&previous->channels[i], &channels[i]);
+    if (same)
+        reel_group_retain(previous);
+    entry->group = same ? previous
+                        : reel_group_update(reel_heap(document), previous, channels, count,
+                                            entry->blend == REEL_BLEND_ADDITIVE_FROM_BASE);
+    return entry->group != NULL;
+}
+
+static bool set_nesting(const reel_document *document, reel_entry *entry, reel_object *section)
+{
+    const reel_section_desc *desc = REEL_DESC(section, section);
+    const reel_curve *time_warp;
+    if (!reel_channel_curve(document, section, REEL_CHANNEL_TIME_WARP, &time_warp))
+        return false;
+    reel_stored_nesting *stored = reel_counted_create(
+        reel_heap(document), sizeof *stored + desc->bind_count * sizeof(reel_rename),
+        _Alignof(reel_stored_nesting));
+    if (!stored)
+        return false;
+    for (size_t i = 0; i < desc->bind_count; i++)
+        stored->renames[i] = (reel_rename){reel_placed_index(document, desc->binds[i].inner.id),
+                                           reel_placed_index(document, desc->binds[i].outer.id)};
+    reel_curve_retain(time_warp);
+    stored->view = (reel_nesting){
+        .timeline = reel_object_of(document, desc->sequence.id)->compiled.sequence->index,
+        .offset = desc->offset,
+        .speed = desc->speed,
+        .loop = desc->loop,
+        .time_warp = time_warp,
+        .bias = desc->bias,
+        .rename_count = (uint32_t)desc->bind_count,
+        .renames = stored->renames};
+    entry->nesting = &stored->view;
+    return true;
+}
+
+static bool set_weight_curve(const reel_document *document, reel_entry *entry, reel_object *section)
+{
+    if (!reel_channel_curve(document, section, REEL_CHANNEL_WEIGHTS, &entry->weight_curve))
+        return false;
+    reel_curve_retain(entry->weight_curve);
+    entry->plain_weight = !entry->weight_curve && entry->ease_in == 0 && entry->ease_out == 0;
+    return true;
+}
+
+/* A section remembers where its entries were, but may have come from another sequence since. */
+static const reel_entry *predecessor(const reel_stored_timeline *previous,
+                                     const reel_object *section, uint64_t id)
+{
+    const uint32_t first = section->compiled.entries.first;
+    for (uint32_t number = first; previous && number < previous->entry_count &&
+                                  number - first < section->compiled.entries.count;
+         number++)
+        if (reel_timeline_entry(previous, number)->view.id == id)
+            return &reel_timeline_entry(previous, number)->view;
+    return NULL;
+}
+
+static bool pack_sections(const reel_builder *builder, const reel_entry_plan *plan,
+                          reel_entry *entry, const reel_entry *old)
+{
+    reel_group_channel channels[REEL_GROUP_LANES];
+    uint32_t count = 0;
+    for (uint32_t i = plan->section; i != REEL_NO_INDEX; i = builder->sections.items[i].next) {
+        const reel_placed_section *placed = &builder->sections.items[i];
+        const reel_layout_property *property = &builder->layout->properties[placed->property];
+        const uint32_t first = plan->chunk * REEL_GROUP_LANES;
+        const uint32_t left = property->count - first;
+        channels[count] = (reel_group_channel){
+            .section = {placed->object->id},
+            .property = placed->property,
+            .kind = property->kind,
+            .first_component = first,
+            .component_count = left < REEL_GROUP_LANES ? left : REEL_GROUP_LANES,
+            .destination = property->offset + first};
+        if (!reel_channel_curve(builder->document, placed->object, REEL_CHANNEL_MAIN,
+                                &channels[count++].curve))
+            return false;
+    }
+    return set_group(builder->document, entry, old, channels, count);
+}
+
+/* All of an entry but its weighting and its parts. */
+static reel_stored_entry begin_entry(const reel_builder *builder, const reel_entry_plan *plan)
+{
+    reel_stored_entry stored = {.view = {.kind = plan->kind,
+                                         .kept = plan->kept,
+                                         .direction = plan->direction,
+                                         .plain_weight = true,
+                                         .weight = 1}};
+    reel_entry *entry = &stored.view;
+    if (plan->section != REEL_NO_INDEX) {
+        const reel_placed_section *placed = &builder->sections.items[plan->section];
+        const uint32_t target = REEL_DESC(track, placed->object->owner)->target.id;
+        stored.track = placed->track;
+        entry->section.id = placed->object->id;
+        entry->start = placed->start;
+        entry->end = placed->end;
+        entry->target = placed->property != REEL_NO_INDEX
+                            ? builder->layout->properties[placed->property].target
+                            : reel_placed_index(builder->document, target);
+    }
+    uint64_t origin = entry->section.id;
+    if (plan->kind == REEL_ENTRY_SPAWNED || plan->kind == REEL_ENTRY_ABSENT) {
+        origin = plan->origin;
+        entry->target = plan->target;
+        entry->start = plan->span.from;
+        entry->end = plan->span.to == builder->duration ? plan->span.to : plan->span.to + 1;
+    }
+    entry->id = origin << ORIGIN_SHIFT | plan->chunk << CHUNK_SHIFT |
+                (uint32_t)plan->kind << KIND_SHIFT | plan->kept;
+    return stored;
+}
+
+static bool finish_entry(const reel_builder *builder, const reel_entry_plan *plan,
+                         reel_entry *entry, const reel_stored_timeline *previous)
+{
+    const reel_placed_section *placed = &builder->sections.items[plan->section];
+    const reel_section_desc *desc = placed->desc;
+    entry->blend = reel_placed_blend(builder, placed);
+    entry->weight = desc->weight > 0 ? desc->weight : 0;
+    entry->ease_in = desc->ease_in.duration;
+    entry->ease_out = desc->ease_out.duration;
+    entry->ease_in_curve = desc->ease_in.ease;
+    entry->ease_out_curve = desc->ease_out.ease;
+    if (!set_weight_curve(builder->document, entry, placed->object))
+        return false;
+    if (plan->kind == REEL_ENTRY_SEQUENCE)
+        return set_nesting(builder->document, entry, placed->object);
+    if (plan->kind == REEL_ENTRY_VALUES)
+        return pack_sections(builder, plan, entry,
+                             predecessor(previous, placed->object, entry->id));
+    entry->track_type = REEL_DESC(track, placed->object->owner)->type;
+    entry->data = desc->data ? desc->data : "";
+    return true;
+}
+
+/* A kept entry comes straight after the one that it is a copy of. */
+static void make_kept_copy(const reel_stored_timeline *timeline, uint32_t number)
+{
+    reel_stored_entry *copy = reel_timeline_entry(timeline, number);
+    *copy = *reel_timeline_entry(timeline, number - 1);
+    copy->number = number;
+    copy->view.kept = true;
+    copy->view.id |= 1;
+    reel_entry_retain_parts(&copy->view);
+}
+
+bool reel_make_entries(const reel_builder *builder, reel_stored_timeline *timeline,
+                       const reel_stored_timeline *previous)
+{
+    for (uint32_t number = 0; number < timeline->entry_count; number++) {
+        const reel_entry_plan *plan = &builder->plans.items[number];
+        if (plan->kept) {
+            make_kept_copy(timeline, number);
+            continue;
+        }
+        reel_stored_entry *entry = reel_timeline_entry(timeline, number);
+        *entry = begin_entry(builder, plan);
+        entry->number = number;
+        if (plan->kind <= REEL_ENTRY_CUSTOM && !finish_entry(builder, plan, &entry->view, previous))
+            return false;
+    }
+    return true;
+}
+
+static bool repack(const reel_document *document, reel_entry *entry, const reel_entry *old)
+{
+    reel_group_channel channels[REEL_GROUP_LANES];
+    for (uint32_t i = 0; i < old->group->channel_count; i++) {
+        channels[i] = old->group->channels[i];
+        if (!reel_channel_curve(document, reel_object_of(document, channels[i].section.id),
+                                REEL_CHANNEL_MAIN, &channels[i].curve))
+            return false;
+    }
+    return set_group(document, entry, old, channels, old->group->channel_count);
+}
+
+static bool patch_entry(const reel_document *document, reel_entry *entry, reel_object *section)
+{
+    reel_entry patched = *entry;
+    patched.weight_curve = NULL;
+    patched.group = NULL;
+    patched.nesting = NULL;
+    const bool made = set_weight_curve(document, &patched, section) &&
+                      (!entry->group || repack(document, &patched, entry)) &&
+                      (!entry->nesting || set_nesting(document, &patched, section));
+    reel_entry_release_parts(made ? entry : &patched);
+    if (made)
+        *entry = patched;
+    return made;
+}
+
+bool reel_timeline_patch(reel_document *document, reel_object *section)
+{
+    reel_stored_timeline **timeline = &reel_object_sequence(section)->compiled.sequence->timeline;
+    for (uint32_t i = 0; i < section->compiled.entries.count; i++) {
+        const uint32_t number = section->compiled.entries.first + i;
+        reel_stored_entry *entry = reel_timeline_unshare_entry(timeline, number);
+        if (!entry)
+            return false;
+        if (entry->view.kept) {
+            reel_entry_release_parts(&entry->view);
+            make_kept_copy(*timeline, number);
+        } else if (!patch_entry(document, &entry->view, section)) {
+            return false;
+        }
+    }
+    return true;
+}

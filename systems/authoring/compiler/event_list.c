@@ -1,0 +1,66 @@
+/* Merges a sequence's event tracks into one list. */
+#include "systems/authoring/compiler/compile.h"
+#include "systems/authoring/model/value.h"
+#include "systems/compiled/keyed.h"
+#include "systems/compiled/stored_timeline.h"
+
+typedef struct gathering {
+    REEL_ARRAY(reel_timeline_event) events; /* track by track */
+    reel_keyed_list by_time;
+} gathering;
+
+static bool gather_track(const reel_allocator *heap, gathering *all, const reel_keys *keys,
+                         uint32_t order)
+{
+    for (uint32_t i = 0; i < keys->count; i++) {
+        const reel_columns *columns = &keys->columns;
+        const uint32_t slot = reel_keys_slot(keys, i);
+        const char *data = columns->has_texts ? columns->texts[slot].data : NULL;
+        const reel_timeline_event event = {
+            .time = columns->times[slot],
+            .order = order,
+            .name = reel_value_from_bits(REEL_TYPE_STRING, columns->bits[slot]).as.string,
+            .data = data ? data : ""};
+        if (!reel_keyed_push(heap, &all->by_time, event.time, all->events.count) ||
+            !REEL_ARRAY_PUSH(heap, &all->events, event))
+            return false;
+    }
+    return true;
+}
+
+static bool refresh(const reel_allocator *heap, const reel_object *sequence, gathering *all)
+{
+    const bool has_solo = reel_sequence_has_solo(sequence);
+    for (uint32_t i = 0; i < sequence->children.count; i++) {
+        const reel_object *track = sequence->children.items[i];
+        const reel_keys *keys = track->channels[REEL_CHANNEL_MAIN];
+        if (keys && !reel_track_is_muted(REEL_DESC(track, track), has_solo) &&
+            !gather_track(heap, all, keys, i))
+            return false;
+    }
+    reel_stored_timeline **timeline = &sequence->compiled.sequence->timeline;
+    if (!reel_keyed_sort(heap, &all->by_time) || !reel_timeline_unshare(timeline))
+        return false;
+
+    const size_t count = all->events.count;
+    reel_stored_events *stored = reel_counted_create(
+        heap, sizeof *stored + count * sizeof(reel_timeline_event), _Alignof(reel_stored_events));
+    if (!stored)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        stored->events[i] = all->events.items[all->by_time.items[i].value];
+    reel_stored_events_release((*timeline)->events);
+    (*timeline)->events = stored;
+    (*timeline)->view.events = stored->events;
+    (*timeline)->view.event_count = (uint32_t)count;
+    return true;
+}
+
+bool reel_timeline_refresh_events(reel_document *document, reel_object *sequence)
+{
+    gathering all = {0};
+    const bool refreshed = refresh(reel_heap(document), sequence, &all);
+    REEL_ARRAY_RELEASE(reel_heap(document), &all.events);
+    REEL_ARRAY_RELEASE(reel_heap(document), &all.by_time);
+    return refreshed;
+}

@@ -1,0 +1,160 @@
+/* Which sequences play which, and what the document allows of that. */
+#include "systems/authoring/compiler/compile.h"
+#include "systems/authoring/model/value.h"
+
+static reel_status check_pair(reel_document *document, const reel_object *section,
+                              reel_target_pair pair)
+{
+    const reel_object *inner = reel_object_of(document, pair.inner.id);
+    const reel_object *outer = reel_object_of(document, pair.outer.id);
+    const bool inner_has_fewer = inner->children.count <= outer->children.count;
+    const reel_object *fewer = inner_has_fewer ? inner : outer;
+    const reel_object *more = inner_has_fewer ? outer : inner;
+    for (size_t i = 0; i < fewer->children.count; i++) {
+        const reel_property_desc *one = REEL_DESC(property, fewer->children.items[i]);
+        const reel_object *same_name = reel_object_named(document, more, one->name);
+        if (!same_name)
+            continue;
+        const reel_value *other = &REEL_DESC(property, same_name)->value;
+        if (one->value.type != other->type || one->value.count != other->count)
+            return REEL_REFUSE(
+                document, section, REEL_ERROR_TYPE,
+                "a bind mismatches types: \"%.60s\" is %s on \"%.60s\" and %s on \"%.60s\"",
+                one->name, reel_describe_type(one->value.type, one->value.count).text,
+                REEL_DESC(target, fewer)->name, reel_describe_type(other->type, other->count).text,
+                REEL_DESC(target, more)->name);
+    }
+    return REEL_OK;
+}
+
+static reel_status scan_inner(reel_document *document, reel_sequence_cache *cache,
+                              const reel_object *section, bool muted, reel_table *checked_pairs)
+{
+    const reel_section_desc *desc = REEL_DESC(section, section);
+    const reel_inner inner = {reel_object_of(document, desc->sequence.id), muted};
+    if (!REEL_ARRAY_PUSH(reel_heap(document), &cache->inners, inner))
+        return REEL_REFUSE_MEMORY(document, section);
+    cache->has_binds |= desc->bind_count > 0;
+    for (size_t i = 0; i < desc->bind_count; i++) {
+        const uint64_t pair = (uint64_t)desc->binds[i].inner.id << 32 | desc->binds[i].outer.id;
+        uint32_t checked_for;
+        if (reel_table_find(checked_pairs, pair, &checked_for))
+            continue;
+        REEL_TRY(check_pair(document, section, desc->binds[i]));
+        if (!reel_table_insert(reel_heap(document), checked_pairs, pair, section->id))
+            return REEL_REFUSE_MEMORY(document, section);
+    }
+    return REEL_OK;
+}
+
+/* Fills a sequence's cache from its own tracks. */
+static reel_status scan(reel_document *document, reel_object *sequence, reel_table *checked_pairs)
+{
+    reel_sequence_cache *cache = sequence->compiled.sequence;
+    cache->inners.count = cache->section_count = 0;
+    cache->has_binds = cache->has_own_events = false;
+    const bool has_solo = reel_sequence_has_solo(sequence);
+    for (size_t t = 0; t < sequence->children.count; t++) {
+        const reel_object *track = sequence->children.items[t];
+        const bool muted = reel_track_is_muted(REEL_DESC(track, track), has_solo);
+        cache->section_count += track->children.count;
+        cache->has_own_events |= !muted && reel_keys_count(track->channels[REEL_CHANNEL_MAIN]) > 0;
+        if (REEL_DESC(track, track)->kind != REEL_TRACK_SEQUENCE)
+            continue;
+        for (size_t s = 0; s < track->children.count; s++)
+            REEL_TRY(scan_inner(document, cache, track->children.items[s], muted, checked_pairs));
+    }
+    return REEL_OK;
+}
+
+reel_status reel_graph_scan(reel_document *document)
+{
+    const reel_object_list *sequences = reel_top_list(document, REEL_OBJECT_SEQUENCE);
+    reel_table checked_pairs = {0}; /* many sections may bind the same two large targets */
+    reel_status status = REEL_OK;
+    for (size_t i = 0; status == REEL_OK && i < sequences->count; i++)
+        if (sequences->items[i]->compiled.sequence->stale)
+            status = scan(document, sequences->items[i], &checked_pairs);
+    reel_table_release(reel_heap(document), &checked_pairs);
+    return status;
+}
+
+enum {
+    UNVISITED,
+    ON_PATH,
+    VISITED
+};
+
+/* The sequences that the search is inside, from the innermost out. */
+typedef struct path {
+    const reel_object *sequence;
+    const struct path *outer;
+    size_t depth;
+} path;
+
+static void add_path(reel_message *message, const path *step, const reel_object *from)
+{
+    if (step->sequence != from)
+        add_path(message, step->outer, from);
+    reel_message_add(message, "\"%.40s\" -> ", REEL_DESC(sequence, step->sequence)->name);
+}
+
+static reel_status refuse_cycle(reel_document *document, const path *step, const reel_object *again)
+{
+    reel_message message = {0};
+    add_path(&message, step, again);
+    return REEL_REFUSE(document, again, REEL_ERROR_CYCLE,
+                       "it would play itself, in the cycle %s\"%.40s\"", message.text,
+                       REEL_DESC(sequence, again)->name);
+}
+
+static reel_status refuse_depth(reel_document *document, const path *step)
+{
+    while (step->outer)
+        step = step->outer;
+    return REEL_REFUSE(document, step->sequence, REEL_ERROR_LIMIT,
+                       "its sub-sequences are nested more than %zu deep (max_depth)",
+                       document->desc.max_depth);
+}
+
+/* The recursion is no deeper than max_depth. */
+static reel_status visit(reel_document *document, const path *step)
+{
+    reel_sequence_cache *cache = step->sequence->compiled.sequence;
+    cache->visit = ON_PATH;
+    cache->depth = cache->expansion = 0;
+    cache->has_events = cache->has_own_events;
+    for (size_t i = 0; i < cache->inners.count; i++) {
+        const reel_inner inner = cache->inners.items[i];
+        const reel_sequence_cache *below = inner.sequence->compiled.sequence;
+        if (below->visit == ON_PATH)
+            return refuse_cycle(document, step, inner.sequence);
+        if (below->visit == UNVISITED && step->depth < document->desc.max_depth)
+            REEL_TRY(visit(document, &(path){inner.sequence, step, step->depth + 1}));
+        if (below->visit == UNVISITED || step->depth + below->depth >= document->desc.max_depth)
+            return refuse_depth(document, step);
+
+        const size_t room = document->desc.max_expansion - cache->expansion;
+        if (below->expansion > room || below->section_count > room - below->expansion)
+            return REEL_REFUSE(document, step->sequence, REEL_ERROR_LIMIT,
+                               "its sub-sequences expand to more than %zu sections (max_expansion)",
+                               document->desc.max_expansion);
+        cache->expansion += below->expansion + below->section_count;
+        if (cache->depth <= below->depth)
+            cache->depth = below->depth + 1;
+        cache->has_events |= below->has_events && !inner.muted;
+    }
+    cache->visit = VISITED;
+    return REEL_OK;
+}
+
+reel_status reel_graph_check(reel_document *document)
+{
+    const reel_object_list *sequences = reel_top_list(document, REEL_OBJECT_SEQUENCE);
+    for (size_t i = 0; i < sequences->count; i++)
+        sequences->items[i]->compiled.sequence->visit = UNVISITED;
+    for (size_t i = 0; i < sequences->count; i++)
+        if (sequences->items[i]->compiled.sequence->visit == UNVISITED)
+            REEL_TRY(visit(document, &(path){.sequence = sequences->items[i]}));
+    return REEL_OK;
+}

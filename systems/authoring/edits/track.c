@@ -1,0 +1,113 @@
+#include "systems/authoring/edits/edit.h"
+#include "systems/authoring/model/value.h"
+
+static reel_status check_property(const reel_object_edit *edit)
+{
+    reel_object *property = NULL;
+    REEL_TRY(reel_object_require(edit->document, NULL, REEL_OBJECT_PROPERTY,
+                                 edit->desc->track.property.id, &property));
+    if (!edit->object)
+        return REEL_OK;
+    const reel_value *old = reel_track_base(edit->document, edit->object);
+    return reel_check_type(&REEL_DESC(property, property)->value, old->type, old->count,
+                           "its new property", &edit->document->error);
+}
+
+static reel_status check(const reel_object_edit *edit)
+{
+    const reel_track_desc *track = &edit->desc->track;
+    REEL_TRY(reel_check_choice(track->kind, REEL_TRACK_CUSTOM, "its kind", &edit->document->error));
+    if (edit->object && track->kind != REEL_DESC(track, edit->object)->kind)
+        return REEL_REJECT_ARGUMENT(edit, "a track's kind cannot change");
+
+    const bool custom = track->kind == REEL_TRACK_CUSTOM;
+    if (custom && !track->type)
+        return REEL_REJECT_ARGUMENT(edit, "a custom track needs a type");
+    if (!custom && track->type)
+        return REEL_REJECT_ARGUMENT(edit, "only a custom track has a type");
+
+    if (track->kind == REEL_TRACK_SPAWN || (custom && track->target.id != 0))
+        REEL_TRY(reel_edit_refers(edit, REEL_OBJECT_TARGET, track->target.id));
+    else if (track->target.id != 0)
+        return REEL_REJECT_ARGUMENT(edit, "only a spawn track or a custom one has a target");
+
+    if (track->kind == REEL_TRACK_PROPERTY)
+        return check_property(edit);
+    if (track->property.id != 0)
+        return REEL_REJECT_ARGUMENT(edit, "only a property track has a property");
+    return REEL_OK;
+}
+
+static reel_any_desc defaults(void)
+{
+    return (reel_any_desc){.track = reel_track_defaults()};
+}
+
+static const reel_edit_rules rules = {.kind = REEL_OBJECT_TRACK,
+                                      .owner_kind = REEL_OBJECT_SEQUENCE,
+                                      .desc_name = "reel_track_desc",
+                                      .defaults = defaults,
+                                      .check = check};
+
+reel_status reel_track_add(reel_document *document, reel_sequence sequence,
+                           const reel_track_desc *desc, reel_track *out)
+{
+    return reel_edit_add(document, &rules, sequence.id, desc, out ? &out->id : NULL);
+}
+
+reel_status reel_track_get(const reel_document *document, reel_track track, reel_track_desc *out)
+{
+    return reel_edit_get(document, &rules, track.id, out);
+}
+
+reel_status reel_track_set(reel_document *document, reel_track track, const reel_track_desc *desc)
+{
+    return reel_edit_set(document, &rules, track.id, desc);
+}
+
+reel_status reel_track_move(reel_document *document, reel_track track, reel_sequence sequence,
+                            size_t index)
+{
+    reel_object *object = NULL;
+    reel_object_place to = {.index = index};
+    REEL_TRY(reel_object_require(document, NULL, rules.kind, track.id, &object));
+    REEL_TRY(reel_object_require(document, object, rules.owner_kind, sequence.id, &to.owner));
+    return reel_edit_move(document, object, to);
+}
+
+reel_status reel_track_remove(reel_document *document, reel_track track)
+{
+    return reel_edit_remove(document, &rules, track.id);
+}
+
+size_t reel_track_count(const reel_document *document, reel_sequence sequence)
+{
+    return reel_edit_count(document, &rules, sequence.id);
+}
+
+reel_track reel_track_at(const reel_document *document, reel_sequence sequence, size_t index)
+{
+    return (reel_track){reel_edit_at(document, &rules, sequence.id, index)};
+}
+
+reel_track reel_track_find(const reel_document *document, reel_sequence sequence, const char *name)
+{
+    const reel_object *owner = reel_object_find(document, rules.owner_kind, sequence.id);
+    for (size_t i = 0; owner && name && i < owner->children.count; i++) {
+        const char *label = REEL_DESC(track, owner->children.items[i])->name;
+        if (label && strcmp(label, name) == 0)
+            return (reel_track){owner->children.items[i]->id};
+    }
+    return (reel_track){0};
+}
+
+reel_sequence reel_track_sequence(const reel_document *document, reel_track track)
+{
+    return (reel_sequence){reel_edit_owner(document, &rules, track.id)};
+}
+
+reel_channel reel_track_events(const reel_document *document, reel_track track)
+{
+    return reel_channel_of(document, reel_object_find(document, rules.kind, track.id),
+                           REEL_CHANNEL_MAIN);
+}

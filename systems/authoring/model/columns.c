@@ -1,0 +1,92 @@
+#include "systems/authoring/model/columns.h"
+
+#include "systems/compiled/bump.h"
+
+static size_t place_arrays(reel_columns *columns, void *memory)
+{
+    reel_bump bump = {.memory = memory};
+    const size_t keys = columns->capacity;
+    const size_t floats = keys * columns->width;
+    columns->times = REEL_BUMP_ARRAY(&bump, reel_ticks, keys);
+    columns->ranks = REEL_BUMP_ARRAY(&bump, uint64_t, keys);
+    if (columns->has_texts)
+        columns->texts = REEL_BUMP_ARRAY(&bump, reel_key_texts, keys);
+    if (columns->width > 0)
+        columns->values = REEL_BUMP_ARRAY(&bump, float, floats);
+    else
+        columns->bits = REEL_BUMP_ARRAY(&bump, uint64_t, keys);
+    if (columns->shaped) {
+        columns->in_slopes = REEL_BUMP_ARRAY(&bump, float, floats);
+        columns->out_slopes = REEL_BUMP_ARRAY(&bump, float, floats);
+        columns->shapes = REEL_BUMP_ARRAY(&bump, reel_key_shape, keys);
+    }
+    columns->serials = REEL_BUMP_ARRAY(&bump, uint32_t, keys);
+    columns->interps = REEL_BUMP_ARRAY(&bump, uint8_t, keys);
+    return bump.used;
+}
+
+bool reel_columns_allocate(const reel_allocator *allocator, reel_columns *columns)
+{
+    const size_t bytes = place_arrays(columns, NULL);
+    void *memory = reel_allocate(allocator, bytes, REEL_DEFAULT_ALIGNMENT);
+    if (!memory)
+        return false;
+    columns->bytes = place_arrays(columns, memory);
+    return true;
+}
+
+void reel_columns_release(const reel_allocator *allocator, reel_columns *columns)
+{
+    if (columns->bytes > 0)
+        reel_release(allocator, columns->times, columns->bytes);
+    *columns = (reel_columns){0};
+}
+
+/* Copies part of one array. One that the source lacks reads as zeroes. */
+static void copy_array(void *to, size_t at, const void *from, size_t first, size_t count,
+                       size_t item_size)
+{
+    if (!to)
+        return;
+    char *destination = (char *)to + at * item_size;
+    if (from)
+        memcpy(destination, (const char *)from + first * item_size, count * item_size);
+    else
+        memset(destination, 0, count * item_size);
+}
+
+void reel_columns_copy(reel_columns *to, uint32_t at, const reel_columns *from, uint32_t first,
+                       uint32_t count)
+{
+    const size_t value_size = from->width * sizeof(float);
+    copy_array(to->times, at, from->times, first, count, sizeof *to->times);
+    copy_array(to->interps, at, from->interps, first, count, sizeof *to->interps);
+    copy_array(to->values, at, from->values, first, count, value_size);
+    copy_array(to->bits, at, from->bits, first, count, sizeof *to->bits);
+    copy_array(to->in_slopes, at, from->in_slopes, first, count, value_size);
+    copy_array(to->out_slopes, at, from->out_slopes, first, count, value_size);
+    copy_array(to->shapes, at, from->shapes, first, count, sizeof *to->shapes);
+    copy_array(to->texts, at, from->texts, first, count, sizeof *to->texts);
+    copy_array(to->serials, at, from->serials, first, count, sizeof *to->serials);
+    copy_array(to->ranks, at, from->ranks, first, count, sizeof *to->ranks);
+
+    if (!from->interps && count > 0)
+        memset(&to->interps[at], from->common_interp, count);
+    if (to->shapes && !from->shapes)
+        for (uint32_t i = 0; i < count; i++)
+            to->shapes[at + i] = from->common_shape ? *from->common_shape : reel_default_shape();
+}
+
+reel_columns reel_columns_borrow(const reel_curve *curve)
+{
+    return (reel_columns){.width = curve->width,
+                          .shaped = curve->shapes != NULL,
+                          .count = curve->key_count,
+                          .times = (reel_ticks *)curve->times,
+                          .interps = (uint8_t *)curve->interps,
+                          .values = (float *)curve->values,
+                          .bits = (uint64_t *)curve->bits,
+                          .in_slopes = (float *)curve->in_slopes,
+                          .out_slopes = (float *)curve->out_slopes,
+                          .shapes = (reel_key_shape *)curve->shapes};
+}

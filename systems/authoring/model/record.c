@@ -1,0 +1,156 @@
+#include "systems/authoring/model/record.h"
+
+#include "systems/authoring/model/document.h"
+#include "systems/compiled/bump.h"
+
+enum {
+    MATRIX_BYTES = 16 * sizeof(float)
+};
+
+static bool intern_strings(reel_document *document, reel_object_kind kind, reel_any_desc *desc)
+{
+    switch (kind) {
+    case REEL_OBJECT_TARGET:
+        return reel_intern(document, &desc->target.name) &&
+               reel_intern(document, &desc->target.origin) &&
+               reel_intern(document, &desc->target.extra);
+    case REEL_OBJECT_SKIN:
+        return reel_intern(document, &desc->skin.name) && reel_intern(document, &desc->skin.extra);
+    case REEL_OBJECT_MASK:
+        return reel_intern(document, &desc->mask.name) && reel_intern(document, &desc->mask.extra);
+    case REEL_OBJECT_SEQUENCE:
+        return reel_intern(document, &desc->sequence.name) &&
+               reel_intern(document, &desc->sequence.origin) &&
+               reel_intern(document, &desc->sequence.extra);
+    case REEL_OBJECT_PROPERTY:
+        return reel_intern(document, &desc->property.name) &&
+               reel_intern(document, &desc->property.origin) &&
+               reel_intern(document, &desc->property.extra) &&
+               (desc->property.value.type != REEL_TYPE_STRING ||
+                reel_intern(document, &desc->property.value.as.string));
+    case REEL_OBJECT_TRACK:
+        return reel_intern(document, &desc->track.name) &&
+               reel_intern(document, &desc->track.type) &&
+               reel_intern(document, &desc->track.extra);
+    default:
+        return reel_intern(document, &desc->section.data) &&
+               reel_intern(document, &desc->section.extra);
+    }
+}
+
+static const void *copy_array(reel_bump *bump, const void *items, size_t bytes)
+{
+    if (!items || bytes == 0)
+        return NULL;
+    void *copy = reel_bump_take(bump, bytes, _Alignof(uint32_t));
+    return copy ? memcpy(copy, items, bytes) : NULL;
+}
+
+/* Copies a desc and its arrays into `record`. With NULL it only measures. */
+static size_t fill(reel_record *record, reel_object_kind kind, reel_any_desc desc)
+{
+    reel_bump bump = {.memory = (char *)record, .used = sizeof *record + desc.size};
+    if (kind == REEL_OBJECT_TARGET) {
+        desc.target.matrix = copy_array(&bump, desc.target.matrix, MATRIX_BYTES);
+    } else if (kind == REEL_OBJECT_SKIN) {
+        reel_skin_desc *skin = &desc.skin;
+        skin->joints = copy_array(&bump, skin->joints, skin->joint_count * sizeof *skin->joints);
+        skin->inverse_binds =
+            copy_array(&bump, skin->inverse_binds, skin->joint_count * MATRIX_BYTES);
+    } else if (kind == REEL_OBJECT_MASK) {
+        reel_mask_desc *mask = &desc.mask;
+        mask->targets =
+            copy_array(&bump, mask->targets, mask->target_count * sizeof *mask->targets);
+        mask->properties =
+            copy_array(&bump, mask->properties, mask->property_count * sizeof *mask->properties);
+    } else if (kind == REEL_OBJECT_PROPERTY && desc.property.value.count > REEL_VALUE_FLOATS) {
+        reel_value *value = &desc.property.value;
+        value->as.array = copy_array(&bump, value->as.array, value->count * sizeof(float));
+    } else if (kind == REEL_OBJECT_SECTION) {
+        reel_section_desc *section = &desc.section;
+        section->binds =
+            copy_array(&bump, section->binds, section->bind_count * sizeof *section->binds);
+    }
+    if (record) {
+        record->bytes = bump.used;
+        memcpy(record->desc, &desc, desc.size);
+    }
+    return bump.used;
+}
+
+reel_record *reel_record_create(reel_document *document, reel_object_kind kind,
+                                const reel_any_desc *desc)
+{
+    reel_any_desc own = *desc;
+    if (!intern_strings(document, kind, &own))
+        return NULL;
+    reel_record *record =
+        reel_allocate(reel_heap(document), fill(NULL, kind, own), _Alignof(reel_record));
+    if (record)
+        fill(record, kind, own);
+    return record;
+}
+
+void reel_record_release(const reel_document *document, reel_record *record)
+{
+    reel_release(reel_heap(document), record, record->bytes);
+}
+
+const char *reel_unique_name(reel_object_kind kind, const void *desc)
+{
+    switch (kind) {
+    case REEL_OBJECT_TARGET:
+        return ((const reel_target_desc *)desc)->name;
+    case REEL_OBJECT_SKIN:
+        return ((const reel_skin_desc *)desc)->name;
+    case REEL_OBJECT_MASK:
+        return ((const reel_mask_desc *)desc)->name;
+    case REEL_OBJECT_SEQUENCE:
+        return ((const reel_sequence_desc *)desc)->name;
+    case REEL_OBJECT_PROPERTY:
+        return ((const reel_property_desc *)desc)->name;
+    default:
+        return NULL;
+    }
+}
+
+typedef struct reference_walk {
+    const reel_document *document;
+    reel_reference_visitor *visit;
+    void *context;
+} reference_walk;
+
+static void mention(const reference_walk *walk, uint32_t id)
+{
+    if (id != 0)
+        walk->visit(reel_object_of(walk->document, id), walk->context);
+}
+
+void reel_each_reference(const reel_document *document, const reel_object *object,
+                         reel_reference_visitor *visit, void *context)
+{
+    const reference_walk walk = {document, visit, context};
+    if (object->kind == REEL_OBJECT_TARGET) {
+        mention(&walk, REEL_DESC(target, object)->parent.id);
+    } else if (object->kind == REEL_OBJECT_SKIN) {
+        const reel_skin_desc *skin = REEL_DESC(skin, object);
+        for (size_t i = 0; i < skin->joint_count; i++)
+            mention(&walk, skin->joints[i].id);
+    } else if (object->kind == REEL_OBJECT_MASK) {
+        const reel_mask_desc *mask = REEL_DESC(mask, object);
+        for (size_t i = 0; i < mask->target_count; i++)
+            mention(&walk, mask->targets[i].id);
+        for (size_t i = 0; i < mask->property_count; i++)
+            mention(&walk, mask->properties[i].id);
+    } else if (object->kind == REEL_OBJECT_TRACK) {
+        mention(&walk, REEL_DESC(track, object)->property.id);
+        mention(&walk, REEL_DESC(track, object)->target.id);
+    } else if (object->kind == REEL_OBJECT_SECTION) {
+        const reel_section_desc *section = REEL_DESC(section, object);
+        mention(&walk, section->sequence.id);
+        for (size_t i = 0; i < section->bind_count; i++) {
+            mention(&walk, section->binds[i].inner.id);
+            mention(&walk, section->binds[i].outer.id);
+        }
+    }
+}

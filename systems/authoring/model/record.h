@@ -1,0 +1,21 @@
+/* Copying descs into records, and what records refer to. */
+#ifndef REEL_AUTHORING_MODEL_RECORD_H
+#define REEL_AUTHORING_MODEL_RECORD_H
+
+#include "systems/authoring/model/object.h"
+
+/* Copies a checked desc, with its strings and arrays. NULL if memory ran out. */
+reel_record *reel_record_create(reel_document *document, reel_object_kind kind,
+                                const reel_any_desc *desc);
+void reel_record_release(const reel_document *document, reel_record *record);
+
+/* The name that must be unique among an object's siblings, or NULL. */
+const char *reel_unique_name(reel_object_kind kind, const void *desc);
+
+typedef void reel_reference_visitor(reel_object *referent, void *context);
+
+/* Visits each object that an object's record refers to, once for each mention. */
+void reel_each_reference(const reel_document *document, const reel_object *object,
+                         reel_reference_visitor *visit, void *context);
+
+#endif
