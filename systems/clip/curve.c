@@ -10,6 +10,7 @@
 
 /* Below this, no difference of values and no slope times a segment's length overflows a float. */
 #define LARGEST_SAFE_MAGNITUDE 1e30F
+#define LARGEST_SAFE_EASE 1e6F
 
 enum {
     OVERREAD_FLOATS = 3
@@ -148,7 +149,7 @@ static bool is_still(const reel_curve *curve)
                                curve_is_within(curve, FLT_MAX, 0));
 }
 
-reel_curve_style reel_curve_segment_style(const reel_curve *curve, uint32_t key)
+static reel_curve_style segment_style(const reel_curve *curve, uint32_t key)
 {
     const reel_key_shape *shapes = curve->shapes;
     if (curve->interps[key] == REEL_INTERP_STEP)
@@ -156,24 +157,50 @@ reel_curve_style reel_curve_segment_style(const reel_curve *curve, uint32_t key)
     if (!shapes)
         return REEL_CURVE_LINEAR;
     if (curve->interps[key] == REEL_INTERP_LINEAR)
-        return shapes[key].eased ? REEL_CURVE_MIXED : REEL_CURVE_LINEAR;
+        return shapes[key].eased ? REEL_CURVE_EASED : REEL_CURVE_LINEAR;
     const bool weighted = shapes[key].out_weight != REEL_DEFAULT_HANDLE_WEIGHT ||
                           shapes[key + 1].in_weight != REEL_DEFAULT_HANDLE_WEIGHT;
-    return weighted ? REEL_CURVE_MIXED : REEL_CURVE_HERMITE;
+    return weighted ? REEL_CURVE_WEIGHTED : REEL_CURVE_HERMITE;
+}
+
+reel_curve_style reel_curve_style_from(const reel_curve *curve, uint32_t key)
+{
+    if (curve->style < REEL_CURVE_MIXED)
+        return curve->style;
+    return key + 1 < curve->key_count ? segment_style(curve, key) : REEL_CURVE_STEP;
+}
+
+reel_segment_values reel_curve_spline(const reel_curve *curve, uint32_t key, uint32_t component)
+{
+    const size_t from = (size_t)key * curve->width + component;
+    const size_t to = from + curve->width;
+    reel_segment_values values = {curve->values[from], curve->values[to], curve->out_slopes[from],
+                                  curve->in_slopes[to]};
+    if (curve->style != REEL_CURVE_HERMITE) {
+        values.out *= 3 * curve->shapes[key].out_weight;
+        values.in *= 3 * curve->shapes[key + 1].in_weight;
+    }
+    return values;
 }
 
 static reel_curve_style style_of(const reel_curve *curve)
 {
     if (is_still(curve))
         return REEL_CURVE_STILL;
-    if (curve->bits || !curve_is_within(curve, LARGEST_SAFE_MAGNITUDE, LARGEST_SAFE_MAGNITUDE))
-        return REEL_CURVE_MIXED;
-    const reel_curve_style style = reel_curve_segment_style(curve, 0);
-    for (uint32_t key = 1; key + 1 < curve->key_count; key++) {
-        if (reel_curve_segment_style(curve, key) != style)
-            return REEL_CURVE_MIXED;
+    if (curve->bits || !curve_is_within(curve, LARGEST_SAFE_MAGNITUDE, LARGEST_SAFE_MAGNITUDE) ||
+        curve->times[curve->key_count - 1] - curve->times[0] > REEL_TICKS_MAX)
+        return REEL_CURVE_LOOSE;
+    reel_curve_style common = segment_style(curve, 0);
+    for (uint32_t key = 0; key + 1 < curve->key_count; key++) {
+        const reel_curve_style style = segment_style(curve, key);
+        if (style == REEL_CURVE_EASED &&
+            fmaxf(fabsf(curve->shapes[key].ease.y1), fabsf(curve->shapes[key].ease.y2)) >
+                LARGEST_SAFE_EASE)
+            return REEL_CURVE_LOOSE;
+        if (style != common || style > REEL_CURVE_HERMITE)
+            common = REEL_CURVE_MIXED;
     }
-    return style;
+    return common;
 }
 
 static bool needs_normalising(const reel_curve *curve)

@@ -13,14 +13,23 @@ typedef struct reel_key_shape {
     bool automatic_out;
 } reel_key_shape;
 
-/* What all of a curve's segments have in common, which decides the kernel that samples it. */
+/* How a segment is interpolated. A curve's style is what all of its segments have in common, and
+ * decides the kernel that samples it. */
 typedef enum reel_curve_style {
-    REEL_CURVE_STILL, /* one value at all times */
+    REEL_CURVE_STILL, /* only a curve: one value at all times */
     REEL_CURVE_STEP,
-    REEL_CURVE_LINEAR,  /* and none is eased */
-    REEL_CURVE_HERMITE, /* cubic, and no handle has its own weight */
-    REEL_CURVE_MIXED    /* anything else, or values so large that floats could overflow */
+    REEL_CURVE_LINEAR,
+    REEL_CURVE_HERMITE,
+    REEL_CURVE_EASED,    /* only a segment: linear, with an ease */
+    REEL_CURVE_WEIGHTED, /* only a segment: cubic, and a handle has its own weight */
+    REEL_CURVE_MIXED,    /* only a curve: some segment is one of those two, or they differ */
+    REEL_CURVE_LOOSE /* only a curve: of a stepped type, or so large that floats could overflow */
 } reel_curve_style;
+
+static inline bool reel_style_is_cubic(reel_curve_style style)
+{
+    return style == REEL_CURVE_HERMITE || style == REEL_CURVE_WEIGHTED;
+}
 
 /* Arrays that no key needs are NULL, so a baked linear clip pays for times and values only.
  *
@@ -85,8 +94,15 @@ void reel_curve_sample_stretch(const reel_curve *curve, reel_ticks time, uint32_
 /* The last key at or before `time`, or the first if there is none. */
 uint32_t reel_curve_find_key(const reel_curve *curve, reel_ticks time);
 
-/* The style of the segment that leaves a key other than the last. Never REEL_CURVE_STILL. */
-reel_curve_style reel_curve_segment_style(const reel_curve *curve, uint32_t key);
+/* The style of the formula that gives the curve's values from a key on, the last included. */
+reel_curve_style reel_curve_style_from(const reel_curve *curve, uint32_t key);
+
+/* One component of a segment. The slopes are scaled for their handles' weights. */
+typedef struct reel_segment_values {
+    float from, to, out, in;
+} reel_segment_values;
+
+reel_segment_values reel_curve_spline(const reel_curve *curve, uint32_t key, uint32_t component);
 
 /* Reshapes a progress in [0, 1]. */
 float reel_ease_apply(reel_ease ease, float progress);

@@ -1,5 +1,6 @@
 /* Sampling one curve: every interpolation and extrapolation. The kernels do the common cases eight
  * at a time, and come here for the rest. */
+#include "systems/clip/bezier.h"
 #include "systems/clip/curve.h"
 #include "systems/pose/formulas.h"
 #include "systems/pose/rotation.h"
@@ -13,34 +14,6 @@ typedef struct stretch {
     float *values;
 } stretch;
 
-static double bezier(double p0, double p1, double p2, double p3, double s)
-{
-    const double r = 1 - s;
-    return p0 + 3 * r * s * (r * (p1 - p0) + s * (p2 - p0)) + s * s * s * (p3 - p0);
-}
-
-/* The parameter at which the Bézier through 0, x1, x2 and 1 reaches x. It never falls, so Newton's
- * steps can be kept inside a bracket, which is halved where the curve is too flat for them. */
-static double solve_bezier(double x1, double x2, double x)
-{
-    double low = 0;
-    double high = 1;
-    double s = x;
-    for (int step = 0; step < 64; step++) {
-        const double error = bezier(0, x1, x2, 1, s) - x;
-        if (error == 0)
-            break;
-        *(error < 0 ? &low : &high) = s;
-        const double r = 1 - s;
-        const double slope = 3 * (r * r * x1 + 2 * r * s * (x2 - x1) + s * s * (1 - x2));
-        const double next = slope > 0 ? s - error / slope : -1;
-        if (fabs(next - s) < 1e-9)
-            return next;
-        s = next > low && next < high ? next : (low + high) / 2;
-    }
-    return s;
-}
-
 static float to_finite_float(double value)
 {
     return value > FLT_MAX ? FLT_MAX : value < -FLT_MAX ? -FLT_MAX : (float)value;
@@ -49,7 +22,7 @@ static float to_finite_float(double value)
 static float ease_at(reel_ease ease, double progress)
 {
     return to_finite_float(
-        bezier(0, ease.y1, ease.y2, 1, solve_bezier(ease.x1, ease.x2, progress)));
+        reel_bezier_at(0, ease.y1, ease.y2, 1, reel_bezier_solve(ease.x1, ease.x2, progress)));
 }
 
 float reel_ease_apply(reel_ease ease, float progress)
@@ -86,20 +59,21 @@ static void sample_line(const reel_curve *curve, uint32_t key, float progress, s
     }
 }
 
+/* For values that overflow floats. */
 static void sample_bezier(const reel_curve *curve, uint32_t key, double progress, stretch out)
 {
     const double out_weight = curve->shapes[key].out_weight;
     const double in_weight = curve->shapes[key + 1].in_weight;
-    const double s = solve_bezier(out_weight, 1 - in_weight, progress);
+    const double s = reel_bezier_solve(out_weight, 1 - in_weight, progress);
     const double seconds = seconds_between(curve, key);
     for (uint32_t c = 0; c < out.count; c++) {
         const size_t from = (size_t)key * curve->width + out.first + c;
         const size_t to = from + curve->width;
         const double start = curve->values[from];
         const double end = curve->values[to];
-        out.values[c] =
-            to_finite_float(bezier(start, start + curve->out_slopes[from] * out_weight * seconds,
-                                   end - curve->in_slopes[to] * in_weight * seconds, end, s));
+        out.values[c] = to_finite_float(
+            reel_bezier_at(start, start + curve->out_slopes[from] * out_weight * seconds,
+                           end - curve->in_slopes[to] * in_weight * seconds, end, s));
     }
 }
 
@@ -110,10 +84,8 @@ static bool sample_hermite(const reel_curve *curve, uint32_t key, float progress
         reel_hermite_at(progress, (float)(curve->times[key + 1] - curve->times[key]));
     bool finite = true;
     for (uint32_t c = 0; c < out.count; c++) {
-        const size_t from = (size_t)key * curve->width + out.first + c;
-        const size_t to = from + curve->width;
-        out.values[c] = reel_hermite_value(basis, curve->values[from], curve->values[to],
-                                           curve->out_slopes[from], curve->in_slopes[to]);
+        const reel_segment_values values = reel_curve_spline(curve, key, out.first + c);
+        out.values[c] = reel_hermite_value(basis, values.from, values.to, values.out, values.in);
         finite = finite && isfinite(out.values[c]);
     }
     return finite;
@@ -122,30 +94,32 @@ static bool sample_hermite(const reel_curve *curve, uint32_t key, float progress
 /* The value at a time, held beyond the ends. */
 static void sample_held(const reel_curve *curve, reel_ticks time, stretch out)
 {
-    const bool still = curve->style == REEL_CURVE_STILL;
-    const uint32_t key = still ? 0 : reel_curve_find_key(curve, time);
+    const uint32_t key = curve->style == REEL_CURVE_STILL ? 0 : reel_curve_find_key(curve, time);
+    const reel_curve_style style = reel_curve_style_from(curve, key);
     const reel_ticks elapsed = time - curve->times[key];
     const reel_ticks length = curve->times[key + 1] - curve->times[key];
-    const bool moving = !still && elapsed > 0 && length > 0;
-    const float progress = moving ? (float)elapsed / (float)length : 0;
+    const bool moving = style > REEL_CURVE_STEP && elapsed > 0 && length > 0;
+    float progress = moving ? (float)elapsed / (float)length : 0;
 
-    reel_curve_style style = curve->style;
-    if (style == REEL_CURVE_MIXED)
-        style = moving ? reel_curve_segment_style(curve, key) : REEL_CURVE_STEP;
-
-    if (style == REEL_CURVE_STILL || style == REEL_CURVE_STEP) {
-        sample_line(curve, key, 0, out);
-    } else if (style == REEL_CURVE_LINEAR) {
-        sample_line(curve, key, progress, out);
-    } else if (style == REEL_CURVE_MIXED && curve->interps[key] == REEL_INTERP_LINEAR) {
-        const float eased = ease_at(curve->shapes[key].ease, (double)elapsed / (double)length);
-        sample_line(curve, key, eased, out);
-    } else {
-        if (style == REEL_CURVE_MIXED || !sample_hermite(curve, key, progress, out))
-            sample_bezier(curve, key, (double)elapsed / (double)length, out);
-        if (curve->type == REEL_TYPE_QUAT)
-            reel_rotation_normalise(out.values);
+    if (style == REEL_CURVE_EASED && moving) {
+        const reel_ease ease = curve->shapes[key].ease;
+        progress = reel_ease_progress(ease.y1, ease.y2,
+                                      reel_bezier_parameter(ease.x1, ease.x2, elapsed, length));
+        if (!isfinite(progress))
+            progress = ease_at(ease, (double)elapsed / (double)length);
+    } else if (style == REEL_CURVE_WEIGHTED && moving) {
+        const reel_key_shape *shapes = &curve->shapes[key];
+        progress =
+            reel_bezier_parameter(shapes[0].out_weight, 1.0 - shapes[1].in_weight, elapsed, length);
     }
+    if (!reel_style_is_cubic(style)) {
+        sample_line(curve, key, progress, out);
+        return;
+    }
+    if (!sample_hermite(curve, key, progress, out))
+        sample_bezier(curve, key, moving ? (double)elapsed / (double)length : 0, out);
+    if (curve->type == REEL_TYPE_QUAT)
+        reel_rotation_normalise(out.values);
 }
 
 /* What the curve does at a time: hold, if that is among its keys. */

@@ -5,6 +5,7 @@
 /* Where a pack's lanes are in their curves. */
 typedef struct cursor {
     position at[ROW_PARTS];
+    const uint8_t *merged_keys;
     uint32_t keys[REEL_LANES];
 } cursor;
 
@@ -41,27 +42,27 @@ static void locate_each(const reel_pack *pack, reel_ticks time, cursor *found)
     }
 }
 
-/* All the searches come first: none then waits behind another pack's loads. */
-static void locate_merged(const reel_group_step *steps, size_t count, reel_ticks time,
-                          cursor *found)
+REEL_INLINE void locate_merged(const task *tasks, size_t count, cursor *found)
 {
-    const uint8_t *keys[REEL_MOST_BATCH_STEPS];
-    reel_ticks clamped[REEL_MOST_BATCH_STEPS];
-    for (size_t s = 0; s < count; s++) {
-        const reel_pack *pack = steps[s].pack;
-        clamped[s] = reel_time_index_clamp(&pack->index, time);
-        keys[s] = pack->keys + reel_time_index_find(&pack->index, clamped[s]) * REEL_LANES;
+    for (size_t t = 0; t < count; t++) {
+        const reel_time_index *index = &tasks[t].pack->index;
+        const size_t entry =
+            reel_time_index_find(index, reel_time_index_clamp(index, tasks[t].time));
+        found[t].merged_keys = tasks[t].pack->keys + entry * REEL_LANES;
     }
-    for (size_t s = 0; s < count; s++) {
-        const reel_pack *pack = steps[s].pack;
-        widen_row(keys[s], found[s].keys);
+    for (size_t t = 0; t < count; t++) {
+        const reel_pack *pack = tasks[t].pack;
+        const uint8_t *keys = found[t].merged_keys;
         if (!pack->brief) {
-            locate_each(pack, time, &found[s]);
+            FOR_EACH (lane, REEL_LANES)
+                found[t].keys[lane] = keys[lane];
+            locate_each(pack, tasks[t].time, &found[t]);
             continue;
         }
+        const reel_ticks clamped = reel_time_index_clamp(&pack->index, tasks[t].time);
         FOR_EACH (part, ROW_PARTS)
-            found[s].at[part] = locate_brief(pack->sources->times + part * VECTOR_LANES,
-                                             keys[s] + part * VECTOR_LANES, clamped[s]);
+            found[t].at[part] = locate_brief(pack->sources->times + part * VECTOR_LANES,
+                                             keys + part * VECTOR_LANES, clamped);
     }
 }
 
@@ -124,55 +125,57 @@ REEL_INLINE void sample_lanes(size_t rows, bool cubic, const reel_pack *pack, si
     store_rows(block + first, rows, value);
 }
 
-/* With `shared`, the first cursor's first lane serves every lane of every step. */
-REEL_INLINE void sample_steps(size_t rows, bool cubic, bool shared, const reel_group_step *begin,
-                              const reel_group_step *end, const cursor *found, float *samples)
+/* Each lane has a key of its own. These packs have no splines. */
+REEL_INLINE void sample_apart(size_t rows, bool merged, const task *tasks, size_t count,
+                              const cursor *found)
 {
-    for (const reel_group_step *step = begin; step < end; step++, found += !shared) {
+    for (size_t t = 0; t < count; t++) {
         for (size_t part = 0; part < ROW_PARTS; part++) {
+            const size_t first = part * VECTOR_LANES;
             size_t keys[VECTOR_LANES];
             FOR_EACH (i, VECTOR_LANES)
-                keys[i] = found->keys[shared ? 0 : part * VECTOR_LANES + i];
-            sample_lanes(rows, cubic, step->pack, part * VECTOR_LANES, keys,
-                         found->at[shared ? 0 : part], samples + step->offset);
+                keys[i] = merged ? found[t].merged_keys[first + i] : found[t].keys[first + i];
+            sample_lanes(rows, false, tasks[t].pack, first, keys, found[t].at[part],
+                         tasks[t].samples + tasks[t].step->offset);
         }
     }
-    if (!cubic)
-        normalise_batch(rows, begin, end, samples);
 }
 
-/* Each case is compiled on its own, so that its loops unroll and its branches vanish. */
-REEL_INLINE void sample_kind(size_t rows, const reel_group_step *begin, const reel_group_step *end,
-                             const cursor *found, float *samples)
+REEL_INLINE void sample_shared(size_t rows, const task *batch, const cursor *found)
 {
-    const bool shared = begin->method == REEL_PACK_SHARED;
-    if (begin->pack->slopes && shared)
-        sample_steps(rows, true, true, begin, end, found, samples);
-    else if (begin->pack->slopes)
-        sample_steps(rows, true, false, begin, end, found, samples);
-    else if (shared)
-        sample_steps(rows, false, true, begin, end, found, samples);
-    else
-        sample_steps(rows, false, false, begin, end, found, samples);
-}
-
-void REEL_KERNEL(sample_curves)(const reel_group_step *begin, const reel_group_step *end,
-                                reel_ticks time, float *samples)
-{
-    cursor found[REEL_MOST_BATCH_STEPS];
-    if (begin->method == REEL_PACK_SHARED) {
-        found->keys[0] = (uint32_t)locate_shared(&begin->pack->index, time, found->at);
-    } else if (begin->method == REEL_PACK_MERGED) {
-        locate_merged(begin, (size_t)(end - begin), time, found);
-    } else {
-        for (const reel_group_step *step = begin; step < end; step++)
-            locate_searched(step->pack, time, &found[step - begin]);
+    size_t keys[VECTOR_LANES];
+    FOR_EACH (i, VECTOR_LANES)
+        keys[i] = found->keys[0];
+    FOR_EACH_STEP (step, batch) {
+        for (size_t first = 0; first < REEL_LANES; first += VECTOR_LANES)
+            sample_lanes(rows, step->pack->has_cubic, step->pack, first, keys, found->at[0],
+                         batch->samples + step->offset);
     }
+}
 
-    if (begin->kind == REEL_BLOCK_ROTATION)
-        sample_kind(REEL_BLOCK_ROTATION, begin, end, found, samples);
-    else if (begin->kind == REEL_BLOCK_VECTOR)
-        sample_kind(REEL_BLOCK_VECTOR, begin, end, found, samples);
-    else
-        sample_kind(REEL_BLOCK_SCALAR, begin, end, found, samples);
+REEL_INLINE void sample_curves(size_t rows, const task *tasks, size_t count)
+{
+    cursor found[MOST_TASKS];
+    if (tasks->pack->method == REEL_PACK_SHARED) {
+        for (size_t t = 0; t < count; t++)
+            found[t].keys[0] =
+                (uint32_t)locate_shared(&tasks[t].pack->index, tasks[t].time, found[t].at);
+        for (size_t t = 0; t < count; t++)
+            sample_shared(rows, &tasks[t], &found[t]);
+    } else if (tasks->pack->method == REEL_PACK_MERGED) {
+        locate_merged(tasks, count, found);
+        sample_apart(rows, true, tasks, count, found);
+    } else {
+        for (size_t t = 0; t < count; t++)
+            locate_searched(tasks[t].pack, tasks[t].time, &found[t]);
+        sample_apart(rows, false, tasks, count, found);
+    }
+    /* Splines are normalised already, and this leaves them as they are. */
+    if (rows == REEL_BLOCK_ROTATION)
+        normalise_tasks(tasks, count);
+}
+
+void REEL_KERNEL(sample_curves)(const task *tasks, size_t count)
+{
+    WITH_ROWS(sample_curves, tasks, count);
 }

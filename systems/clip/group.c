@@ -141,8 +141,11 @@ static bool pack_blocks(reel_group_data *data, const reel_group *previous, const
             pack = reel_pack_create(allocator, move->kind, &lanes[packed]);
         if (!pack)
             break;
-        data->steps[packed] = (reel_group_step){
-            .pack = pack, .offset = move->source, .method = pack->method, .kind = pack->kind};
+        data->steps[packed] = (reel_group_step){.pack = pack,
+                                                .offset = move->source,
+                                                .batch_length = 1,
+                                                .method = pack->method,
+                                                .kind = pack->kind};
     }
     reel_release(allocator, lanes, (count + 1) * sizeof *lanes);
     return packed == count;
@@ -192,28 +195,34 @@ static bool list_loose_channels(reel_group_data *data, const block_list *blocks)
     return true;
 }
 
-static bool can_batch(const reel_pack *a, const reel_pack *b)
+static bool shares_a_search(const reel_pack *pack)
 {
-    if (a->method != b->method || a->kind != b->kind || !a->slopes != !b->slopes)
-        return false;
-    if (a->method != REEL_PACK_TABLE && a->method != REEL_PACK_SHARED)
-        return true;
-    return a->index.count == b->index.count &&
-           memcmp(a->index.times, b->index.times, a->index.count * sizeof(reel_ticks)) == 0;
+    return pack->method == REEL_PACK_TABLE || pack->method == REEL_PACK_SHARED;
 }
 
+static bool are_alike(const reel_pack *a, const reel_pack *b)
+{
+    if (a->method != b->method || a->kind != b->kind || a->has_cubic != b->has_cubic)
+        return false;
+    return !shares_a_search(a) ||
+           (a->index.count == b->index.count &&
+            memcmp(a->index.times, b->index.times, a->index.count * sizeof(reel_ticks)) == 0);
+}
+
+/* Puts like steps together, so that the kernel takes them in long runs. */
 static void batch_steps(reel_group_step *steps, uint32_t count)
 {
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         end = first + 1;
-        for (uint32_t other = end; other < count && end - first < REEL_MOST_BATCH_STEPS; other++) {
-            if (can_batch(steps[first].pack, steps[other].pack)) {
+        for (uint32_t other = end; other < count; other++) {
+            if (are_alike(steps[first].pack, steps[other].pack)) {
                 const reel_group_step joining = steps[other];
                 steps[other] = steps[end];
                 steps[end++] = joining;
             }
         }
-        steps[first].batch_length = (uint16_t)(end - first);
+        if (shares_a_search(steps[first].pack))
+            steps[first].batch_length = (uint16_t)(end - first);
     }
 }
 
@@ -244,8 +253,9 @@ static void fill_first_keys(const reel_group_data *data, float *first_keys)
 static uint32_t guess_cost(const reel_group_data *data)
 {
     static const uint32_t nanoseconds_a_row[] = {
-        [REEL_PACK_STILL] = 1,  [REEL_PACK_TABLE] = 2,   [REEL_PACK_SEGMENTS] = 4,
-        [REEL_PACK_SHARED] = 6, [REEL_PACK_MERGED] = 10, [REEL_PACK_SEARCHED] = 40};
+        [REEL_PACK_STILL] = 1,    [REEL_PACK_TABLE] = 2,   [REEL_PACK_LINES] = 4,
+        [REEL_PACK_SHARED] = 6,   [REEL_PACK_MERGED] = 10, [REEL_PACK_SEARCHED] = 40,
+        [REEL_PACK_SEGMENTS] = 12};
     enum {
         NANOSECONDS_A_CALL = 8,
         NANOSECONDS_AN_EULER_BLOCK = 25,

@@ -6,17 +6,13 @@
 #include "systems/clip/pack.h"
 #include "systems/pose/euler.h"
 
-enum {
-    REEL_MOST_BATCH_STEPS = 16
-};
-
 /* Sampling one pack into one block. */
 typedef struct reel_group_step {
     reel_pack *pack;
     uint32_t offset; /* in the samples */
 
-    /* A batch is a run of steps of one method and kind and, if their lanes share key times, with
-     * the same ones, so that one search serves them all. Its first step has its length. */
+    /* A batch is one step, or a run of like ones whose lanes all have the same key times, so that
+     * one search serves them all. Its first step has its length. */
     uint16_t batch_length;
     uint8_t method, kind;
 } reel_group_step;

@@ -1,10 +1,24 @@
-/* What the ways of sampling a batch share. */
+/* What the ways of sampling share. */
 #ifndef REEL_CLIP_INTERPOLATE_H
 #define REEL_CLIP_INTERPOLATE_H
 
 #include "systems/clip/group_data.h"
 #include "systems/clip/kernels.h"
 #include "systems/pose/block.h"
+
+/* One batch of a job's steps. Finding keys, dividing and normalising are long chains, and a
+ * processor overlaps short ones better. So the kernels take a list of tasks of one method and kind,
+ * and do each stage for all of them before the next. */
+typedef struct task {
+    const reel_group_step *step;
+    const reel_pack *pack; /* that step's */
+    reel_ticks time;
+    float *samples;
+} task;
+
+enum {
+    MOST_TASKS = REEL_SAMPLE_JOBS
+};
 
 /* Where each lane is in its segment. */
 typedef struct position {
@@ -27,7 +41,7 @@ REEL_INLINE size_t locate_shared(const reel_time_index *index, reel_ticks time, 
     return key;
 }
 
-/* Rotations are left on the chord, for normalise_batch() to finish. */
+/* Rotations are left on the chord, for normalise_tasks() to finish. */
 REEL_INLINE void interpolate(size_t rows, const vector from[4], const vector to[4], vector progress,
                              vector value[4])
 {
@@ -52,23 +66,33 @@ REEL_INLINE void hold_still_lanes(size_t rows, const reel_pack *pack, size_t fir
                           load(pack->rows + c * REEL_LANES + first), value[c]);
 }
 
-/* A loop of its own, because a processor overlaps short chains of work better than long ones. */
-REEL_INLINE void normalise_batch(size_t rows, const reel_group_step *step,
-                                 const reel_group_step *end, float *samples)
+#define FOR_EACH_STEP(each, of)                                                                \
+    for (const reel_group_step *each = (of)->step, *const end = (each) + (each)->batch_length; \
+         (each) < end; (each)++)
+
+REEL_INLINE void normalise_tasks(const task *tasks, size_t count)
 {
-    for (; rows == REEL_BLOCK_ROTATION && step < end; step++) {
-        FOR_EACH (part, ROW_PARTS) {
-            float *block = samples + step->offset + part * VECTOR_LANES;
-            vector rotation[4];
-            load_rows(block, 4, rotation);
-            normalise_quickly(rotation);
-            store_rows(block, 4, rotation);
+    for (const task *at = tasks; at < tasks + count; at++) {
+        FOR_EACH_STEP (step, at) {
+            FOR_EACH (part, ROW_PARTS) {
+                float *block = at->samples + step->offset + part * VECTOR_LANES;
+                vector rotation[4];
+                load_rows(block, 4, rotation);
+                normalise_quickly(rotation);
+                store_rows(block, 4, rotation);
+            }
         }
     }
 }
 
-/* Samples a batch whose packs load their keys from the curves. */
-void REEL_KERNEL(sample_curves)(const reel_group_step *begin, const reel_group_step *end,
-                                reel_ticks time, float *samples);
+/* Calls a function with the rows of the tasks' kind as a constant, so that its loops unroll. */
+#define WITH_ROWS(function, tasks, count)                                                     \
+    ((tasks)->pack->kind == REEL_BLOCK_ROTATION ? function(REEL_BLOCK_ROTATION, tasks, count) \
+     : (tasks)->pack->kind == REEL_BLOCK_VECTOR ? function(REEL_BLOCK_VECTOR, tasks, count)   \
+                                                : function(REEL_BLOCK_SCALAR, tasks, count))
+
+/* For packs that load their keys from the curves, and for those of segments. */
+void REEL_KERNEL(sample_curves)(const task *tasks, size_t count);
+void REEL_KERNEL(sample_segments)(const task *tasks, size_t count);
 
 #endif

@@ -1,5 +1,6 @@
 #include "systems/clip/pack.h"
 
+#include "systems/clip/pack_segments.h"
 #include "systems/clip/pack_table.h"
 
 enum {
@@ -10,8 +11,8 @@ enum {
     FEWEST_NARROW_KEYS = 32, /* a shorter curve's fixed costs leave no room for a copy */
     MOST_TABLE_KEYS = 2048,
 
-    /* Segments take 128 bytes for each time. They are for widgets, where every load counts. */
-    MOST_SEGMENT_TIMES = 64,
+    /* Lines take 128 bytes for each time. They are for widgets, where every load counts. */
+    MOST_LINE_TIMES = 64,
 
     MOST_MERGED_KEYS = UINT8_MAX + 1, /* in one lane */
     MOST_MERGED_TIMES = REEL_LANES * MOST_MERGED_KEYS + 1
@@ -45,30 +46,20 @@ static uint8_t lanes_of_style(const reel_pack *pack, reel_curve_style style)
     return (uint8_t)mask;
 }
 
-/* A pack follows lines and steps, or else splines: whichever more of its lanes are.
- * Returns true for splines. */
-static bool choose_lanes(reel_pack *pack)
+static void sort_lanes(reel_pack *pack)
 {
-    const uint8_t steps = lanes_of_style(pack, REEL_CURVE_STEP);
-    const uint8_t lines = lanes_of_style(pack, REEL_CURVE_LINEAR) | steps;
-    const uint8_t splines = lanes_of_style(pack, REEL_CURVE_HERMITE);
-    const bool cubic = __builtin_popcount(splines) > __builtin_popcount(lines);
-    pack->moving = cubic ? splines : lines;
-    pack->stepping = cubic ? 0 : steps;
+    pack->stepping = lanes_of_style(pack, REEL_CURVE_STEP);
+    pack->moving = pack->stepping | lanes_of_style(pack, REEL_CURVE_LINEAR) |
+                   lanes_of_style(pack, REEL_CURVE_HERMITE) |
+                   lanes_of_style(pack, REEL_CURVE_MIXED);
     pack->still = lanes_of_style(pack, REEL_CURVE_STILL);
-    pack->loose = lanes_of_style(pack, REEL_CURVE_MIXED) | (cubic ? lines : splines);
-    return cubic;
-}
-
-/* The lane itself if it moves, and otherwise the first that does. */
-static uint32_t stand_in(const reel_pack *pack, uint32_t lane)
-{
-    return pack->moving >> lane & 1 ? lane : (uint32_t)__builtin_ctz(pack->moving);
+    pack->loose = lanes_of_style(pack, REEL_CURVE_LOOSE);
+    reel_pack_note_styles(pack);
 }
 
 static const reel_curve *first_moving(const reel_pack *pack)
 {
-    return pack->lanes.curves[stand_in(pack, 0)];
+    return pack->lanes.curves[reel_stand_in(pack->moving, 0)];
 }
 
 static bool same_times(const reel_curve *a, const reel_curve *b)
@@ -89,23 +80,35 @@ static bool is_lone(const reel_pack *pack)
     return moving_count(pack) == 1 && curve->width == pack->kind && !curve->needs_normalising;
 }
 
-static reel_pack_method choose_method(const reel_pack *pack, bool cubic)
+static uint32_t most_keys(const reel_pack *pack)
+{
+    uint32_t most = 0;
+    REEL_FOR_EACH_LANE_IN (lane, pack->moving) {
+        const uint32_t count = pack->lanes.curves[lane]->key_count;
+        most = count > most ? count : most;
+    }
+    return most;
+}
+
+static reel_pack_method choose_method(const reel_pack *pack)
 {
     if (!pack->moving)
         return REEL_PACK_STILL;
-    bool shared = true;
-    uint32_t most_keys = 0;
-    REEL_FOR_EACH_LANE_IN (lane, pack->moving) {
-        const reel_curve *curve = pack->lanes.curves[lane];
-        shared = shared && same_times(first_moving(pack), curve);
-        most_keys = curve->key_count > most_keys ? curve->key_count : most_keys;
-    }
-    if (!shared || most_keys > REEL_MOST_INDEXED_TIMES)
-        return most_keys <= MOST_MERGED_KEYS ? REEL_PACK_MERGED : REEL_PACK_SEARCHED;
-    const int fewest = most_keys < FEWEST_NARROW_KEYS ? FEWEST_WIDE_LANES : FEWEST_NARROW_LANES;
-    const bool is_worth_copying = moving_count(pack) >= fewest && most_keys <= MOST_TABLE_KEYS;
-    return !cubic && !pack->stepping && (is_lone(pack) || is_worth_copying) ? REEL_PACK_TABLE
-                                                                            : REEL_PACK_SHARED;
+    const uint32_t keys = most_keys(pack);
+    bool shared = keys <= REEL_MOST_INDEXED_TIMES;
+    REEL_FOR_EACH_LANE_IN (lane, pack->moving)
+        shared = shared && same_times(first_moving(pack), pack->lanes.curves[lane]);
+
+    if (pack->has_cubic || lanes_of_style(pack, REEL_CURVE_MIXED))
+        return shared && lanes_of_style(pack, REEL_CURVE_HERMITE) == pack->moving
+                   ? REEL_PACK_SHARED
+                   : REEL_PACK_SEGMENTS;
+    if (!shared)
+        return keys <= MOST_MERGED_KEYS ? REEL_PACK_MERGED : REEL_PACK_SEARCHED;
+    const int fewest = keys < FEWEST_NARROW_KEYS ? FEWEST_WIDE_LANES : FEWEST_NARROW_LANES;
+    const bool is_worth_copying = moving_count(pack) >= fewest && keys <= MOST_TABLE_KEYS;
+    return !pack->stepping && (is_lone(pack) || is_worth_copying) ? REEL_PACK_TABLE
+                                                                  : REEL_PACK_SHARED;
 }
 
 /* Each time at which any lane has a key, after one for "before them all", and each lane's key from
@@ -132,7 +135,7 @@ static void merge_keys(const reel_pack *pack, merged_keys *merged)
             break;
         merged->times[merged->count] = next;
         for (uint32_t lane = 0; lane < REEL_LANES; lane++) {
-            const reel_curve *curve = pack->lanes.curves[stand_in(pack, lane)];
+            const reel_curve *curve = pack->lanes.curves[reel_stand_in(pack->moving, lane)];
             while (passed[lane] < curve->key_count && curve->times[passed[lane]] == next)
                 passed[lane]++;
             merged->keys[merged->count][lane] = (uint8_t)(passed[lane] ? passed[lane] - 1 : 0);
@@ -166,8 +169,8 @@ static void fill_still_block(const reel_pack *pack, float *block)
 static void fill_sources(reel_pack *pack, reel_pack_sources *sources, reel_pack_slopes *slopes)
 {
     for (uint32_t lane = 0; lane < REEL_LANES; lane++) {
-        const reel_curve *curve = pack->lanes.curves[stand_in(pack, lane)];
-        const uint32_t component = pack->lanes.components[stand_in(pack, lane)];
+        const reel_curve *curve = pack->lanes.curves[reel_stand_in(pack->moving, lane)];
+        const uint32_t component = pack->lanes.components[reel_stand_in(pack->moving, lane)];
         sources->times[lane] = curve->times;
         sources->values[lane] = curve->values + component;
         sources->widths[lane] = curve->width;
@@ -181,15 +184,15 @@ static void fill_sources(reel_pack *pack, reel_pack_sources *sources, reel_pack_
     pack->slopes = slopes;
 }
 
-static void fill_segments(const reel_pack *pack, const merged_keys *merged, reel_pack_segments *all)
+static void fill_lines(const reel_pack *pack, const merged_keys *merged, reel_pack_lines *all)
 {
     for (uint32_t entry = 0; entry < merged->count; entry++) {
-        reel_pack_segments *segments = &all[entry];
+        reel_pack_lines *lines = &all[entry];
         for (uint32_t lane = 0; lane < REEL_LANES; lane++) {
-            segments->starts[lane] = 0;
-            segments->lengths[lane] = 1;
-            segments->values[lane] = 0;
-            segments->rises[lane] = -0.0F; /* unlike zero, adding this changes no bits */
+            lines->starts[lane] = 0;
+            lines->lengths[lane] = 1;
+            lines->values[lane] = 0;
+            lines->rises[lane] = -0.0F; /* unlike zero, adding this changes no bits */
         }
         REEL_FOR_EACH_LANE_IN (lane, pack->moving | pack->still) {
             const reel_curve *curve = pack->lanes.curves[lane];
@@ -198,21 +201,21 @@ static void fill_segments(const reel_pack *pack, const merged_keys *merged, reel
             const bool rising = (pack->moving & ~pack->stepping) >> lane & 1;
             if (!rising || merged->times[entry] < curve->times[0] || key + 1 == curve->key_count) {
                 reel_curve_sample_stretch(curve, merged->times[entry], component, 1,
-                                          &segments->values[lane]);
+                                          &lines->values[lane]);
                 continue;
             }
             const float *value = curve->values + (size_t)key * curve->width + component;
-            segments->starts[lane] = (uint32_t)curve->times[key];
-            segments->lengths[lane] = (float)(curve->times[key + 1] - curve->times[key]);
-            segments->values[lane] = *value;
-            segments->rises[lane] = value[curve->width] - *value;
+            lines->starts[lane] = (uint32_t)curve->times[key];
+            lines->lengths[lane] = (float)(curve->times[key + 1] - curve->times[key]);
+            lines->values[lane] = *value;
+            lines->rises[lane] = value[curve->width] - *value;
         }
     }
 }
 
 /* Where each of a pack's arrays lies in its allocation: at zero if the pack has no use for it. */
 typedef struct pack_layout {
-    size_t sources, slopes, times, keys, buckets, segments, rows, narrow, size;
+    size_t sources, slopes, times, keys, buckets, lines, intervals, parts, rows, narrow, size;
 } pack_layout;
 
 static size_t room_for(pack_layout *layout, size_t count, size_t item_size)
@@ -221,23 +224,28 @@ static size_t room_for(pack_layout *layout, size_t count, size_t item_size)
     return count ? reel_make_room(&layout->size, count * item_size, alignment) : 0;
 }
 
-static pack_layout lay_out(const reel_pack *pack, bool cubic)
+static pack_layout lay_out(const reel_pack *pack)
 {
     const size_t count = pack->index.count;
     const bool merged = pack->method == REEL_PACK_MERGED;
+    const bool lines = pack->method == REEL_PACK_LINES;
     const bool segments = pack->method == REEL_PACK_SEGMENTS;
-    const bool sources = pack->method >= REEL_PACK_SHARED;
+    const bool sources = pack->method >= REEL_PACK_SHARED && !segments;
     const bool sparse = pack->method == REEL_PACK_TABLE && moving_count(pack) < FEWEST_WIDE_LANES;
-    const size_t blocks = sources || sparse ? pack->still != 0 : segments ? 0 : count + 1;
+    const size_t blocks = sources || sparse ? pack->still != 0 : lines || segments ? 0 : count + 1;
     pack_layout at = {.size = sizeof *pack};
     at.sources = room_for(&at, sources, sizeof(reel_pack_sources));
-    at.slopes = room_for(&at, cubic, sizeof(reel_pack_slopes));
+    at.slopes = room_for(&at, sources && pack->has_cubic, sizeof(reel_pack_slopes));
     at.buckets = room_for(
         &at, count ? reel_time_index_bucket_count(pack->index.times, pack->index.count) : 0,
         sizeof(uint16_t));
-    at.times = room_for(&at, merged || segments ? count : 0, sizeof(reel_ticks));
+    at.times = room_for(&at, merged || lines || segments ? count : 0, sizeof(reel_ticks));
     at.keys = room_for(&at, merged ? count : 0, REEL_LANES);
-    at.segments = room_for(&at, segments ? count : 0, sizeof(reel_pack_segments));
+    at.lines = room_for(&at, lines ? count : 0, sizeof(reel_pack_lines));
+    at.intervals = room_for(&at, segments ? count : 0, sizeof(reel_pack_interval));
+    if (at.intervals)
+        at.parts = reel_make_room(&at.size, reel_pack_part_count(pack) * sizeof(reel_segment_part),
+                                  REEL_CACHE_LINE);
     at.rows = room_for(&at, blocks * pack->kind, REEL_ROW_BYTES);
     at.narrow = room_for(&at, sparse && !is_lone(pack), reel_pack_narrow_bytes(pack));
     return at;
@@ -254,9 +262,16 @@ static void fill_arrays(reel_pack *pack, const pack_layout *at, const merged_key
     if (at->buckets)
         pack->index = reel_time_index_build(pack->index.times, pack->index.count,
                                             (uint16_t *)(bytes + at->buckets));
-    if (at->segments) {
-        fill_segments(pack, merged, (reel_pack_segments *)(bytes + at->segments));
-        pack->segments = (const reel_pack_segments *)(bytes + at->segments);
+    if (at->lines) {
+        fill_lines(pack, merged, (reel_pack_lines *)(bytes + at->lines));
+        pack->lines = (const reel_pack_lines *)(bytes + at->lines);
+    }
+    if (at->intervals) {
+        reel_pack_fill_segments(pack, (const uint8_t *)merged->keys,
+                                (reel_pack_interval *)(bytes + at->intervals),
+                                (reel_segment_part *)(bytes + at->parts));
+        pack->intervals = (const reel_pack_interval *)(bytes + at->intervals);
+        pack->parts = (const reel_segment_part *)(bytes + at->parts);
     }
     if (at->rows) {
         fill_still_block(pack, (float *)(bytes + at->rows));
@@ -279,23 +294,24 @@ reel_pack *reel_pack_create(const reel_allocator *allocator, reel_block_kind kin
                             const reel_pack_lanes *lanes)
 {
     reel_pack draft = {.kind = (uint8_t)kind, .lanes = *lanes};
-    const bool cubic = choose_lanes(&draft);
-    draft.method = (uint8_t)choose_method(&draft, cubic);
+    sort_lanes(&draft);
+    draft.method = (uint8_t)choose_method(&draft);
 
     merged_keys merged;
-    if (draft.method == REEL_PACK_MERGED) {
+    if (draft.method == REEL_PACK_MERGED ||
+        (draft.method == REEL_PACK_SEGMENTS && most_keys(&draft) <= MOST_MERGED_KEYS)) {
         merge_keys(&draft, &merged);
         draft.index = (reel_time_index){.times = merged.times, .count = (uint16_t)merged.count};
         draft.brief = is_brief(&draft, &merged);
-        if (kind == REEL_BLOCK_SCALAR && !cubic && draft.brief &&
-            merged.count <= MOST_SEGMENT_TIMES)
-            draft.method = REEL_PACK_SEGMENTS;
+        if (draft.method == REEL_PACK_MERGED && kind == REEL_BLOCK_SCALAR && draft.brief &&
+            merged.count <= MOST_LINE_TIMES)
+            draft.method = REEL_PACK_LINES;
     } else if (draft.method == REEL_PACK_TABLE || draft.method == REEL_PACK_SHARED) {
         const reel_curve *curve = first_moving(&draft);
         draft.index = (reel_time_index){.times = curve->times, .count = (uint16_t)curve->key_count};
     }
 
-    const pack_layout layout = lay_out(&draft, cubic);
+    const pack_layout layout = lay_out(&draft);
     reel_pack *pack = reel_counted_create(allocator, layout.size, REEL_CACHE_LINE);
     if (pack) {
         draft.counted = pack->counted;

@@ -8,15 +8,16 @@
 #include "systems/clip/time_index.h"
 #include "systems/pose/lanes.h"
 
-/* How a pack finds its lanes' keys, from the cheapest way to the dearest. From REEL_PACK_SHARED on,
- * it loads them from the curves themselves, and so takes little memory of its own. */
+/* How a pack finds its lanes' keys. The first three copy a few keys or evenly laid ones. The next
+ * three load them from the curves themselves, and so take little memory of their own. */
 typedef enum reel_pack_method {
-    REEL_PACK_STILL,    /* nothing moves: `rows` is the answer */
-    REEL_PACK_TABLE,    /* the lanes share their key times, and `rows` has a block for each key */
-    REEL_PACK_SEGMENTS, /* a few floats' keys: `segments` has them from each of their times on */
-    REEL_PACK_SHARED,   /* the lanes share their key times, but a table does not suit them */
-    REEL_PACK_MERGED,   /* the index has all of their times, and `keys` each lane's key at each */
-    REEL_PACK_SEARCHED  /* there are too many keys to merge: each lane searches its own */
+    REEL_PACK_STILL,  /* nothing moves: `rows` is the answer */
+    REEL_PACK_TABLE,  /* lines that share their key times: `rows` has a block for each key */
+    REEL_PACK_LINES,  /* a few floats' lines: `lines` has them from each of their times on */
+    REEL_PACK_SHARED, /* lines, or Hermite splines, that share key times but do not suit a table */
+    REEL_PACK_MERGED, /* lines: the index has all of their times, and `keys` each lane's key */
+    REEL_PACK_SEARCHED, /* lines with too many keys to merge: each lane searches its own */
+    REEL_PACK_SEGMENTS  /* any other curves: `intervals` has each lane's segment at each time */
 } reel_pack_method;
 
 /* What a block's lanes show: one component of a curve or, in other than scalar blocks, all. */
@@ -47,30 +48,60 @@ typedef struct reel_pack_narrow {
 } reel_pack_narrow;
 
 /* The straight segment that each lane is on. In one that holds, nothing is gained by the rise. */
-typedef struct reel_pack_segments {
+typedef struct reel_pack_lines {
     uint32_t starts[REEL_LANES]; /* the low halves of times */
     float lengths[REEL_LANES];
     float values[REEL_LANES];
     float rises[REEL_LANES];
-} reel_pack_segments;
+} reel_pack_lines;
+
+/* One lane's segment is its times, its values for each row of the block, and then its timing if
+ * the pack has a use for that. So a lane is mostly one cache line. */
+typedef union reel_segment_part {
+    struct {
+        double start, length; /* in ticks; no length if it holds */
+    } times;
+    reel_segment_values values;
+    struct {
+        float x1, x2;
+        float y1, y2; /* a spline has none, and `y1` is what its x2 lost in becoming a float */
+    } timing;
+} reel_segment_part;
+
+enum {
+    REEL_MOST_SEGMENT_PARTS = 2 + REEL_BLOCK_ROTATION
+};
+
+/* The segments that a pack's lanes are on, from one time of its index to the next. */
+typedef struct reel_pack_interval {
+    uint16_t parts[REEL_LANES]; /* where each one's begin */
+    uint8_t cubic, timed;       /* a bit a lane; an ease or a weighted handle makes it timed */
+} reel_pack_interval;
 
 typedef struct reel_pack {
     reel_counted counted;
     reel_time_index index;
-    const reel_pack_segments *segments;
+    union {
+        const reel_pack_lines *lines;
+        const uint8_t *keys;
+        const reel_pack_interval *intervals; /* NULL if there are too many keys to copy */
+    };
+    union {
+        const reel_pack_sources *sources;
+        const reel_segment_part *parts;
+    };
+    const reel_pack_slopes *slopes; /* NULL unless its lanes are Hermite splines */
     const float *rows;
     /* A table's keys are in one of these if they would leave `rows` too empty. */
     const reel_pack_narrow *narrow;
-    const float *lone; /* the values of the one curve that moves, which need no copy */
-    const uint8_t *keys;
-    const reel_pack_sources *sources;
-    const reel_pack_slopes *slopes; /* NULL unless its lanes are Hermite splines */
-    uint8_t method;                 /* a reel_pack_method */
-    uint8_t kind;                   /* a reel_block_kind */
-    uint8_t moving;                 /* a bit a lane: those that follow their keys, */
-    uint8_t stepping;               /* those of them that step, */
-    uint8_t still;                  /* those that keep one value, */
-    uint8_t loose;                  /* and those that it leaves to reel_curve_sample() */
+    const float *lone;         /* the values of the one curve that moves, which need no copy */
+    uint8_t method;            /* a reel_pack_method */
+    uint8_t kind;              /* a reel_block_kind */
+    uint8_t moving;            /* a bit a lane: those that follow their keys, */
+    uint8_t stepping;          /* those of them that step, */
+    uint8_t still;             /* those that keep one value, */
+    uint8_t loose;             /* and those that it leaves to reel_curve_sample() */
+    bool has_cubic, has_timed; /* among its segments */
     bool needs_normalising;
     bool brief; /* the ticks from a lane's key to any time that matters fit in 32 bits */
     reel_pack_lanes lanes;
@@ -79,6 +110,12 @@ typedef struct reel_pack {
 #define REEL_FOR_EACH_LANE_IN(lane, mask)                  \
     for (uint32_t lane = 0; (lane) < REEL_LANES; (lane)++) \
         if ((mask) >> (lane)&1)
+
+/* The lane itself if it is in the mask, and otherwise the first that is. */
+static inline uint32_t reel_stand_in(unsigned mask, uint32_t lane)
+{
+    return mask >> lane & 1 ? lane : (uint32_t)__builtin_ctz(mask);
+}
 
 /* NULL if memory ran out. */
 reel_pack *reel_pack_create(const reel_allocator *allocator, reel_block_kind kind,

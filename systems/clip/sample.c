@@ -1,11 +1,11 @@
-/* The sampling kernel: a group's packs, batch by batch, into blocks of samples. */
+/* The sampling kernel: groups' packs, batch by batch, into blocks of samples. */
 #include "systems/clip/interpolate.h"
 
-static void sample_still(const reel_group_step *step, const reel_group_step *end, float *samples)
+static void sample_still(const task *tasks, size_t count)
 {
-    for (; step < end; step++) {
-        for (size_t at = 0; at < (size_t)step->kind * REEL_LANES; at += VECTOR_LANES)
-            store(samples + step->offset + at, load(step->pack->rows + at));
+    for (const task *at = tasks; at < tasks + count; at++) {
+        for (size_t i = 0; i < (size_t)at->pack->kind * REEL_LANES; i += VECTOR_LANES)
+            store(at->samples + at->step->offset + i, load(at->pack->rows + i));
     }
 }
 
@@ -31,30 +31,36 @@ REEL_INLINE void load_keys(size_t rows, const reel_pack *pack, size_t key, size_
     }
 }
 
-REEL_INLINE void sample_tables(size_t rows, const reel_group_step *begin,
-                               const reel_group_step *end, reel_ticks time, float *samples)
+REEL_INLINE void sample_tables(size_t rows, const task *tasks, size_t count)
 {
-    position at;
-    const size_t key = locate_shared(&begin->pack->index, time, &at);
-    for (const reel_group_step *step = begin; step < end; step++) {
-        FOR_EACH (part, ROW_PARTS) {
-            vector from[4];
-            vector to[4];
-            vector value[4];
-            load_keys(rows, step->pack, key, part * VECTOR_LANES, from, to);
-            interpolate(rows, from, to, at.progress, value);
-            hold_still_lanes(rows, step->pack, part * VECTOR_LANES, value);
-            store_rows(samples + step->offset + part * VECTOR_LANES, rows, value);
+    position found[MOST_TASKS];
+    size_t keys[MOST_TASKS];
+    for (size_t t = 0; t < count; t++)
+        keys[t] = locate_shared(&tasks[t].pack->index, tasks[t].time, &found[t]);
+    for (size_t t = 0; t < count; t++) {
+        const vector progress = found[t].progress;
+        float *samples = tasks[t].samples;
+        FOR_EACH_STEP (step, &tasks[t]) {
+            FOR_EACH (part, ROW_PARTS) {
+                vector from[4];
+                vector to[4];
+                vector value[4];
+                load_keys(rows, step->pack, keys[t], part * VECTOR_LANES, from, to);
+                interpolate(rows, from, to, progress, value);
+                hold_still_lanes(rows, step->pack, part * VECTOR_LANES, value);
+                store_rows(samples + step->offset + part * VECTOR_LANES, rows, value);
+            }
         }
     }
-    normalise_batch(rows, begin, end, samples);
+    if (rows == REEL_BLOCK_ROTATION)
+        normalise_tasks(tasks, count);
 }
 
 /* In lanes that hold, the progress is nonsense, but finite and not negative. */
-REEL_INLINE void sample_segments(const reel_pack *pack, reel_ticks time, float *row)
+REEL_INLINE void sample_lines(const reel_pack *pack, reel_ticks time, float *row)
 {
     const reel_ticks clamped = reel_time_index_clamp(&pack->index, time);
-    const reel_pack_segments *at = &pack->segments[reel_time_index_find(&pack->index, clamped)];
+    const reel_pack_lines *at = &pack->lines[reel_time_index_find(&pack->index, clamped)];
     FOR_EACH (part, ROW_PARTS) {
         const size_t first = part * VECTOR_LANES;
         uint_vector starts;
@@ -66,22 +72,27 @@ REEL_INLINE void sample_segments(const reel_pack *pack, reel_ticks time, float *
     }
 }
 
-REEL_INLINE void sample_batch(const reel_group_step *begin, const reel_group_step *end,
-                              reel_ticks time, float *samples)
+static __attribute__((noinline)) void run_tasks(const task *tasks, size_t count)
 {
-    if (begin->method >= REEL_PACK_SHARED) {
-        REEL_KERNEL(sample_curves)(begin, end, time, samples);
-    } else if (begin->method == REEL_PACK_STILL) {
-        sample_still(begin, end, samples);
-    } else if (begin->method == REEL_PACK_SEGMENTS) {
-        for (const reel_group_step *step = begin; step < end; step++)
-            sample_segments(step->pack, time, samples + step->offset);
-    } else if (begin->kind == REEL_BLOCK_ROTATION) {
-        sample_tables(REEL_BLOCK_ROTATION, begin, end, time, samples);
-    } else if (begin->kind == REEL_BLOCK_VECTOR) {
-        sample_tables(REEL_BLOCK_VECTOR, begin, end, time, samples);
-    } else {
-        sample_tables(REEL_BLOCK_SCALAR, begin, end, time, samples);
+    switch ((reel_pack_method)tasks->pack->method) {
+    case REEL_PACK_STILL:
+        sample_still(tasks, count);
+        break;
+    case REEL_PACK_TABLE:
+        WITH_ROWS(sample_tables, tasks, count);
+        break;
+    case REEL_PACK_LINES:
+        for (const task *at = tasks; at < tasks + count; at++)
+            sample_lines(at->pack, at->time, at->samples + at->step->offset);
+        break;
+    case REEL_PACK_SHARED:
+    case REEL_PACK_MERGED:
+    case REEL_PACK_SEARCHED:
+        REEL_KERNEL(sample_curves)(tasks, count);
+        break;
+    case REEL_PACK_SEGMENTS:
+        REEL_KERNEL(sample_segments)(tasks, count);
+        break;
     }
 }
 
@@ -137,27 +148,57 @@ static void take_off_first_keys(const reel_group_data *data, float *samples)
     }
 }
 
-static __attribute__((noinline)) void sample_batches(const reel_group_data *data, reel_ticks time,
-                                                     float *samples)
+static void finish(const reel_sample_job *job)
 {
-    const reel_group_step *end = data->steps + data->step_count;
-    for (const reel_group_step *step = data->steps; step < end; step += step->batch_length)
-        sample_batch(step, step + step->batch_length, time, samples);
-    if (data->needs_finishing) {
-        sample_loose(data, time, samples);
-        convert_angles(data, samples);
-        if (data->first_keys)
-            take_off_first_keys(data, samples);
+    const reel_group_data *data = reel_group_data_of(job->group);
+    sample_loose(data, job->time, job->samples);
+    convert_angles(data, job->samples);
+    if (data->first_keys)
+        take_off_first_keys(data, job->samples);
+}
+
+/* Takes each job's first batch, then each one's second, and so on. Jobs of one group then meet at
+ * the same pack while it is in the cache. */
+static void sample_jobs(const reel_sample_job *jobs, size_t job_count)
+{
+    uint32_t next[REEL_SAMPLE_JOBS] = {0};
+    task tasks[MOST_TASKS];
+    size_t count = 0;
+    unsigned routine = 0;
+    bool needs_finishing = false;
+    for (bool more = true; more;) {
+        more = false;
+        for (size_t j = 0; j < job_count; j++) {
+            const reel_group_data *data = reel_group_data_of(jobs[j].group);
+            if (next[j] == data->step_count)
+                continue;
+            const reel_group_step *step = &data->steps[next[j]];
+            const unsigned its_routine = step->method | (unsigned)step->kind << 8;
+            if (count > 0 && (count == MOST_TASKS || its_routine != routine)) {
+                run_tasks(tasks, count);
+                count = 0;
+            }
+            routine = its_routine;
+            tasks[count++] = (task){step, step->pack, jobs[j].time, jobs[j].samples};
+            next[j] += step->batch_length;
+            more |= next[j] < data->step_count;
+            needs_finishing |= data->needs_finishing;
+        }
     }
+    if (count > 0)
+        run_tasks(tasks, count);
+    for (size_t j = 0; needs_finishing && j < job_count; j++)
+        finish(&jobs[j]);
+}
+
+void REEL_KERNEL(sample_many)(const reel_sample_job *jobs, size_t count)
+{
+    for (size_t first = 0; first < count; first += REEL_SAMPLE_JOBS)
+        sample_jobs(jobs + first,
+                    count - first < REEL_SAMPLE_JOBS ? count - first : REEL_SAMPLE_JOBS);
 }
 
 void REEL_KERNEL(sample)(const reel_group *group, reel_ticks time, float *samples)
 {
-    const reel_group_data *data = reel_group_data_of(group);
-    /* A widget is one row, and loops and calls would cost more than its sampling. */
-    if (data->step_count == 1 && data->steps->method == REEL_PACK_SEGMENTS &&
-        !data->needs_finishing)
-        sample_segments(data->steps->pack, time, samples);
-    else
-        sample_batches(data, time, samples);
+    sample_jobs(&(reel_sample_job){group, time, samples}, 1);
 }

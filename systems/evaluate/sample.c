@@ -17,7 +17,9 @@ void reel_sample_rows(reel_context *context, const reel_view *view)
 
     reel_finder instances =
         reel_finder_make(context->manager, animator->components.instance, sizeof(reel_instance));
-    reel_sample_kernel *const sample = animator->sample;
+    reel_sample_many_kernel *const sample = reel_sample_many_kernel_for(animator->kernels->isa);
+    reel_sample_job jobs[REEL_SAMPLE_JOBS];
+    size_t job_count = 0;
     const uint32_t slice = (uint32_t)context->slice;
     for (uint32_t row = 0, count = view->count; row < count; row++) {
         const reel_entry *entry = parts[row].entry;
@@ -29,8 +31,13 @@ void reel_sample_rows(reel_context *context, const reel_view *view)
         parts[row].slice = slice;
         parts[row].weight = weight;
         if (weight > 0) {
-            sample(entry->group, reel_entry_time(entry, instance->time), values);
+            jobs[job_count++] =
+                (reel_sample_job){entry->group, reel_entry_time(entry, instance->time), values};
             values += entry->group->sample_floats;
+        }
+        if (job_count == REEL_SAMPLE_JOBS || row + 1 == count) {
+            sample(jobs, job_count);
+            job_count = 0;
         }
     }
 }

@@ -96,7 +96,15 @@ REEL_INLINE void reel_euler_product(const reel_real degrees[3], const reel_real 
     rotation[3] = c[0] * (c[1] * c[2]) + signs[3] * (s[0] * (s[1] * s[2]));
 }
 
-/* What a Hermite segment takes of its rise and of its two slopes. */
+/* An ease's progress at a parameter of its Bézier. */
+REEL_INLINE reel_real reel_ease_progress(reel_real y1, reel_real y2, reel_real s)
+{
+    const reel_real rest = 1.0F - s;
+    return s * ((3.0F * rest) * (rest * y1 + s * y2) + s * s);
+}
+
+/* What a Hermite segment takes of its rise and of its two slopes. With weighted handles, the
+ * progress is the Bézier's parameter, and each slope is scaled by three times its weight. */
 typedef struct reel_hermite {
     reel_real rise, out, in;
 } reel_hermite;

@@ -76,17 +76,6 @@ REEL_INLINE void store(float *floats, vector value)
     *(unaligned *)floats = value;
 }
 
-REEL_INLINE void widen_row(const uint8_t bytes[REEL_LANES], uint32_t words[REEL_LANES])
-{
-#if defined(__AVX2__)
-    const __m256i wide = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
-    memcpy(words, &wide, sizeof wide);
-#else
-    FOR_EACH (lane, REEL_LANES)
-        words[lane] = bytes[lane];
-#endif
-}
-
 /* Fills each lane from its place among eight floats. */
 REEL_INLINE vector load_from(const float *floats, const uint32_t places[VECTOR_LANES])
 {
@@ -208,6 +197,49 @@ REEL_INLINE void gather(const void *const lanes[VECTOR_LANES], vector rows[4])
 #endif
     }
     transpose(rows);
+}
+
+/* Half of a vector's lanes, as doubles. */
+typedef double doubles __attribute__((vector_size(sizeof(vector))));
+
+REEL_INLINE doubles widen(vector value, size_t half)
+{
+#if defined(__AVX2__)
+    return _mm256_cvtps_pd(half ? _mm256_extractf128_ps(value, 1) : _mm256_castps256_ps128(value));
+#elif defined(__SSE2__)
+    return _mm_cvtps_pd(half ? (vector)_mm_movehl_ps(value, value) : value);
+#else
+    return (doubles){value[2 * half], value[2 * half + 1]};
+#endif
+}
+
+REEL_INLINE vector narrow(const doubles halves[2])
+{
+#if defined(__AVX2__)
+    return _mm256_set_m128(_mm256_cvtpd_ps(halves[1]), _mm256_cvtpd_ps(halves[0]));
+#elif defined(__SSE2__)
+    return _mm_movelh_ps(_mm_cvtpd_ps(halves[0]), _mm_cvtpd_ps(halves[1]));
+#else
+    return (vector){(float)halves[0][0], (float)halves[0][1], (float)halves[1][0],
+                    (float)halves[1][1]};
+#endif
+}
+
+/* Loads a pair of doubles for each of half a vector's lanes. */
+REEL_INLINE void gather_doubles(const void *const lanes[VECTOR_LANES / 2], doubles *first,
+                                doubles *second)
+{
+#if defined(__AVX2__)
+    const doubles even = (doubles)_mm256_set_m128(load_quad(lanes[2]), load_quad(lanes[0]));
+    const doubles odd = (doubles)_mm256_set_m128(load_quad(lanes[3]), load_quad(lanes[1]));
+    *first = _mm256_unpacklo_pd(even, odd);
+    *second = _mm256_unpackhi_pd(even, odd);
+#else
+    const doubles even = (doubles)load_quad(lanes[0]);
+    const doubles odd = (doubles)load_quad(lanes[1]);
+    *first = SHUFFLE(even, odd, 0, 2);
+    *second = SHUFFLE(even, odd, 1, 3);
+#endif
 }
 
 /* As many of a matrix's columns as the widest register holds. */

@@ -67,21 +67,29 @@ REEL_INLINE void take_angles(const reel_euler_run *run, const float *pose, size_
     take_euler_lanes(&run->lanes, first, degrees, q);
 }
 
-static __attribute__((noinline)) void keep_runs(const reel_skeleton_data *data, const float *pose,
-                                                size_t first, size_t end, float *kept)
+REEL_INLINE void make_runs(const reel_euler_run *eulers, const float *pose, size_t first,
+                           size_t end, float *kept)
 {
-    const reel_euler_run *eulers = data->euler_runs;
     for (size_t run = first; run < end; run++) {
         FOR_EACH (part, ROW_PARTS) {
             const float *nodes = pose + run * REEL_NODE_RUN_FLOATS + part * VECTOR_LANES;
             vector q[4];
             load_rows(nodes + REEL_NODE_ROTATION, 4, q);
-            if (__builtin_expect(eulers && eulers[run].lanes.mask, false))
+            if (eulers && eulers[run].lanes.mask)
                 take_angles(&eulers[run], pose, part * VECTOR_LANES, q);
             make_locals(nodes, q,
                         kept + run % REEL_KEPT_RUNS * REEL_KEPT_RUN_FLOATS + part * VECTOR_LANES);
         }
     }
+}
+
+static __attribute__((noinline)) void keep_runs(const reel_skeleton_data *data, const float *pose,
+                                                size_t first, size_t end, float *kept)
+{
+    if (data->euler_runs)
+        make_runs(data->euler_runs, pose, first, end, kept);
+    else
+        make_runs(NULL, pose, first, end, kept);
 }
 
 REEL_INLINE void compose(const float *parent, const float *local, float *matrix)

@@ -336,7 +336,7 @@ TEST_LOOP(scenes_keep_their_bits, 4)
     } pinned[] = {{0, "fb35cce4db055fdd"},
                   {INTERVALS, "baa9bf4677401d25"},
                   {ROTATIONS, "7ef4a6883fc6314d"},
-                  {EASES, "60520ed75ef9354c"}};
+                  {EASES, "e13958c88bb494af"}};
     uint64_t digest = 0;
     for (uint64_t seed = 0; seed < SCENES; seed++)
         digest = digest * 31 + play_scene(pinned[iteration].features, seed);

@@ -161,6 +161,54 @@ TEST(eases_follow_their_bezier_even_where_it_is_flat)
     ck_assert_float_eq(reel_ease_apply((reel_ease){0.3F, -2, 0.9F, 4}, 1), 1);
 }
 
+/* From 0 to 1, with an ease or with handles. Their lengths lean on 0 and 1, where time stalls. */
+static const reel_curve *steep_segment(test_random *random, bool cubic, reel_ticks length)
+{
+    float shares[2];
+    for (int i = 0; i < 2; i++) {
+        const float near = test_random_float(random, 0, 1) *
+                           (float[]){0, 1e-3F, 0.1F, 1}[test_random_below(random, 4)];
+        shares[i] = test_random_chance(random, 50) ? near : 1 - near;
+    }
+    const float y1 = test_random_float(random, 0, 1);
+    const float y2 = test_random_float(random, 0, 1);
+    reel_curve_draft draft = {.type = REEL_TYPE_FLOAT, .width = 1, .key_count = 2, .shaped = true};
+    ck_assert(reel_curve_begin(&standard, &draft));
+    for (int key = 0; key < 2; key++) {
+        draft.times[key] = key * length;
+        draft.interps[key] = cubic ? REEL_INTERP_CUBIC : REEL_INTERP_LINEAR;
+        draft.values[key] = (float)key;
+        draft.in_slopes[key] = draft.out_slopes[key] =
+            (key ? y2 : y1) * (float)at(1) / (float)length;
+        draft.shapes[key] = (reel_key_shape){.out_weight = shares[0],
+                                             .in_weight = shares[1],
+                                             .ease = {shares[0], y1, shares[1], y2},
+                                             .eased = !cubic};
+    }
+    return reel_curve_finish(&draft);
+}
+
+TEST_LOOP(eases_and_handles_are_within_a_millionth_where_they_are_vertical, 2)
+{
+    test_random random = {7};
+    double worst = 0;
+    for (int segment = 0; segment < 1000; segment++) {
+        const reel_ticks length = at(test_random_float(&random, 0.1F, 20));
+        const reel_curve *curve = steep_segment(&random, iteration, length);
+        for (int i = 0; i < 60; i++) {
+            const double away = ldexp(test_random_float(&random, 0, 0.5F), -(i / 4 * 2));
+            const reel_ticks time =
+                llround((double[]){away, 0.5 - away, 0.5 + away, 1 - away}[i % 4] * (double)length);
+            double expected = 0;
+            reference_sample(curve, time, &expected);
+            if (2 * time != length) /* there the reference itself is only within 3e-6 */
+                worst = fmax(worst, fabs(value_at(curve, time) - expected));
+        }
+        reel_curve_release(curve);
+    }
+    ck_assert_double_le(worst, 1e-6);
+}
+
 TEST(random_curves_agree_with_the_reference)
 {
     for (uint64_t seed = 0; seed < 3000; seed++) {

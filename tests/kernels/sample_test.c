@@ -70,7 +70,42 @@ TEST(every_instruction_set_gives_the_bits_of_one_curve_at_a_time)
         reel_group_release(group);
         scene_channels_release(&scene);
     }
-    ck_assert_uint_eq(methods_met, (2U << REEL_PACK_SEARCHED) - 1);
+    ck_assert_uint_eq(methods_met, (2U << REEL_PACK_SEGMENTS) - 1);
+}
+
+TEST_LOOP(many_jobs_at_once_give_what_each_does_alone, 2)
+{
+    enum {
+        GROUPS = 3,
+        JOBS = REEL_SAMPLE_JOBS + 5
+    };
+    const reel_isa isa = iteration ? REEL_ISA_BEST : REEL_ISA_BASELINE;
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        test_random random = {seed};
+        channel_scene scenes[GROUPS];
+        const reel_group *groups[GROUPS];
+        for (size_t g = 0; g < GROUPS; g++) {
+            scene_channels(&random, &scenes[g]);
+            groups[g] = reel_group_create(&standard, scenes[g].channels, scenes[g].count, g == 0);
+        }
+        alignas(64) float samples[JOBS + 1][SCENE_SAMPLE_FLOATS];
+        reel_sample_job jobs[JOBS];
+        for (size_t j = 0; j < JOBS; j++) {
+            const uint32_t g = test_random_below(&random, 1 + (uint32_t)seed % GROUPS);
+            jobs[j] = (reel_sample_job){groups[g], any_time(&random, &scenes[g]), samples[j]};
+        }
+        reel_sample_many_kernel_for(isa)(jobs, JOBS);
+        for (size_t j = 0; j < JOBS; j++) {
+            reel_sample_kernel_for(isa)(jobs[j].group, jobs[j].time, samples[JOBS]);
+            if (memcmp(samples[j], samples[JOBS], jobs[j].group->sample_floats * sizeof(float)) !=
+                0)
+                ck_abort_msg("seed %d: job %zu differs", (int)seed, j);
+        }
+        for (size_t g = 0; g < GROUPS; g++) {
+            reel_group_release(groups[g]);
+            scene_channels_release(&scenes[g]);
+        }
+    }
 }
 
 TEST(moves_put_each_channel_in_its_place_and_touch_nothing_else)
