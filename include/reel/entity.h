@@ -72,6 +72,11 @@ REEL_API const void *reel_entity_get_with_neighbours(const reel_manager *manager
 REEL_API void *reel_entity_get_mut(reel_manager *manager, reel_entity entity,
                                    reel_component component);
 
+/** The value that an entity was given while an unfinished pass keeps it from moving, to read or
+ * change until the pass ends and it arrives. Otherwise NULL. */
+REEL_API void *reel_entity_get_waiting(reel_manager *manager, reel_entity entity,
+                                       reel_component component);
+
 /** Whether the entity has the component. */
 REEL_API bool reel_entity_has(const reel_manager *manager, reel_entity entity,
                               reel_component component);

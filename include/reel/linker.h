@@ -39,7 +39,9 @@ typedef enum reel_phase_kind {
 typedef enum reel_scope {
     /** Every matching entity, once for each pass that the host queues. */
     REEL_SCOPE_PASS,
-    /** The matching rows of queued work units. Only in the evaluate and finalize phases. */
+    /** The matching rows of queued work units. In the instantiate phase, the owner of each unit
+     * that is being prepared, with the structure unlocked. In no other phase but evaluate and
+     * finalize. */
     REEL_SCOPE_UNIT
 } reel_scope;
 
@@ -163,7 +165,8 @@ REEL_API const char *reel_linker_message(const reel_linker *linker);
 
 /** Adds a system. Within a phase, order comes from the constraints; then a system that writes what
  * another only reads goes first; then the one added first does. Constraints that form a cycle
- * are refused with REEL_ERROR_CYCLE, and the message names its members. */
+ * are refused with REEL_ERROR_CYCLE, and the message names its members. One that names a system
+ * of the other scope cannot hold: the manager's log and reel_linker_message() say so. */
 REEL_API reel_status reel_linker_add_system(reel_linker *linker, const reel_system_desc *desc);
 
 /** Adds a system group. */
@@ -212,9 +215,13 @@ REEL_API void *reel_context_write_resource(reel_context *context, const char *na
  * that the slice's units declared; past that it may give NULL. For unit systems only. */
 REEL_API void *reel_context_scratch(reel_context *context, size_t size);
 
-/** Asks to be called again for this view. In a staged unit, and for a pass system without
- * queries, the flush may end in between, so a long job should keep its place and do 5 to 10 µs a
- * call. */
+/** Has the flush return `status`, with `message` if it is not NULL. A unit that was being prepared
+ * stays queued and marked for the next flush. */
+REEL_API void reel_context_fail(reel_context *context, reel_status status, const char *message);
+
+/** Asks to be called again for this view. While preparing, in a staged unit, and for a pass system
+ * without queries, the flush may end in between, so a long job should keep its place and do 5 to 10
+ * µs a call. */
 REEL_API void reel_context_yield(reel_context *context);
 
 REEL_END_DECLS

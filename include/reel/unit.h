@@ -1,10 +1,11 @@
 /** @file
  * Work units: small sets of entities that are queued, evaluated and committed as one.
  *
- * A flush goes in waves. It picks units and prepares those that are marked; runs the unit systems
- * on their rows, on any thread; then commits them. Hooks run on the flushing thread, with the
- * structure unlocked and no worker running, and may call anything here but the flush.
- * While a wave is being evaluated, which includes the time between the halves of a flush, the
+ * A flush goes in batches. It picks units and prepares those that are marked; runs the unit systems
+ * on their rows, on any thread; then commits them. Preparing is the kind's hook and then the unit
+ * systems of the instantiate phase, which see the unit's owner. Hooks run on the flushing thread,
+ * with the structure unlocked and no worker running, and may call anything here but the flush.
+ * While a batch is being evaluated, which includes the time between the halves of a flush, the
  * structure is locked and the flushing thread may only queue, set priorities and ask; the rest
  * gives REEL_ERROR_PHASE.
  */
@@ -48,6 +49,9 @@ typedef struct reel_unit_kind_desc {
      * it queues wait for the next flush. */
     void (*commit)(void *user, const reel_entity *owners, size_t count);
     void *user;
+    /** A unit's first update goes ahead of the waiting ones of its priority. */
+    bool new_first;
+    bool padding[7]; /**< Unused. */
 } reel_unit_kind_desc;
 
 /** What evaluating a unit involves. */
@@ -128,6 +132,19 @@ REEL_API reel_status reel_runner_queue_units(reel_runner *runner, const reel_uni
 /** Queues an update for the next flush to begin. Any thread: it never waits, allocates or fills
  * up, and it leaves no message. What the caller wrote before is visible to that flush. */
 REEL_API reel_status reel_runner_queue_update(reel_runner *runner, reel_unit unit);
+
+/** Moves the time that timers count on by `step`, which is above zero and in any unit, and queues
+ * every standing unit. It takes constant time. Not during a flush. An animator does this itself. */
+REEL_API reel_status reel_runner_advance(reel_runner *runner, int64_t step);
+
+/** A standing unit is queued by every reel_runner_advance(). */
+REEL_API reel_status reel_unit_set_standing(reel_runner *runner, reel_unit unit, bool standing);
+
+/** Has the unit prepared once the runner has advanced by `wait`, and before it is evaluated any
+ * later. An earlier timer stays, and preparing clears it. With zero it joins the open flush, even
+ * from a commit. The unit is then evaluated only if it stands, or is queued by the time it has been
+ * prepared. */
+REEL_API reel_status reel_unit_set_timer(reel_runner *runner, reel_unit unit, int64_t wait);
 
 /** Abandons what has been done for a unit's update, which stays queued. If that included
  * preparing it, it is marked again. */

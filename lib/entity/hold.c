@@ -274,3 +274,13 @@ reel_status reel_hold_end(reel_hold hold)
     hold.query->manager->holds--;
     return reel_hold_apply_waiting(hold.query->manager);
 }
+
+void *reel_entity_get_waiting(reel_manager *manager, reel_entity entity, reel_component component)
+{
+    const reel_edit *edit =
+        reel_entity_is_alive(manager, entity) ? last_word(manager, entity, component) : NULL;
+    for (size_t at = 0; edit && at < edit->value_count; at++)
+        if (edit->values[at].component.id == component.id)
+            return (void *)edit->values[at].value;
+    return NULL;
+}

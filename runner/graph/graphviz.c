@@ -1,6 +1,6 @@
 /* The system graph as Graphviz: a box for each phase, and in it its systems and their edges. */
 #include "runner/graph/linker.h"
-#include "runner/text.h"
+#include "runner/graph/printer.h"
 
 /* Unit systems are rounded; those that are off or unlinked are grey. */
 static void print_system(reel_printer *printer, const reel_linker *linker,

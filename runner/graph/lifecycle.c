@@ -1,5 +1,5 @@
 /* The hooks around a system's runs. Each is called unlocked, and its commands apply at once. */
-#include "runner/context/call.h"
+#include "runner/graph/call.h"
 
 static reel_call begin_hook(reel_linker *linker, const reel_system *system, reel_error *failure)
 {

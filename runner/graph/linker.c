@@ -54,6 +54,7 @@ void reel_linker_destroy(reel_linker *linker)
     REEL_ARRAY_RELEASE(&allocator, &linker->edges);
     REEL_ARRAY_RELEASE(&allocator, &linker->precedes);
     REEL_ARRAY_RELEASE(&allocator, &linker->pass_steps);
+    REEL_ARRAY_RELEASE(&allocator, &linker->prepare_steps);
     REEL_ARRAY_RELEASE(&allocator, &linker->unit_steps);
     reel_deferred_release(&linker->hook_commands);
     reel_manager_destroy(linker->manager);
@@ -210,7 +211,7 @@ reel_status reel_linker_set_enabled(reel_linker *linker, const char *name, bool 
     reel_graph_node *node = NULL;
     REEL_TRY(require_systems(linker, name, &node));
     node->is_enabled = enabled;
-    linker->is_planned = false;
+    linker->has_unit_steps = false;
     return REEL_OK;
 }
 
@@ -219,7 +220,7 @@ reel_status reel_linker_set_execution_mask(reel_linker *linker, uint64_t mask)
     if (!linker)
         return REEL_ERROR_ARGUMENT;
     linker->execution_mask = mask;
-    linker->is_planned = false;
+    linker->has_unit_steps = false;
     return REEL_OK;
 }
 

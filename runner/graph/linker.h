@@ -3,8 +3,8 @@
 #define REEL_RUNNER_LINKER_H
 
 #include "lib/internal.h"
-#include "runner/context/deferred.h"
-#include "runner/estimate.h"
+#include "runner/commands/deferred.h"
+#include "runner/graph/estimate.h"
 
 #include <reel/linker.h>
 
@@ -55,6 +55,7 @@ typedef struct reel_system {
     bool is_exclusive;  /* It writes what all of its views share. */
     bool writes_chunks; /* So an allocation cannot be split between threads. */
     bool runs_unlocked;
+    bool prepares; /* It is a unit system of the instantiate phase. */
     bool is_initialized;
     bool was_linked;
     bool is_placed; /* While sorting. */
@@ -94,12 +95,13 @@ struct reel_linker {
     reel_relation edges;    /* The first directly precedes the second. */
     reel_relation precedes; /* The same, through any others. */
     reel_steps pass_steps;
-    reel_steps unit_steps;
-    size_t publish_step; /* The first unit step that cannot be cut. */
-    uint32_t unit_plan;  /* Changes when the unit steps do. */
+    reel_steps prepare_steps;    /* Those of unit systems in the instantiate phase, */
+    reel_steps unit_steps;       /* and in the later ones. */
+    size_t publish_step;         /* The first unit step that cannot be cut. */
+    uint32_t unit_steps_version; /* Changes when the unit steps do. */
     bool has_one_unit_level;
     bool is_ordered;
-    bool is_planned;
+    bool has_unit_steps;
     bool has_hooks_due; /* Some system is not initialized, or has a `relink` hook. */
 
     bool is_running; /* A flush is open, or a teardown is being called. */
@@ -153,12 +155,12 @@ void reel_order_update(reel_linker *linker);
 bool reel_order_relates(const reel_linker *linker, const reel_relation *relation,
                         const reel_system *first, const reel_system *second);
 
-/* plan.c */
+/* steps.c */
 
-void reel_plan_units(reel_linker *linker);
+void reel_make_unit_steps(reel_linker *linker);
 
 /* `wanted` is a pipeline, phase, group or system, or NULL for the whole pass. */
-void reel_plan_pass(reel_linker *linker, const reel_graph_node *wanted);
+void reel_make_pass_steps(reel_linker *linker, const reel_graph_node *wanted);
 
 /* lifecycle.c. Each keeps the first failure in `failure`. */
 

@@ -71,7 +71,7 @@ reel_status reel_graph_add(reel_linker *linker, const char *name, reel_graph_kin
     }
     *node =
         (reel_graph_node){.name = copy, .kind = kind, .id = ++linker->last_id, .is_enabled = true};
-    linker->is_ordered = linker->is_planned = false;
+    linker->is_ordered = linker->has_unit_steps = false;
     *out = node;
     return REEL_OK;
 }
@@ -115,7 +115,7 @@ void reel_graph_remove(reel_linker *linker, reel_graph_node *node)
         if (linker->nodes.items[at] != node)
             linker->nodes.items[kept++] = linker->nodes.items[at];
     linker->nodes.count = kept;
-    linker->is_ordered = linker->is_planned = false;
+    linker->is_ordered = linker->has_unit_steps = false;
 
     if (node->kind == REEL_GRAPH_SYSTEM)
         reel_system_release(linker, (reel_system *)node);

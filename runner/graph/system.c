@@ -6,7 +6,7 @@ enum {
 };
 
 /* What is wrong with a description, or NULL. */
-static const char *find_fault(const reel_system_desc *desc)
+static const char *find_problem(const reel_system_desc *desc)
 {
     if ((desc->query_count > 0 && !desc->queries) || (desc->resource_count > 0 && !desc->resources))
         return "has a count of queries or resources, but no list";
@@ -23,8 +23,9 @@ static const char *find_fault(const reel_system_desc *desc)
     if (desc->collector || desc->cleanup || desc->flags & REEL_SYSTEM_ON_DEMAND)
         return "is a unit system, so it cannot be reactive, clean up or run on demand";
     if (desc->phase && strcmp(desc->phase, REEL_PHASE_EVALUATE) != 0 &&
-        strcmp(desc->phase, REEL_PHASE_FINALIZE) != 0)
-        return "is a unit system, so it must be in the evaluate or the finalize phase";
+        strcmp(desc->phase, REEL_PHASE_FINALIZE) != 0 &&
+        strcmp(desc->phase, REEL_PHASE_INSTANTIATE) != 0)
+        return "is a unit system, so its phase must be instantiate, evaluate or finalize";
     return NULL;
 }
 
@@ -88,7 +89,7 @@ static reel_status add_resources(reel_linker *linker, reel_system *system,
     return REEL_OK;
 }
 
-static reel_status enlist(reel_linker *linker, reel_system *system)
+static reel_status register_system(reel_linker *linker, reel_system *system)
 {
     size_t steps = system->queries.count;
     for (size_t at = 0; at < linker->systems.count; at++)
@@ -96,6 +97,7 @@ static reel_status enlist(reel_linker *linker, reel_system *system)
     system->number = (uint32_t)linker->systems.count;
     if (!reel_order_reserve(linker, linker->systems.count + 1) ||
         !REEL_ARRAY_RESERVE(&linker->allocator, &linker->pass_steps, steps) ||
+        !REEL_ARRAY_RESERVE(&linker->allocator, &linker->prepare_steps, steps) ||
         !REEL_ARRAY_RESERVE(&linker->allocator, &linker->unit_steps, steps) ||
         !REEL_ARRAY_PUSH(&linker->allocator, &linker->systems, system))
         return reel_graph_out_of_memory(linker);
@@ -104,7 +106,7 @@ static reel_status enlist(reel_linker *linker, reel_system *system)
 
 static reel_status build(reel_linker *linker, reel_system *system, const reel_system_desc *desc)
 {
-    const char *fault = find_fault(desc);
+    const char *fault = find_problem(desc);
     if (fault)
         return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT, "system \"%s\" %s", desc->name, fault);
     reel_graph_node *phase = NULL;
@@ -117,6 +119,8 @@ static reel_status build(reel_linker *linker, reel_system *system, const reel_sy
     system->phase = phase;
     system->is_pinned = is_serial || desc->flags & REEL_SYSTEM_FLUSHING_THREAD;
     system->runs_unlocked = is_serial && desc->query_count == 0 && !desc->collector;
+    system->prepares =
+        desc->scope == REEL_SCOPE_UNIT && strcmp(phase->name, REEL_PHASE_INSTANTIATE) == 0;
     system->desc = *desc;
     system->desc.name = system->desc.phase = system->desc.group = NULL;
     system->desc.before = system->desc.after = NULL;
@@ -126,7 +130,27 @@ static reel_status build(reel_linker *linker, reel_system *system, const reel_sy
     REEL_TRY(reel_graph_constrain(linker, &system->node, desc->group, desc->before, desc->after));
     REEL_TRY(add_resources(linker, system, desc));
     REEL_TRY(add_queries(linker, system, desc));
-    return enlist(linker, system);
+    return register_system(linker, system);
+}
+
+/* Passes and units run apart, so an order between their systems cannot hold. A program may still
+ * queue the pass itself, so this is a warning and not a refusal. */
+static void warn_of_mixed_scopes(reel_linker *linker, const reel_system *system,
+                                 const reel_graph_names *names)
+{
+    for (size_t at = 0; at < names->count; at++) {
+        const reel_graph_node *node = reel_graph_find(linker, names->items[at]);
+        if (!node || node->kind != REEL_GRAPH_SYSTEM ||
+            ((const reel_system *)node)->desc.scope == system->desc.scope)
+            continue;
+        reel_error_set(&linker->error, REEL_OK,
+                       "system \"%s\" is ordered against \"%s\", but only one has REEL_SCOPE_UNIT: "
+                       "the other runs only in a pass that is queued",
+                       system->node.name, node->name);
+        const reel_log *log = &linker->manager->desc.log;
+        if (log->write)
+            log->write(log->context, linker->error.message);
+    }
 }
 
 reel_status reel_linker_add_system(reel_linker *linker, const reel_system_desc *desc)
@@ -138,8 +162,12 @@ reel_status reel_linker_add_system(reel_linker *linker, const reel_system_desc *
     reel_graph_node *node = NULL;
     REEL_TRY(reel_graph_add(linker, own.name, REEL_GRAPH_SYSTEM, &node));
     const reel_status status = build(linker, (reel_system *)node, &own);
-    if (status != REEL_OK)
+    if (status == REEL_OK) {
+        warn_of_mixed_scopes(linker, (reel_system *)node, &node->before);
+        warn_of_mixed_scopes(linker, (reel_system *)node, &node->after);
+    } else {
         reel_graph_remove(linker, node);
+    }
     linker->has_hooks_due = true;
     return status;
 }

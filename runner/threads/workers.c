@@ -1,4 +1,4 @@
-/* Handing pieces to our own threads, or to the host's jobs. */
+/* Handing items to our own threads, or to the host's jobs. */
 #include "runner/threads/workers.h"
 
 #include "lib/support/error.h"
@@ -10,9 +10,9 @@
 
 enum {
     OFFER_END_SHIFT = 16,
-    /* A piece is short, so the flushing thread spins for about as long as one before it sleeps. */
+    /* An item is short, so the flushing thread spins for about as long as one before it sleeps. */
     FINISH_SPINS = 2000,
-    /* The next batch of a flush comes within microseconds, and a wake-up takes tens of them. */
+    /* The next loop of a flush comes within microseconds, and a wake-up takes tens of them. */
     WORKER_YIELDS = 200
 };
 
@@ -25,24 +25,24 @@ typedef struct worker {
 
 struct reel_workers {
     alignas(REEL_CACHE_LINE) uint32_t offer;      /* Atomic. */
-    alignas(REEL_CACHE_LINE) reel_event finished; /* Counts pieces. */
-    alignas(REEL_CACHE_LINE) reel_event opened;   /* Counts batches. */
+    alignas(REEL_CACHE_LINE) reel_event finished; /* Counts items. */
+    alignas(REEL_CACHE_LINE) reel_event opened;   /* Counts loopes. */
     uint32_t stopping;                            /* Atomic. */
     uint32_t finished_before;
     uint32_t threads;
     uint32_t started;
     int64_t process; /* The one that has the threads. */
     reel_jobs jobs;
-    reel_piece_function *run;
-    reel_runner *runner;
+    reel_item_function *run;
+    void *context;
     worker workers[];
 };
 
-/* The offer is one word, with the next piece below and the number of pieces above, so a claim that
- * succeeds is valid whichever batch it lands in. */
+/* The offer is one word, with the next item below and the number of items above, so a claim that
+ * succeeds is valid whichever loop it lands in. */
 static uint32_t offer_next(uint32_t offer)
 {
-    return offer & REEL_MAX_PIECES;
+    return offer & REEL_MAX_ITEMS;
 }
 
 static uint32_t offer_end(uint32_t offer)
@@ -50,13 +50,13 @@ static uint32_t offer_end(uint32_t offer)
     return offer >> OFFER_END_SHIFT;
 }
 
-static bool claim(reel_workers *pool, uint32_t *piece)
+static bool claim(reel_workers *pool, uint32_t *item)
 {
     uint32_t offer = ck_pr_load_32(&pool->offer);
     while (offer_next(offer) < offer_end(offer)) {
         if (ck_pr_cas_32_value(&pool->offer, offer, offer + 1, &offer)) {
             reel_fence_acquire(&pool->offer);
-            *piece = offer_next(offer);
+            *item = offer_next(offer);
             return true;
         }
     }
@@ -72,12 +72,12 @@ void reel_workers_cut(reel_workers *pool)
     while (!ck_pr_cas_32_value(&pool->offer, offer, ended, &offer));
 }
 
-/* The batch stays open until this thread has reported its pieces, so a cut cannot hit the next. */
+/* The loop stays open until this thread has reported its items, so a cut cannot hit the next. */
 static void work(reel_workers *pool, uint32_t thread)
 {
     uint32_t done = 0;
-    for (uint32_t piece = 0; claim(pool, &piece); done++)
-        if (!pool->run(pool->runner, thread, piece))
+    for (uint32_t item = 0; claim(pool, &item); done++)
+        if (!pool->run(pool->context, thread, item))
             reel_workers_cut(pool);
     if (done > 0)
         reel_event_add(&pool->finished, done);
@@ -88,14 +88,14 @@ static void *run_thread(void *argument)
     const worker *self = argument;
     reel_workers *pool = self->pool;
     for (;;) {
-        const uint32_t batch = reel_event_value(&pool->opened);
+        const uint32_t loop = reel_event_value(&pool->opened);
         if (ck_pr_load_32(&pool->stopping))
             return NULL;
         work(pool, self->number);
         /* Yielding, not spinning: there may be more workers than processors. */
-        for (int i = 0; i < WORKER_YIELDS && reel_event_value(&pool->opened) == batch; i++)
+        for (int i = 0; i < WORKER_YIELDS && reel_event_value(&pool->opened) == loop; i++)
             reel_os_yield();
-        reel_event_wait(&pool->opened, batch);
+        reel_event_wait(&pool->opened, loop);
     }
 }
 
@@ -174,7 +174,7 @@ static bool init_events(reel_workers *pool, reel_sleep sleep)
 }
 
 reel_status reel_workers_create(const reel_allocator *allocator, const reel_runner_desc *desc,
-                                reel_piece_function *run, reel_runner *runner, reel_workers **out,
+                                reel_item_function *run, void *context, reel_workers **out,
                                 reel_error *error)
 {
     reel_workers *pool = reel_allocate(allocator, pool_size(desc->threads), REEL_CACHE_LINE);
@@ -183,7 +183,7 @@ reel_status reel_workers_create(const reel_allocator *allocator, const reel_runn
     *pool = (reel_workers){.threads = desc->threads,
                            .jobs = desc->jobs,
                            .run = run,
-                           .runner = runner,
+                           .context = context,
                            .process = reel_os_process_id()};
     for (uint32_t i = 0; i < desc->threads; i++)
         pool->workers[i] = (worker){.pool = pool, .number = i};

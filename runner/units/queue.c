@@ -14,6 +14,8 @@ bool reel_unit_queue_reserve(const reel_allocator *allocator, reel_unit_queue *q
 {
     if (capacity <= queue->capacity)
         return true;
+    if (!REEL_ARRAY_RESERVE(allocator, &queue->wanted, capacity))
+        return false;
     reel_unit_record *records =
         reel_allocate(allocator, (size_t)capacity * sizeof *records, REEL_CACHE_LINE);
     if (!records)
@@ -34,6 +36,7 @@ void reel_unit_queue_release(const reel_allocator *allocator, reel_unit_queue *q
         if (queue->records[index].row_count == REEL_LISTED_ROWS)
             REEL_ARRAY_RELEASE(allocator, &queue->records[index].list);
     reel_release(allocator, queue->records, queue->capacity * sizeof *queue->records);
+    REEL_ARRAY_RELEASE(allocator, &queue->wanted);
 }
 
 static uint32_t list_of_rank(const reel_unit_queue *queue, int rank)
@@ -41,7 +44,8 @@ static uint32_t list_of_rank(const reel_unit_queue *queue, int rank)
     return (queue->flushes - (uint32_t)rank) % REEL_RANK_LISTS;
 }
 
-uint32_t reel_unit_queue_list(reel_unit_queue *queue, int priority, uint32_t waited)
+/* The list for a priority after some flushes of waiting, which is about to gain a unit. */
+static uint32_t list_for(reel_unit_queue *queue, int priority, uint32_t waited)
 {
     if (priority == REEL_CRITICAL)
         return REEL_CRITICAL_LIST;
@@ -53,6 +57,21 @@ uint32_t reel_unit_queue_list(reel_unit_queue *queue, int priority, uint32_t wai
     if (was_empty || rank < queue->lowest)
         queue->lowest = rank;
     return list_of_rank(queue, rank);
+}
+
+static uint32_t ranks_gained(const reel_unit_queue *queue, const reel_unit_record *unit)
+{
+    return reel_unit_waited(queue, unit) +
+           (unit->flags & REEL_UNIT_NEW ? queue->head_start + 1 : 0);
+}
+
+void reel_unit_queue_push(reel_unit_queue *queue, uint32_t index, bool postponed)
+{
+    reel_unit_record *unit = &queue->records[index];
+    unit->place = postponed ? REEL_PLACE_POSTPONED : REEL_PLACE_QUEUED;
+    reel_unit_link(queue->records, index,
+                   postponed ? REEL_POSTPONED_LIST
+                             : list_for(queue, unit->priority, ranks_gained(queue, unit)));
 }
 
 uint32_t reel_unit_queue_front(reel_unit_queue *queue)
@@ -72,10 +91,10 @@ void reel_unit_queue_set_priority(reel_unit_queue *queue, uint32_t index, int pr
     unit->priority = (int8_t)priority;
     if (unit->place != REEL_PLACE_QUEUED || priority == before)
         return;
-    const uint32_t waited = reel_unit_waited(queue, unit);
-    const uint32_t list = reel_unit_queue_list(queue, priority, waited);
+    const uint32_t waited = ranks_gained(queue, unit);
+    const uint32_t list = list_for(queue, priority, waited);
     /* At the top rank it keeps its place, or changing its priority often would starve it. */
-    if (list == reel_unit_queue_list(queue, before, waited))
+    if (list == list_for(queue, before, waited))
         return;
     reel_unit_unlink(queue->records, index, index);
     reel_unit_link(queue->records, index, list);
@@ -84,38 +103,36 @@ void reel_unit_queue_set_priority(reel_unit_queue *queue, uint32_t index, int pr
 void reel_unit_queue_put_back(reel_unit_queue *queue, uint32_t index)
 {
     reel_unit_record *unit = &queue->records[index];
-    const uint32_t list =
-        reel_unit_queue_list(queue, unit->priority, reel_unit_waited(queue, unit));
+    const uint32_t list = list_for(queue, unit->priority, ranks_gained(queue, unit));
     unit->place = REEL_PLACE_QUEUED;
     reel_unit_link(queue->records, index, queue->records[list].next);
 }
 
-/* They rank as new, so that one which fails in every flush cannot stay ahead of the rest. */
+/* Their wait counts for nothing, so that one which fails in every flush cannot stay ahead of the
+ * rest. */
 static void admit_postponed(reel_unit_queue *queue)
 {
     reel_unit_record *records = queue->records;
     for (uint32_t index; (index = records[REEL_POSTPONED_LIST].next) >= REEL_FIRST_UNIT;) {
         reel_unit_unlink(records, index, index);
+        const uint32_t gained = records[index].flags & REEL_UNIT_NEW ? queue->head_start + 1 : 0;
         records[index].place = REEL_PLACE_QUEUED;
-        reel_unit_link(records, index, reel_unit_queue_list(queue, records[index].priority, 0));
+        reel_unit_link(records, index, list_for(queue, records[index].priority, gained));
     }
 }
 
-/* The list at the top rank is about to become the lowest, so its units join those below it. */
-static void merge_top_ranks(reel_unit_queue *queue)
+/* Moves the units of a list to just before a record of another. */
+static void splice(reel_unit_record *records, uint32_t list, uint32_t before)
 {
-    reel_unit_record *records = queue->records;
-    const uint32_t top = list_of_rank(queue, REEL_TOP_RANK);
-    const uint32_t below = list_of_rank(queue, REEL_TOP_RANK - 1);
-    const uint32_t first = records[top].next;
-    const uint32_t last = records[top].previous;
-    if (first == top)
+    const uint32_t first = records[list].next;
+    const uint32_t last = records[list].previous;
+    if (first == list)
         return;
     reel_unit_unlink(records, first, last);
-    records[last].next = records[below].next;
-    records[records[below].next].previous = last;
-    records[below].next = first;
-    records[first].previous = below;
+    records[first].previous = records[before].previous;
+    records[last].next = before;
+    records[records[before].previous].next = first;
+    records[before].previous = last;
 }
 
 void reel_unit_queue_turn(reel_unit_queue *queue, bool ages)
@@ -124,10 +141,40 @@ void reel_unit_queue_turn(reel_unit_queue *queue, bool ages)
     if (!ages)
         return;
     if (queue->highest >= queue->lowest) {
+        /* The list at the top rank is about to become the lowest, so it joins the one below. */
         if (queue->highest == REEL_TOP_RANK)
-            merge_top_ranks(queue);
+            splice(queue->records, list_of_rank(queue, REEL_TOP_RANK),
+                   queue->records[list_of_rank(queue, REEL_TOP_RANK - 1)].next);
         queue->highest += queue->highest < REEL_TOP_RANK;
         queue->lowest += queue->lowest < REEL_TOP_RANK;
     }
     queue->flushes++;
+}
+
+void reel_unit_queue_advance(reel_unit_queue *queue, int64_t step)
+{
+    for (; queue->resting_lists != 0; queue->resting_lists &= queue->resting_lists - 1) {
+        const int list = __builtin_ctzll(queue->resting_lists);
+        splice(queue->records, REEL_FIRST_RESTING_LIST + (uint32_t)list,
+               list_for(queue, list - REEL_PRIORITY_MAX, 0));
+    }
+    queue->waiting += queue->resting;
+    queue->resting = queue->wanted.count = 0;
+    queue->time += step;
+    queue->advances[queue->advance_count++ % REEL_REMEMBERED_ADVANCES] =
+        (reel_advance){queue->time, queue->flushes};
+}
+
+uint32_t reel_unit_queue_flushes_at(const reel_unit_queue *queue, int64_t time)
+{
+    uint32_t flushes = queue->flushes;
+    for (uint32_t back = 1; back <= REEL_REMEMBERED_ADVANCES && back <= queue->advance_count;
+         back++) {
+        const reel_advance *advance =
+            &queue->advances[(queue->advance_count - back) % REEL_REMEMBERED_ADVANCES];
+        if (advance->time < time)
+            break;
+        flushes = advance->flushes;
+    }
+    return flushes;
 }

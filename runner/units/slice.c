@@ -3,7 +3,7 @@
  * Units that were made one after another have their rows side by side: the first row of each in
  * one allocation, the second of each in another. So each place in a unit's list keeps a run open,
  * and a row that is the run's next entity joins it with one comparison and no look-up. */
-#include "runner/flush/runner.h"
+#include "runner/units/units.h"
 
 enum {
     OPEN_RUNS = 8
@@ -61,13 +61,13 @@ static inline void add_row(gatherer *rows, size_t place, reel_entity row)
 }
 
 /* Returns the end of the runs. */
-static reel_run *gather(const reel_runner *runner, const reel_slice *slice, reel_run *runs)
+static reel_run *gather(const reel_units *units, const reel_slice *slice, reel_run *runs)
 {
-    const reel_unit_record *records = runner->units.queue.records;
-    const uint32_t *units = runner->units.wave.units.items + slice->first;
-    gatherer rows = {.manager = runner->linker->manager, .runs_end = runs};
-    for (const uint32_t *end = units + slice->count; units != end; units++) {
-        const reel_unit_record *unit = &records[*units];
+    const reel_unit_record *records = units->queue.records;
+    const uint32_t *index = units->batch.units.items + slice->first;
+    gatherer rows = {.manager = units->executor->linker->manager, .runs_end = runs};
+    for (const uint32_t *end = index + slice->count; index != end; index++) {
+        const reel_unit_record *unit = &records[*index];
         const size_t count = unit->row_count;
         if (count == REEL_LISTED_ROWS) {
             for (size_t at = 0; at < unit->list.count; at++)
@@ -89,7 +89,7 @@ static reel_run *gather(const reel_runner *runner, const reel_slice *slice, reel
 static void run_step(reel_call *call, const reel_step *step, const reel_run *runs,
                      const reel_run *end)
 {
-    reel_call_aim(call, step);
+    reel_call_set_step(call, step);
     if (!step->query) {
         reel_call_until_done(call, NULL);
         return;
@@ -100,54 +100,58 @@ static void run_step(reel_call *call, const reel_step *step, const reel_run *run
             reel_call_until_done(call, &view);
 }
 
-static reel_scratch scratch_for(const reel_runner *runner, uint32_t thread, const reel_slice *slice)
+static reel_scratch scratch_for(const reel_units *units, uint32_t thread, const reel_slice *slice)
 {
-    const reel_scratch *all = &runner->units.wave.scratch;
+    const reel_scratch *all = &units->batch.scratch;
     if (!all->memory)
         return *all;
-    if (!runner->linker->has_one_unit_level)
+    if (!units->executor->linker->has_one_unit_level)
         return (reel_scratch){all->memory + slice->scratch_offset, slice->scratch,
                               slice->scratch_used};
-    const size_t share = all->size / runner->thread_count;
+    const size_t share = all->size / units->executor->thread_count;
     return (reel_scratch){all->memory + thread * share, share, 0};
 }
 
-bool reel_slice_run(reel_runner *runner, uint32_t thread, uint32_t number)
+bool reel_slice_run(void *context, uint32_t thread, uint32_t number)
 {
-    reel_wave *wave = &runner->units.wave;
-    reel_thread *self = &runner->threads[thread];
-    reel_slice *slice = &wave->slices.items[number];
-    reel_run *runs = wave->runs.items + thread * (wave->runs.capacity / runner->thread_count);
-    const reel_run *runs_end = gather(runner, slice, runs);
-    reel_scratch scratch = scratch_for(runner, thread, slice);
-    reel_call call = {.context = {.manager = runner->linker->manager,
-                                  .slice = wave->first_id + number,
-                                  .time = runner->linker->time,
+    reel_units *units = context;
+    reel_batch *batch = &units->batch;
+    reel_thread *self = &units->executor->threads[thread];
+    reel_slice *slice = &batch->slices.items[number];
+    reel_run *runs =
+        batch->runs.items + thread * (batch->runs.capacity / units->executor->thread_count);
+    const reel_run *runs_end = gather(units, slice, runs);
+    reel_scratch scratch = scratch_for(units, thread, slice);
+    reel_call call = {.context = {.manager = units->executor->linker->manager,
+                                  .slice = batch->first_id + number,
+                                  .time = units->executor->linker->time,
                                   .thread = thread,
-                                  .concurrent = runner->batch.is_shared},
+                                  .concurrent = units->executor->loop.is_shared},
                       .scratch = &scratch,
-                      .deferred = &wave->commands,
-                      .order = wave->first_order + number,
+                      .deferred = &batch->commands,
+                      .order = batch->first_order + number,
                       .failure = &self->failure};
     const reel_nanoseconds began = self->now;
-    for (size_t at = wave->level; at < wave->level_end; at++) {
-        const reel_step *step = &runner->linker->unit_steps.items[at];
+    for (size_t at = batch->level; at < batch->level_end; at++) {
+        const reel_step *step = &units->executor->linker->unit_steps.items[at];
         run_step(&call, step, runs, runs_end);
-        if (runner->trace.events) {
+        if (units->executor->trace.events) {
             const reel_nanoseconds before = self->now;
-            self->now = reel_runner_read_clock(runner);
-            reel_trace_add(&runner->trace, (reel_trace_event){before, self->now, step->system_id,
-                                                              (uint16_t)thread, REEL_TRACE_SYSTEM});
+            self->now = reel_read_clock(units->executor);
+            reel_trace_add(&units->executor->trace,
+                           (reel_trace_event){before, self->now, step->system_id, (uint16_t)thread,
+                                              REEL_TRACE_SYSTEM});
         }
     }
-    self->now = reel_runner_read_clock(runner);
+    self->now = reel_read_clock(units->executor);
     slice->spent = self->now - began;
     slice->scratch_used = scratch.used;
 
     /* The other threads have each taken a slice meanwhile, and those must be committed too. */
-    const size_t ahead = number + (runner->batch.is_shared ? runner->thread_count : 1);
+    const size_t ahead =
+        number + (units->executor->loop.is_shared ? units->executor->thread_count : 1);
     const reel_slice *next =
-        &wave->slices.items[ahead < wave->slices.count ? ahead : wave->slices.count - 1];
-    return number + 1 == wave->slices.count ||
-           slice[1].time + next->finish < reel_batch_time_left(runner, self->now);
+        &batch->slices.items[ahead < batch->slices.count ? ahead : batch->slices.count - 1];
+    return number + 1 == batch->slices.count ||
+           slice[1].time + next->finish < reel_parallel_for_time_left(units->executor, self->now);
 }

@@ -1,186 +1,252 @@
-/* The two ends of an update: being queued, and being committed. */
-#include "runner/flush/runner.h"
+/* An update's way through the queue: being queued, being committed, and the wait for the next. */
+#include "runner/units/units.h"
 
-static bool is_too_late(const reel_runner *runner)
+/* How many timers a thread's share of one batch may serve under a budget. */
+enum {
+    WAKES_AT_ONCE = 64
+};
+
+static bool is_too_late(const reel_units *units)
 {
-    return runner->activity == REEL_EVALUATING || runner->activity == REEL_COMMITTING;
+    const reel_activity activity = units->executor->activity;
+    return activity == REEL_EVALUATING || activity == REEL_COMMITTING;
 }
 
-/* Queues a unit that is not idle. Mostly the two updates just coalesce. */
-static void queue_again(reel_runner *runner, uint32_t index, bool marks)
+void reel_unit_leave_place(reel_units *units, uint32_t index)
 {
-    reel_unit_record *unit = &runner->units.queue.records[index];
-    if (marks && runner->activity == REEL_PREPARING) {
-        if (unit->place == REEL_PLACE_WAVE)
-            reel_wave_put_back(runner, 0);
+    reel_unit_queue *queue = &units->queue;
+    const reel_unit_record *unit = reel_unit_at(queue, index);
+    if (unit->place == REEL_PLACE_SLEEPING)
+        reel_timers_remove(&units->timers, queue->records, index);
+    else if (unit->place != REEL_PLACE_IDLE && unit->place != REEL_PLACE_BATCH)
+        reel_unit_unlink(queue->records, index, index);
+    queue->resting -= unit->place == REEL_PLACE_RESTING;
+    queue->waiting -= !reel_unit_is_idle(unit);
+    queue->records[index].place = REEL_PLACE_IDLE;
+}
+
+static void enter_queue(reel_unit_queue *queue, uint32_t index, uint32_t queued_at, bool postponed)
+{
+    queue->records[index].queued_at = queued_at;
+    queue->waiting++;
+    reel_unit_queue_push(queue, index, postponed);
+}
+
+static void wait_for_timer(reel_units *units, uint32_t index)
+{
+    reel_unit_queue *queue = &units->queue;
+    if (reel_unit_timer_is_due(units, index)) {
+        queue->records[index].flags |= REEL_UNIT_WOKEN;
+        enter_queue(queue, index,
+                    reel_unit_queue_flushes_at(queue, units->timers.times.items[index]), false);
+    } else if (queue->records[index].flags & REEL_UNIT_STANDING ||
+               !reel_timers_add(&units->executor->allocator, &units->timers, queue->records,
+                                index)) {
+        reel_unit_queue_rest(queue, index); /* Without memory, it is looked at in every frame. */
+    }
+}
+
+static inline void await_update(reel_units *units, uint32_t index)
+{
+    reel_unit_record *unit = &units->queue.records[index];
+    unit->place = REEL_PLACE_IDLE;
+    if (unit->flags & REEL_UNIT_TIMED)
+        wait_for_timer(units, index);
+    else if (unit->flags & REEL_UNIT_STANDING)
+        reel_unit_queue_rest(&units->queue, index);
+}
+
+void reel_unit_reschedule(reel_units *units, uint32_t index)
+{
+    reel_unit_record *unit = &units->queue.records[index];
+    const bool is_wanted = unit->place == REEL_PLACE_RESTING && unit->flags & REEL_UNIT_WANTED;
+    reel_unit_leave_place(units, index);
+    if (is_wanted)
+        enter_queue(&units->queue, index, units->queue.flushes, false);
+    else
+        await_update(units, index);
+}
+
+/* Queues a unit that may be under way. Mostly the two updates just coalesce. */
+static void queue_again(reel_units *units, uint32_t index, bool marks)
+{
+    reel_unit_record *unit = &units->queue.records[index];
+    if (index == units->preparing && !marks)
+        return;
+    if (marks && units->executor->activity == REEL_PREPARING) {
+        if (unit->place == REEL_PLACE_BATCH)
+            reel_batch_put_back(units, 0);
         /* Another unit's hook has changed it between its preparation and its systems. */
-        if (runner->units.wave.is_picking && !(unit->flags & REEL_UNIT_RESUMES) &&
-            !reel_staged_has_begun(runner, index))
+        if (units->batch.is_picking && !(unit->flags & REEL_UNIT_RESUMES) &&
+            !reel_staged_has_begun(units, index))
             unit->flags &= (uint16_t) ~(REEL_UNIT_BEGUN | REEL_UNIT_AGAIN | REEL_UNIT_LATE);
     }
     const bool has_begun =
-        unit->flags & REEL_UNIT_BEGUN || (unit->place == REEL_PLACE_WAVE && is_too_late(runner));
+        unit->flags & REEL_UNIT_BEGUN || (unit->place == REEL_PLACE_BATCH && is_too_late(units));
     if (!has_begun || unit->flags & REEL_UNIT_AGAIN)
         return;
-    unit->flags |= is_too_late(runner) ? REEL_UNIT_AGAIN | REEL_UNIT_LATE : REEL_UNIT_AGAIN;
-    const uint32_t waited = reel_unit_waited(&runner->units.queue, unit);
-    unit->again_after = (uint16_t)reel_fewer(waited, UINT16_MAX);
+    unit->flags |= is_too_late(units) ? REEL_UNIT_AGAIN | REEL_UNIT_LATE : REEL_UNIT_AGAIN;
+    unit->again_after = (uint16_t)reel_min_size(reel_unit_waited(&units->queue, unit), UINT16_MAX);
 }
 
-/* Queues an idle unit, and after it those that are idle and have its priority. Returns how many. */
-static size_t queue_idle(reel_runner *runner, const reel_unit *units, size_t count, uint16_t mark)
+void reel_unit_queue_update(reel_units *units, uint32_t index, bool marks)
 {
-    reel_unit_queue *queue = &runner->units.queue;
-    reel_unit_record *records = queue->records;
-    const int8_t priority = records[units->index].priority;
-    const bool postponed = is_too_late(runner);
-    const uint8_t place = postponed ? REEL_PLACE_POSTPONED : REEL_PLACE_QUEUED;
-    const uint32_t list =
-        postponed ? REEL_POSTPONED_LIST : reel_unit_queue_list(queue, priority, 0);
-    const uint32_t record_count = queue->count;
-    const uint32_t now = queue->flushes;
-    uint32_t last = records[list].previous;
-    size_t at = 0;
-    for (; at < count && units[at].index < record_count; at++) {
-        const uint32_t index = units[at].index;
-        reel_unit_record *unit = &records[index];
-        reel_fetch_ahead(unit);
-        if (unit->serial != units[at].serial || unit->place != REEL_PLACE_IDLE ||
-            unit->priority != priority)
-            break;
-        unit->place = place;
-        unit->flags |= mark;
-        unit->queued_at = now;
-        unit->previous = last;
-        records[last].next = index;
-        last = index;
+    reel_unit_queue *queue = &units->queue;
+    reel_unit_record *unit = reel_unit_at(queue, index);
+    if (unit->place == REEL_PLACE_RESTING && units->executor->activity != REEL_PREPARING) {
+        if (!(unit->flags & REEL_UNIT_WANTED))
+            queue->wanted.items[queue->wanted.count++] = index;
+        unit->flags |= REEL_UNIT_WANTED;
+    } else if (reel_unit_is_idle(unit)) {
+        reel_unit_leave_place(units, index);
+        enter_queue(queue, index, queue->flushes, is_too_late(units));
+    } else if (unit->place == REEL_PLACE_BATCH || unit->flags & REEL_UNIT_BEGUN) {
+        queue_again(units, index, marks);
     }
-    records[last].next = list;
-    records[list].previous = last;
-    queue->waiting += at;
-    return at;
+    unit->flags = (uint16_t)((unit->flags & ~REEL_UNIT_WOKEN) | (marks ? REEL_UNIT_MARKED : 0));
 }
 
-reel_status reel_runner_queue_units(reel_runner *runner, const reel_unit *units, size_t count,
-                                    bool prepare)
+void reel_unit_set_time(reel_units *units, uint32_t index, int64_t time)
 {
-    if (!runner)
-        return REEL_ERROR_ARGUMENT;
-    if (!units && count > 0)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT, "the units to queue are null");
-    const uint16_t mark = prepare ? REEL_UNIT_MARKED : 0;
-    const reel_unit *stale = NULL;
-    for (size_t at = 0; at < count;) {
-        reel_unit_record *unit = reel_unit_find(&runner->units.queue, units[at]);
-        if (!unit) {
-            stale = &units[at++];
-        } else if (unit->place == REEL_PLACE_IDLE) {
-            at += queue_idle(runner, units + at, count - at, mark);
-        } else {
-            if (unit->place == REEL_PLACE_WAVE || unit->flags & REEL_UNIT_BEGUN)
-                queue_again(runner, units[at].index, prepare);
-            unit->flags |= mark;
-            at++;
-        }
+    reel_unit_record *unit = reel_unit_at(&units->queue, index);
+    if (unit->flags & REEL_UNIT_TIMED && units->timers.times.items[index] <= time)
+        return;
+    unit->flags |= REEL_UNIT_TIMED;
+    units->timers.times.items[index] = time;
+    const bool is_due = time <= units->queue.time;
+    if (is_due && unit->place == REEL_PLACE_BATCH && units->executor->activity == REEL_PREPARING) {
+        reel_batch_put_back(units, 0);
+    } else if (is_due && unit->place == REEL_PLACE_POSTPONED) {
+        reel_unit_unlink(units->queue.records, index, index);
+        reel_unit_queue_push(&units->queue, index, false);
+    } else if (reel_unit_is_idle(unit) && (is_due || unit->place != REEL_PLACE_RESTING)) {
+        reel_unit_reschedule(units, index);
     }
-    if (stale)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_STALE, "cannot queue unit %u.%u, which is gone",
-                                stale->index, stale->serial);
-    return REEL_OK;
 }
 
-reel_status reel_runner_queue_update(reel_runner *runner, reel_unit unit)
+void reel_unit_begin_round(reel_units *units, uint32_t index)
 {
-    if (!runner)
-        return REEL_ERROR_ARGUMENT;
-    return reel_inbox_post(&runner->units.inbox, unit.index, unit.serial) ? REEL_OK
-                                                                          : REEL_ERROR_STALE;
+    reel_unit_record *unit = &units->queue.records[index];
+    unit->flags |= REEL_UNIT_BEGUN;
+    if (unit->flags & REEL_UNIT_STANDING) /* It may not be resting when the next advance comes. */
+        reel_unit_set_time(units, index, units->queue.time + 1);
 }
 
 static void queue_posted(void *context, uint32_t index)
 {
-    reel_runner *runner = context;
-    const reel_unit_record *record = &runner->units.queue.records[index];
-    if (record->place != REEL_PLACE_FREE)
-        (void)reel_runner_queue_units(runner, &(reel_unit){index, record->serial}, 1, false);
+    reel_units *units = context;
+    if (units->queue.records[index].place != REEL_PLACE_FREE)
+        reel_unit_queue_update(units, index, false);
 }
 
-void reel_units_begin(reel_runner *runner)
+void reel_units_begin(reel_units *units)
 {
-    reel_units *units = &runner->units;
-    reel_inbox_drain(&units->inbox, queue_posted, runner);
+    reel_unit_queue *queue = &units->queue;
+    for (size_t at = 0; at < queue->wanted.count; at++) {
+        const reel_unit_record *unit = &queue->records[queue->wanted.items[at]];
+        if (unit->place == REEL_PLACE_RESTING && unit->flags & REEL_UNIT_WANTED)
+            reel_unit_reschedule(units, queue->wanted.items[at]);
+    }
+    queue->wanted.count = 0;
+    reel_inbox_drain(&units->inbox, queue_posted, units);
     for (uint32_t slot = 0; slot < units->kind_count; slot++)
         if (units->kinds[slot].desc.begin)
             units->kinds[slot].desc.begin(units->kinds[slot].desc.user);
 }
 
-void reel_unit_postpone(reel_runner *runner, uint32_t index)
+void reel_units_wake(reel_units *units)
 {
-    reel_unit_unlink(runner->units.queue.records, index, index);
-    reel_unit_queue_push(&runner->units.queue, index, true);
+    const reel_executor *executor = units->executor;
+    const int64_t now = units->queue.time;
+    for (uint32_t index; (index = reel_timers_due(&units->timers.critical, now)) != REEL_NO_UNIT;)
+        reel_unit_reschedule(units, index);
+    size_t left =
+        executor->flush.limit == REEL_NO_BUDGET ? SIZE_MAX : WAKES_AT_ONCE * executor->thread_count;
+    for (uint32_t index; left-- > 0 && (index = reel_timers_due(&units->timers.ordinary, now));)
+        reel_unit_reschedule(units, index);
 }
 
-static void start_next_round(reel_unit_queue *queue, uint32_t index)
+void reel_units_end(reel_units *units)
 {
-    reel_unit_record *unit = &queue->records[index];
-    const bool is_for_next_flush =
-        unit->flags & REEL_UNIT_LATE &&
-        (unit->again_after == reel_unit_waited(queue, unit) || unit->again_after == UINT16_MAX);
-    unit->queued_at += unit->again_after;
-    queue->waiting++;
-    reel_unit_queue_push(queue, index, is_for_next_flush);
+    const reel_flush_report *report = &units->executor->flush.report;
+    if (report->finished > 0) /* Those that were left have waited one more than the last. */
+        units->queue.head_start = report->longest_wait + (units->queue.waiting > 0 ? 2 : 0);
+    reel_unit_queue_turn(&units->queue, units->alone.index == REEL_NO_UNIT);
+}
+
+size_t reel_units_waiting(const reel_units *units)
+{
+    const reel_unit_queue *queue = &units->queue;
+    return queue->waiting + queue->wanted.count +
+           (reel_timers_due(&units->timers.ordinary, queue->time) != REEL_NO_UNIT);
+}
+
+void reel_unit_postpone(reel_units *units, uint32_t index)
+{
+    reel_unit_unlink(units->queue.records, index, index);
+    reel_unit_queue_push(&units->queue, index, true);
+}
+
+static void start_next_round(reel_units *units, uint32_t index)
+{
+    const reel_unit_record *unit = &units->queue.records[index];
+    const bool is_for_next_flush = unit->flags & REEL_UNIT_LATE &&
+                                   !reel_unit_timer_is_due(units, index) &&
+                                   (unit->again_after == reel_unit_waited(&units->queue, unit) ||
+                                    unit->again_after == UINT16_MAX);
+    enter_queue(&units->queue, index, unit->queued_at + unit->again_after, is_for_next_flush);
 }
 
 /* Ends the rounds of the first units, as long as they are of one kind. Returns how many it passed,
  * and leaves the number of owners in `*count`. */
-static size_t end_rounds(reel_runner *runner, const uint32_t *units, size_t *count, uint32_t kind,
+static size_t end_rounds(reel_units *units, const uint32_t *indexes, size_t *count, uint32_t kind,
                          reel_entity *owners)
 {
-    reel_unit_queue *queue = &runner->units.queue;
-    reel_unit_record *records = queue->records;
-    const uint32_t now = queue->flushes;
-    const size_t most = reel_fewer(*count, REEL_SLICE_UNITS);
-    uint32_t longest = runner->flush.report.longest_wait;
+    reel_unit_queue *queue = &units->queue;
+    reel_flush_report *report = &units->executor->flush.report;
+    const size_t most = reel_min_size(*count, REEL_SLICE_UNITS);
+    uint32_t longest = report->longest_wait;
     size_t ended = 0;
     size_t at = 0;
     for (; at < most; at++) {
-        reel_unit_record *unit = &records[units[at]];
-        if (unit->place != REEL_PLACE_WAVE)
+        reel_unit_record *unit = &queue->records[indexes[at]];
+        if (unit->place != REEL_PLACE_BATCH)
             continue;
         if ((unit->flags & REEL_UNIT_KIND_BITS) != kind)
             break;
-        const uint32_t waited = now - unit->queued_at;
+        const uint32_t waited = reel_unit_waited(queue, unit);
         longest = waited > longest ? waited : longest;
         owners[ended++] = unit->owner;
-        unit->place = REEL_PLACE_IDLE;
-        if (unit->flags & REEL_UNIT_ROUND_BITS) {
-            if (unit->flags & REEL_UNIT_AGAIN)
-                start_next_round(queue, units[at]);
-            unit->flags &= (uint16_t)~REEL_UNIT_ROUND_BITS;
-        }
+        unit->flags &= (uint16_t) ~(REEL_UNIT_WANTED | REEL_UNIT_WOKEN | REEL_UNIT_NEW);
+        if (unit->flags & REEL_UNIT_AGAIN)
+            start_next_round(units, indexes[at]);
+        else
+            await_update(units, indexes[at]);
+        unit->flags &= (uint16_t)~REEL_UNIT_ROUND_BITS;
     }
     queue->waiting -= ended;
-    runner->flush.report.finished += ended;
-    runner->flush.report.longest_wait = longest;
+    report->finished += ended;
+    report->longest_wait = longest;
     *count = ended;
     return at;
 }
 
-void reel_units_commit(reel_runner *runner, const uint32_t *units, size_t count)
+void reel_units_commit(reel_units *units, const uint32_t *indexes, size_t count)
 {
-    runner->activity = REEL_COMMITTING;
+    reel_executor *executor = units->executor;
+    executor->activity = REEL_COMMITTING;
     reel_entity owners[REEL_SLICE_UNITS];
     for (size_t at = 0; at < count;) {
-        const uint32_t slot = runner->units.queue.records[units[at]].flags & REEL_UNIT_KIND_BITS;
-        reel_kind *kind = &runner->units.kinds[slot];
+        const uint32_t slot = units->queue.records[indexes[at]].flags & REEL_UNIT_KIND_BITS;
+        reel_kind *kind = &units->kinds[slot];
         size_t ended = count - at;
-        at += end_rounds(runner, units + at, &ended, slot, owners);
+        at += end_rounds(units, indexes + at, &ended, slot, owners);
         if (ended == 0)
             continue;
         if (kind->desc.commit)
             kind->desc.commit(kind->desc.user, owners, ended);
-        const reel_nanoseconds spent = reel_flush_lap(runner);
+        const reel_nanoseconds spent = reel_flush_lap(executor);
         reel_estimate_learn(&kind->commit_cost, spent, (float)ended);
-        reel_flush_trace(runner, REEL_TRACE_COMMIT, 0, spent);
+        reel_flush_trace(executor, REEL_TRACE_COMMIT, 0, spent);
     }
 }

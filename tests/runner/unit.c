@@ -381,3 +381,124 @@ TEST(between_the_halves_of_a_flush_the_host_may_only_queue)
     ASSERT_LOG(&w, "e1 c1");
     world_close(&w);
 }
+
+static void advance(int64_t step)
+{
+    ASSERT_OK(reel_runner_advance(w.runner, step));
+}
+
+TEST(an_advance_queues_the_standing_units_and_keeps_their_order)
+{
+    open_units();
+    for (int at = 0; at < 3; at++)
+        ASSERT_OK(reel_unit_set_standing(w.runner, units[at], true));
+    flush();
+    ASSERT_LOG(&w, "");
+    world_queue(&w, units[2], false);
+    ck_assert_int_eq(world_state(&w, units[2]), REEL_UNIT_QUEUED);
+    ck_assert_int_eq(world_state(&w, units[1]), REEL_UNIT_IDLE);
+    advance(1);
+    advance(1);
+    ck_assert_int_eq(world_state(&w, units[1]), REEL_UNIT_QUEUED);
+    flush();
+    ASSERT_LOG(&w, "e0 e1 e2 c0 c1 c2");
+
+    world_queue(&w, units[1], false);
+    ASSERT_OK(reel_unit_set_standing(w.runner, units[0], false));
+    flush();
+    ASSERT_LOG(&w, "e1 c1");
+    ASSERT_OK(reel_unit_set_priority(w.runner, units[1], 1, false));
+    advance(1);
+    flush();
+    ASSERT_LOG(&w, "e1 e2 c1 c2");
+    ck_assert_uint_eq(reel_runner_report(w.runner)->waiting, 0);
+    ck_assert_uint_eq(reel_runner_report(w.runner)->longest_wait, 0);
+    world_close(&w);
+}
+
+static reel_status queue_the_odd(int32_t number, bool *again)
+{
+    (void)again;
+    if (number % 2 != 0)
+        world_queue(&w, units[number], false);
+    return REEL_OK;
+}
+
+TEST(a_timer_prepares_a_unit_and_only_one_that_is_queued_is_evaluated)
+{
+    open_units();
+    on_prepare = queue_the_odd;
+    ASSERT_OK(reel_unit_set_timer(w.runner, units[0], 10));
+    ASSERT_OK(reel_unit_set_timer(w.runner, units[0], 30));
+    ASSERT_OK(reel_unit_set_timer(w.runner, units[1], 20));
+    ASSERT_OK(reel_unit_set_timer(w.runner, units[2], 20));
+    ASSERT_OK(reel_unit_set_standing(w.runner, units[2], true));
+    ASSERT_STATUS(reel_unit_set_timer(w.runner, units[3], -1), REEL_ERROR_ARGUMENT);
+    ASSERT_STATUS(reel_runner_advance(w.runner, 0), REEL_ERROR_ARGUMENT);
+    const char *const by_step[] = {"e2 c2", "p0 e2 c2", "e2 c2", "p2 p1 e2 e1 c2 c1",
+                                   "e2 c2", "e2 c2"};
+    for (size_t at = 0; at < COUNT_OF(by_step); at++) {
+        advance(5);
+        flush();
+        ASSERT_LOG(&w, by_step[at]);
+    }
+    world_close(&w);
+}
+
+static void wake_the_next(int32_t number)
+{
+    if (number == 0) {
+        world_queue(&w, units[1], false);
+        ASSERT_OK(reel_unit_set_timer(w.runner, units[1], 0));
+    }
+}
+
+TEST(a_timer_of_zero_joins_the_flush_from_a_commit)
+{
+    open_units();
+    on_commit = wake_the_next;
+    world_queue(&w, units[0], false);
+    flush();
+    ASSERT_LOG(&w, "e0 c0 p1 e1 c1");
+    world_close(&w);
+}
+
+static void instantiate(reel_context *context, const reel_view *view)
+{
+    const int32_t number = (*(int32_t *)reel_view_write(view, 0))++;
+    world_note(&w, "i%d", number);
+    world_spawn(&w, REEL_COMPONENTS(w.b), 1, NULL);
+    if (number == 0)
+        reel_context_yield(context);
+    if (number == 2)
+        reel_context_fail(context, REEL_ERROR_LIMIT, "not now");
+}
+
+TEST(an_instantiate_system_prepares_marked_units_and_may_yield_or_fail)
+{
+    open_units();
+    reel_system_desc desc = unit_system("instantiate rows", instantiate);
+    desc.phase = REEL_PHASE_INSTANTIATE;
+    ASSERT_OK(world_add(&w, desc, TERMS(WRITES(w.a))));
+    world_queue(&w, units[0], true);
+    world_queue(&w, units[3], false);
+    flush();
+    ASSERT_LOG(&w, "p0 i0 i1 e2 e3 c2 c3");
+    world_queue(&w, units[0], true);
+    ASSERT_STATUS(reel_runner_flush(w.runner, REEL_NO_BUDGET), REEL_ERROR_LIMIT);
+    ASSERT_CONTAINS(reel_runner_message(w.runner), "\"instantiate rows\": not now");
+    flush();
+    ASSERT_LOG(&w, "p2 i2 p3 i3 e4 c4");
+    ck_assert_uint_eq(world_count(&w, w.b), 4);
+    world_close(&w);
+}
+
+TEST(an_order_between_a_pass_and_a_unit_system_draws_a_warning)
+{
+    open_units();
+    reel_system_desc desc = world_system(&w, "forgot its scope", evaluate);
+    desc.after = NAMES("evaluate rows");
+    ASSERT_OK(world_add(&w, desc, TERMS(READS(w.a))));
+    ASSERT_CONTAINS(reel_linker_message(w.linker), "only one has REEL_SCOPE_UNIT");
+    world_close(&w);
+}

@@ -1,6 +1,6 @@
 /* One task on one thread. It goes in chunks, sized by what its rows have cost so far, and reads the
  * clock between them. */
-#include "runner/flush/runner.h"
+#include "runner/dispatch/dispatch.h"
 
 /* In nanoseconds. Staged rows differ so much in cost that only a few are risked at a time. */
 static const float chunk_time = 10e3F;
@@ -119,7 +119,7 @@ static bool run_gathered(chunk *work)
     reel_task *task = work->task;
     while (task->at.row < task->end.row && !is_full(work)) {
         const reel_entity *entities = system->gathered.items + task->at.row;
-        size_t count = reel_fewer(task->end.row - task->at.row, work->quota - work->rows);
+        size_t count = reel_min_size(task->end.row - task->at.row, work->quota - work->rows);
         reel_view view = {
             .entities = entities, .count = (uint32_t)count, .query = work->step->query};
         bool matches = true;
@@ -149,12 +149,12 @@ static bool run_staged(chunk *work, const reel_entity *rows)
         reel_view view;
         if (!reel_query_slots(work->step->query, reel_archetype_of(manager, *next))) {
             const size_t skipped =
-                reel_run_take(manager, next, reel_fewer(left, MAX_CHUNK_SKIPS), &run);
+                reel_run_take(manager, next, reel_min_size(left, MAX_CHUNK_SKIPS), &run);
             task->at.row += (uint32_t)skipped;
             work->skips += skipped;
             continue;
         }
-        reel_run_take(manager, next, reel_fewer(left, work->quota - work->rows), &run);
+        reel_run_take(manager, next, reel_min_size(left, work->quota - work->rows), &run);
         for (const uint32_t end = run.first + run.count; run.first < end; run.first++) {
             work->rows++;
             run.count = 1;
@@ -166,63 +166,64 @@ static bool run_staged(chunk *work, const reel_entity *rows)
     return task->at.row == task->end.row;
 }
 
-static bool run_chunk(chunk *work, const reel_tour *tour)
+static bool run_chunk(chunk *work, const reel_dispatch *dispatch)
 {
     if (!work->step->query) {
         work->rows++;
         return reel_call_once(work->call, NULL);
     }
-    if (tour->context.staged)
-        return run_staged(work, tour->rows);
+    if (dispatch->context.staged)
+        return run_staged(work, dispatch->rows);
     return work->step->system->desc.collector ? run_gathered(work) : run_allocations(work);
 }
 
-static size_t choose_quota(const reel_runner *runner, reel_estimate cost, float time_left)
+static size_t choose_quota(const reel_dispatch *dispatch, reel_estimate cost, float time_left)
 {
-    if (runner->batch.is_uncut)
+    if (dispatch->executor->loop.ignores_budget)
         return SIZE_MAX;
-    if (runner->batch.tour->context.staged)
-        return reel_estimate_quota(cost, reel_least(staged_chunk_time, time_left),
+    if (dispatch->context.staged)
+        return reel_estimate_quota(cost, reel_min_float(staged_chunk_time, time_left),
                                    MAX_STAGED_CHUNK_ROWS);
-    return reel_estimate_quota(cost, reel_least(chunk_time, time_left), MAX_CHUNK_ROWS);
+    return reel_estimate_quota(cost, reel_min_float(chunk_time, time_left), MAX_CHUNK_ROWS);
 }
 
-bool reel_task_run(reel_runner *runner, uint32_t thread, uint32_t number)
+bool reel_task_run(void *context, uint32_t thread, uint32_t number)
 {
-    reel_tour *tour = runner->batch.tour;
-    reel_thread *self = &runner->threads[thread];
+    reel_dispatch *dispatch = context;
+    reel_executor *executor = dispatch->executor;
+    reel_thread *self = &executor->threads[thread];
     /* A copy, since the neighbouring tasks are other threads'. */
-    reel_task task = tour->tasks.items[number];
-    const reel_step *step = &tour->steps->items[task.step];
-    reel_call call = {.context = tour->context,
-                      .scratch = tour->context.staged ? &tour->scratch : NULL,
-                      .deferred = &tour->commands,
+    reel_task task = dispatch->tasks.items[number];
+    const reel_step *step = &dispatch->steps->items[task.step];
+    reel_call call = {.context = dispatch->context,
+                      .scratch = dispatch->context.staged ? &dispatch->scratch : NULL,
+                      .deferred = &dispatch->commands,
                       .order = task.order++,
                       .failure = &self->failure};
     call.context.thread = thread;
-    call.context.concurrent = runner->batch.is_shared;
-    reel_call_aim(&call, step);
+    call.context.concurrent = executor->loop.is_shared;
+    reel_call_set_step(&call, step);
 
     reel_estimate cost = *reel_step_row_cost(step);
     const reel_nanoseconds began = self->now;
     task.rows = 0;
-    /* The batch was opened for the first chunk of the first task, so that one always runs. */
-    for (bool is_owed = number == 0; !task.is_done; is_owed = false) {
-        const float time_left = reel_batch_time_left(runner, self->now);
-        if (!is_owed && time_left <= cost)
+    /* The loop was opened for the first chunk of the first task, so that one always runs. */
+    for (bool is_first = number == 0; !task.is_done; is_first = false) {
+        const float time_left = reel_parallel_for_time_left(executor, self->now);
+        if (!is_first && time_left <= cost)
             break;
-        chunk work = {&call, step, &task, choose_quota(runner, cost, time_left), 0, 0};
-        task.is_done = run_chunk(&work, tour);
+        chunk work = {&call, step, &task, choose_quota(dispatch, cost, time_left), 0, 0};
+        task.is_done = run_chunk(&work, dispatch);
         task.rows += work.rows;
         const reel_nanoseconds before = self->now;
-        self->now = reel_runner_read_clock(runner);
+        self->now = reel_read_clock(executor);
         if (work.rows > 0)
             reel_estimate_learn(&cost, self->now - before, (float)work.rows);
     }
     task.spent = self->now - began;
-    tour->tasks.items[number] = task;
-    if (runner->trace.events && task.rows > 0)
-        reel_trace_add(&runner->trace, (reel_trace_event){began, self->now, step->system_id,
-                                                          (uint16_t)thread, REEL_TRACE_SYSTEM});
+    dispatch->tasks.items[number] = task;
+    if (executor->trace.events && task.rows > 0)
+        reel_trace_add(&executor->trace, (reel_trace_event){began, self->now, step->system_id,
+                                                            (uint16_t)thread, REEL_TRACE_SYSTEM});
     return task.is_done;
 }

@@ -1,4 +1,4 @@
-#include "runner/text.h"
+#include "runner/graph/printer.h"
 
 #include "lib/support/utf8.h"
 

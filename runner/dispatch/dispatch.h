@@ -1,13 +1,14 @@
-/* A tour takes rows through systems one level at a time, and can stop anywhere: the whole world
+/* A dispatch takes rows through systems one level at a time, and can stop anywhere: the whole world
  * for a pass, or a list of entities for a staged unit.
  *
  * When a level begins, each of its steps is split into tasks. A task keeps its own cursor and
  * watches the clock, so what is left at the end of a flush is just the tasks that are unfinished.
  */
-#ifndef REEL_RUNNER_TOUR_H
-#define REEL_RUNNER_TOUR_H
+#ifndef REEL_RUNNER_DISPATCH_H
+#define REEL_RUNNER_DISPATCH_H
 
-#include "runner/context/call.h"
+#include "runner/executor/executor.h"
+#include "runner/graph/call.h"
 
 /* A place among a query's matches. In a list of entities, only `row` is used. */
 typedef struct reel_cursor {
@@ -19,12 +20,13 @@ typedef struct reel_task {
     reel_cursor at, end;
     bool is_done;
     uint64_t order; /* Of its commands. The lower half counts how often it has resumed. */
-    /* Since the batch opened: */
+    /* Since the loop opened: */
     size_t rows;
     reel_nanoseconds spent;
 } reel_task;
 
-typedef struct reel_tour {
+typedef struct reel_dispatch {
+    reel_executor *executor;
     const reel_steps *steps;
     size_t level, level_end;
     REEL_ARRAY(reel_task) tasks;
@@ -40,37 +42,38 @@ typedef struct reel_tour {
     size_t row_count;
     float step_time; /* Predicted. */
     reel_scratch scratch;
-} reel_tour;
+} reel_dispatch;
 
-/* tour.c */
+/* dispatch.c */
 
-bool reel_tour_init(reel_runner *runner, reel_tour *tour);
-void reel_tour_release(reel_runner *runner, reel_tour *tour);
-void reel_tour_start(reel_runner *runner, reel_tour *tour, const reel_steps *steps);
+bool reel_dispatch_init(reel_executor *executor, reel_dispatch *dispatch);
+void reel_dispatch_release(reel_executor *executor, reel_dispatch *dispatch);
+void reel_dispatch_start(reel_executor *executor, reel_dispatch *dispatch, const reel_steps *steps);
 
-typedef enum reel_tour_outcome {
-    REEL_TOUR_MOVED, /* A batch may be open. */
-    REEL_TOUR_NO_TIME,
-    REEL_TOUR_NO_MEMORY
-} reel_tour_outcome;
+typedef enum reel_dispatch_outcome {
+    REEL_DISPATCH_PROGRESSED, /* A loop may be open. */
+    REEL_DISPATCH_NO_TIME,
+    REEL_DISPATCH_NO_MEMORY
+} reel_dispatch_outcome;
 
-/* Does the next piece of a tour that is not done. */
-reel_tour_outcome reel_tour_step(reel_runner *runner, reel_tour *tour, bool uncut);
+/* Does the next part of a dispatch that is not done. */
+reel_dispatch_outcome reel_dispatch_step(reel_executor *executor, reel_dispatch *dispatch,
+                                         bool ignores_budget);
 
-static inline bool reel_tour_is_done(const reel_tour *tour)
+static inline bool reel_dispatch_is_done(const reel_dispatch *dispatch)
 {
-    return tour->level == tour->steps->count && !tour->is_applying;
+    return dispatch->level == dispatch->steps->count && !dispatch->is_applying;
 }
 
 /* split.c */
 
 /* Makes the tasks of the next level. False if memory runs out, which changes nothing. */
-bool reel_tour_split(reel_runner *runner, reel_tour *tour);
+bool reel_dispatch_split(reel_executor *executor, reel_dispatch *dispatch);
 
 /* task.c */
 
-/* Runs a task of the open batch until it is done, or false when time is up. */
-bool reel_task_run(reel_runner *runner, uint32_t thread, uint32_t number);
+/* Runs a task of the dispatch in `context` until it is done, or false when time is up. */
+bool reel_task_run(void *context, uint32_t thread, uint32_t number);
 
 static inline reel_estimate *reel_step_row_cost(const reel_step *step)
 {

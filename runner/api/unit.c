@@ -1,5 +1,5 @@
 /* Making, changing and freeing units and their kinds. */
-#include "runner/flush/runner.h"
+#include "runner/api/runner.h"
 
 enum {
     MAX_UNITS = 1 << 29,
@@ -12,34 +12,36 @@ enum {
 static bool reserve_records(reel_runner *runner, size_t capacity)
 {
     reel_units *units = &runner->units;
-    const reel_allocator *allocator = &runner->allocator;
-    /* One thread keeps its waves short; with more, a wave may be all that is queued. */
-    const size_t wave_units = runner->thread_count > 1 ? capacity : REEL_SLICE_UNITS;
-    const size_t slices = runner->thread_count > 1 ? reel_fewer(capacity, 4096) : 32;
+    const reel_allocator *allocator = &runner->executor.allocator;
+    /* One thread keeps its batchs short; with more, a batch may be all that is queued. */
+    const size_t batch_units = runner->executor.thread_count > 1 ? capacity : REEL_SLICE_UNITS;
+    const size_t slices = runner->executor.thread_count > 1 ? reel_min_size(capacity, 4096) : 32;
     return capacity <= MAX_UNITS && reel_inbox_reserve(allocator, &units->inbox, capacity) &&
-           REEL_ARRAY_RESERVE(allocator, &units->wave.units, wave_units) &&
-           REEL_ARRAY_RESERVE(allocator, &units->wave.slices, slices) &&
+           REEL_ARRAY_RESERVE(allocator, &units->timers.times, capacity) &&
+           REEL_ARRAY_RESERVE(allocator, &units->batch.units, batch_units) &&
+           REEL_ARRAY_RESERVE(allocator, &units->batch.slices, slices) &&
            reel_unit_queue_reserve(allocator, &units->queue, (uint32_t)capacity);
 }
 
-bool reel_units_init(reel_runner *runner, uint32_t capacity)
+bool reel_runner_init_units(reel_runner *runner, uint32_t capacity)
 {
     return reserve_records(runner, (size_t)REEL_FIRST_UNIT + capacity) &&
-           reel_wave_reserve(runner, 0, 0) &&
-           reel_deferred_init(&runner->units.wave.commands, runner->linker->manager,
-                              runner->thread_count);
+           reel_batch_reserve(&runner->units, 0, 0) &&
+           reel_deferred_init(&runner->units.batch.commands, runner->executor.linker->manager,
+                              runner->executor.thread_count);
 }
 
-void reel_units_release(reel_runner *runner)
+void reel_runner_release_units(reel_runner *runner)
 {
-    const reel_allocator *allocator = &runner->allocator;
-    reel_wave *wave = &runner->units.wave;
-    reel_staged_release(runner);
-    reel_deferred_release(&wave->commands);
-    REEL_ARRAY_RELEASE(allocator, &wave->units);
-    REEL_ARRAY_RELEASE(allocator, &wave->slices);
-    REEL_ARRAY_RELEASE(allocator, &wave->runs);
-    reel_release(allocator, wave->scratch.memory, wave->scratch.size);
+    const reel_allocator *allocator = &runner->executor.allocator;
+    reel_batch *batch = &runner->units.batch;
+    reel_staged_release(&runner->units);
+    reel_deferred_release(&batch->commands);
+    REEL_ARRAY_RELEASE(allocator, &batch->units);
+    REEL_ARRAY_RELEASE(allocator, &batch->slices);
+    REEL_ARRAY_RELEASE(allocator, &batch->runs);
+    reel_release(allocator, batch->scratch.memory, batch->scratch.size);
+    reel_timers_release(allocator, &runner->units.timers);
     reel_inbox_release(allocator, &runner->units.inbox);
     reel_unit_queue_release(allocator, &runner->units.queue);
 }
@@ -48,7 +50,7 @@ static reel_status check_can_change(reel_runner *runner, const char *action)
 {
     if (!runner)
         return REEL_ERROR_ARGUMENT;
-    if (runner->activity == REEL_EVALUATING)
+    if (runner->executor.activity == REEL_EVALUATING)
         return REEL_RUNNER_FAIL(runner, REEL_ERROR_PHASE, "cannot %s during evaluation", action);
     return REEL_OK;
 }
@@ -70,8 +72,8 @@ static reel_status claim_unit(reel_runner *runner, reel_unit unit, const char *a
 {
     REEL_TRY(check_can_change(runner, action));
     REEL_TRY(require_unit(runner, unit, out));
-    if ((*out)->place == REEL_PLACE_WAVE && runner->activity == REEL_PREPARING)
-        reel_wave_put_back(runner, 0);
+    if ((*out)->place == REEL_PLACE_BATCH && runner->executor.activity == REEL_PREPARING)
+        reel_batch_put_back(&runner->units, 0);
     return REEL_OK;
 }
 
@@ -165,7 +167,8 @@ reel_status reel_unit_create(reel_runner *runner, reel_unit_kind kind, reel_enti
     reel_unit_record *record = &runner->units.queue.records[index];
     record->cost = UNIT_OVERHEAD;
     record->scratch = 0;
-    record->flags = (uint16_t)slot;
+    record->flags =
+        (uint16_t)(slot | (runner->units.kinds[slot].desc.new_first ? REEL_UNIT_NEW : 0));
     record->priority = 0;
     record->place = REEL_PLACE_IDLE;
     record->owner = owner;
@@ -181,7 +184,7 @@ static void clear_rows(reel_runner *runner, reel_unit_record *record)
     } else if (record->list.capacity <= KEPT_ROWS) {
         record->list.count = 0;
     } else {
-        REEL_ARRAY_RELEASE(&runner->allocator, &record->list);
+        REEL_ARRAY_RELEASE(&runner->executor.allocator, &record->list);
         record->row_count = 0;
     }
 }
@@ -191,10 +194,8 @@ reel_status reel_unit_destroy(reel_runner *runner, reel_unit unit)
     reel_unit_record *record = NULL;
     REEL_TRY(claim_unit(runner, unit, "destroy a unit", &record));
     reel_unit_queue *queue = &runner->units.queue;
-    if (record->place == REEL_PLACE_QUEUED || record->place == REEL_PLACE_POSTPONED)
-        reel_unit_unlink(queue->records, unit.index, unit.index);
-    queue->waiting -= record->place != REEL_PLACE_IDLE;
-    reel_staged_abandon(runner, unit.index);
+    reel_unit_leave_place(&runner->units, unit.index);
+    reel_staged_abandon(&runner->units, unit.index);
     reel_inbox_address(&runner->units.inbox, unit.index, 0);
     clear_rows(runner, record);
     record->place = REEL_PLACE_FREE;
@@ -215,7 +216,7 @@ static bool set_rows(reel_runner *runner, reel_unit_record *record, const reel_w
         reel_unit_record listed = {.list = {0}};
         if (record->row_count == REEL_LISTED_ROWS)
             listed.list = record->list;
-        if (!REEL_ARRAY_RESERVE(&runner->allocator, &listed.list, count))
+        if (!REEL_ARRAY_RESERVE(&runner->executor.allocator, &listed.list, count))
             return false;
         record->list = listed.list;
         record->list.count = count;
@@ -242,7 +243,7 @@ reel_status reel_unit_set_work(reel_runner *runner, reel_unit unit, const reel_w
                                 "the work of unit %u.%u has over %d rows or bytes of scratch",
                                 unit.index, unit.serial, INT32_MAX);
     const size_t scratch = reel_align_up(own.scratch, REEL_SCRATCH_ALIGNMENT);
-    if ((!own.staged && !reel_wave_reserve(runner, own.row_count, scratch)) ||
+    if ((!own.staged && !reel_batch_reserve(&runner->units, own.row_count, scratch)) ||
         !set_rows(runner, record, &own))
         return REEL_RUNNER_FAIL(runner, REEL_ERROR_MEMORY, "no memory for the work of unit %u.%u",
                                 unit.index, unit.serial);
@@ -250,7 +251,7 @@ reel_status reel_unit_set_work(reel_runner *runner, reel_unit unit, const reel_w
     record->scratch = (uint32_t)scratch;
     record->flags &= (uint16_t)~REEL_UNIT_STAGED;
     record->flags |= own.staged ? REEL_UNIT_STAGED : 0;
-    reel_staged_abandon(runner, unit.index);
+    reel_staged_abandon(&runner->units, unit.index);
     return REEL_OK;
 }
 
@@ -260,9 +261,9 @@ reel_status reel_unit_cancel(reel_runner *runner, reel_unit unit)
     REEL_TRY(claim_unit(runner, unit, "cancel a unit", &record));
     const bool was_prepared = record->flags & REEL_UNIT_PREPARED;
     /* One that only awaits its commit has published, so it gets that and then another round. */
-    if (record->place == REEL_PLACE_WAVE)
+    if (record->place == REEL_PLACE_BATCH)
         return reel_runner_queue_units(runner, &unit, 1, was_prepared);
-    reel_staged_abandon(runner, unit.index);
+    reel_staged_abandon(&runner->units, unit.index);
     record->flags &= (uint16_t)~REEL_UNIT_ROUND_BITS;
     record->flags |= was_prepared ? REEL_UNIT_MARKED : 0;
     return REEL_OK;
@@ -277,8 +278,14 @@ reel_status reel_unit_set_priority(reel_runner *runner, reel_unit unit, int32_t 
         return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT,
                                 "priority %d for unit %u.%u is not from -%d to %d", priority,
                                 unit.index, unit.serial, REEL_PRIORITY_MAX, REEL_PRIORITY_MAX);
-    reel_unit_queue_set_priority(&runner->units.queue, unit.index,
-                                 critical ? REEL_CRITICAL : priority);
+    priority = critical ? REEL_CRITICAL : priority;
+    if (priority == record->priority)
+        return REEL_OK;
+    if (record->place == REEL_PLACE_SLEEPING) /* It is found in its heap by its old priority. */
+        reel_unit_leave_place(&runner->units, unit.index);
+    reel_unit_queue_set_priority(&runner->units.queue, unit.index, priority);
+    if (reel_unit_is_idle(record))
+        reel_unit_reschedule(&runner->units, unit.index);
     return REEL_OK;
 }
 
@@ -287,12 +294,87 @@ reel_status reel_unit_get_state(reel_runner *runner, reel_unit unit, reel_unit_s
 {
     reel_unit_record *record = NULL;
     REEL_TRY(require_unit(runner, unit, &record));
-    const bool is_idle = record->place == REEL_PLACE_IDLE;
-    const bool has_begun = record->flags & REEL_UNIT_BEGUN ||
-                           (record->place == REEL_PLACE_WAVE && runner->activity != REEL_PREPARING);
+    if (record->place == REEL_PLACE_SLEEPING && reel_unit_timer_is_due(&runner->units, unit.index))
+        reel_unit_reschedule(&runner->units, unit.index);
+    const bool is_idle = reel_unit_is_idle(record);
+    const bool is_wanted = record->place == REEL_PLACE_RESTING && record->flags & REEL_UNIT_WANTED;
+    const bool has_begun =
+        record->flags & REEL_UNIT_BEGUN ||
+        (record->place == REEL_PLACE_BATCH && runner->executor.activity != REEL_PREPARING);
     if (state)
-        *state = is_idle ? REEL_UNIT_IDLE : has_begun ? REEL_UNIT_UNDER_WAY : REEL_UNIT_QUEUED;
+        *state = is_idle && !is_wanted ? REEL_UNIT_IDLE
+                 : has_begun           ? REEL_UNIT_UNDER_WAY
+                                       : REEL_UNIT_QUEUED;
     if (flushes_waited)
         *flushes_waited = is_idle ? 0 : reel_unit_waited(&runner->units.queue, record);
+    return REEL_OK;
+}
+
+reel_status reel_runner_queue_units(reel_runner *runner, const reel_unit *units, size_t count,
+                                    bool prepare)
+{
+    if (!runner)
+        return REEL_ERROR_ARGUMENT;
+    if (!units && count > 0)
+        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT, "the units to queue are null");
+    const reel_unit *stale = NULL;
+    for (size_t at = 0; at < count; at++) {
+        if (reel_unit_find(&runner->units.queue, units[at]))
+            reel_unit_queue_update(&runner->units, units[at].index, prepare);
+        else
+            stale = &units[at];
+    }
+    if (stale)
+        return REEL_RUNNER_FAIL(runner, REEL_ERROR_STALE, "cannot queue unit %u.%u, which is gone",
+                                stale->index, stale->serial);
+    return REEL_OK;
+}
+
+reel_status reel_runner_queue_update(reel_runner *runner, reel_unit unit)
+{
+    if (!runner)
+        return REEL_ERROR_ARGUMENT;
+    return reel_inbox_post(&runner->units.inbox, unit.index, unit.serial) ? REEL_OK
+                                                                          : REEL_ERROR_STALE;
+}
+
+reel_status reel_runner_advance(reel_runner *runner, int64_t step)
+{
+    if (!runner)
+        return REEL_ERROR_ARGUMENT;
+    if (runner->is_flushing)
+        return REEL_RUNNER_FAIL(runner, REEL_ERROR_PHASE, "cannot advance during a flush");
+    if (step <= 0 || step >= INT64_MAX - runner->units.queue.time)
+        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT,
+                                "the step is not above zero, or the sum of all would overflow");
+    reel_unit_queue_advance(&runner->units.queue, step);
+    return REEL_OK;
+}
+
+reel_status reel_unit_set_standing(reel_runner *runner, reel_unit unit, bool standing)
+{
+    reel_unit_record *record = NULL;
+    REEL_TRY(check_can_change(runner, "make a unit stand"));
+    REEL_TRY(require_unit(runner, unit, &record));
+    if (standing == ((record->flags & REEL_UNIT_STANDING) != 0))
+        return REEL_OK;
+    record->flags ^= REEL_UNIT_STANDING;
+    if (reel_unit_is_idle(record))
+        reel_unit_reschedule(&runner->units, unit.index);
+    else if (record->flags & REEL_UNIT_BEGUN && !(record->flags & REEL_UNIT_RESUMES))
+        reel_unit_begin_round(&runner->units, unit.index);
+    return REEL_OK;
+}
+
+reel_status reel_unit_set_timer(reel_runner *runner, reel_unit unit, int64_t wait)
+{
+    reel_unit_record *record = NULL;
+    REEL_TRY(check_can_change(runner, "set a timer"));
+    REEL_TRY(require_unit(runner, unit, &record));
+    if (wait < 0)
+        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT, "the wait of unit %u.%u is negative",
+                                unit.index, unit.serial);
+    if (wait < INT64_MAX - runner->units.queue.time)
+        reel_unit_set_time(&runner->units, unit.index, runner->units.queue.time + wait);
     return REEL_OK;
 }

@@ -1,4 +1,4 @@
-#include "runner/context/deferred.h"
+#include "runner/commands/deferred.h"
 
 #include "lib/internal.h"
 

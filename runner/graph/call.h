@@ -2,7 +2,7 @@
 #ifndef REEL_RUNNER_CALL_H
 #define REEL_RUNNER_CALL_H
 
-#include "runner/context/deferred.h"
+#include "runner/commands/deferred.h"
 #include "runner/graph/linker.h"
 
 /* Memory that is handed out from the front, and taken back all at once. */
@@ -20,12 +20,13 @@ typedef struct reel_call {
     uint64_t order;      /* Where its commands go among the others. */
     reel_error *failure; /* This thread's. It keeps the first. */
     bool yielded;
+    bool has_failed;
 } reel_call;
 
 /* Makes `*scratch` at least this large, without keeping what it held. */
 bool reel_scratch_reserve(const reel_allocator *allocator, reel_scratch *scratch, size_t size);
 
-static inline void reel_call_aim(reel_call *call, const reel_step *step)
+static inline void reel_call_set_step(reel_call *call, const reel_step *step)
 {
     call->system = step->system;
     call->context.user = step->system->desc.user;

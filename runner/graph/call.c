@@ -1,5 +1,5 @@
 /* What a system can ask of its context. */
-#include "runner/context/call.h"
+#include "runner/graph/call.h"
 
 #include "lib/support/atomic.h"
 
@@ -68,6 +68,16 @@ void reel_context_yield(reel_context *context)
 {
     if (context)
         ((reel_call *)context)->yielded = true;
+}
+
+void reel_context_fail(reel_context *context, reel_status status, const char *message)
+{
+    if (!context || status == REEL_OK)
+        return;
+    reel_call *call = (reel_call *)context;
+    call->has_failed = true;
+    reel_error_set(unreported(call), status, "system \"%s\": %s", call->system->node.name,
+                   message ? message : reel_status_name(status));
 }
 
 bool reel_scratch_reserve(const reel_allocator *allocator, reel_scratch *scratch, size_t size)

@@ -2,7 +2,7 @@
 #include "runner/graph/linker.h"
 
 enum {
-    MAX_LEVEL_STEPS = 64 /* Keeps a level's tasks within one batch. */
+    MAX_LEVEL_STEPS = 64 /* Keeps a level's tasks within one loop. */
 };
 
 static reel_step make_step(reel_system *system, size_t query)
@@ -32,24 +32,31 @@ static bool is_unit_local(const reel_system *system)
     return !system->is_pinned && !system->is_exclusive && !system->writes_chunks;
 }
 
-void reel_plan_units(reel_linker *linker)
+static void list_unit_steps(reel_linker *linker, reel_steps *steps, bool prepares)
 {
-    reel_order_update(linker);
-    reel_steps *steps = &linker->unit_steps;
     size_t count = 0;
     bool changed = false;
     for (size_t at = 0; at < linker->order.count; at++) {
         reel_system *system = linker->order.items[at];
         if (system->desc.scope != REEL_SCOPE_UNIT || !system->desc.run ||
-            !reel_system_is_on(linker, system))
+            system->prepares != prepares || !reel_system_is_on(linker, system))
             continue;
         for (size_t query = 0; query < system->queries.count; query++, count++) {
             changed |= count >= steps->count || steps->items[count].system_id != system->node.id;
             steps->items[count] = make_step(system, query);
         }
     }
-    linker->unit_plan += changed || count != steps->count;
-    steps->count = linker->publish_step = count;
+    linker->unit_steps_version += changed || count != steps->count;
+    steps->count = count;
+}
+
+void reel_make_unit_steps(reel_linker *linker)
+{
+    reel_order_update(linker);
+    reel_steps *steps = &linker->unit_steps;
+    list_unit_steps(linker, &linker->prepare_steps, true);
+    list_unit_steps(linker, steps, false);
+    const size_t count = linker->publish_step = steps->count;
     mark_command_points(steps);
 
     linker->has_one_unit_level = true;
@@ -63,7 +70,7 @@ void reel_plan_units(reel_linker *linker)
             linker->has_one_unit_level &= !step->ends_level;
         }
     }
-    linker->is_planned = true;
+    linker->has_unit_steps = true;
 }
 
 static bool is_wanted(const reel_linker *linker, const reel_graph_node *wanted,
@@ -93,7 +100,7 @@ static bool can_join(const reel_linker *linker, const reel_step *level, const re
     return true;
 }
 
-void reel_plan_pass(reel_linker *linker, const reel_graph_node *wanted)
+void reel_make_pass_steps(reel_linker *linker, const reel_graph_node *wanted)
 {
     reel_order_update(linker);
     reel_steps *steps = &linker->pass_steps;

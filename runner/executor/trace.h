@@ -2,6 +2,9 @@
 #ifndef REEL_RUNNER_TRACE_H
 #define REEL_RUNNER_TRACE_H
 
+#include "lib/support/atomic.h"
+#include "lib/support/memory.h"
+
 #include <reel/runner.h>
 
 typedef enum reel_trace_kind {
@@ -28,7 +31,17 @@ typedef struct reel_trace {
     reel_nanoseconds origin;
 } reel_trace;
 
-void reel_trace_add(reel_trace *trace, reel_trace_event event);
-void reel_trace_release(const reel_allocator *allocator, reel_trace *trace);
+static inline void reel_trace_add(reel_trace *trace, reel_trace_event event)
+{
+    const uint64_t at = ck_pr_faa_64(&trace->count, 1);
+    if (at < trace->capacity)
+        trace->events[at] = event;
+}
+
+static inline void reel_trace_release(const reel_allocator *allocator, reel_trace *trace)
+{
+    reel_release(allocator, trace->events, trace->capacity * sizeof *trace->events);
+    *trace = (reel_trace){0};
+}
 
 #endif

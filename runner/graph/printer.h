@@ -1,6 +1,6 @@
 /* Writing Graphviz and JSON to the host's writer. */
-#ifndef REEL_RUNNER_TEXT_H
-#define REEL_RUNNER_TEXT_H
+#ifndef REEL_RUNNER_PRINTER_H
+#define REEL_RUNNER_PRINTER_H
 
 #include <reel/base.h>
 

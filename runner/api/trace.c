@@ -1,35 +1,23 @@
 /* Recording flushes, and writing them in the Trace Event Format that Chrome and Perfetto read. */
-#include "runner/flush/runner.h"
-#include "runner/text.h"
+#include "runner/api/runner.h"
+#include "runner/graph/printer.h"
 
 #include <inttypes.h>
-
-void reel_trace_add(reel_trace *trace, reel_trace_event event)
-{
-    const uint64_t at = ck_pr_faa_64(&trace->count, 1);
-    if (at < trace->capacity)
-        trace->events[at] = event;
-}
-
-void reel_trace_release(const reel_allocator *allocator, reel_trace *trace)
-{
-    reel_release(allocator, trace->events, trace->capacity * sizeof *trace->events);
-    *trace = (reel_trace){0};
-}
 
 reel_status reel_runner_trace_begin(reel_runner *runner, size_t capacity)
 {
     if (!runner)
         return REEL_ERROR_ARGUMENT;
-    if (runner->is_flushing || runner->trace.events)
+    if (runner->is_flushing || runner->executor.trace.events)
         return REEL_RUNNER_FAIL(runner, REEL_ERROR_PHASE,
                                 "cannot begin a trace during a flush or another trace");
-    reel_trace_event *events = reel_allocate_zeroed(&runner->allocator, capacity, sizeof *events);
+    reel_trace_event *events =
+        reel_allocate_zeroed(&runner->executor.allocator, capacity, sizeof *events);
     if (!events)
         return REEL_RUNNER_FAIL(runner, REEL_ERROR_MEMORY, "no memory for a trace of %zu events",
                                 capacity);
-    runner->trace = (reel_trace){
-        .events = events, .capacity = capacity, .origin = reel_runner_read_clock(runner)};
+    runner->executor.trace = (reel_trace){
+        .events = events, .capacity = capacity, .origin = reel_read_clock(&runner->executor)};
     return REEL_OK;
 }
 
@@ -47,14 +35,14 @@ static void print_event(reel_printer *printer, const reel_runner *runner,
                                         "commands", "phase",    "system"};
     const char *name = kinds[event->kind];
     if (event->node != 0) {
-        const reel_graph_node *node = reel_graph_find_id(runner->linker, event->node);
+        const reel_graph_node *node = reel_graph_find_id(runner->executor.linker, event->node);
         name = node ? node->name : "(removed)";
     }
     reel_printer_format(printer, ",\n{\"name\":");
     reel_printer_name(printer, name);
     reel_printer_format(printer, ",\"cat\":\"%s\",\"pid\":1,\"tid\":%u", kinds[event->kind],
                         (unsigned)event->thread);
-    print_time(printer, "ts", event->begin - runner->trace.origin);
+    print_time(printer, "ts", event->begin - runner->executor.trace.origin);
     if (event->kind == REEL_TRACE_DEADLINE) {
         reel_printer_format(printer, ",\"ph\":\"i\",\"s\":\"g\"}");
     } else {
@@ -66,7 +54,7 @@ static void print_event(reel_printer *printer, const reel_runner *runner,
 static void print_trace(reel_printer *printer, const reel_runner *runner)
 {
     static const char thread_name[] = "{\"name\":\"thread_name\",\"ph\":\"M\",\"pid\":1";
-    const reel_trace *trace = &runner->trace;
+    const reel_trace *trace = &runner->executor.trace;
     const uint64_t kept = trace->count < trace->capacity ? trace->count : trace->capacity;
     reel_printer_format(printer,
                         "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"droppedEvents\":%" PRIu64
@@ -74,7 +62,7 @@ static void print_trace(reel_printer *printer, const reel_runner *runner)
                         trace->count - kept);
     reel_printer_format(printer, "%s,\"tid\":0,\"args\":{\"name\":\"flushing thread\"}}",
                         thread_name);
-    for (uint32_t thread = 1; thread < runner->thread_count; thread++)
+    for (uint32_t thread = 1; thread < runner->executor.thread_count; thread++)
         reel_printer_format(printer, ",\n%s,\"tid\":%u,\"args\":{\"name\":\"worker %u\"}}",
                             thread_name, thread, thread);
     for (uint64_t at = 0; at < kept && !printer->failed; at++)
@@ -86,14 +74,14 @@ reel_status reel_runner_trace_end(reel_runner *runner, reel_writer writer)
 {
     if (!runner)
         return REEL_ERROR_ARGUMENT;
-    if (runner->is_flushing || !runner->trace.events)
+    if (runner->is_flushing || !runner->executor.trace.events)
         return REEL_RUNNER_FAIL(runner, REEL_ERROR_PHASE,
                                 "cannot end a trace during a flush, or one that has not begun");
     if (!writer.write)
         return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT, "the writer has no function");
     reel_printer printer = {.writer = writer};
     print_trace(&printer, runner);
-    reel_trace_release(&runner->allocator, &runner->trace);
+    reel_trace_release(&runner->executor.allocator, &runner->executor.trace);
     if (printer.failed)
         return REEL_RUNNER_FAIL(runner, REEL_ERROR_IO, "the trace could not be written");
     return REEL_OK;

@@ -26,12 +26,12 @@ static inline float reel_estimate_or(reel_estimate estimate, float guess)
     return estimate > 0 ? estimate : guess;
 }
 
-static inline float reel_least(float a, float b)
+static inline float reel_min_float(float a, float b)
 {
     return a < b ? a : b;
 }
 
-static inline size_t reel_fewer(size_t a, size_t b)
+static inline size_t reel_min_size(size_t a, size_t b)
 {
     return a < b ? a : b;
 }
@@ -41,7 +41,7 @@ static inline uint32_t reel_estimate_quota(reel_estimate estimate, float time, u
 {
     if (estimate == 0 || time <= estimate)
         return 1;
-    return (uint32_t)reel_least(time / estimate, (float)most);
+    return (uint32_t)reel_min_float(time / estimate, (float)most);
 }
 
 #endif

@@ -1,5 +1,5 @@
 /* A runner's life, and what it can be asked. */
-#include "runner/flush/runner.h"
+#include "runner/api/runner.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -37,15 +37,16 @@ static reel_status read_desc(reel_runner_desc *own, const reel_runner_desc *give
 static reel_status build(reel_runner *runner, const reel_runner_desc *desc, reel_error *error)
 {
     const size_t size = desc->threads * sizeof(reel_thread);
-    runner->threads = reel_allocate(&runner->allocator, size, alignof(reel_thread));
-    if (!runner->threads || !reel_units_init(runner, desc->unit_capacity) ||
-        !reel_passes_init(runner, desc->pass_capacity))
+    runner->executor.threads =
+        reel_allocate(&runner->executor.allocator, size, alignof(reel_thread));
+    if (!runner->executor.threads || !reel_runner_init_units(runner, desc->unit_capacity) ||
+        !reel_passes_init(&runner->passes, desc->pass_capacity))
         return REEL_FAIL(error, REEL_ERROR_MEMORY, "runner: out of memory");
-    memset(runner->threads, 0, size);
+    memset(runner->executor.threads, 0, size);
     if (desc->threads == 1)
         return REEL_OK;
-    return reel_workers_create(&runner->allocator, desc, reel_batch_run_piece, runner,
-                               &runner->workers, error);
+    return reel_workers_create(&runner->executor.allocator, desc, reel_parallel_for_run_item,
+                               &runner->executor, &runner->executor.workers, error);
 }
 
 reel_status reel_runner_create(reel_linker *linker, const reel_runner_desc *desc, reel_runner **out,
@@ -63,11 +64,12 @@ reel_status reel_runner_create(reel_linker *linker, const reel_runner_desc *desc
     reel_runner *runner = reel_allocate_zeroed(&linker->allocator, 1, sizeof *runner);
     if (!runner)
         return REEL_FAIL(error, REEL_ERROR_MEMORY, "runner: out of memory");
-    runner->linker = linker;
-    runner->allocator = linker->allocator;
-    runner->clock = own.clock;
-    runner->wake_threshold = own.wake_threshold;
-    runner->thread_count = own.threads;
+    runner->units.executor = runner->passes.executor = &runner->executor;
+    runner->executor.linker = linker;
+    runner->executor.allocator = linker->allocator;
+    runner->executor.clock = own.clock;
+    runner->executor.wake_threshold = own.wake_threshold;
+    runner->executor.thread_count = own.threads;
     const reel_status status = build(runner, &own, error);
     if (status != REEL_OK) {
         reel_runner_destroy(runner);
@@ -81,23 +83,25 @@ void reel_runner_destroy(reel_runner *runner)
 {
     if (!runner)
         return;
-    const reel_allocator allocator = runner->allocator;
-    if (runner->workers) {
-        ck_pr_store_64(&runner->batch.deadline, (uint64_t)reel_runner_read_clock(runner));
-        reel_workers_cut(runner->workers);
-        reel_workers_destroy(&allocator, runner->workers);
+    const reel_allocator allocator = runner->executor.allocator;
+    if (runner->executor.workers) {
+        ck_pr_store_64(&runner->executor.loop.deadline,
+                       (uint64_t)reel_read_clock(&runner->executor));
+        reel_workers_cut(runner->executor.workers);
+        reel_workers_destroy(&allocator, runner->executor.workers);
     }
     if (runner->is_flushing) {
-        (void)reel_manager_unlock(runner->linker->manager);
-        if (runner->batch.close)
-            (void)reel_manager_unlock(runner->linker->manager);
+        (void)reel_manager_unlock(runner->executor.linker->manager);
+        if (runner->executor.loop.close)
+            (void)reel_manager_unlock(runner->executor.linker->manager);
     }
-    reel_passes_release(runner);
-    reel_units_release(runner);
-    reel_trace_release(&allocator, &runner->trace);
-    runner->linker->runner = NULL;
-    runner->linker->is_running = false;
-    reel_release(&allocator, runner->threads, runner->thread_count * sizeof(reel_thread));
+    reel_passes_release(&runner->passes);
+    reel_runner_release_units(runner);
+    reel_trace_release(&allocator, &runner->executor.trace);
+    runner->executor.linker->runner = NULL;
+    runner->executor.linker->is_running = false;
+    reel_release(&allocator, runner->executor.threads,
+                 runner->executor.thread_count * sizeof(reel_thread));
     reel_release(&allocator, runner, sizeof *runner);
 }
 
@@ -118,7 +122,7 @@ void reel_runner_explain(reel_runner *runner, reel_status status, const char *fo
 
 reel_linker *reel_runner_linker(const reel_runner *runner)
 {
-    return runner ? runner->linker : NULL;
+    return runner ? runner->executor.linker : NULL;
 }
 
 const char *reel_runner_message(const reel_runner *runner)
@@ -134,8 +138,8 @@ bool reel_runner_is_flushing(const reel_runner *runner)
 bool reel_runner_has_time(const reel_runner *runner)
 {
     return reel_runner_is_flushing(runner) &&
-           (runner->flush.deadline == REEL_NO_BUDGET ||
-            reel_runner_read_clock(runner) < runner->flush.deadline);
+           (runner->executor.flush.deadline == REEL_NO_BUDGET ||
+            reel_read_clock(&runner->executor) < runner->executor.flush.deadline);
 }
 
 const reel_flush_report *reel_runner_report(const reel_runner *runner)

@@ -1,6 +1,6 @@
 /* Splitting a level into tasks. It looks at archetypes and not at their allocations, so it takes
  * no longer for a million entities than for a thousand. */
-#include "runner/flush/runner.h"
+#include "runner/dispatch/dispatch.h"
 
 /* In nanoseconds. A row that has never been measured is taken for a heavy one. */
 static const float shortest_task = 5e3F;
@@ -11,50 +11,50 @@ enum {
     MAX_STEP_TASKS = 512
 };
 
-static bool runs_on_list(const reel_tour *tour, const reel_step *step)
+static bool runs_on_list(const reel_dispatch *dispatch, const reel_step *step)
 {
-    return tour->context.staged || step->system->desc.collector;
+    return dispatch->context.staged || step->system->desc.collector;
 }
 
-static size_t count_rows(const reel_tour *tour, const reel_step *step)
+static size_t count_rows(const reel_dispatch *dispatch, const reel_step *step)
 {
     if (!step->system->desc.run)
         return 0;
     if (!step->query)
         return 1;
-    if (runs_on_list(tour, step))
-        return tour->context.staged ? tour->row_count : step->system->gathered.count;
+    if (runs_on_list(dispatch, step))
+        return dispatch->context.staged ? dispatch->row_count : step->system->gathered.count;
     size_t rows = 0;
     for (size_t at = 0; at < step->query->matches.count; at++)
         rows += step->query->matches.items[at]->entity_count;
     return rows;
 }
 
-static float predict(const reel_tour *tour, const reel_step *step, size_t rows)
+static float predict(const reel_dispatch *dispatch, const reel_step *step, size_t rows)
 {
     const float time = (float)rows * reel_estimate_or(*reel_step_row_cost(step), guessed_row_cost);
     /* A staged row may yield many times, so the unit's own estimate counts too. */
-    return tour->context.staged && tour->step_time > time ? tour->step_time : time;
+    return dispatch->context.staged && dispatch->step_time > time ? dispatch->step_time : time;
 }
 
-static size_t most_tasks(const reel_runner *runner)
+static size_t most_tasks(const reel_executor *executor)
 {
-    return runner->workers
-               ? reel_fewer(runner->thread_count * TASKS_FOR_EACH_THREAD, MAX_STEP_TASKS)
+    return executor->workers
+               ? reel_min_size(executor->thread_count * TASKS_FOR_EACH_THREAD, MAX_STEP_TASKS)
                : 1;
 }
 
-static size_t count_tasks(const reel_runner *runner, const reel_tour *tour, const reel_step *step,
-                          size_t rows)
+static size_t count_tasks(const reel_executor *executor, const reel_dispatch *dispatch,
+                          const reel_step *step, size_t rows)
 {
     const reel_system *system = step->system;
-    if (!tour->is_worth_sharing || system->is_exclusive ||
-        (system->writes_chunks && runs_on_list(tour, step)))
+    if (!dispatch->is_worth_sharing || system->is_exclusive ||
+        (system->writes_chunks && runs_on_list(dispatch, step)))
         return 1;
-    const size_t most = reel_fewer(most_tasks(runner), rows);
-    if (runner->wake_threshold == 0)
+    const size_t most = reel_min_size(most_tasks(executor), rows);
+    if (executor->wake_threshold == 0)
         return most;
-    return reel_estimate_quota(shortest_task, predict(tour, step, rows), (uint32_t)most);
+    return reel_estimate_quota(shortest_task, predict(dispatch, step, rows), (uint32_t)most);
 }
 
 /* Walks a query's archetypes to find where the nth of its entities roughly is. */
@@ -86,14 +86,14 @@ static size_t rows_before(size_t task, size_t tasks, size_t rows)
            (size_t)((uint64_t)(rows - tasks) * left * left / (tasks * tasks));
 }
 
-static void add_tasks(const reel_runner *runner, reel_tour *tour, size_t number)
+static void add_tasks(const reel_executor *executor, reel_dispatch *dispatch, size_t number)
 {
-    const reel_step *step = &tour->steps->items[number];
-    const size_t rows = count_rows(tour, step);
+    const reel_step *step = &dispatch->steps->items[number];
+    const size_t rows = count_rows(dispatch, step);
     if (rows == 0)
         return;
-    const bool is_listed = !step->query || runs_on_list(tour, step);
-    const size_t tasks = count_tasks(runner, tour, step, rows);
+    const bool is_listed = !step->query || runs_on_list(dispatch, step);
+    const size_t tasks = count_tasks(executor, dispatch, step, rows);
     row_finder finder = {.step = step};
     reel_cursor at = {0};
     for (size_t task = 1; task <= tasks; task++) {
@@ -102,33 +102,33 @@ static void add_tasks(const reel_runner *runner, reel_tour *tour, size_t number)
         if (!is_listed)
             end = task < tasks ? find_row(&finder, nth)
                                : (reel_cursor){.archetype = (uint32_t)step->query->matches.count};
-        tour->tasks.items[tour->tasks.count++] = (reel_task){
-            .step = (uint32_t)number, .at = at, .end = end, .order = ++tour->last_order << 32};
+        dispatch->tasks.items[dispatch->tasks.count++] = (reel_task){
+            .step = (uint32_t)number, .at = at, .end = end, .order = ++dispatch->last_order << 32};
         at = end;
     }
 }
 
-bool reel_tour_split(reel_runner *runner, reel_tour *tour)
+bool reel_dispatch_split(reel_executor *executor, reel_dispatch *dispatch)
 {
-    const reel_step *steps = tour->steps->items;
-    const reel_step *first = &steps[tour->level];
-    size_t end = tour->level + 1;
-    while (!tour->context.staged && !steps[end - 1].ends_level)
+    const reel_step *steps = dispatch->steps->items;
+    const reel_step *first = &steps[dispatch->level];
+    size_t end = dispatch->level + 1;
+    while (!dispatch->context.staged && !steps[end - 1].ends_level)
         end++;
-    if (!REEL_ARRAY_RESERVE(&runner->allocator, &tour->tasks,
-                            (end - tour->level) * most_tasks(runner)) ||
+    if (!REEL_ARRAY_RESERVE(&executor->allocator, &dispatch->tasks,
+                            (end - dispatch->level) * most_tasks(executor)) ||
         (first->system->desc.collector && first->query_number == 0 &&
          reel_collector_take(first->system->desc.collector, &first->system->gathered) != REEL_OK))
         return false;
-    tour->level_end = end;
-    tour->is_worth_sharing = false;
-    if (runner->workers && !first->system->is_pinned) {
+    dispatch->level_end = end;
+    dispatch->is_worth_sharing = false;
+    if (executor->workers && !first->system->is_pinned) {
         float time = 0;
-        for (size_t at = tour->level; at < end; at++)
-            time += predict(tour, &steps[at], count_rows(tour, &steps[at]));
-        tour->is_worth_sharing = reel_batch_is_worth_sharing(runner, time);
+        for (size_t at = dispatch->level; at < end; at++)
+            time += predict(dispatch, &steps[at], count_rows(dispatch, &steps[at]));
+        dispatch->is_worth_sharing = reel_is_worth_sharing(executor, time);
     }
-    for (size_t at = tour->level; at < end; at++)
-        add_tasks(runner, tour, at);
+    for (size_t at = dispatch->level; at < end; at++)
+        add_tasks(executor, dispatch, at);
     return true;
 }
