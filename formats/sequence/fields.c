@@ -4,7 +4,7 @@
 reel_words reel_file_fields = {"reel", "targets", "imports", "skins", "masks", "sequences", NULL};
 reel_words reel_import_fields = {"file", "prefix", "parent", "clips", NULL};
 reel_words reel_target_fields = {"name", "origin", "parent", "node", "matrix", "properties", NULL};
-reel_words reel_property_fields = {"type", "value", "origin", NULL};
+reel_words reel_property_fields = {"order", "", "type", "value", "origin", NULL};
 reel_words reel_skin_fields = {"name", "joints", "inverse_binds", NULL};
 reel_words reel_mask_fields = {"name", "targets", "descendants", "properties", NULL};
 reel_words reel_sequence_fields = {"name", "origin", "duration", "rate", "markers", "tracks", NULL};
@@ -16,12 +16,13 @@ reel_words reel_event_fields = {"time", "name", "data", NULL};
 
 const char *const *reel_track_fields(reel_track_kind kind)
 {
-    static const char *const fields[][7] = {
-        [REEL_TRACK_PROPERTY] = {"target", "property", "sections", ANY_TRACK},
-        [REEL_TRACK_SEQUENCE] = {"sections", ANY_TRACK},
+    static const char *const fields[][11] = {
+        [REEL_TRACK_PROPERTY] = {"component", "euler", "cross_fade", "", "target", "property",
+                                 "sections", ANY_TRACK},
+        [REEL_TRACK_SEQUENCE] = {"cross_fade", "", "sections", ANY_TRACK},
         [REEL_TRACK_EVENT] = {"events", ANY_TRACK},
         [REEL_TRACK_SPAWN] = {"spawn", "sections", ANY_TRACK},
-        [REEL_TRACK_CUSTOM] = {"type", "target", "sections", ANY_TRACK}};
+        [REEL_TRACK_CUSTOM] = {"cross_fade", "", "type", "target", "sections", ANY_TRACK}};
     return fields[kind];
 }
 
@@ -30,18 +31,27 @@ const char *const *reel_track_fields(reel_track_kind kind)
         "ease_out_curve", "before", "after", "pre_roll", "post_roll", "when_finished", "data",   \
         NULL
 
+#define NEW_IN_ANY_SECTION "layer", "head", "tail", ""
+
 const char *const *reel_section_fields(reel_track_kind kind)
 {
-    static reel_words of_property = {"keys", ANY_SECTION};
-    static reel_words of_sequence = {"sequence", "offset", "speed",     "loop",
-                                     "bias",     "bind",   "time_warp", ANY_SECTION};
-    static reel_words of_others = {ANY_SECTION};
+    static reel_words of_property = {NEW_IN_ANY_SECTION, "keys", ANY_SECTION};
+    static reel_words of_sequence = {
+        NEW_IN_ANY_SECTION, "sequence", "offset", "speed", "loop", "bias", "bind",
+        "time_warp",        ANY_SECTION};
+    static reel_words of_others = {NEW_IN_ANY_SECTION, ANY_SECTION};
     if (kind == REEL_TRACK_PROPERTY)
         return of_property;
     return kind == REEL_TRACK_SEQUENCE ? of_sequence : of_others;
 }
 
-reel_words reel_type_words = {"float", "quat", "int", "bool", "string", NULL};
+const char *const *reel_fields_in_version(reel_words fields, int version)
+{
+    return version == 1 ? &fields[reel_words_find(fields, "") + 1] : fields;
+}
+
+reel_words reel_type_words = {"float", "quat", "int", "bool", "string", "euler", NULL};
+reel_words reel_euler_words = {"xyz", "xzy", "yxz", "yzx", "zxy", "zyx", NULL};
 reel_words reel_interp_words = {"step", "linear", "cubic", NULL};
 reel_words reel_extrapolation_words = {"hold",         "linear",    "cycle",
                                        "cycle_offset", "oscillate", NULL};

@@ -5,24 +5,32 @@
 #include "formats/json/read.h"
 
 enum {
-    REEL_FILE_VERSION = 1
+    REEL_FILE_VERSION = 2 /* The latest. */
 };
 
-/* The known fields of each kind of object. Any other is kept in the object's `extra`. */
+/* The known fields of each kind of object. Any other is kept in the object's `extra`. In a list
+ * that grew in version 2, the new fields come first and end with an empty word. */
 extern reel_words reel_file_fields, reel_import_fields, reel_target_fields, reel_property_fields,
     reel_skin_fields, reel_mask_fields, reel_sequence_fields, reel_key_fields, reel_event_fields;
 const char *const *reel_track_fields(reel_track_kind kind);
 const char *const *reel_section_fields(reel_track_kind kind);
 
-/* Each is in the order of its enum. Types start from REEL_TYPE_FLOAT, and endings from `keep`
- * being false. */
+/* A file of version 1 may have fields of its own by the names that version 2 took. */
+const char *const *reel_fields_in_version(reel_words fields, int version);
+
+/* Each is in the order of its enum. Types start from REEL_TYPE_FLOAT and end with "euler", and
+ * endings from `keep` being false. */
 extern reel_words reel_type_words, reel_interp_words, reel_extrapolation_words, reel_blend_words,
     reel_loop_words, reel_ending_words;
 
-/* Four plain numbers of this name look like a rotation, and would not play as one. */
+/* From REEL_EULER_XYZ on. */
+extern reel_words reel_euler_words;
+
+/* Three or four plain numbers of this name look like a rotation, and would not play as one. */
 static inline bool reel_looks_like_rotation(const char *name, reel_value value)
 {
-    return value.type == REEL_TYPE_FLOAT && value.count == 4 && strcmp(name, "rotation") == 0;
+    return value.type == REEL_TYPE_FLOAT && (value.count == 3 || value.count == 4) &&
+           strcmp(name, "rotation") == 0;
 }
 
 #endif

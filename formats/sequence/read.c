@@ -8,16 +8,27 @@
 
 const char *reel_reader_extra(reel_reader *reader, const reel_place *object, reel_words known)
 {
-    return reel_read_extra(object, known, NULL, &reader->extra);
+    return reel_read_extra(object, reel_fields_in_version(known, reader->version), NULL,
+                           &reader->extra);
+}
+
+reel_place reel_new_field(const reel_reader *reader, const reel_place *object, const char *key)
+{
+    reel_place place = reel_json_member(object, key);
+    if (reader->version == 1 && place.value) {
+        reel_warn(&place, "takes effect only in a file that has \"reel\": 2");
+        place.value = NULL;
+    }
+    return place;
 }
 
 static void read_header(reel_reader *reader, const reel_place *file)
 {
     const reel_place place = reel_json_member(file, "reel");
-    const int version = (int)reel_json_integer(&place, 1, INT32_MAX);
+    const int version = reader->version = (int)reel_json_integer(&place, 1, INT32_MAX);
     if (version > REEL_FILE_VERSION)
         reel_refuse(&place, REEL_ERROR_UNSUPPORTED,
-                    "version %d needs a newer libreel; this one reads version %d", version,
+                    "version %d needs a newer libreel; this one reads up to version %d", version,
                     REEL_FILE_VERSION);
     const char *extra = reel_reader_extra(reader, file, reel_file_fields);
     if (extra && reel_ok(file))

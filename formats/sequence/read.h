@@ -9,6 +9,7 @@ void reel_read_sequence_file(const reel_place *file);
 
 typedef struct reel_reader {
     reel_document *document;
+    int version;
     reel_ratio rate; /* Of the sequence that is being read. */
     reel_gatherer extra;
     reel_float_array value, in, out; /* For arrays that are too long for a reel_value. */
@@ -19,7 +20,14 @@ typedef struct reel_reader {
 /* An object's unknown fields, good until the next call. */
 const char *reel_reader_extra(reel_reader *reader, const reel_place *object, reel_words known);
 
+/* A field of version 2. It has no value in a file of version 1, where it is an unknown field. */
+reel_place reel_new_field(const reel_reader *reader, const reel_place *object, const char *key);
+#define REEL_NEW(reader, object, key) ((const reel_place[]){reel_new_field(reader, object, key)})
+
 /* read_targets.c */
+
+/* REEL_EULER_NONE if it is absent. */
+reel_euler_order reel_read_euler_order(const reel_place *place);
 
 /* Each refuses a name that nothing has. */
 reel_target reel_find_target(const reel_place *place, const char *name);

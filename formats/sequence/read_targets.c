@@ -29,6 +29,11 @@ reel_property reel_read_property_name(const reel_place *target, const reel_place
     return found;
 }
 
+reel_euler_order reel_read_euler_order(const reel_place *place)
+{
+    return (reel_euler_order)(REEL_EULER_XYZ + reel_json_choice_or(place, reel_euler_words, -1));
+}
+
 static reel_type implied_type(const reel_place *value)
 {
     if (json_is_boolean(value->value))
@@ -44,16 +49,31 @@ static void read_property(reel_reader *reader, const reel_place *place, reel_tar
     const reel_place stated = reel_json_member(place, "type");
     if (is_object)
         desc.extra = reel_reader_extra(reader, place, reel_property_fields);
-    const reel_type type =
-        stated.value
-            ? (reel_type)(REEL_TYPE_FLOAT + reel_json_choice_or(&stated, reel_type_words, 0))
-            : implied_type(&value);
+    const int word = reel_json_choice_or(&stated, reel_type_words, 0);
+    reel_type type = stated.value ? (reel_type)(REEL_TYPE_FLOAT + word) : implied_type(&value);
+    uint32_t count = type == REEL_TYPE_QUAT ? 4 : 0;
+    const reel_place order = reel_new_field(reader, place, "order");
+    desc.euler = reel_read_euler_order(&order);
+    if (type > REEL_TYPE_STRING) {
+        if (reader->version == 1)
+            REEL_MALFORMED(&stated, "Euler angles need a file that has \"reel\": 2");
+        type = REEL_TYPE_FLOAT;
+        count = 3;
+        desc.euler = order.value ? desc.euler : REEL_EULER_XYZ;
+    } else if (order.value) {
+        REEL_MALFORMED(&order, "only a property of \"type\": \"euler\" has an order");
+    }
     desc.name = place->key;
     desc.origin = reel_json_string_or(REEL_AT(place, "origin"), NULL);
-    desc.value = reel_read_value(&value, type, type == REEL_TYPE_QUAT ? 4 : 0, &reader->value);
+    desc.value = reel_read_value(&value, type, count, &reader->value);
     if (!stated.value && reel_looks_like_rotation(desc.name, desc.value))
-        reel_warn(place,
-                  "is four plain numbers; a rotation is {\"type\": \"quat\", \"value\": [...]}");
+        reel_warn(
+            place, "%s",
+            desc.value.count == 4
+                ? "is four plain numbers; a rotation is {\"type\": \"quat\", \"value\": [...]}"
+                : "is three plain numbers, and turns nothing; angles in degrees are "
+                  "{\"type\": \"euler\", \"order\": \"xyz\", \"value\": [...]}, with "
+                  "\"reel\": 2");
     if (reel_ok(place))
         reel_edited(place, reel_property_add(reader->document, target, &desc, NULL));
 }

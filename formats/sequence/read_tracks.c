@@ -34,6 +34,10 @@ static void read_common_fields(const reel_reader *reader, const reel_place *plac
     desc->pre_roll = read_span(reader, REEL_AT(place, "pre_roll"));
     desc->post_roll = read_span(reader, REEL_AT(place, "post_roll"));
     desc->keep = reel_json_choice_or(REEL_AT(place, "when_finished"), reel_ending_words, 0) != 0;
+    desc->head = read_span(reader, REEL_NEW(reader, place, "head"));
+    desc->tail = read_span(reader, REEL_NEW(reader, place, "tail"));
+    desc->layer = (int32_t)reel_json_integer_or(REEL_NEW(reader, place, "layer"), -REEL_BIAS_MAX,
+                                                REEL_BIAS_MAX, 0);
     desc->data = reel_json_string_or(REEL_AT(place, "data"), NULL);
 }
 
@@ -67,7 +71,7 @@ static void read_sub_sequence_fields(const reel_reader *reader, const reel_place
         read_binds(REEL_AT(place, "bind"), desc);
 }
 
-/* `like` has the type and count of the track's property, if it has one. */
+/* `like` has the type and count of the track's keys, if it has any. */
 static void read_section(reel_reader *reader, const reel_place *place, reel_track track,
                          reel_track_kind kind, reel_value like)
 {
@@ -116,8 +120,14 @@ void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence
     desc.name = reel_json_string_or(REEL_AT(place, "name"), NULL);
     desc.muted = reel_json_bool_or(REEL_AT(place, "muted"), false);
     desc.solo = reel_json_bool_or(REEL_AT(place, "solo"), false);
-    if (desc.kind == REEL_TRACK_PROPERTY)
+    if (reel_words_find(reel_track_fields(desc.kind), "cross_fade") >= 0)
+        desc.cross_fade = reel_json_bool_or(REEL_NEW(reader, place, "cross_fade"), false);
+    if (desc.kind == REEL_TRACK_PROPERTY) {
         desc.property = reel_read_property_name(&target, REEL_AT(place, "property"));
+        desc.component = (int32_t)reel_json_integer_or(REEL_NEW(reader, place, "component"), 0,
+                                                       INT32_MAX, desc.component);
+        desc.euler = reel_read_euler_order(REEL_NEW(reader, place, "euler"));
+    }
     if (desc.kind == REEL_TRACK_SPAWN)
         desc.target = reel_read_target_name(REEL_AT(place, "spawn"));
     if (desc.kind == REEL_TRACK_CUSTOM)
@@ -135,6 +145,8 @@ void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence
     reel_property_desc property = reel_property_defaults();
     if (desc.kind == REEL_TRACK_PROPERTY)
         reel_edited(place, reel_property_get(document, desc.property, &property));
+    if (desc.component != REEL_ALL_COMPONENTS || desc.euler != REEL_EULER_NONE)
+        property.value = (reel_value){.type = REEL_TYPE_FLOAT, .count = desc.euler ? 3 : 1};
     const reel_place sections = reel_json_member(place, "sections");
     REEL_EACH_ITEM (section, &sections)
         read_section(reader, &section, track, desc.kind, property.value);

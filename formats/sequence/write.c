@@ -13,6 +13,12 @@ bool reel_saver_got(const reel_saver *saver, reel_status status)
     return saver->out->error.status == REEL_OK;
 }
 
+void reel_write_extra(const reel_saver *saver, const char *extra, reel_words known)
+{
+    if (extra)
+        reel_emit_extra(saver->out, extra, reel_fields_in_version(known, saver->version));
+}
+
 static void write_sequence(reel_saver *saver, size_t index)
 {
     const reel_document *document = saver->document;
@@ -27,7 +33,7 @@ static void write_sequence(reel_saver *saver, size_t index)
     reel_emit_string_if_set(out, "origin", desc.origin);
     reel_emit_time(out, "duration", desc.duration, desc.rate);
     reel_emit_ratio(out, "rate", desc.rate);
-    reel_emit_extra(out, desc.extra, reel_sequence_fields);
+    reel_write_extra(saver, desc.extra, reel_sequence_fields);
     const reel_channel markers = reel_sequence_markers(document, sequence);
     if (reel_key_count(document, markers) > 0)
         reel_write_events(saver, "markers", markers);
@@ -58,10 +64,11 @@ reel_status reel_document_write(const reel_document *document, reel_writer write
     if (!reel_plain_numbers_enter(&plain))
         return REEL_FAIL(error, REEL_ERROR_MEMORY, "out of memory");
     reel_emitter out = {.writer = writer};
-    reel_saver saver = {.document = document, .out = &out};
+    reel_saver saver = {
+        .document = document, .out = &out, .version = reel_version_needed(document)};
     reel_emit_object(&out, NULL, REEL_LINES);
-    reel_emit_integer(&out, "reel", REEL_FILE_VERSION);
-    reel_emit_extra(&out, reel_document_extra(document), reel_file_fields);
+    reel_emit_integer(&out, "reel", saver.version);
+    reel_write_extra(&saver, reel_document_extra(document), reel_file_fields);
     write_each(&saver, "targets", reel_target_count(document), reel_write_target);
     write_each(&saver, "skins", reel_skin_count(document), reel_write_skin);
     write_each(&saver, "masks", reel_mask_count(document), reel_write_mask);

@@ -10,11 +10,18 @@
 typedef struct reel_saver {
     const reel_document *document;
     reel_emitter *out;
+    int version;
     reel_ratio rate; /* Of the sequence that is being written. */
 } reel_saver;
 
 /* Passes on the status of a call that reads the document, and says whether to go on. */
 bool reel_saver_got(const reel_saver *saver, reel_status status);
+
+/* An object's `extra`, as the fields that it was read from if the file's version allows. */
+void reel_write_extra(const reel_saver *saver, const char *extra, reel_words known);
+
+/* The lowest version of the file that can hold the document. */
+int reel_version_needed(const reel_document *document);
 
 /* write_targets.c */
 

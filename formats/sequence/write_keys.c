@@ -61,7 +61,7 @@ static void write_channel(const reel_saver *saver, const char *key, reel_channel
         if (!has_events)
             write_shape(out, &desc);
         reel_emit_string_if_set(out, "data", desc.data);
-        reel_emit_extra(out, desc.extra, has_events ? reel_event_fields : reel_key_fields);
+        reel_write_extra(saver, desc.extra, has_events ? reel_event_fields : reel_key_fields);
         reel_emit_object_end(out);
     }
     reel_emit_array_end(out);

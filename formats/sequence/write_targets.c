@@ -34,7 +34,7 @@ static void write_property(const reel_saver *saver, reel_property property)
     if (!reel_saver_got(saver, reel_property_get(saver->document, property, &desc)))
         return;
     const reel_type type = desc.value.type;
-    const bool needs_type = type == REEL_TYPE_QUAT || type == REEL_TYPE_INT ||
+    const bool needs_type = type == REEL_TYPE_QUAT || type == REEL_TYPE_INT || desc.euler ||
                             reel_looks_like_rotation(desc.name, desc.value);
     if (!needs_type && !desc.origin && !desc.extra) {
         reel_write_value(out, desc.name, desc.value);
@@ -42,10 +42,13 @@ static void write_property(const reel_saver *saver, reel_property property)
     }
     reel_emit_object(out, desc.name, REEL_ONE_LINE);
     if (needs_type)
-        reel_emit_string(out, "type", reel_type_words[type - REEL_TYPE_FLOAT]);
+        reel_emit_string(out, "type",
+                         desc.euler ? "euler" : reel_type_words[type - REEL_TYPE_FLOAT]);
+    if (desc.euler)
+        reel_emit_string(out, "order", reel_euler_words[desc.euler - REEL_EULER_XYZ]);
     reel_write_value(out, "value", desc.value);
     reel_emit_string_if_set(out, "origin", desc.origin);
-    reel_emit_extra(out, desc.extra, reel_property_fields);
+    reel_write_extra(saver, desc.extra, reel_property_fields);
     reel_emit_object_end(out);
 }
 
@@ -64,7 +67,7 @@ void reel_write_target(reel_saver *saver, size_t index)
     reel_emit_if_true(out, "node", desc.node);
     if (desc.matrix)
         reel_emit_floats(out, "matrix", desc.matrix, MATRIX_FLOATS);
-    reel_emit_extra(out, desc.extra, reel_target_fields);
+    reel_write_extra(saver, desc.extra, reel_target_fields);
     const size_t count = reel_property_count(document, target);
     if (count > 0) {
         reel_emit_object(out, "properties", REEL_LINES);
@@ -93,7 +96,7 @@ void reel_write_skin(reel_saver *saver, size_t index)
         return;
     reel_emit_object(out, NULL, REEL_LINES);
     reel_emit_string_if_set(out, "name", desc.name);
-    reel_emit_extra(out, desc.extra, reel_skin_fields);
+    reel_write_extra(saver, desc.extra, reel_skin_fields);
     write_target_names(saver, "joints", desc.joints, desc.joint_count);
     if (desc.inverse_binds) {
         reel_emit_array(out, "inverse_binds", REEL_LINES);
@@ -113,7 +116,7 @@ void reel_write_mask(reel_saver *saver, size_t index)
         return;
     reel_emit_object(out, NULL, REEL_LINES);
     reel_emit_string(out, "name", desc.name);
-    reel_emit_extra(out, desc.extra, reel_mask_fields);
+    reel_write_extra(saver, desc.extra, reel_mask_fields);
     if (desc.target_count > 0)
         write_target_names(saver, "targets", desc.targets, desc.target_count);
     reel_emit_if_true(out, "descendants", desc.descendants);

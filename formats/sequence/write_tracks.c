@@ -22,11 +22,15 @@ static void write_common_fields(const reel_saver *saver, const reel_section_desc
     write_time_unless_zero(saver, "start", desc->start);
     if (desc->end != REEL_SEQUENCE_END)
         reel_emit_time(out, "end", desc->end, saver->rate);
+    write_time_unless_zero(saver, "head", desc->head);
+    write_time_unless_zero(saver, "tail", desc->tail);
     reel_write_keys(saver, "weight", weights);
     if (desc->weight != 1)
         reel_emit_float(out, reel_key_count(saver->document, weights) ? "unkeyed_weight" : "weight",
                         desc->weight);
     write_word(out, "blend", reel_blend_words, desc->blend);
+    if (desc->layer != 0)
+        reel_emit_integer(out, "layer", desc->layer);
     write_time_unless_zero(saver, "ease_in", desc->ease_in.duration);
     reel_write_ease(out, "ease_in_curve", desc->ease_in.ease);
     write_time_unless_zero(saver, "ease_out", desc->ease_out.duration);
@@ -72,7 +76,7 @@ static void write_section(const reel_saver *saver, reel_section section, reel_tr
     write_common_fields(saver, &desc, reel_section_weights(document, section));
     if (plays_sequence)
         write_sub_sequence_fields(saver, &desc);
-    reel_emit_extra(saver->out, desc.extra, reel_section_fields(kind));
+    reel_write_extra(saver, desc.extra, reel_section_fields(kind));
     if (plays_sequence)
         reel_write_keys(saver, "time_warp", reel_section_time_warp(document, section));
     if (kind == REEL_TRACK_PROPERTY)
@@ -97,9 +101,14 @@ void reel_write_track(const reel_saver *saver, reel_track track)
         reel_emit_string(out, "type", desc.type);
         reel_write_target_name(saver, "target", desc.target);
     }
+    if (desc.component != REEL_ALL_COMPONENTS)
+        reel_emit_integer(out, "component", desc.component);
+    if (desc.euler != REEL_EULER_NONE)
+        reel_emit_string(out, "euler", reel_euler_words[desc.euler - REEL_EULER_XYZ]);
+    reel_emit_if_true(out, "cross_fade", desc.cross_fade);
     reel_emit_if_true(out, "muted", desc.muted);
     reel_emit_if_true(out, "solo", desc.solo);
-    reel_emit_extra(out, desc.extra, reel_track_fields(desc.kind));
+    reel_write_extra(saver, desc.extra, reel_track_fields(desc.kind));
     if (desc.kind == REEL_TRACK_EVENT) {
         reel_write_events(saver, "events", reel_track_events(document, track));
     } else {

@@ -19,7 +19,8 @@ typedef struct reel_key {
     uint32_t id;
 } reel_key;
 
-/** The values of a section on a property track, of the property's type. */
+/** The values of a section on a property track, of the property's type: or of one float if
+ * the track has a component, and of three if it has Euler keys. */
 REEL_API reel_channel reel_section_values(const reel_document *document, reel_section section);
 /** A section's weight curve, of one float. */
 REEL_API reel_channel reel_section_weights(const reel_document *document, reel_section section);

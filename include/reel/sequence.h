@@ -66,16 +66,26 @@ typedef enum reel_track_kind {
     REEL_TRACK_CUSTOM    /**< Its sections mean what a system of the host makes of them. */
 } reel_track_kind;
 
+/** As a track's component: it animates the whole value. */
+#define REEL_ALL_COMPONENTS (-1)
+
 typedef struct reel_track_desc {
     size_t size;
     const char *name;       /**< Optional: a label, which need not be unique. */
     reel_track_kind kind;   /**< Fixed once the track is added. */
-    reel_property property; /**< For a property track. It can change to one of the same type. */
+    reel_property property; /**< For a property track. It can change if its keys still fit. */
     reel_target target;     /**< For a spawn track, and optionally for a custom one. */
     bool muted;             /**< A muted track does nothing, and fires no event. */
     bool solo;              /**< If any tracks of a sequence are solo, its others are muted. */
     const char *type;       /**< For a custom track: the name of its type. */
     const char *extra;
+    /** The one float of its property that it animates, with keys of one float each.
+     * REEL_ALL_COMPONENTS by default. */
+    int32_t component;
+    /** On a quaternion property: its keys are three Euler angles, so one segment can make many
+     * turns. Each sample becomes a quaternion, and is blended as one. */
+    reel_euler_order euler;
+    bool cross_fade; /**< Where two of its sections overlap, the earlier fades into the later. */
 } reel_track_desc;
 
 static inline reel_track_desc reel_track_defaults(void)
@@ -83,6 +93,7 @@ static inline reel_track_desc reel_track_defaults(void)
     reel_track_desc desc;
     memset(&desc, 0, sizeof desc);
     desc.size = sizeof desc;
+    desc.component = REEL_ALL_COMPONENTS;
     return desc;
 }
 
@@ -140,7 +151,7 @@ typedef struct reel_target_pair {
 /** The bias of a sub-sequence unless it is set, so that a shot wins over its parent. */
 #define REEL_DEFAULT_BIAS 100
 
-/** The largest magnitude that a bias may have. */
+/** The largest magnitude that a bias or a layer may have. */
 #define REEL_BIAS_MAX 1000000
 
 typedef struct reel_section_desc {
@@ -148,7 +159,7 @@ typedef struct reel_section_desc {
     reel_ticks start; /**< It is active from here, */
     reel_ticks end;   /**< until just before here. REEL_SEQUENCE_END by default. */
     float weight;     /**< 1 by default. Keys in its weight channel replace it. */
-    reel_blend blend;
+    reel_blend blend; /**< A sub-sequence's stands for that of each absolute section beneath it. */
     reel_ramp ease_in;
     reel_ramp ease_out;
     reel_extrapolation before; /**< For each of its channels. */
@@ -168,6 +179,11 @@ typedef struct reel_section_desc {
 
     const char *data; /**< Optional: for the system that handles a custom track. */
     const char *extra;
+
+    /** What reel_section_split has cut off before its start and after its end. It plays its part of
+     * that longer section: keys, ramps, offset and time warp count from `start - head`. */
+    reel_ticks head, tail;
+    int32_t layer; /**< Added to its bias, and so to that of everything beneath it. */
 } reel_section_desc;
 
 static inline reel_section_desc reel_section_defaults(void)

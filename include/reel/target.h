@@ -32,8 +32,8 @@ typedef struct reel_mask {
 } reel_mask;
 
 /** A target is a node of the transform hierarchy if `node` is set, if it has a matrix, a parent or
- * a child, or if it has a property "translation" (three floats), "rotation" (a quaternion) or
- * "scale" (three floats). */
+ * a child, or if it has a property "translation" (three floats), "rotation" (a quaternion or Euler
+ * angles) or "scale" (three floats). */
 typedef struct reel_target_desc {
     size_t size;
     const char *name;    /**< Unique in the document. */
@@ -77,6 +77,9 @@ typedef struct reel_property_desc {
     const char *origin; /**< Optional: where it came from, as "/nodes/3/weights". */
     reel_value value;   /**< Its base, which also gives its type. */
     const char *extra;
+    /** Makes three floats Euler angles in degrees. They are keyed, blended and bound as floats, and
+     * as a node's "rotation" they become a quaternion last. */
+    reel_euler_order euler;
 } reel_property_desc;
 
 static inline reel_property_desc reel_property_defaults(void)

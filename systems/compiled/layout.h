@@ -26,6 +26,7 @@ typedef struct reel_layout_property {
     reel_block_kind kind;
     uint32_t offset;
     uint32_t stride;
+    reel_euler_order euler; /* of three floats that are Euler angles */
 } reel_layout_property;
 
 typedef struct reel_layout_skin {

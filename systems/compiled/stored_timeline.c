@@ -5,11 +5,26 @@ static reel_counted *counted_nesting(const reel_nesting *nesting)
     return (reel_counted *)((char *)nesting - offsetof(reel_stored_nesting, view));
 }
 
+static reel_counted *counted_fades(const reel_cross_fades *fades)
+{
+    return (reel_counted *)((char *)fades - offsetof(reel_stored_fades, view));
+}
+
+static reel_counted *counted_rebased(const reel_entry *rebased)
+{
+    return (reel_counted *)((char *)(rebased - rebased->kept) -
+                            offsetof(reel_stored_rebased, views));
+}
+
 void reel_entry_retain_parts(const reel_entry *entry)
 {
     reel_curve_retain(entry->weight_curve);
     if (entry->group)
         reel_group_retain(entry->group);
+    if (entry->fades)
+        reel_counted_retain(counted_fades(entry->fades));
+    if (entry->rebased)
+        reel_counted_retain(counted_rebased(entry->rebased));
     if (entry->nesting)
         reel_counted_retain(counted_nesting(entry->nesting));
 }
@@ -19,6 +34,12 @@ void reel_entry_release_parts(const reel_entry *entry)
     reel_curve_release(entry->weight_curve);
     if (entry->group)
         reel_group_release(entry->group);
+    if (entry->fades && reel_counted_drop(counted_fades(entry->fades)))
+        reel_counted_destroy(counted_fades(entry->fades));
+    if (entry->rebased && reel_counted_drop(counted_rebased(entry->rebased))) {
+        reel_group_release(entry->rebased->group);
+        reel_counted_destroy(counted_rebased(entry->rebased));
+    }
     if (entry->nesting && reel_counted_drop(counted_nesting(entry->nesting))) {
         reel_curve_release(entry->nesting->time_warp);
         reel_counted_destroy(counted_nesting(entry->nesting));

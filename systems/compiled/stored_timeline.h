@@ -10,7 +10,7 @@ enum {
     REEL_PAGE_ENTRIES = 64
 };
 
-/* It holds a reference to its group, its weight curve and its nesting. */
+/* It holds a reference to each of its parts. */
 typedef struct reel_stored_entry {
     reel_entry view;
     uint32_t number; /* in its timeline; entries that are not kept are numbered in order */
@@ -28,6 +28,18 @@ typedef struct reel_stored_nesting {
     reel_nesting view;
     reel_rename renames[];
 } reel_stored_nesting;
+
+typedef struct reel_stored_fades {
+    reel_counted counted;
+    reel_cross_fades view;
+    reel_cross_fade items[];
+} reel_stored_fades;
+
+/* It holds a reference to its group only. The other parts are those of the entry that it copies. */
+typedef struct reel_stored_rebased {
+    reel_counted counted;
+    reel_entry views[2]; /* by `kept` */
+} reel_stored_rebased;
 
 /* When each entry applies, by its number. */
 typedef struct reel_entry_index {

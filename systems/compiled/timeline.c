@@ -18,7 +18,7 @@ static const reel_entry *next_entry(const reel_stored_timeline *timeline, reel_t
     if (*position < lookup->kept_count) {
         if (with_hidden) {
             const reel_entry *entry = &reel_timeline_entry(timeline, lookup->kept[*position])->view;
-            if (entry->end <= time)
+            if (entry->active_end <= time)
                 return entry;
         }
         *position = lookup->kept_count;

@@ -16,6 +16,11 @@ typedef enum reel_entry_kind {
     REEL_ENTRY_POST_ROLL
 } reel_entry_kind;
 
+/* Ticks `from` to `to`, both included. */
+typedef struct reel_span {
+    reel_ticks from, to;
+} reel_span;
+
 /* One pair of a sub-sequence's `bind`, as target indexes. */
 typedef struct reel_rename {
     uint32_t inner;
@@ -33,33 +38,63 @@ typedef struct reel_nesting {
     const reel_rename *renames;
 } reel_nesting;
 
+/* One section's side of its overlap with another, on a track that cross-fades. */
+typedef struct reel_cross_fade {
+    reel_span active;      /* when it counts */
+    reel_ticks start, end; /* of the fade; more than `active` where a section was split */
+    reel_ease ease;
+    bool is_incoming;
+} reel_cross_fade;
+
+typedef struct reel_cross_fades {
+    uint32_t track; /* its index */
+    uint32_t count;
+    const reel_cross_fade *items; /* by `active.from` */
+} reel_cross_fades;
+
 /* Something that applies over a span of time. Muted tracks make none.
  *
- * Sections share a VALUES entry only if all of their timing, weight and blend agree, no property
- * repeats, and moving a section up to the entry's place in the order passes nothing that could
- * reach the same property at the same time: no sub-sequence, and no property of the same name,
- * since `bind` can make two targets one. Stepped types have entries of their own or count as
+ * Sections share a VALUES entry only if all of their timing, weight, layer and blend agree, no
+ * property repeats, and moving a section up to the entry's place in the order passes nothing that
+ * could reach the same property at the same time: no sub-sequence, and no property of the same
+ * name, since `bind` can make two targets one. Stepped types have entries of their own or count as
  * absolute, whatever their blend. An entry holds at most REEL_GROUP_LANES lanes; a longer float
  * array is split over several. */
 typedef struct reel_entry {
     uint64_t id; /* unique in its timeline, below 2^48, and the same after unrelated edits */
     reel_entry_kind kind;
-    bool kept;         /* the finished copy of a `keep` section: it applies from `end` on, frozen */
+    bool kept;         /* the finished copy of a `keep` section: frozen from `active_end` on */
     int8_t direction;  /* rolls apply only going this way, 1 or -1; otherwise 0 */
-    bool plain_weight; /* no weight curve and no ramps */
+    bool plain_weight; /* no weight curve, no ramps and no cross-fades */
     reel_blend blend;
-    reel_ticks start, end; /* of the section */
+    int32_t layer;
+    reel_ticks start, end; /* of the section with its head and tail: keys, ramps and inner time
+                              count from these */
+    reel_ticks active_start, active_end; /* without them */
     float weight;
     const reel_curve *weight_curve;
     reel_ticks ease_in, ease_out;
     reel_ease ease_in_curve, ease_out_curve;
-    reel_section section; /* the first, for VALUES */
+    const reel_cross_fades *fades; /* or NULL */
+    reel_section section;          /* the first, for VALUES */
     const reel_group *group;
+    /* Of absolute VALUES in a sequence that some section plays as additive_from_base: the same
+     * entry with that blend, whose group takes the first keys off. */
+    const struct reel_entry *rebased;
     const reel_nesting *nesting;
     uint32_t target;        /* SPAWNED and ABSENT; for rolls, REEL_NO_INDEX if the track has none */
     const char *track_type; /* CUSTOM */
     const char *data;       /* CUSTOM; never NULL */
 } reel_entry;
+
+/* The first float of its property that a channel writes. A track with a `component` makes a SCALAR
+ * channel even on a node's VECTOR, so this is not always the channel's `first_component`. */
+static inline uint32_t reel_channel_component(const reel_layout *layout,
+                                              const reel_group_channel *channel)
+{
+    const reel_layout_property *property = &layout->properties[channel->property];
+    return (channel->destination - property->offset) / property->stride;
+}
 
 typedef struct reel_timeline_event {
     reel_ticks time;
@@ -78,11 +113,6 @@ typedef struct reel_timeline {
 } reel_timeline;
 
 typedef REEL_ARRAY(const reel_entry *) reel_entry_list;
-
-/* Ticks `from` to `to`, both included. */
-typedef struct reel_span {
-    reel_ticks from, to;
-} reel_span;
 
 /* Appends what applies at `time`, in [0, duration]: kept entries by their ends, ties in order,
  * then the others in order. It costs the logarithm of the timeline's length plus the answer's size.
@@ -115,7 +145,8 @@ typedef struct reel_nested {
 
 typedef REEL_ARRAY(reel_nested) reel_nested_list;
 
-/* Appends, in order, the sub-sequence sections whose [start, end] meets `span`, at the same cost.
+/* Appends, in order, the sub-sequence sections whose [active_start, active_end] meets `span`, at
+ * the same cost.
  */
 bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
                           const reel_allocator *allocator, reel_nested_list *nested);

@@ -61,11 +61,13 @@ reel_status reel_plan_hold(reel_animator *animator, reel_plan *plan)
         if (plan->work <= 0)
             return REEL_OK;
         const uint32_t property = (uint32_t)plan->cursor;
-        const uint32_t offset = layout->properties[property].offset;
-        if (reel_binding_of(rig, property))
-            reel_binding_set_animated(
-                rig, property,
-                plan->animated.items[offset / REEL_LANES] >> offset % REEL_LANES & 1);
+        if (!reel_binding_of(rig, property))
+            continue;
+        const reel_layout_property *bound = &layout->properties[property];
+        bool is_animated = false;
+        for (uint32_t c = 0, at = bound->offset; c < bound->count; c++, at += bound->stride)
+            is_animated |= plan->animated.items[at / REEL_LANES] >> at % REEL_LANES & 1;
+        reel_binding_set_animated(rig, property, is_animated);
     }
     plan->item++;
     return reel_plan_go_to(plan, REEL_PLAN_PICK_BOUND);

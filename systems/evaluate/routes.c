@@ -153,14 +153,13 @@ static bool add_lane(const reel_allocator *allocator, reel_pieces *pieces, reel_
 }
 
 static bool add_channel(const reel_allocator *allocator, reel_pieces *pieces,
-                        const reel_group *group, uint32_t index,
-                        const reel_layout_property *property)
+                        const reel_group *group, uint32_t index, uint32_t destination)
 {
     const reel_group_channel *channel = &group->channels[index];
     const uint32_t lanes = channel->kind == REEL_BLOCK_SCALAR ? channel->component_count : 1;
     for (uint32_t lane = 0; lane < lanes; lane++)
         if (!add_lane(allocator, pieces, channel->kind, reel_group_source(group, index, lane),
-                      property->offset + channel->first_component + lane))
+                      destination + lane))
             return false;
     return true;
 }
@@ -198,8 +197,11 @@ static bool route_by_name(reel_animator *animator, const reel_router *router, co
         reel_entity rig = REEL_NO_ENTITY;
         const reel_layout_property *property =
             resolve(animator, router, walk, piece.visit, channel->property, &rig);
-        *is_unmoved &= property && reel_entity_equal(rig, router->rig) &&
-                       property->offset + channel->first_component == channel->destination;
+        const uint32_t destination =
+            property ? property->offset +
+                           reel_channel_component(router->layout, channel) * property->stride
+                     : REEL_NO_INDEX;
+        *is_unmoved &= reel_entity_equal(rig, router->rig) && destination == channel->destination;
         if (!property)
             continue;
         if (!reel_entity_equal(rig, piece.rig)) {
@@ -208,7 +210,7 @@ static bool route_by_name(reel_animator *animator, const reel_router *router, co
             if (!REEL_ARRAY_PUSH(allocator, &pieces->all, piece))
                 return false;
         }
-        if (!add_channel(allocator, pieces, group, at, property) ||
+        if (!add_channel(allocator, pieces, group, at, destination) ||
             (property->type == REEL_TYPE_STRING &&
              !reel_texts_keep(animator, reel_rig_at(animator, rig),
                               reel_player_peek(animator, router->player)->edition->source)))
@@ -229,7 +231,7 @@ bool reel_router_route(reel_animator *animator, const reel_router *router, const
                                      : (uint64_t)router->rank << 32 | visited->stage,
                         .bias = visited->bias,
                         .visit = visit,
-                        .blend = (uint8_t)entry->blend};
+                        .blend = (uint8_t)visited->blend};
     *work -= REEL_WORK_LOOKUP;
     if (router->mask || router->root_motion != REEL_NO_INDEX || router->facts.count > 0 ||
         reel_rig_peek(animator, router->rig)->edition->layout != router->layout ||

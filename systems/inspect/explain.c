@@ -59,7 +59,8 @@ static reel_value value_of_keys(snapshot *made, const reel_layout_property *prop
         return stepped_value(property->type, reel_curve_sample_bits(curve, time));
     float *floats = take_floats(made, property);
     reel_curve_sample(curve, time, floats);
-    return float_value(property, floats);
+    return curve->type == REEL_TYPE_QUAT ? reel_value_quat(floats)
+                                         : reel_value_floats(floats, curve->width);
 }
 
 static size_t depth_of(const reel_walk *walk, const reel_visit *visit)
@@ -91,7 +92,7 @@ static reel_contributor describe(snapshot *made, const reel_probe *probe,
         .local_time = local_time,
         .value = value_of_keys(made, probe->property, source->channel->curve, local_time),
         .weight = visit->weight,
-        .blend = visit->entry->blend,
+        .blend = visit->blend,
         .kept = visit->stage != REEL_STAGE_ACTIVE,
         .bias = visit->bias};
     made->paths.count += contributor.depth;

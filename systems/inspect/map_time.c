@@ -107,13 +107,13 @@ static reel_status map_inwards(const reel_document *document, const route *found
     *time = reel_clamp_ticks(*time, 0, timeline->duration);
     for (size_t i = 0; i < depth; i++) {
         const reel_entry *entry = found->entries[i];
-        const bool over = *time >= entry->end && entry->end != timeline->duration;
-        if (*time < entry->start || (over && !is_kept(document, entry->section)))
+        const bool over = *time >= entry->active_end && entry->active_end != timeline->duration;
+        if (*time < entry->active_start || (over && !is_kept(document, entry->section)))
             return REEL_FAIL(error, REEL_ERROR_NOT_FOUND,
                              "section %zu of the path is not active at %.9g s of sequence \"%s\"",
                              i, reel_ticks_to_seconds(*time), timeline->name);
         timeline = found->revision->timelines[entry->nesting->timeline];
-        const reel_ticks local = (over ? entry->end : *time) - entry->start;
+        const reel_ticks local = (over ? entry->active_end : *time) - entry->start;
         *time = reel_nesting_time(entry, local, timeline->duration).time;
     }
     return REEL_OK;

@@ -26,7 +26,7 @@ typedef struct site {
     const float *samples;
     const float *base;
     float *pose;
-    float *totals, *sums; /* in the workspace; a block's totals are one row */
+    float *totals, *sums; /* in the workspace; a rotation's totals are one row */
 } site;
 
 REEL_INLINE void accumulate(size_t rows, const site *at, const reel_blend_input *input)
@@ -132,6 +132,17 @@ REEL_INLINE void op_at(size_t rows, const site *at, const reel_blend_input *inpu
         apply(rows, at, input);
 }
 
+/* Another input may animate one row of a vector, so each row has totals of its own. */
+REEL_INLINE void op_by_rows(site at, const reel_blend_input *input, reel_blend_op op)
+{
+    FOR_EACH (c, REEL_BLOCK_VECTOR) {
+        const size_t row = c * REEL_LANES;
+        const site in_row = {at.mask,       at.samples + row, at.base + row,
+                             at.pose + row, at.totals + row,  at.sums + row};
+        op_at(REEL_BLOCK_SCALAR, &in_row, input, op);
+    }
+}
+
 /* Copies a block of samples so that each lane is where the move wants it. */
 static const float *shift_lanes(const float *block, const reel_move *move, float *shifted)
 {
@@ -163,7 +174,7 @@ REEL_INLINE void run_op(reel_blend_buffers buffers, reel_blend_input input, reel
             if (move->kind == REEL_BLOCK_ROTATION)
                 op_at(REEL_BLOCK_ROTATION, &at, &input, op);
             else if (move->kind == REEL_BLOCK_VECTOR)
-                op_at(REEL_BLOCK_VECTOR, &at, &input, op);
+                op_by_rows(at, &input, op);
             else if (move->kind == REEL_BLOCK_SCALAR)
                 op_at(REEL_BLOCK_SCALAR, &at, &input, op);
             else if (op == REEL_BLEND_OP_ACCUMULATE)
@@ -177,7 +188,8 @@ void REEL_KERNEL(blend_op)(const reel_blend_buffers *buffers, const reel_blend_i
 {
     if (op == REEL_BLEND_OP_CLEAR) {
         for (uint32_t m = 0; m < input->move_count; m++) {
-            FOR_EACH (part, ROW_PARTS)
+            const size_t rows = input->moves[m].kind == REEL_BLOCK_VECTOR ? REEL_BLOCK_VECTOR : 1;
+            for (size_t part = 0; part < rows * ROW_PARTS; part++)
                 store(buffers->workspace + input->moves[m].destination + part * VECTOR_LANES,
                       splat(0));
         }

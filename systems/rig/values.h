@@ -8,7 +8,7 @@
 static inline bool reel_properties_agree(const reel_layout_property *a,
                                          const reel_layout_property *b)
 {
-    return a->type == b->type && a->count == b->count && a->kind == b->kind;
+    return a->type == b->type && a->count == b->count && a->kind == b->kind && a->euler == b->euler;
 }
 
 void reel_property_copy(const reel_layout_property *to, float *to_pose,

@@ -4,10 +4,16 @@
 
 #include <string.h>
 
+/* A node's vector is taken as three floats, since a track may animate one of them. */
+static reel_block_kind kind_of(const reel_layout_property *property)
+{
+    return property->kind == REEL_BLOCK_VECTOR ? REEL_BLOCK_SCALAR : property->kind;
+}
+
 /* How far apart a value's floats lie in the probe's pose. */
 static uint32_t stride_of(const reel_layout_property *property)
 {
-    return property->kind == REEL_BLOCK_SCALAR ? 1 : REEL_LANES;
+    return kind_of(property) == REEL_BLOCK_SCALAR ? 1 : REEL_LANES;
 }
 
 /* Stepped values are bits, which no float register may touch. */
@@ -107,8 +113,8 @@ static void sort_into_layers(reel_probe_source *sources, size_t count)
 static uint32_t stretch_of(const reel_probe *probe, const reel_probe_source *source,
                            uint32_t *first)
 {
-    const bool scalar = probe->property->kind == REEL_BLOCK_SCALAR;
-    *first = scalar ? source->channel->first_component : 0;
+    const bool scalar = kind_of(probe->property) == REEL_BLOCK_SCALAR;
+    *first = reel_channel_component(probe->walk.revision->layout, source->channel);
     return scalar ? source->channel->component_count : (uint32_t)probe->property->kind;
 }
 
@@ -210,7 +216,7 @@ static void blend_source(reel_probe *probe, const reel_probe_source *source, ree
 {
     uint32_t first = 0;
     const uint32_t count = stretch_of(probe, source, &first);
-    const uint32_t end = probe->property->kind == REEL_BLOCK_SCALAR ? first + count : 1;
+    const uint32_t end = kind_of(probe->property) == REEL_BLOCK_SCALAR ? first + count : 1;
     const uint32_t first_row = first - first % REEL_LANES;
     for (uint32_t row = first_row; row < end; row += REEL_LANES) {
         const uint32_t skipped = first > row ? first - row : 0;
@@ -219,12 +225,12 @@ static void blend_source(reel_probe *probe, const reel_probe_source *source, ree
                                 .destination = row,
                                 .source_lanes = REEL_SAME_LANES,
                                 .mask = (uint8_t)((1U << lanes) - (1U << skipped)),
-                                .kind = (uint8_t)probe->property->kind};
+                                .kind = (uint8_t)kind_of(probe->property)};
         const reel_blend_input term = {.samples = rows_of(&probe->source_rows) + source->samples,
                                        .moves = &move,
                                        .move_count = 1,
                                        .weight = source->visit->weight,
-                                       .blend = source->visit->entry->blend};
+                                       .blend = source->visit->blend};
         probe->kernels->blend_op(&probe->canvas, &term, pass);
     }
 }

@@ -8,6 +8,7 @@
 
 /* In doubles, since one step may hold a billion passes. */
 #define REEL_REAL double
+#include "systems/pose/euler.h"
 #include "systems/pose/formulas.h"
 
 /* A rotation and then a translation. */
@@ -82,6 +83,9 @@ static bool evaluate(const node_track *track, uint32_t property, double *value, 
         next = reel_probe_apply_layer(probe, next);
     float floats[4];
     reel_probe_read(probe, floats);
+    if (count == 4 && probe->property->euler != REEL_EULER_NONE)
+        reel_euler_to_rotation((float[]){floats[0], floats[1], floats[2]}, probe->property->euler,
+                               floats);
     for (int c = 0; c < count; c++)
         value[c] = floats[c];
     return true;
@@ -142,7 +146,8 @@ bool reel_root_motion(const reel_allocator *allocator, reel_probe *probe,
     /* A node may still have a property of such a name and another shape. */
     const bool moves = track.translation != REEL_NO_INDEX && track.rotation != REEL_NO_INDEX &&
                        layout->properties[track.translation].kind == REEL_BLOCK_VECTOR &&
-                       layout->properties[track.rotation].kind == REEL_BLOCK_ROTATION;
+                       (layout->properties[track.rotation].kind == REEL_BLOCK_ROTATION ||
+                        layout->properties[track.rotation].euler != REEL_EULER_NONE);
     const reel_course course = reel_course_of_travel(travel);
     const reel_float_mode mode = reel_float_mode_enter();
     placement moved = identity;

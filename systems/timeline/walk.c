@@ -1,5 +1,6 @@
 #include "systems/timeline/walk.h"
 
+#include "systems/timeline/cross_fade.h"
 #include "systems/timeline/nesting.h"
 
 /* Until the walk settles it: the stage of the sub-sequence that holds the visit. */
@@ -25,9 +26,24 @@ float reel_entry_shaped_weight(const reel_entry *entry, reel_ticks time)
     if (entry->weight_curve)
         reel_curve_sample(entry->weight_curve, local, &weight);
     weight = reel_weight_bounded(weight);
-    if (entry->ease_in > 0)
+
+    /* While a fade counts, it takes the place of the ramp on its side. */
+    bool fades_in = false;
+    bool fades_out = false;
+    const reel_ticks now = entry->start + local;
+    for (uint32_t i = 0; entry->fades && i < entry->fades->count; i++) {
+        const reel_cross_fade *fade = &entry->fades->items[i];
+        if (now < fade->active.from)
+            break;
+        if (now > fade->active.to)
+            continue;
+        const float share = ramp(now - fade->start, fade->end - fade->start, fade->ease);
+        weight = reel_weight_bounded(weight * (fade->is_incoming ? share : 1 - share));
+        *(fade->is_incoming ? &fades_in : &fades_out) = true;
+    }
+    if (entry->ease_in > 0 && !fades_in)
         weight = reel_weight_bounded(weight * ramp(local, entry->ease_in, entry->ease_in_curve));
-    if (entry->ease_out > 0) {
+    if (entry->ease_out > 0 && !fades_out) {
         const reel_ticks left = entry->end - entry->start - local;
         weight = reel_weight_bounded(weight * ramp(left, entry->ease_out, entry->ease_out_curve));
     }
@@ -86,11 +102,13 @@ static void enter_sequence(reel_walk *walk, const reel_walk_frame *outer, reel_v
         (reel_walk_frame){.timeline = timeline,
                           .holder = (uint32_t)walk->visits.count - 1,
                           .time = inner.time,
-                          .bias = outer->bias + entry->nesting->bias,
+                          .bias = visit->bias + entry->nesting->bias,
+                          .blend = visit->blend,
                           .weight = visit->weight,
                           .direction = outer->direction * inner.direction,
                           .frozen = outer->frozen || entry->kept,
-                          .faded = visit->weight != 1,
+                          .faded = visit->weight != 1 || visit->blend == REEL_BLEND_ADDITIVE ||
+                                   visit->blend == REEL_BLEND_ADDITIVE_FROM_BASE,
                           .first = walk->pending.count,
                           .next = walk->pending.count};
 }
@@ -105,13 +123,18 @@ static bool visit_next_entry(const reel_allocator *allocator, reel_walk *walk)
     if (!applies(frame, entry))
         return true;
 
+    if (frame->blend == REEL_BLEND_ADDITIVE_FROM_BASE && entry->rebased)
+        entry = entry->rebased;
+    frame->has_fades |= entry->fades != NULL;
     reel_visit *visit = &walk->visits.items[walk->visits.count++];
-    *visit = (reel_visit){.entry = entry,
-                          .parent = frame->holder,
-                          .stage = frame->frozen ? STAGE_OF_HOLDER : REEL_STAGE_ACTIVE,
-                          .bias = frame->bias,
-                          .time = frame->time,
-                          .weight = reel_entry_weight(entry, frame->time, frame->weight)};
+    *visit =
+        (reel_visit){.entry = entry,
+                     .parent = frame->holder,
+                     .stage = frame->frozen ? STAGE_OF_HOLDER : REEL_STAGE_ACTIVE,
+                     .bias = frame->bias + entry->layer,
+                     .blend = entry->blend != REEL_BLEND_ABSOLUTE ? entry->blend : frame->blend,
+                     .time = frame->time,
+                     .weight = reel_entry_weight(entry, frame->time, frame->weight)};
     if (entry->kind == REEL_ENTRY_SEQUENCE)
         enter_sequence(walk, frame, visit);
     else if (entry->kept)
@@ -135,6 +158,8 @@ static bool descend(const reel_allocator *allocator, reel_walk *walk)
         return visit_next_entry(allocator, walk);
     if (frame->cursor != REEL_NO_INDEX)
         return read_page(allocator, walk, frame);
+    if (frame->has_fades && !reel_align_cross_fades(allocator, walk, frame->holder))
+        return false;
     leave_sequence(walk);
     return true;
 }
@@ -165,6 +190,8 @@ void reel_walk_release(const reel_allocator *allocator, reel_walk *walk)
     REEL_ARRAY_RELEASE(allocator, &walk->visits);
     REEL_ARRAY_RELEASE(allocator, &walk->frames);
     REEL_ARRAY_RELEASE(allocator, &walk->pending);
+    REEL_ARRAY_RELEASE(allocator, &walk->aligned);
+    reel_table_release(allocator, &walk->lowest_writers);
     *walk = (reel_walk){0};
 }
 

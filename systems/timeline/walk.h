@@ -2,6 +2,7 @@
 #ifndef REEL_TIMELINE_WALK_H
 #define REEL_TIMELINE_WALK_H
 
+#include "lib/support/table.h"
 #include "systems/compiled/revision.h"
 
 /* Layers apply by stage, then by bias. Each kept section has a stage of its own, and the layers
@@ -12,7 +13,8 @@ typedef struct reel_visit {
     const reel_entry *entry;
     uint32_t parent; /* the visit of the sub-sequence that holds it, or REEL_NO_INDEX */
     uint32_t stage;
-    int64_t bias;
+    int64_t bias;          /* with its own layer, and as a cross-fade has aligned it */
+    reel_blend blend;      /* its own, or if that is absolute the nearest other one above it */
     reel_ticks time;       /* of the sequence that holds it */
     reel_ticks inner_time; /* SEQUENCE: of the sequence that it plays */
     float weight;          /* its reel_entry_weight */
@@ -33,10 +35,12 @@ typedef struct reel_walk_frame {
     uint32_t cursor; /* of its next page of entries */
     reel_ticks time;
     int64_t bias;
+    reel_blend blend;
     float weight;
     int direction;
+    bool has_fades;     /* some entry of its own is in a cross-fade */
     bool frozen;        /* it is inside a kept sub-sequence */
-    bool faded;         /* its weight is not one, so no kept section hides another */
+    bool faded;         /* its weight or its blend keeps one kept section from hiding another */
     size_t first, next; /* its page begins at `first` in the walk's `pending` */
 } reel_walk_frame;
 
@@ -51,6 +55,8 @@ typedef struct reel_walk {
     const reel_revision *revision;
     REEL_ARRAY(reel_walk_frame) frames;
     reel_entry_list pending;
+    reel_table lowest_writers; /* scratch for aligning cross-fades */
+    REEL_ARRAY(uint32_t) aligned;
     size_t settled; /* visits whose stage is final */
 } reel_walk;
 
@@ -79,7 +85,7 @@ uint32_t reel_walk_rename(const reel_walk *walk, uint32_t visit, uint32_t target
 /* The time that an entry's keys are read at, given its sequence's. */
 static inline reel_ticks reel_entry_time(const reel_entry *entry, reel_ticks time)
 {
-    return (entry->kept ? entry->end : time) - entry->start;
+    return (entry->kept ? entry->active_end : time) - entry->start;
 }
 
 /* The top is far above any useful weight, and low enough for weighted sums to stay finite. */

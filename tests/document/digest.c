@@ -181,18 +181,26 @@ static void mix_curve(uint64_t *hash, const reel_curve *curve)
 
 static void mix_entry(uint64_t *hash, const reel_entry *entry)
 {
-    const int64_t numbers[] = {entry->kind,     entry->kept,  entry->direction, entry->plain_weight,
-                               entry->blend,    entry->start, entry->end,       entry->ease_in,
-                               entry->ease_out, entry->target};
+    const int64_t numbers[] = {
+        entry->kind,  entry->kept,         entry->direction, entry->plain_weight, entry->blend,
+        entry->start, entry->end,          entry->ease_in,   entry->ease_out,     entry->target,
+        entry->layer, entry->active_start, entry->active_end};
     MIX(hash, numbers);
     MIX(hash, entry->weight);
     mix_curve(hash, entry->weight_curve);
+    for (uint32_t i = 0; entry->fades && i < entry->fades->count; i++) {
+        MIX(hash, entry->fades->items[i].active);
+        MIX(hash, entry->fades->items[i].end);
+    }
+    if (entry->rebased)
+        mix_entry(hash, entry->rebased);
     mix_text(hash, entry->track_type);
     mix_text(hash, entry->data);
     for (uint32_t i = 0; entry->group && i < entry->group->channel_count; i++) {
         const reel_group_channel *channel = &entry->group->channels[i];
         MIX(hash, channel->property);
         MIX(hash, channel->destination);
+        MIX(hash, channel->euler);
         mix_curve(hash, channel->curve);
     }
     const reel_nesting *nesting = entry->nesting;

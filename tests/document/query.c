@@ -36,8 +36,8 @@ static int by_order(const void *left, const void *right)
     const authored *b = right;
     if (a->track_index != b->track_index)
         return a->track_index < b->track_index ? -1 : 1;
-    if (a->desc.start != b->desc.start)
-        return a->desc.start < b->desc.start ? -1 : 1;
+    if (a->desc.start - a->desc.head != b->desc.start - b->desc.head)
+        return a->desc.start - a->desc.head < b->desc.start - b->desc.head ? -1 : 1;
     return a->section_index < b->section_index ? -1 : 1;
 }
 
@@ -51,7 +51,7 @@ static void read_section(reel_document *document, score *score, authored item)
         item.desc.end = score->timeline->duration;
     reel_value weight = reel_value_float(item.desc.weight);
     (void)reel_channel_sample(document, reel_section_weights(document, item.section),
-                              item.desc.end - item.desc.start, &weight);
+                              item.desc.end - item.desc.start + item.desc.head, &weight);
     item.last_weight = weight.as.floats[0];
     item.plays = item.track.kind == REEL_TRACK_SEQUENCE || item.track.kind == REEL_TRACK_CUSTOM ||
                  reel_key_count(document, reel_section_values(document, item.section)) > 0;
@@ -93,7 +93,7 @@ static bool is_active(const score *score, const authored *item, reel_ticks time)
 static bool is_kept(const score *score, const authored *item, reel_ticks time)
 {
     return item->plays && item->desc.keep && item->track.kind != REEL_TRACK_CUSTOM &&
-           item->desc.ease_out.duration == 0 && time >= item->desc.end &&
+           (item->desc.ease_out.duration == 0 || item->desc.tail > 0) && time >= item->desc.end &&
            !is_active(score, item, time);
 }
 
@@ -112,7 +112,9 @@ static bool is_hidden(const score *score, const authored *item, reel_ticks time)
         if (item->track.kind != REEL_TRACK_PROPERTY ||
             other->track.property.id != item->track.property.id || !is_kept(score, other, time) ||
             !applies_before(score, item, other, time) ||
-            other->desc.ease_in.duration > other->desc.end - other->desc.start)
+            other->track.component != item->track.component ||
+            other->desc.ease_in.duration > other->desc.end - other->desc.start + other->desc.head ||
+            other->desc.ease_out.duration > other->desc.tail)
             continue;
         const bool adds = other->desc.blend == REEL_BLEND_ADDITIVE ||
                           other->desc.blend == REEL_BLEND_ADDITIVE_FROM_BASE;
@@ -123,7 +125,17 @@ static bool is_hidden(const score *score, const authored *item, reel_ticks time)
     return false;
 }
 
-static bool are_rivals(const authored *a, const authored *b)
+/* What a fade leaves of a kept section is checked by its values, in tests/semantics. */
+static bool has_cross_fades(const score *score, const authored *item)
+{
+    for (size_t i = 0; i < score->count; i++)
+        if (score->sections[i].track.cross_fade &&
+            score->sections[i].track.property.id == item->track.property.id)
+            return true;
+    return false;
+}
+
+static bool conflict(const authored *a, const authored *b)
 {
     if (a->track.kind == REEL_TRACK_CUSTOM || b->track.kind == REEL_TRACK_CUSTOM)
         return false;
@@ -160,13 +172,13 @@ static void check_sections(const score *score, const reel_entry_list *list, reel
             const authored *item = find(
                 score, entry->group ? entry->group->channels[c].section : entry->section, time);
             REQUIRE(entry->kept ? is_kept(score, item, time) : is_active(score, item, time));
-            REQUIRE(entry->start == item->desc.start && entry->end == item->desc.end);
+            REQUIRE(entry->active_start == item->desc.start && entry->active_end == item->desc.end);
             REQUIRE(entry->weight == (item->desc.weight > 0 ? item->desc.weight : 0));
             REQUIRE(entry->blend == item->desc.blend || item->property.value.type >= REEL_TYPE_INT);
             REQUIRE(entry->ease_in == item->desc.ease_in.duration &&
                     entry->ease_out == item->desc.ease_out.duration);
             REQUIRE(!answered[item - score->sections]);
-            any_shown |= !is_hidden(score, item, time);
+            any_shown |= !is_hidden(score, item, time) || has_cross_fades(score, item);
             answered[item - score->sections] = true;
             answer[count++] = item;
         }
@@ -176,12 +188,12 @@ static void check_sections(const score *score, const reel_entry_list *list, reel
         const authored *item = &score->sections[i];
         if (item->plays && is_active(score, item, time))
             REQUIRE(answered[i]);
-        if (is_kept(score, item, time))
+        if (is_kept(score, item, time) && !item->track.cross_fade)
             REQUIRE(answered[i] || (!with_hidden && is_hidden(score, item, time)));
     }
     for (size_t i = 0; i < count; i++)
         for (size_t j = i + 1; j < count; j++)
-            REQUIRE(!are_rivals(answer[i], answer[j]) ||
+            REQUIRE(!conflict(answer[i], answer[j]) ||
                     applies_before(score, answer[i], answer[j], time));
 }
 
@@ -206,7 +218,10 @@ static void check_rolls(const score *score, const reel_entry_list *list, reel_ti
 {
     for (const authored *item = score->sections; item < score->sections + score->count; item++) {
         const bool past = time >= item->desc.end && !is_active(score, item, time);
-        const reel_ticks distance = past ? time - item->desc.end + 1 : item->desc.start - time;
+        const bool is_cut = (past ? item->desc.tail : item->desc.head) > 0;
+        const reel_ticks distance = is_cut ? 0
+                                    : past ? time - item->desc.end + 1
+                                           : item->desc.start - time;
         const int toward = past ? -1 : 1;
         int pre = 0;
         int post = 0;

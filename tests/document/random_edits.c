@@ -172,6 +172,13 @@ static reel_status add_a_track(dice *dice)
         desc.target = dice->target;
     if (desc.kind == REEL_TRACK_CUSTOM)
         desc.type = "cue";
+    reel_property_desc property = reel_property_defaults();
+    (void)reel_property_get(dice->document, desc.property, &property);
+    if (property.value.type == REEL_TYPE_FLOAT && chance(dice, 20))
+        desc.component = (int32_t)below(dice, property.value.count);
+    if (property.value.type == REEL_TYPE_QUAT && chance(dice, 30))
+        desc.euler = REEL_EULER_YZX;
+    desc.cross_fade = desc.kind <= REEL_TRACK_SEQUENCE && chance(dice, 30);
     return reel_track_add(dice->document, dice->sequence, &desc, &dice->track);
 }
 
@@ -188,6 +195,7 @@ static reel_status edit_a_track(dice *dice)
                                below(dice, 6));
     desc.muted = chance(dice, 25);
     desc.solo = chance(dice, 8);
+    desc.cross_fade ^= chance(dice, 20);
     if (desc.kind == REEL_TRACK_PROPERTY && chance(dice, 30))
         desc.property = dice->property;
     return reel_track_set(dice->document, dice->track, &desc);
@@ -200,9 +208,12 @@ static reel_section_desc any_section(dice *dice)
         desc.start = RANDOM_BEAT * 2 * below(dice, 4) - (chance(dice, 10) ? RANDOM_BEAT : 0);
         desc.end = desc.start + RANDOM_BEAT * 2 * (chance(dice, 70) ? 1 : below(dice, 4));
         desc.keep = chance(dice, 50);
+        desc.head = chance(dice, 10) ? any_time(dice) : 0;
+        desc.tail = chance(dice, 10) ? any_time(dice) : 0;
     }
     if (chance(dice, 30)) {
         desc.weight = 0.5F * (float)below(dice, 5) - 0.5F;
+        desc.layer = (int32_t)below(dice, 2);
         desc.blend = (reel_blend)below(dice, REEL_BLEND_OVERRIDE + 1);
         desc.ease_in.duration = chance(dice, 30) ? any_time(dice) : 0;
         desc.ease_out.duration = chance(dice, 20) ? any_time(dice) : 0;
@@ -249,7 +260,8 @@ static reel_status adjust_a_section(dice *dice)
                   FIELD(ease_in),  FIELD(ease_out),  FIELD(before), FIELD(after),
                   FIELD(pre_roll), FIELD(post_roll), FIELD(keep),   FIELD(sequence),
                   FIELD(offset),   FIELD(speed),     FIELD(loop),   FIELD(bias),
-                  FIELD(binds),    FIELD(data)};
+                  FIELD(binds),    FIELD(data),      FIELD(layer),  FIELD(head),
+                  FIELD(tail)};
 #undef FIELD
     reel_section_desc desc = reel_section_defaults();
     (void)reel_section_get(dice->document, dice->section, &desc);
@@ -292,6 +304,8 @@ static reel_channel any_channel(dice *dice, reel_value *model)
         return reel_sequence_markers(document, dice->sequence);
     if (reel_property_get(document, track.property, &property) == REEL_OK && chance(dice, 93)) {
         *model = property.value;
+        if (track.component != REEL_ALL_COMPONENTS || track.euler != REEL_EULER_NONE)
+            *model = (reel_value){.type = REEL_TYPE_FLOAT, .count = track.euler ? 3 : 1};
         return reel_section_values(document, dice->section);
     }
     *model = reel_value_float(0);

@@ -83,7 +83,7 @@ TEST_LOOP(a_bad_declaration_is_refused_with_its_place, COUNT_OF(bad_members))
 
 TEST(a_newer_version_is_refused)
 {
-    assert_refused(try_load(json("{'reel': 2}"), NULL), REEL_ERROR_UNSUPPORTED, "newer libreel");
+    assert_refused(try_load(json("{'reel': 3}"), NULL), REEL_ERROR_UNSUPPORTED, "newer libreel");
 }
 
 TEST(a_misspelt_field_warns_with_its_place_and_stays_in_the_document)

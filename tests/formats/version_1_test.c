@@ -84,10 +84,11 @@ TEST(it_survives_saving)
     assert_equal_documents(document, load(saved(document)));
 }
 
-/* A later version's words belong in a file of their own, and this test then reads both. */
 TEST(the_file_and_the_schema_have_every_word_that_the_reader_knows)
 {
-    const blob file = read_file(EVERY_FIELD_PATH);
+    blob file = read_file(EVERY_FIELD_PATH);
+    const blob later = read_file(test_source_path("tests/formats/data/version-2.json"));
+    blob_add(&file, later.data, later.size);
     const blob schema = read_file(test_source_path("docs/reel.schema.json"));
     const char *const *const lists[] = {reel_file_fields,
                                         reel_import_fields,
@@ -111,6 +112,8 @@ TEST(the_file_and_the_schema_have_every_word_that_the_reader_knows)
                                         reel_ending_words};
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
         for (const char *const *word = lists[list]; *word; word++) {
+            if (**word == '\0')
+                continue;
             const char *quoted = json("'%s'", *word).data;
             ck_assert_msg(strstr(file.data, quoted), "the file lacks %s", quoted);
             ck_assert_msg(strstr(schema.data, quoted), "the schema lacks %s", quoted);

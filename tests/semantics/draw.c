@@ -157,7 +157,7 @@ static void draw_track(test_random *random, model *m, int sequence, bool with_wa
     }
 }
 
-model *model_draw(test_random *random, bool with_warps)
+static model *draft(test_random *random, bool with_warps)
 {
     model *m = model_create(4);
     model_add_sequence(m, 2);
@@ -171,6 +171,44 @@ model *model_draw(test_random *random, bool with_warps)
     for (int sequence = 0; sequence < m->count; sequence++)
         for (uint32_t left = 5 + test_random_below(random, MODEL_TRACKS - 4); left > 0; left--)
             draw_track(random, m, sequence, with_warps);
+    return m;
+}
+
+model *model_draw(test_random *random, bool with_warps)
+{
+    model *m = draft(random, with_warps);
+    model_build(m, NULL);
+    return m;
+}
+
+static void draw_layers(test_random *random, model_track *track)
+{
+    static const int32_t layers[] = {0, 0, 0, 1, -1, 100};
+    const bool is_vector = track->property == COLOR || track->property == TRANSLATION;
+    if (track->kind == REEL_TRACK_PROPERTY) {
+        track->has_component = is_vector && test_random_chance(random, 50);
+        track->component = (int)test_random_below(random, 3);
+        track->cross_fade = track->property != MODE && test_random_chance(random, 40);
+        if (track->property == ROTATION && test_random_chance(random, 50))
+            track->euler = (reel_euler_order)(1 + test_random_below(random, 6));
+    }
+    for (int i = 0; i < track->count; i++) {
+        model_section *section = &track->sections[i];
+        section->desc.layer = PICK(random, layers);
+        if (track->kind == REEL_TRACK_SEQUENCE && test_random_chance(random, 50))
+            section->desc.blend = (reel_blend)test_random_below(random, 5);
+        for (int k = 0; track->euler != REEL_EULER_NONE && k < section->values.count; k++)
+            for (int c = 0; c < 3; c++)
+                section->values.keys[k].value[c] = test_random_float(random, -4, 4);
+    }
+}
+
+model *model_draw_layered(test_random *random, bool with_warps)
+{
+    model *m = draft(random, with_warps);
+    for (int sequence = 0; sequence < m->count; sequence++)
+        for (int track = 0; track < m->sequences[sequence].count; track++)
+            draw_layers(random, &m->sequences[sequence].tracks[track]);
     model_build(m, NULL);
     return m;
 }

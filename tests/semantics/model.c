@@ -164,7 +164,7 @@ static void build_section(const model *m, const model_track *track, model_sectio
     }
     must(m, reel_section_add(document, track->handle, &desc, &section->handle));
     build_curve(m, reel_section_values(document, section->handle), &section->values,
-                track->property);
+                model_key_type(track));
     build_curve(m, reel_section_weights(document, section->handle), &section->weights, LEVEL);
     build_curve(m, reel_section_time_warp(document, section->handle), &section->warp, LEVEL);
 }
@@ -173,6 +173,9 @@ static void build_track(const model *m, reel_sequence sequence, model_track *tra
 {
     reel_track_desc desc = reel_track_defaults();
     desc.kind = track->kind;
+    desc.component = track->has_component ? track->component : REEL_ALL_COMPONENTS;
+    desc.euler = track->euler;
+    desc.cross_fade = track->cross_fade;
     if (track->kind == REEL_TRACK_PROPERTY)
         desc.property = m->properties[track->target][track->property];
     if (track->kind == REEL_TRACK_SPAWN)

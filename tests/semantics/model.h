@@ -66,6 +66,9 @@ typedef struct model_track {
     reel_track_kind kind;
     model_target target;
     model_property property;
+    bool has_component, cross_fade;
+    int component;
+    reel_euler_order euler;
     model_curve events;
     int count;
     model_section sections[MODEL_SECTIONS];
@@ -115,6 +118,17 @@ void model_build(model *m, const reel_allocator *allocator);
 /* Nested sequences with everything in them, on a grid of eighths of a second so that edges, keys
  * and seams often coincide. It is built. */
 model *model_draw(test_random *random, bool with_warps);
+
+/* The same with layers, blends on sub-sequences, components, Euler keys and cross-fades. */
+model *model_draw_layered(test_random *random, bool with_warps);
+
+/* The property whose type a track's keys have. */
+static inline model_property model_key_type(const model_track *track)
+{
+    if (track->euler != REEL_EULER_NONE)
+        return TRANSLATION;
+    return track->has_component ? LEVEL : track->property;
+}
 
 static inline reel_ticks ticks(double seconds)
 {

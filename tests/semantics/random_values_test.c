@@ -8,7 +8,7 @@
 #include <math.h>
 
 #ifndef SEEDS
-#define SEEDS 40
+#define SEEDS 60
 #endif
 
 enum {
@@ -23,6 +23,11 @@ static void take_picture(const stage *s, picture values)
     for (int target = 0; target < MODEL_TARGETS; target++)
         for (int property = 0; property < MODEL_PROPERTIES; property++)
             stage_read(s, (model_target)target, (model_property)property, values[target][property]);
+}
+
+static model *draw_model(test_random *random, int seed)
+{
+    return seed % 3 == 0 ? model_draw(random, true) : model_draw_layered(random, true);
 }
 
 /* Half of the steps keep to the grid, and so land on edges, keys and seams. */
@@ -74,7 +79,7 @@ TEST_LOOP(values_match_the_reference_evaluator, SEEDS)
 {
     test_random random = {(uint64_t)iteration};
     stage s;
-    stage_open(&s, model_draw(&random, true), 0);
+    stage_open(&s, draw_model(&random, iteration), 0);
     reel_player players[PLAYERS];
     reference_player twins[PLAYERS];
     const int count = start_players(&s, &random, players, twins);
@@ -102,7 +107,7 @@ TEST_LOOP(seeking_gives_the_bits_that_playing_gives, SEEDS)
 {
     test_random random = {1000 + (uint64_t)iteration};
     stage played;
-    stage_open(&played, model_draw(&random, true), 0);
+    stage_open(&played, draw_model(&random, iteration), 0);
     reel_player players[PLAYERS];
     reference_player twins[PLAYERS];
     const int count = start_players(&played, &random, players, twins);
@@ -141,7 +146,7 @@ TEST_LOOP(stopping_restores_every_base, SEEDS)
 {
     test_random random = {2000 + (uint64_t)iteration};
     stage s;
-    stage_open(&s, model_draw(&random, true), 0);
+    stage_open(&s, draw_model(&random, iteration), 0);
     picture bases;
     take_picture(&s, bases);
     float bound[4] = {1, 2, 3, 4};
@@ -170,7 +175,7 @@ TEST_LOOP(explaining_gives_the_bits_that_playing_gives, SEEDS)
 {
     test_random random = {3000 + (uint64_t)iteration};
     stage s;
-    stage_open(&s, model_draw(&random, true), 0);
+    stage_open(&s, draw_model(&random, iteration), 0);
     const reel_player player = stage_play(&s, 0, FORWARD, REEL_LOOP_NONE);
     for (int frame = 0; frame < FRAMES; frame++) {
         stage_step(&s, draw_step(&random, frame < FRAMES / 2));

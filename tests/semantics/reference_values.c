@@ -25,6 +25,7 @@ typedef struct gathering {
     const model *m;
     model_target target;
     model_property property;
+    int component; /* floats are evaluated one at a time */
     bool spawned, absent;
     int groups_opened, groups_closed;
     int closing_order[MOST_TERMS];
@@ -40,6 +41,7 @@ typedef struct scope {
     int64_t bias;
     int group;
     model_target outer[MODEL_TARGETS];
+    reel_blend blend;
 } scope;
 
 typedef struct placed_section {
@@ -56,14 +58,107 @@ static double ramp(reel_ticks from_edge, double duration, reel_ease ease)
     return fmax(0, reference_ease(ease, (double)from_edge / (double)ticks(duration)));
 }
 
-static double own_weight(const model_section *section, reel_ticks local)
+static bool is_active(const model_section *section, reel_ticks time, double duration)
 {
+    return time >= ticks(section->start) &&
+           (time < ticks(section->end) || (section->end == duration && time == ticks(duration)));
+}
+
+/* At its own end, where a kept section is frozen, it still overlaps those that end with it. */
+static bool fades_with(placed_section placed, const model_section *other, reel_ticks time,
+                       double duration)
+{
+    const model_section *own = placed.section;
+    return placed.track->cross_fade && other != own &&
+           (time == ticks(own->end) && own->end != duration
+                ? other->start < own->end && other->end >= own->end
+                : is_active(other, time, duration));
+}
+
+static double own_weight(placed_section placed, reel_ticks local, double duration)
+{
+    const model_section *section = placed.section;
     const double weight = section->weights.count > 0
                               ? reference_sample(section, &section->weights, LEVEL, local).at[0]
                               : section->desc.weight;
     const reel_ticks left = ticks(section->end - section->start) - local;
-    return fmax(0, weight) * ramp(local, section->ease_in, section->desc.ease_in.ease) *
-           ramp(left, section->ease_out, section->desc.ease_out.ease);
+    const reel_ticks time = ticks(section->start) + local;
+    double in = ramp(local, section->ease_in, section->desc.ease_in.ease);
+    double out = ramp(left, section->ease_out, section->desc.ease_out.ease);
+    double faded = 1;
+    for (int i = 0; i < placed.track->count; i++) {
+        const model_section *other = &placed.track->sections[i];
+        if (!fades_with(placed, other, time, duration))
+            continue;
+        const bool is_later =
+            section->start > other->start || (section->start == other->start && section > other);
+        const model_section *later = is_later ? section : other;
+        const double share =
+            ramp(time - ticks(later->start), fmin(section->end, other->end) - later->start,
+                 later->desc.ease_in.ease);
+        faded *= is_later ? share : fmax(0, 1 - share);
+        *(is_later ? &in : &out) = 1;
+    }
+    return fmax(0, weight) * in * out * faded;
+}
+
+static quad product(quad a, quad b)
+{
+    const double *p = a.at;
+    const double *q = b.at;
+    return (quad){{p[3] * q[0] + p[0] * q[3] + p[1] * q[2] - p[2] * q[1],
+                   p[3] * q[1] - p[0] * q[2] + p[1] * q[3] + p[2] * q[0],
+                   p[3] * q[2] + p[0] * q[1] - p[1] * q[0] + p[2] * q[3],
+                   p[3] * q[3] - p[0] * q[0] - p[1] * q[1] - p[2] * q[2]}};
+}
+
+/* What a key or a sample of a track stands for. */
+static quad meaning_of(const model_track *track, quad keyed)
+{
+    static const char *const orders[] = {"xyz", "xzy", "yxz", "yzx", "zxy", "zyx"};
+    if (track->has_component)
+        return (quad){{keyed.at[0], keyed.at[0], keyed.at[0], keyed.at[0]}};
+    if (track->euler == REEL_EULER_NONE)
+        return keyed;
+    quad rotation = identity;
+    for (const char *axis = orders[track->euler - 1]; *axis; axis++) {
+        const double half = keyed.at[*axis - 'x'] * M_PI / 360;
+        quad turn = {{0, 0, 0, cos(half)}};
+        turn.at[*axis - 'x'] = sin(half);
+        rotation = product(turn, rotation);
+    }
+    return rotation;
+}
+
+static reel_blend blend_of(const scope *here, const model_section *section)
+{
+    return section->desc.blend != REEL_BLEND_ABSOLUTE ? section->desc.blend : here->blend;
+}
+
+static bool adds(reel_blend blend)
+{
+    return blend == REEL_BLEND_ADDITIVE || blend == REEL_BLEND_ADDITIVE_FROM_BASE;
+}
+
+/* The sections of a property track that overlap in a cross-fade mix in the lowest of their layers.
+ */
+static void align_fade(const scope *here, placed_section placed, double duration, term *t)
+{
+    int32_t lowest = INT32_MAX;
+    int sides = 0;
+    bool all_override = true;
+    for (int i = 0; placed.track->cross_fade && i < placed.track->count; i++) {
+        const model_section *side = &placed.track->sections[i];
+        if (!is_active(side, here->time, duration) || adds(blend_of(here, side)))
+            continue;
+        sides++;
+        lowest = side->desc.layer < lowest ? side->desc.layer : lowest;
+        all_override &= blend_of(here, side) == REEL_BLEND_OVERRIDE;
+    }
+    if (sides < 2 || !is_active(placed.section, here->time, duration))
+        return;
+    t->bias = (adds(t->blend) ? t->bias : here->bias + lowest) + all_override;
+    t->blend = t->blend == REEL_BLEND_OVERRIDE ? REEL_BLEND_ABSOLUTE : t->blend;
 }
 
 static double warped(const model_section *section, reel_ticks local)
@@ -95,36 +190,36 @@ static void gather_section(gathering *g, const scope *here, placed_section place
 {
     const model_section *section = placed.section;
     const reel_ticks local = time - ticks(section->start);
-    const double weight = here->weight * own_weight(section, local);
+    const double length = g->m->sequences[here->sequence].duration;
+    const double weight = here->weight * own_weight(placed, local, length);
     if (placed.track->kind == REEL_TRACK_SEQUENCE) {
         const reel_ticks duration = ticks(g->m->sequences[section->sequence].duration);
         scope inner = {.sequence = section->sequence,
                        .time = inner_time(section, local, duration),
                        .weight = weight,
-                       .bias = here->bias + section->desc.bias,
+                       .bias = here->bias + section->desc.bias + section->desc.layer,
+                       .blend = blend_of(here, section),
                        .group = group};
         for (int target = 0; target < MODEL_TARGETS; target++)
             inner.outer[target] = here->outer[section->outer[target]];
         gather(g, &inner);
     } else if (placed.track->kind == REEL_TRACK_PROPERTY && weight > 0 &&
                placed.track->property == g->property &&
+               (!placed.track->has_component || placed.track->component == g->component) &&
                here->outer[placed.track->target] == g->target) {
         if (g->count == MOST_TERMS)
             ck_abort_msg("too many terms");
-        g->terms[g->count++] =
+        const quad sample =
+            reference_sample(section, &section->values, model_key_type(placed.track), local);
+        g->terms[g->count] =
             (term){group,
-                   here->bias,
-                   section->desc.blend,
+                   here->bias + section->desc.layer,
+                   blend_of(here, section),
                    weight,
-                   reference_sample(section, &section->values, g->property, local),
-                   quad_of(section->values.keys[0].value)};
+                   meaning_of(placed.track, sample),
+                   meaning_of(placed.track, quad_of(section->values.keys[0].value))};
+        align_fade(here, placed, length, &g->terms[g->count++]);
     }
-}
-
-static bool is_active(const model_section *section, reel_ticks time, double duration)
-{
-    return time >= ticks(section->start) &&
-           (time < ticks(section->end) || (section->end == duration && time == ticks(duration)));
 }
 
 /* Tracks as listed, then sections by start. */
@@ -176,16 +271,6 @@ static void gather(gathering *g, const scope *here)
         if (active)
             gather_section(g, here, list[i], here->time, here->group);
     }
-}
-
-static quad product(quad a, quad b)
-{
-    const double *p = a.at;
-    const double *q = b.at;
-    return (quad){{p[3] * q[0] + p[0] * q[3] + p[1] * q[2] - p[2] * q[1],
-                   p[3] * q[1] - p[0] * q[2] + p[1] * q[3] + p[2] * q[0],
-                   p[3] * q[2] + p[0] * q[1] - p[1] * q[0] + p[2] * q[3],
-                   p[3] * q[3] - p[0] * q[0] - p[1] * q[1] - p[2] * q[2]}};
 }
 
 /* `sum` plus `weight` of `value`; a rotation takes the sign that puts it beside the sum. */
@@ -267,17 +352,18 @@ static quad apply_group(const gathering *g, int group, quad x)
     }
 }
 
-quad reference_value(const model *m, const reference_player *players, int player_count,
-                     model_target target, model_property property)
+static quad evaluate(const model *m, const reference_player *players, int player_count,
+                     model_target target, model_property property, int component)
 {
     static gathering g;
     g.m = m;
     g.target = target;
     g.property = property;
+    g.component = component;
     g.count = g.groups_opened = g.groups_closed = 0;
     for (int i = 0; i < player_count; i++) {
-        const scope root = {players[i].sequence, players[i].time,      players[i].weight, 0,
-                            ACTIVE_GROUP,        {HERO, DOUBLE, EXTRA}};
+        const scope root = {players[i].sequence, players[i].time,       players[i].weight,  0,
+                            ACTIVE_GROUP,        {HERO, DOUBLE, EXTRA}, REEL_BLEND_ABSOLUTE};
         const int earlier = g.count;
         g.spawned = g.absent = false;
         gather(&g, &root);
@@ -288,4 +374,13 @@ quad reference_value(const model *m, const reference_player *players, int player
     for (int i = 0; i < g.groups_closed; i++)
         x = apply_group(&g, g.closing_order[i], x);
     return apply_group(&g, ACTIVE_GROUP, x);
+}
+
+quad reference_value(const model *m, const reference_player *players, int player_count,
+                     model_target target, model_property property)
+{
+    quad value = evaluate(m, players, player_count, target, property, 0);
+    for (int c = 1; property != ROTATION && c < (int)model_widths[property]; c++)
+        value.at[c] = evaluate(m, players, player_count, target, property, c).at[c];
+    return value;
 }

@@ -26,10 +26,12 @@ static bool gather_track(reel_builder *builder, uint32_t index, reel_keyed_list 
         return false;
 
     by_start->count = 0;
-    for (size_t i = 0; i < track->children.count; i++)
-        if (!reel_keyed_push(builder->heap, by_start,
-                             REEL_DESC(section, track->children.items[i])->start, i))
+    for (size_t i = 0; i < track->children.count; i++) {
+        const reel_section_desc *section = REEL_DESC(section, track->children.items[i]);
+        if (!reel_keyed_push(builder->heap, by_start, section->start - section->head, i))
             return false;
+    }
+    const uint32_t first = (uint32_t)builder->sections.count;
     if (!reel_keyed_sort(builder->heap, by_start))
         return false;
     for (size_t i = 0; i < by_start->count; i++) {
@@ -39,7 +41,7 @@ static bool gather_track(reel_builder *builder, uint32_t index, reel_keyed_list 
         if (placed.start <= placed.end)
             builder->sections.items[builder->sections.count++] = placed;
     }
-    return true;
+    return !desc->cross_fade || reel_plan_cross_fades(builder, first);
 }
 
 static bool gather(reel_builder *builder)
@@ -53,10 +55,11 @@ static bool gather(reel_builder *builder)
         if (!reel_track_is_muted(REEL_DESC(track, sequence->children.items[i]), has_solo))
             gathered = gather_track(builder, i, &by_start);
     REEL_ARRAY_RELEASE(builder->heap, &by_start);
-    return gathered;
+    return gathered && reel_keyed_sort(builder->heap, &builder->fade_order);
 }
 
-/* Going backwards, a section is met at its end and left at its start. */
+/* Going backwards, a section is met at its end and left at its start. An edge that a split made
+ * has no rolls. */
 static bool plan_rolls(reel_builder *builder, uint32_t index)
 {
     const reel_placed_section *placed = &builder->sections.items[index];
@@ -76,7 +79,8 @@ static bool plan_rolls(reel_builder *builder, uint32_t index)
         reel_entry_plan roll = rolls[i];
         roll.section = index;
         roll.chunk = roll.direction < 0;
-        if (roll.span.from <= roll.span.to && !reel_plan_add(builder, roll))
+        const bool is_cut = (roll.span.to < start ? placed->desc->head : placed->desc->tail) > 0;
+        if (!is_cut && roll.span.from <= roll.span.to && !reel_plan_add(builder, roll))
             return false;
     }
     return true;
@@ -133,7 +137,7 @@ static bool build(reel_builder *builder)
     return true;
 }
 
-bool reel_timeline_rebuild(reel_document *document, reel_object *sequence)
+reel_status reel_timeline_rebuild(reel_document *document, reel_object *sequence)
 {
     reel_builder builder = {.document = document,
                             .heap = reel_heap(document),
@@ -144,5 +148,11 @@ bool reel_timeline_rebuild(reel_document *document, reel_object *sequence)
     REEL_ARRAY_RELEASE(builder.heap, &builder.sections);
     REEL_ARRAY_RELEASE(builder.heap, &builder.plans);
     REEL_ARRAY_RELEASE(builder.heap, &builder.spawn_tracks);
-    return built;
+    REEL_ARRAY_RELEASE(builder.heap, &builder.fades);
+    REEL_ARRAY_RELEASE(builder.heap, &builder.fade_order);
+    if (builder.overfull)
+        return REEL_REFUSE(document, builder.overfull, REEL_ERROR_LIMIT,
+                           "it would cross-fade more than %d sections at one time",
+                           REEL_MOST_FADING);
+    return built ? REEL_OK : REEL_REFUSE_MEMORY(document, sequence);
 }

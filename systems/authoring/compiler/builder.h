@@ -1,4 +1,4 @@
-/* Compiling one sequence: its sections are gathered in order, planned into entries, and scheduled.
+/* Compiling one sequence: its sections are gathered in order, planned into entries, and indexed.
  * Every step returns false if memory ran out. */
 #ifndef REEL_AUTHORING_COMPILER_BUILDER_H
 #define REEL_AUTHORING_COMPILER_BUILDER_H
@@ -11,11 +11,12 @@
 typedef struct reel_placed_section {
     reel_object *object;
     const reel_section_desc *desc;
-    reel_ticks start, end;
+    reel_ticks start, end; /* without its head and tail */
     reel_track_kind kind;
-    uint32_t track;    /* its index */
-    uint32_t property; /* its index in the layout, or REEL_NO_INDEX */
-    uint32_t next;     /* the next section of its entry, or REEL_NO_INDEX */
+    uint32_t track;                  /* its index */
+    uint32_t property;               /* its index in the layout, or REEL_NO_INDEX */
+    uint32_t next;                   /* the next section of its entry, or REEL_NO_INDEX */
+    uint32_t first_fade, fade_count; /* in the builder's `fade_order` */
 } reel_placed_section;
 
 /* An entry to be made. Unless it is about a spawn track, it is made from its sections. */
@@ -38,7 +39,28 @@ typedef struct reel_builder {
     REEL_ARRAY(reel_placed_section) sections; /* in order */
     REEL_ARRAY(reel_entry_plan) plans;        /* by the numbers that their entries will have */
     reel_keyed_list spawn_tracks;             /* from a target's index to a track's id */
+    REEL_ARRAY(reel_cross_fade) fades;
+    reel_keyed_list fade_order;  /* from a section to each of its fades */
+    const reel_object *overfull; /* a track that cross-fades too many sections at once */
 } reel_builder;
+
+enum {
+    REEL_MOST_FADING = 16 /* at one time on one track, since each pair of them makes a fade */
+};
+
+static inline const reel_track_desc *reel_placed_track(const reel_placed_section *placed)
+{
+    return REEL_DESC(track, placed->object->owner);
+}
+
+/* Where in the pose a property section's value, or its one component, begins. */
+static inline uint32_t reel_placed_offset(const reel_builder *builder,
+                                          const reel_placed_section *placed)
+{
+    const reel_layout_property *property = &builder->layout->properties[placed->property];
+    const int32_t component = reel_placed_track(placed)->component;
+    return property->offset + (component > 0 ? (uint32_t)component * property->stride : 0);
+}
 
 /* When something from `start` to `end` is active. At the sequence's very end, it still is. */
 static inline reel_span reel_active_span(const reel_builder *builder, reel_ticks start,
@@ -60,6 +82,11 @@ static inline reel_blend reel_placed_blend(const reel_builder *builder,
                          builder->layout->properties[placed->property].kind == REEL_BLOCK_STEPPED;
     return stepped ? REEL_BLEND_ABSOLUTE : placed->desc->blend;
 }
+
+/* Finds the fades among the sections from `first` on, which are one track's. */
+bool reel_plan_cross_fades(reel_builder *builder, uint32_t first);
+bool reel_make_cross_fades(const reel_builder *builder, const reel_placed_section *placed,
+                           reel_entry *entry);
 
 bool reel_plan_lifetimes(reel_builder *builder);
 bool reel_plan_sections(reel_builder *builder);

@@ -82,8 +82,7 @@ static reel_status update_timelines(reel_document *document)
         reel_object *sequence = sequences->items[i];
         reel_sequence_cache *cache = sequence->compiled.sequence;
         if (cache->stale) {
-            if (!reel_timeline_rebuild(document, sequence))
-                return REEL_REFUSE_MEMORY(document, sequence);
+            REEL_TRY(reel_timeline_rebuild(document, sequence));
             cache->stale = false;
             cache->stale_events = cache->has_own_events;
             cache->rebuilt = true;

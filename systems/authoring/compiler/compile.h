@@ -21,11 +21,12 @@ reel_status reel_layout_compile(reel_document *document, const reel_layout **out
 /* Finds what each stale sequence plays, and checks its binds. */
 reel_status reel_graph_scan(reel_document *document);
 
-/* Refuses cycles, and nesting past the limits. It finds which sequences have events. */
+/* Refuses cycles, and nesting past the limits. It finds which sequences have events, and
+ * which are played as additive_from_base. */
 reel_status reel_graph_check(reel_document *document);
 
-/* Each brings a cached timeline up to date, and is false if memory ran out. */
-bool reel_timeline_rebuild(reel_document *document, reel_object *sequence);
+/* Each brings a cached timeline up to date, and fails or is false if memory ran out. */
+reel_status reel_timeline_rebuild(reel_document *document, reel_object *sequence);
 bool reel_timeline_refresh_events(reel_document *document, reel_object *sequence);
 bool reel_timeline_patch(reel_document *document, reel_object *section);
 

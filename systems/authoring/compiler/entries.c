@@ -12,7 +12,8 @@ static bool same_channel(const reel_group_channel *a, const reel_group_channel *
 {
     return a->curve == b->curve && a->section.id == b->section.id && a->property == b->property &&
            a->kind == b->kind && a->first_component == b->first_component &&
-           a->component_count == b->component_count && a->destination == b->destination;
+           a->component_count == b->component_count && a->destination == b->destination &&
+           a->euler == b->euler;
 }
 
 /* Gives an entry its group. `old`, if not NULL, is the entry that it succeeds. */
@@ -29,6 +30,27 @@ static bool set_group(const reel_document *document, reel_entry *entry, const re
                         : reel_group_update(reel_heap(document), previous, channels, count,
                                             entry->blend == REEL_BLEND_ADDITIVE_FROM_BASE);
     return entry->group != NULL;
+}
+
+/* Comes last, since it copies the entry. */
+static bool set_rebased(const reel_document *document, reel_entry *entry, const reel_entry *old)
+{
+    reel_entry copy = *entry;
+    copy.blend = REEL_BLEND_ADDITIVE_FROM_BASE;
+    if (!set_group(document, &copy, old ? old->rebased : NULL, entry->group->channels,
+                   entry->group->channel_count))
+        return false;
+    reel_stored_rebased *stored =
+        reel_counted_create(reel_heap(document), sizeof *stored, _Alignof(reel_stored_rebased));
+    if (!stored) {
+        reel_group_release(copy.group);
+        return false;
+    }
+    stored->views[0] = stored->views[1] = copy;
+    stored->views[1].kept = true;
+    stored->views[1].id |= 1;
+    entry->rebased = stored->views;
+    return true;
 }
 
 static bool set_nesting(const reel_document *document, reel_entry *entry, reel_object *section)
@@ -64,7 +86,8 @@ static bool set_weight_curve(const reel_document *document, reel_entry *entry, r
     if (!reel_channel_curve(document, section, REEL_CHANNEL_WEIGHTS, &entry->weight_curve))
         return false;
     reel_curve_retain(entry->weight_curve);
-    entry->plain_weight = !entry->weight_curve && entry->ease_in == 0 && entry->ease_out == 0;
+    entry->plain_weight =
+        !entry->weight_curve && !entry->fades && entry->ease_in == 0 && entry->ease_out == 0;
     return true;
 }
 
@@ -90,19 +113,25 @@ static bool pack_sections(const reel_builder *builder, const reel_entry_plan *pl
         const reel_placed_section *placed = &builder->sections.items[i];
         const reel_layout_property *property = &builder->layout->properties[placed->property];
         const uint32_t first = plan->chunk * REEL_GROUP_LANES;
-        const uint32_t left = property->count - first;
+        const reel_track_desc *track = reel_placed_track(placed);
+        const bool is_whole = track->component == REEL_ALL_COMPONENTS;
+        const uint32_t left = is_whole ? property->count - first : 1;
         channels[count] = (reel_group_channel){
             .section = {placed->object->id},
             .property = placed->property,
-            .kind = property->kind,
+            .kind = is_whole ? property->kind : REEL_BLOCK_SCALAR,
             .first_component = first,
             .component_count = left < REEL_GROUP_LANES ? left : REEL_GROUP_LANES,
-            .destination = property->offset + first};
+            .destination = reel_placed_offset(builder, placed) + first,
+            .euler = track->euler};
         if (!reel_channel_curve(builder->document, placed->object, REEL_CHANNEL_MAIN,
                                 &channels[count++].curve))
             return false;
     }
-    return set_group(builder->document, entry, old, channels, count);
+    const bool is_rebased =
+        builder->sequence->compiled.sequence->is_rebased && entry->blend == REEL_BLEND_ABSOLUTE;
+    return set_group(builder->document, entry, old, channels, count) &&
+           (!is_rebased || set_rebased(builder->document, entry, old));
 }
 
 /* All of an entry but its weighting and its parts. */
@@ -116,11 +145,14 @@ static reel_stored_entry begin_entry(const reel_builder *builder, const reel_ent
     reel_entry *entry = &stored.view;
     if (plan->section != REEL_NO_INDEX) {
         const reel_placed_section *placed = &builder->sections.items[plan->section];
-        const uint32_t target = REEL_DESC(track, placed->object->owner)->target.id;
+        const uint32_t target = reel_placed_track(placed)->target.id;
         stored.track = placed->track;
         entry->section.id = placed->object->id;
-        entry->start = placed->start;
-        entry->end = placed->end;
+        entry->layer = placed->desc->layer;
+        entry->active_start = placed->start;
+        entry->active_end = placed->end;
+        entry->start = placed->start - placed->desc->head;
+        entry->end = placed->end + placed->desc->tail;
         entry->target = placed->property != REEL_NO_INDEX
                             ? builder->layout->properties[placed->property].target
                             : reel_placed_index(builder->document, target);
@@ -129,8 +161,9 @@ static reel_stored_entry begin_entry(const reel_builder *builder, const reel_ent
     if (plan->kind == REEL_ENTRY_SPAWNED || plan->kind == REEL_ENTRY_ABSENT) {
         origin = plan->origin;
         entry->target = plan->target;
-        entry->start = plan->span.from;
-        entry->end = plan->span.to == builder->duration ? plan->span.to : plan->span.to + 1;
+        entry->start = entry->active_start = plan->span.from;
+        entry->end = entry->active_end =
+            plan->span.to == builder->duration ? plan->span.to : plan->span.to + 1;
     }
     entry->id = origin << ORIGIN_SHIFT | plan->chunk << CHUNK_SHIFT |
                 (uint32_t)plan->kind << KIND_SHIFT | plan->kept;
@@ -148,14 +181,15 @@ static bool finish_entry(const reel_builder *builder, const reel_entry_plan *pla
     entry->ease_out = desc->ease_out.duration;
     entry->ease_in_curve = desc->ease_in.ease;
     entry->ease_out_curve = desc->ease_out.ease;
-    if (!set_weight_curve(builder->document, entry, placed->object))
+    if (!reel_make_cross_fades(builder, placed, entry) ||
+        !set_weight_curve(builder->document, entry, placed->object))
         return false;
     if (plan->kind == REEL_ENTRY_SEQUENCE)
         return set_nesting(builder->document, entry, placed->object);
     if (plan->kind == REEL_ENTRY_VALUES)
         return pack_sections(builder, plan, entry,
                              predecessor(previous, placed->object, entry->id));
-    entry->track_type = REEL_DESC(track, placed->object->owner)->type;
+    entry->track_type = reel_placed_track(placed)->type;
     entry->data = desc->data ? desc->data : "";
     return true;
 }
@@ -168,6 +202,8 @@ static void make_kept_copy(const reel_stored_timeline *timeline, uint32_t number
     copy->number = number;
     copy->view.kept = true;
     copy->view.id |= 1;
+    if (copy->view.rebased)
+        copy->view.rebased++;
     reel_entry_retain_parts(&copy->view);
 }
 
@@ -207,9 +243,12 @@ static bool patch_entry(const reel_document *document, reel_entry *entry, reel_o
     patched.weight_curve = NULL;
     patched.group = NULL;
     patched.nesting = NULL;
+    patched.rebased = NULL;
+    reel_entry_retain_parts(&patched);
     const bool made = set_weight_curve(document, &patched, section) &&
                       (!entry->group || repack(document, &patched, entry)) &&
-                      (!entry->nesting || set_nesting(document, &patched, section));
+                      (!entry->nesting || set_nesting(document, &patched, section)) &&
+                      (!entry->rebased || set_rebased(document, &patched, entry));
     reel_entry_release_parts(made ? entry : &patched);
     if (made)
         *entry = patched;

@@ -16,20 +16,25 @@ static bool sort_kept(const reel_builder *builder, reel_keyed_list *kept)
 /* Whether a kept entry leaves nothing of the value that a channel of it meets. */
 static bool hides(const reel_entry *entry, const reel_group_channel *channel)
 {
-    const reel_ticks length = entry->end - entry->start;
+    const reel_ticks length = entry->active_end - entry->start;
     float weight = entry->weight;
     if (entry->weight_curve)
         reel_curve_sample(entry->weight_curve, length, &weight);
-    if (entry->ease_in > length)
+    if (entry->ease_in > length || entry->ease_out > entry->end - entry->active_end)
         return false;
+    for (uint32_t i = 0; entry->fades && i < entry->fades->count; i++) {
+        const reel_cross_fade *fade = &entry->fades->items[i];
+        if (fade->active.to == entry->active_end && fade->end > entry->active_end)
+            return false;
+    }
     if (channel->kind == REEL_BLOCK_STEPPED)
         return weight > 0;
     return weight >= 1 && entry->blend != REEL_BLEND_ADDITIVE &&
            entry->blend != REEL_BLEND_ADDITIVE_FROM_BASE;
 }
 
-/* Goes from the last kept entry to the first. `hiders` gives, for a property, the place in `kept`
- * of the nearest later entry that hides it. */
+/* Goes from the last kept entry to the first. `hiders` gives, for a channel's place in the pose and
+ * its size, the index in `kept` of the nearest later entry that hides it. */
 static bool end_where_hidden(const reel_builder *builder, const reel_entry *entry,
                              const reel_keyed_list *kept, uint32_t place, reel_table *hiders,
                              reel_span *span)
@@ -37,16 +42,15 @@ static bool end_where_hidden(const reel_builder *builder, const reel_entry *entr
     span->to = span->from - 1;
     for (uint32_t i = 0; i < entry->group->channel_count; i++) {
         const reel_group_channel *channel = &entry->group->channels[i];
+        const uint64_t floats = (uint64_t)channel->destination << 32 | channel->component_count;
         uint32_t hider = REEL_NO_INDEX;
-        const bool hidden = reel_table_find(hiders, channel->property, &hider);
+        const bool hidden = reel_table_find(hiders, floats, &hider);
         const reel_ticks shown_to = hidden ? kept->items[hider].key - 1 : builder->duration;
         if (span->to < shown_to)
             span->to = shown_to;
-
-        /* The chunks of a long array hide it together, and the first is the last to come here. */
-        if (channel->first_component == 0 && hides(entry, channel)) {
-            reel_table_remove(hiders, channel->property, hider);
-            if (!reel_table_insert(builder->heap, hiders, channel->property, place))
+        if (hides(entry, channel)) {
+            reel_table_remove(hiders, floats, hider);
+            if (!reel_table_insert(builder->heap, hiders, floats, place))
                 return false;
         }
     }

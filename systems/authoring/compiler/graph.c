@@ -16,6 +16,12 @@ static reel_status check_pair(reel_document *document, const reel_object *sectio
         if (!same_name)
             continue;
         const reel_value *other = &REEL_DESC(property, same_name)->value;
+        if (one->euler != REEL_DESC(property, same_name)->euler)
+            return REEL_REFUSE(
+                document, section, REEL_ERROR_TYPE,
+                "a bind mismatches types: \"%.60s\" has one Euler order, or none, on "
+                "\"%.60s\" and another on \"%.60s\"",
+                one->name, REEL_DESC(target, fewer)->name, REEL_DESC(target, more)->name);
         if (one->value.type != other->type || one->value.count != other->count)
             return REEL_REFUSE(
                 document, section, REEL_ERROR_TYPE,
@@ -31,7 +37,7 @@ static reel_status scan_inner(reel_document *document, reel_sequence_cache *cach
                               const reel_object *section, bool muted, reel_table *checked_pairs)
 {
     const reel_section_desc *desc = REEL_DESC(section, section);
-    const reel_inner inner = {reel_object_of(document, desc->sequence.id), muted};
+    const reel_inner inner = {reel_object_of(document, desc->sequence.id), desc->blend, muted};
     if (!REEL_ARRAY_PUSH(reel_heap(document), &cache->inners, inner))
         return REEL_REFUSE_MEMORY(document, section);
     cache->has_binds |= desc->bind_count > 0;
@@ -148,6 +154,31 @@ static reel_status visit(reel_document *document, const path *step)
     return REEL_OK;
 }
 
+/* Marks the sequences that this one plays with `blend`, and those that inherit it from them. */
+static void mark_rebased(const reel_sequence_cache *cache, reel_blend blend)
+{
+    for (size_t i = 0; i < cache->inners.count; i++) {
+        reel_sequence_cache *inner = cache->inners.items[i].sequence->compiled.sequence;
+        if (cache->inners.items[i].blend == blend && !inner->is_rebased) {
+            inner->is_rebased = true;
+            mark_rebased(inner, REEL_BLEND_ABSOLUTE);
+        }
+    }
+}
+
+static void find_rebased(const reel_object_list *sequences)
+{
+    for (size_t i = 0; i < sequences->count; i++)
+        sequences->items[i]->compiled.sequence->is_rebased = false;
+    for (size_t i = 0; i < sequences->count; i++)
+        mark_rebased(sequences->items[i]->compiled.sequence, REEL_BLEND_ADDITIVE_FROM_BASE);
+    for (size_t i = 0; i < sequences->count; i++) {
+        reel_sequence_cache *cache = sequences->items[i]->compiled.sequence;
+        cache->stale |= cache->is_rebased != cache->was_rebased;
+        cache->was_rebased = cache->is_rebased;
+    }
+}
+
 reel_status reel_graph_check(reel_document *document)
 {
     const reel_object_list *sequences = reel_top_list(document, REEL_OBJECT_SEQUENCE);
@@ -156,5 +187,6 @@ reel_status reel_graph_check(reel_document *document)
     for (size_t i = 0; i < sequences->count; i++)
         if (sequences->items[i]->compiled.sequence->visit == UNVISITED)
             REEL_TRY(visit(document, &(path){.sequence = sequences->items[i]}));
+    find_rebased(sequences);
     return REEL_OK;
 }

@@ -58,12 +58,19 @@ static reel_status order_parents_first(reel_document *document, reel_hierarchy *
     return REEL_OK;
 }
 
+static bool is_euler_rotation(const reel_property_desc *property)
+{
+    return property->euler != REEL_EULER_NONE && strcmp(property->name, "rotation") == 0;
+}
+
 static bool is_node_by_itself(const reel_object *target)
 {
     const reel_target_desc *desc = REEL_DESC(target, target);
     bool node = desc->node || desc->matrix || desc->parent.id != 0;
-    for (size_t i = 0; !node && i < target->children.count; i++)
-        node = reel_node_part_of(REEL_DESC(property, target->children.items[i])) != NULL;
+    for (size_t i = 0; !node && i < target->children.count; i++) {
+        const reel_property_desc *property = REEL_DESC(property, target->children.items[i]);
+        node = reel_node_part_of(property) || is_euler_rotation(property);
+    }
     return node;
 }
 
@@ -120,21 +127,30 @@ bool reel_hierarchy_build_skeleton(const reel_document *document, const reel_hie
     const uint32_t count = hierarchy->node_count;
     uint32_t *parents = reel_allocate_zeroed(heap, count, sizeof *parents);
     const float **matrices = reel_allocate_zeroed(heap, count, sizeof *matrices);
-    bool built = parents && matrices;
+    reel_euler_node *eulers = reel_allocate_zeroed(heap, count, sizeof *eulers);
+    bool built = parents && matrices && eulers;
     bool any_matrix = false;
+    bool any_euler = false;
     for (uint32_t i = 0; built && i < hierarchy->target_count; i++) {
         const uint32_t node = hierarchy->nodes[i];
         if (node == REEL_NO_INDEX)
             continue;
+        const reel_object *target = reel_top_list(document, REEL_OBJECT_TARGET)->items[i];
         const uint32_t parent = hierarchy->parents[i];
         parents[node] = parent != REEL_NO_INDEX ? hierarchy->nodes[parent] : REEL_NO_INDEX;
-        matrices[node] =
-            REEL_DESC(target, reel_top_list(document, REEL_OBJECT_TARGET)->items[i])->matrix;
+        matrices[node] = REEL_DESC(target, target)->matrix;
         any_matrix |= matrices[node] != NULL;
+        const reel_object *rotation = reel_object_named(document, target, "rotation");
+        if (rotation && is_euler_rotation(REEL_DESC(property, rotation))) {
+            eulers[node] = (reel_euler_node){rotation->compiled.placement.offset,
+                                             REEL_DESC(property, rotation)->euler};
+            any_euler = true;
+        }
     }
-    built = built &&
-            reel_skeleton_build(heap, skeleton, count, parents, any_matrix ? matrices : NULL, NULL);
+    built = built && reel_skeleton_build(heap, skeleton, count, parents,
+                                         any_matrix ? matrices : NULL, any_euler ? eulers : NULL);
     reel_release(heap, parents, count * sizeof *parents);
     reel_release(heap, matrices, count * sizeof *matrices);
+    reel_release(heap, eulers, count * sizeof *eulers);
     return built;
 }

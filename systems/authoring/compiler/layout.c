@@ -83,7 +83,8 @@ static reel_layout_property next_property(layout_draft *draft, const reel_proper
                                   .count = desc->value.count,
                                   .kind = kind,
                                   .offset = offset,
-                                  .stride = kind == REEL_BLOCK_SCALAR ? 1 : REEL_LANES};
+                                  .stride = kind == REEL_BLOCK_SCALAR ? 1 : REEL_LANES,
+                                  .euler = desc->euler};
 }
 
 static void write_base(float *base, const reel_layout_property *property, const reel_value *value)

@@ -4,7 +4,7 @@
 
 static uint32_t target_of(const reel_builder *builder, const reel_placed_section *placed)
 {
-    return reel_placed_index(builder->document, REEL_DESC(track, placed->object->owner)->target.id);
+    return reel_placed_index(builder->document, reel_placed_track(placed)->target.id);
 }
 
 /* Lists the spawn sections that are ever active, by target and then by start. */

@@ -3,10 +3,13 @@
 
 /* What sections must agree on to share an entry. It has no padding, so it compares as bytes. */
 typedef struct timing {
-    reel_ticks start, end;
+    reel_ticks start, end, head, tail;
     reel_ramp ease_in, ease_out;
     float weight;
-    uint16_t blend, keep;
+    int32_t layer;
+    uint32_t blend;
+    uint16_t keep;
+    uint16_t is_component; /* a block of a node's vectors is sampled whole, or by rows */
 } timing;
 
 /* The sections of one timing, and the entry that the next of them may join. */
@@ -23,7 +26,7 @@ typedef struct packer {
     REEL_ARRAY(uint32_t) bucket_of; /* by placed; REEL_NO_INDEX for one that shares with none */
     bool any_share;
     reel_table buckets_by_timing;
-    reel_table members; /* an entry's number and a property's index, as one key */
+    reel_table members; /* an entry's number and an offset in the pose, as one key */
     reel_conflicts conflicts;
 } packer;
 
@@ -34,14 +37,19 @@ static timing timing_of(const reel_builder *builder, const reel_placed_section *
                     .ease_in = placed->desc->ease_in,
                     .ease_out = placed->desc->ease_out,
                     .weight = placed->desc->weight,
-                    .blend = (uint16_t)reel_placed_blend(builder, placed),
+                    .head = placed->desc->head,
+                    .tail = placed->desc->tail,
+                    .layer = placed->desc->layer,
+                    .blend = reel_placed_blend(builder, placed),
+                    .is_component = reel_placed_track(placed)->component != REEL_ALL_COMPONENTS,
                     .keep = placed->desc->keep};
 }
 
 static uint32_t lanes_of(const reel_builder *builder, const reel_placed_section *placed)
 {
     const reel_layout_property *property = &builder->layout->properties[placed->property];
-    return property->kind == REEL_BLOCK_SCALAR ? property->count : 1;
+    const bool is_whole = reel_placed_track(placed)->component == REEL_ALL_COMPONENTS;
+    return is_whole && property->kind == REEL_BLOCK_SCALAR ? property->count : 1;
 }
 
 static bool has_keys(const reel_placed_section *placed, reel_channel_role role)
@@ -55,7 +63,7 @@ static bool find_bucket(packer *packer, uint32_t index, uint32_t *found)
     const reel_placed_section *placed = &builder->sections.items[index];
     *found = REEL_NO_INDEX;
     if (!has_keys(placed, REEL_CHANNEL_MAIN) || has_keys(placed, REEL_CHANNEL_WEIGHTS) ||
-        lanes_of(builder, placed) > REEL_GROUP_LANES)
+        placed->fade_count > 0 || lanes_of(builder, placed) > REEL_GROUP_LANES)
         return true;
 
     const timing own = timing_of(builder, placed);
@@ -88,8 +96,19 @@ static bool find_buckets(packer *packer)
     return !packer->any_share || reel_conflicts_prepare(builder, &packer->conflicts);
 }
 
-/* Plans an entry, and after it the kept copy that applies once it has finished. With an ease-out it
- * ends at no weight, and at the sequence's end it is still active, so neither has a copy. */
+static bool ends_at_no_weight(const reel_builder *builder, const reel_placed_section *placed)
+{
+    for (uint32_t i = 0; i < placed->fade_count; i++) {
+        const reel_cross_fade *fade =
+            &builder->fades.items[builder->fade_order.items[placed->first_fade + i].value];
+        if (!fade->is_incoming && fade->end == placed->end)
+            return true;
+    }
+    return placed->desc->ease_out.duration > 0 && placed->desc->tail == 0;
+}
+
+/* Plans an entry, and after it the kept copy that applies once it has finished. One that is still
+ * active at the sequence's end needs none. */
 static bool plan_entry(reel_builder *builder, reel_entry_kind kind, uint32_t index, uint32_t chunk)
 {
     const reel_placed_section *placed = &builder->sections.items[index];
@@ -102,14 +121,15 @@ static bool plan_entry(reel_builder *builder, reel_entry_kind kind, uint32_t ind
     plan.kept = true;
     plan.span = (reel_span){placed->end, builder->duration};
     const bool has_kept_copy = placed->desc->keep && kind != REEL_ENTRY_CUSTOM &&
-                               placed->desc->ease_out.duration == 0 &&
+                               !ends_at_no_weight(builder, placed) &&
                                placed->end < builder->duration;
     return !has_kept_copy || reel_plan_add(builder, plan);
 }
 
-static uint64_t membership(uint32_t entry, uint32_t property)
+static uint64_t membership(const reel_builder *builder, uint32_t entry,
+                           const reel_placed_section *placed)
 {
-    return (uint64_t)entry << 32 | property;
+    return (uint64_t)entry << 32 | reel_placed_offset(builder, placed);
 }
 
 static bool can_join(const packer *packer, const bucket *shared, uint32_t index)
@@ -118,7 +138,7 @@ static bool can_join(const packer *packer, const bucket *shared, uint32_t index)
     uint32_t member;
     return shared->entry != REEL_NO_INDEX &&
            shared->lanes + lanes_of(packer->builder, placed) <= REEL_GROUP_LANES &&
-           !reel_table_find(&packer->members, membership(shared->entry, placed->property),
+           !reel_table_find(&packer->members, membership(packer->builder, shared->entry, placed),
                             &member) &&
            reel_conflicts_latest(&packer->conflicts, index) <= shared->entry;
 }
@@ -139,7 +159,7 @@ static bool plan_in_bucket(packer *packer, bucket *shared, uint32_t index)
     shared->lanes += lanes_of(builder, placed);
     reel_conflicts_add(builder, &packer->conflicts, index, shared->entry);
     return reel_table_insert(builder->heap, &packer->members,
-                             membership(shared->entry, placed->property), index);
+                             membership(packer->builder, shared->entry, placed), index);
 }
 
 static bool plan_section(packer *packer, uint32_t index)

@@ -11,6 +11,11 @@ static reel_status check(const reel_object_edit *edit)
         return REEL_REJECT(edit, REEL_ERROR_LIMIT,
                            "its value has more than %zu floats (max_components)", most);
     REEL_TRY(reel_check_value(&property->value, "its value", &edit->document->error));
+    REEL_TRY(reel_check_choice(property->euler, REEL_EULER_ZYX, "its Euler order",
+                               &edit->document->error));
+    if (property->euler != REEL_EULER_NONE)
+        REEL_TRY(reel_check_type(&property->value, REEL_TYPE_FLOAT, 3, "its Euler value",
+                                 &edit->document->error));
     if (!edit->object)
         return REEL_OK;
     const reel_value *old = &REEL_DESC(property, edit->object)->value;

@@ -13,6 +13,13 @@ static reel_status check_times(const reel_section_desc *section, reel_error *err
     REEL_TRY(reel_check_duration(section->ease_out.duration, "its ease_out", error));
     REEL_TRY(reel_check_duration(section->pre_roll, "its pre_roll", error));
     REEL_TRY(reel_check_duration(section->post_roll, "its post_roll", error));
+    REEL_TRY(reel_check_duration(section->head, "its head", error));
+    REEL_TRY(reel_check_duration(section->tail, "its tail", error));
+    REEL_TRY(reel_check_time(section->start - section->head, "its start less its head", error));
+    if (section->tail > 0 && section->end == REEL_SEQUENCE_END)
+        return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "it has a tail, and so needs an end");
+    if (section->tail > 0)
+        REEL_TRY(reel_check_time(section->end + section->tail, "its end and its tail", error));
     return reel_check_time(section->offset, "its offset", error);
 }
 
@@ -32,6 +39,9 @@ static reel_status check_settings(const reel_section_desc *section, reel_error *
     if (section->bias < -REEL_BIAS_MAX || section->bias > REEL_BIAS_MAX)
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "its bias is %d, more than %d from zero",
                          section->bias, REEL_BIAS_MAX);
+    if (section->layer < -REEL_BIAS_MAX || section->layer > REEL_BIAS_MAX)
+        return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "its layer is %d, more than %d from zero",
+                         section->layer, REEL_BIAS_MAX);
     return REEL_OK;
 }
 
@@ -123,8 +133,9 @@ reel_status reel_section_move(reel_document *document, reel_section section, ree
         return REEL_REFUSE(document, object, REEL_ERROR_TYPE,
                            "it cannot move to a track of another kind");
     if (own->kind == REEL_TRACK_PROPERTY) {
-        const reel_value *base = reel_track_base(document, object->owner);
-        if (reel_check_type(reel_track_base(document, to.owner), base->type, base->count,
+        const reel_value own_keys = reel_track_key_type(document, own);
+        const reel_value other_keys = reel_track_key_type(document, other);
+        if (reel_check_type(&other_keys, own_keys.type, own_keys.count,
                             "the other track's property", &document->error) != REEL_OK)
             return REEL_REFUSE(document, object, REEL_ERROR_TYPE, "%s", document->error.message);
     }

@@ -3,14 +3,26 @@
 
 static reel_status check_property(const reel_object_edit *edit)
 {
+    const reel_track_desc *track = &edit->desc->track;
+    reel_document *document = edit->document;
     reel_object *property = NULL;
-    REEL_TRY(reel_object_require(edit->document, NULL, REEL_OBJECT_PROPERTY,
-                                 edit->desc->track.property.id, &property));
+    REEL_TRY(
+        reel_object_require(document, NULL, REEL_OBJECT_PROPERTY, track->property.id, &property));
+    const reel_value *base = &REEL_DESC(property, property)->value;
+    const reel_type_words type = reel_describe_type(base->type, base->count);
+    REEL_TRY(reel_check_choice(track->euler, REEL_EULER_ZYX, "its Euler order", &document->error));
+    if (track->euler != REEL_EULER_NONE && base->type != REEL_TYPE_QUAT)
+        return REEL_REJECT(edit, REEL_ERROR_TYPE,
+                           "only a quaternion takes Euler keys, and its property is %s", type.text);
+    if (track->component != REEL_ALL_COMPONENTS &&
+        (base->type != REEL_TYPE_FLOAT || (uint32_t)track->component >= base->count))
+        return REEL_REJECT(edit, REEL_ERROR_TYPE, "its property is %s, and has no component %d",
+                           type.text, track->component);
     if (!edit->object)
         return REEL_OK;
-    const reel_value *old = reel_track_base(edit->document, edit->object);
-    return reel_check_type(&REEL_DESC(property, property)->value, old->type, old->count,
-                           "its new property", &edit->document->error);
+    const reel_value old = reel_track_key_type(document, REEL_DESC(track, edit->object));
+    const reel_value wanted = reel_track_key_type(document, track);
+    return reel_check_type(&wanted, old.type, old.count, "its new property", &document->error);
 }
 
 static reel_status check(const reel_object_edit *edit)
@@ -31,10 +43,14 @@ static reel_status check(const reel_object_edit *edit)
     else if (track->target.id != 0)
         return REEL_REJECT_ARGUMENT(edit, "only a spawn track or a custom one has a target");
 
+    if (track->cross_fade && (track->kind == REEL_TRACK_EVENT || track->kind == REEL_TRACK_SPAWN))
+        return REEL_REJECT_ARGUMENT(edit, "events and lifetimes have no weight to cross-fade");
+
     if (track->kind == REEL_TRACK_PROPERTY)
         return check_property(edit);
-    if (track->property.id != 0)
-        return REEL_REJECT_ARGUMENT(edit, "only a property track has a property");
+    if (track->property.id != 0 || track->component != REEL_ALL_COMPONENTS || track->euler)
+        return REEL_REJECT_ARGUMENT(
+            edit, "only a property track has a property, a component or Euler keys");
     return REEL_OK;
 }
 

@@ -26,8 +26,8 @@ static bool find_type(const reel_document *document, reel_channel_view *view)
 
     const reel_track_desc *track = REEL_DESC(track, owner->owner);
     if (is_main && track->kind == REEL_TRACK_PROPERTY) {
-        const reel_value *base = reel_track_base(document, owner->owner);
-        return holds(view, base->type, base->count);
+        const reel_value like = reel_track_key_type(document, track);
+        return holds(view, like.type, like.count);
     }
     const bool warps = view->role == REEL_CHANNEL_TIME_WARP && track->kind == REEL_TRACK_SEQUENCE;
     return (warps || view->role == REEL_CHANNEL_WEIGHTS) && holds(view, REEL_TYPE_FLOAT, 1);

@@ -59,6 +59,7 @@ static bool keeps_its_entries(const reel_section_desc *was, const reel_section_d
         (is->bind_count == 0 ||
          memcmp(was->binds, is->binds, is->bind_count * sizeof *is->binds) == 0);
     return was->start == is->start && was->end == is->end && was->keep == is->keep &&
+           was->head == is->head && was->tail == is->tail && was->layer == is->layer &&
            memcmp(&was->weight, &is->weight, sizeof is->weight) == 0 && was->blend == is->blend &&
            same_ramp(&was->ease_in, &is->ease_in) && same_ramp(&was->ease_out, &is->ease_out) &&
            was->pre_roll == is->pre_roll && was->post_roll == is->post_roll &&
@@ -69,7 +70,9 @@ static bool keeps_its_entries(const reel_section_desc *was, const reel_section_d
 static bool plays_the_same(const reel_track_desc *was, const reel_track_desc *is)
 {
     return was->property.id == is->property.id && was->target.id == is->target.id &&
-           was->muted == is->muted && was->solo == is->solo && was->type == is->type;
+           was->muted == is->muted && was->solo == is->solo && was->type == is->type &&
+           was->component == is->component && was->euler == is->euler &&
+           was->cross_fade == is->cross_fade;
 }
 
 void reel_dirty_record(reel_document *document, reel_object *object, const reel_record *old)

@@ -15,6 +15,7 @@
 /* A sub-sequence section, as an edge of the graph of sequences. */
 typedef struct reel_inner {
     reel_object *sequence;
+    reel_blend blend;
     bool muted;
 } reel_inner;
 
@@ -34,6 +35,8 @@ typedef struct reel_sequence_cache {
     uint8_t visit;
     bool has_events;
     size_t depth, expansion;
+    bool is_rebased; /* some section plays it as additive_from_base, directly or not */
+    bool was_rebased;
 } reel_sequence_cache;
 
 typedef struct reel_compiler {

@@ -45,12 +45,13 @@ static inline reel_object *reel_object_of(const reel_document *document, uint32_
     return document->objects.items[id - document->id_base];
 }
 
-/* The base value of a property track's property, which gives the type of its keys. */
-static inline const reel_value *reel_track_base(const reel_document *document,
-                                                const reel_object *track)
+/* A value with the type and count of a property track's keys. */
+static inline reel_value reel_track_key_type(const reel_document *document,
+                                             const reel_track_desc *track)
 {
-    const reel_object *property = reel_object_of(document, REEL_DESC(track, track)->property.id);
-    return &REEL_DESC(property, property)->value;
+    if (track->component != REEL_ALL_COMPONENTS || track->euler != REEL_EULER_NONE)
+        return (reel_value){.type = REEL_TYPE_FLOAT, .count = track->euler ? 3 : 1};
+    return REEL_DESC(property, reel_object_of(document, track->property.id))->value;
 }
 
 /* Replaces `*text`, unless it is NULL, with the document's one copy of it. That copy lasts as long

@@ -33,6 +33,20 @@ static bool clip_leg(reel_leg *leg, reel_ticks from, reel_ticks to)
     return length > 0 || (length == 0 && leg->includes_start);
 }
 
+/* Where a section was split, the moment of the cut belongs to the part that the leg leaves. */
+static bool clip_to_section(reel_leg *leg, const reel_entry *entry)
+{
+    const bool forward = leg->direction > 0;
+    const reel_ticks near = forward ? entry->active_start : entry->active_end;
+    if (!clip_leg(leg, entry->active_start, entry->active_end))
+        return false;
+    if (near == (forward ? entry->start : entry->end) ||
+        reel_exact_compare(leg->start, reel_exact_ticks(near)) != 0)
+        return true;
+    leg->includes_start = false;
+    return reel_exact_compare(leg->start, leg->end) != 0;
+}
+
 static uint64_t sweep_pass(reel_sweeper *s, uint32_t timeline, const reel_course *course,
                            reel_wide pass, size_t room)
 {
@@ -114,8 +128,7 @@ static uint64_t sweep_sections(reel_sweeper *s, const reel_timeline *timeline, r
     for (size_t i = bottom; i < nested->count && !s->out_of_memory; i++) {
         const reel_nested section = nested->items[i];
         reel_leg share = leg;
-        if (!leads_to_keys(s, section.entry) ||
-            !clip_leg(&share, section.entry->start, section.entry->end))
+        if (!leads_to_keys(s, section.entry) || !clip_to_section(&share, section.entry))
             continue;
         if (room > 0 && (held(s) - first) / 2 >= room) {
             keep_earliest(s, first, leg.direction, room);

@@ -1,0 +1,44 @@
+/* A document is saved as version 2 only if it uses something of it, so that older releases still
+ * read all that they can play. */
+#include "formats/sequence/write.h"
+
+static bool is_new_section(const reel_document *document, reel_section section)
+{
+    reel_section_desc desc = reel_section_defaults();
+    (void)reel_section_get(document, section, &desc);
+    return desc.layer != 0 || desc.head != 0 || desc.tail != 0;
+}
+
+static bool is_new_track(const reel_document *document, reel_track track)
+{
+    reel_track_desc desc = reel_track_defaults();
+    (void)reel_track_get(document, track, &desc);
+    bool is_new =
+        desc.component != REEL_ALL_COMPONENTS || desc.euler != REEL_EULER_NONE || desc.cross_fade;
+    for (size_t i = 0; !is_new && i < reel_section_count(document, track); i++)
+        is_new = is_new_section(document, reel_section_at(document, track, i));
+    return is_new;
+}
+
+static bool is_new_property(const reel_document *document, reel_property property)
+{
+    reel_property_desc desc = reel_property_defaults();
+    (void)reel_property_get(document, property, &desc);
+    return desc.euler != REEL_EULER_NONE;
+}
+
+int reel_version_needed(const reel_document *document)
+{
+    bool is_new = false;
+    for (size_t t = 0; t < reel_target_count(document); t++) {
+        const reel_target target = reel_target_at(document, t);
+        for (size_t i = 0; !is_new && i < reel_property_count(document, target); i++)
+            is_new = is_new_property(document, reel_property_at(document, target, i));
+    }
+    for (size_t s = 0; s < reel_sequence_count(document); s++) {
+        const reel_sequence sequence = reel_sequence_at(document, s);
+        for (size_t i = 0; !is_new && i < reel_track_count(document, sequence); i++)
+            is_new = is_new_track(document, reel_track_at(document, sequence, i));
+    }
+    return is_new ? 2 : 1;
+}
