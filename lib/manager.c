@@ -1,11 +1,18 @@
 /* Making, freeing and locking a manager. */
-#include "lib/manager.h"
-
-#include "lib/entity/hold.h"
-#include "lib/entity/slots.h"
+#include "lib/entity/pin.h"
 #include "lib/entity/template.h"
 #include "lib/query/query.h"
+#include "lib/reactive/changes.h"
 #include "lib/reactive/retain.h"
+#include "lib/storage/checks.h"
+#include "lib/storage/slots.h"
+#include "lib/support/error.h"
+
+/* The manager knows its change log only by a pointer, but the two are allocated together. */
+typedef struct whole_manager {
+    reel_manager manager;
+    reel_changes changes;
+} whole_manager;
 
 static void *allocate_counted(void *context, size_t size, size_t alignment)
 {
@@ -37,12 +44,14 @@ static reel_status check_desc(const reel_manager_desc *desc, reel_error *error)
 
 static reel_manager *make_manager(const reel_manager_desc *desc)
 {
-    reel_manager *manager = reel_allocate_zeroed(&desc->allocator, 1, sizeof *manager);
-    if (!manager)
+    whole_manager *whole = reel_allocate_zeroed(&desc->allocator, 1, sizeof *whole);
+    if (!whole)
         return NULL;
+    reel_manager *manager = &whole->manager;
+    manager->changes = &whole->changes;
     manager->desc = *desc;
     manager->allocator = (reel_allocator){allocate_counted, release_counted, manager};
-    manager->total_bytes = sizeof *manager;
+    manager->total_bytes = sizeof *whole;
     manager->serial = 1;
     manager->desc.name = reel_string_copy(&manager->allocator, desc->name);
     if (manager->desc.name && reel_slots_start(manager) && reel_archetypes_start(manager) &&
@@ -107,7 +116,7 @@ void reel_manager_destroy(reel_manager *manager)
     reel_string_release(allocator, (char *)manager->desc.name);
 
     const reel_allocator host = manager->desc.allocator;
-    reel_release(&host, manager, sizeof *manager);
+    reel_release(&host, manager, sizeof(whole_manager));
 }
 
 const char *reel_manager_message(const reel_manager *manager)
@@ -119,7 +128,7 @@ reel_status reel_manager_lock(reel_manager *manager)
 {
     if (!manager)
         return REEL_ERROR_ARGUMENT;
-    reel_guard_begin(manager);
+    reel_lock_enter(manager);
     return REEL_OK;
 }
 

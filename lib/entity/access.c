@@ -1,5 +1,8 @@
 /* Reading and writing one entity's components in place. */
-#include "lib/query/query.h"
+#include "lib/reactive/writes.h"
+#include "lib/storage/checks.h"
+#include "lib/storage/manager.h"
+#include "lib/support/error.h"
 
 #include <stdio.h>
 
@@ -61,7 +64,7 @@ void *reel_entity_get_mut(reel_manager *manager, reel_entity entity, reel_compon
     reel_column *column = &allocation->columns[slot];
     if (manager->is_watched || column->stride == 0)
         return reel_column_write(manager, allocation, (size_t)slot, row, 1);
-    reel_stamp(manager, &column->serial);
+    reel_mark_written(manager, &column->serial);
     return reel_cell(allocation, (size_t)slot, row);
 }
 
@@ -130,8 +133,8 @@ reel_status reel_entity_print(reel_manager *manager, reel_entity entity, reel_wr
         return REEL_ERROR_ARGUMENT;
     REEL_REQUIRE(manager, writer.write, "the writer");
     REEL_TRY(reel_check_entity(manager, entity, "print"));
-    reel_guard_begin(manager);
+    reel_lock_enter(manager);
     const reel_status status = print(manager, entity, writer);
-    reel_guard_end(manager);
+    reel_lock_leave(manager);
     return status;
 }

@@ -1,10 +1,12 @@
 /* The public calls that change an entity's components. Each checks its arguments and describes an
  * edit; the commonest take a short cut along an edge that an earlier edit left. */
 #include "lib/entity/edit.h"
-#include "lib/entity/hold.h"
+#include "lib/entity/pin.h"
+#include "lib/entity/rows.h"
 #include "lib/entity/selection.h"
-#include "lib/query/query.h"
-#include "lib/storage/rows.h"
+#include "lib/reactive/writes.h"
+#include "lib/storage/checks.h"
+#include "lib/support/error.h"
 
 static const reel_component no_component = {0};
 
@@ -23,7 +25,8 @@ static reel_status edit_subtree(reel_manager *manager, reel_entity entity, const
 static inline bool follow_edge(reel_manager *manager, reel_entity entity, reel_component_value add,
                                reel_component remove)
 {
-    reel_location *location = reel_is_unattended(manager) ? reel_locate(manager, entity) : NULL;
+    reel_location *location =
+        reel_is_unlocked_and_unwatched(manager) ? reel_locate(manager, entity) : NULL;
     if (!location || manager->waiting.latest.count > 0)
         return false;
     reel_archetype_data *source = reel_allocation_at(manager, location)->archetype;
@@ -33,7 +36,7 @@ static inline bool follow_edge(reel_manager *manager, reel_entity entity, reel_c
         return false;
     if (target == source)
         return true;
-    if (!target->open || reel_archetype_is_held(source) || (add.value && !target->is_plain))
+    if (!target->open || reel_archetype_is_pinned(source) || (add.value && !target->is_plain))
         return false;
     reel_change_begin(manager);
     reel_row_move(manager, location, target, &add, 1);
@@ -119,9 +122,9 @@ static reel_status overwrite(reel_manager *manager, const reel_location *locatio
     if (value)
         REEL_TRY(reel_check_copyable(manager, type));
     void *cell = reel_column_write(manager, allocation, (size_t)slot, location->row, 1);
-    reel_guard_begin(manager);
+    reel_lock_enter(manager);
     const bool is_done = reel_type_assign(&manager->desc.allocator, type, cell, value);
-    reel_guard_end(manager);
+    reel_lock_leave(manager);
     return is_done ? REEL_OK : REEL_OUT_OF_MEMORY(manager);
 }
 

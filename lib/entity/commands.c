@@ -1,6 +1,10 @@
 /* Command buffers. A stand-in has serial zero, which no entity has, and its index is one more than
  * the number of the command that creates it. */
-#include "lib/internal.h"
+#include "lib/entity/commands.h"
+
+#include "lib/storage/checks.h"
+#include "lib/storage/manager.h"
+#include "lib/support/error.h"
 
 typedef enum command_kind {
     CREATE,
@@ -33,7 +37,7 @@ struct reel_commands {
     reel_arena values;
     bool has_values_to_destroy;
     /* An observer may clear or destroy the buffer that is being applied. */
-    bool is_applying, is_doomed;
+    bool is_applying, is_dying;
     size_t forgotten;
     reel_error error;
 };
@@ -78,7 +82,7 @@ void reel_commands_destroy(reel_commands *commands)
     if (!commands)
         return;
     reel_commands_clear(commands);
-    commands->is_doomed = true;
+    commands->is_dying = true;
     if (commands->is_applying)
         return;
     REEL_ARRAY_RELEASE(commands->allocator, &commands->list);
@@ -276,7 +280,7 @@ reel_status reel_commands_apply(reel_commands *commands)
         return REEL_ERROR_ARGUMENT;
     REEL_TRY(check_applicable(commands));
     const reel_status status = reel_commands_apply_range(commands, &commands->applied, SIZE_MAX);
-    if (commands->is_doomed)
+    if (commands->is_dying)
         reel_commands_destroy(commands);
     else if (status != REEL_ERROR_MEMORY)
         reel_commands_clear(commands);

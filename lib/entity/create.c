@@ -1,12 +1,15 @@
 /* Creating and duplicating entities. */
 #include "lib/entity/create.h"
 
-#include "lib/entity/hierarchy.h"
-#include "lib/entity/hold.h"
-#include "lib/entity/plan.h"
+#include "lib/entity/pin.h"
+#include "lib/entity/reservation.h"
+#include "lib/entity/rows.h"
 #include "lib/entity/selection.h"
-#include "lib/entity/slots.h"
-#include "lib/storage/rows.h"
+#include "lib/reactive/index.h"
+#include "lib/reactive/writes.h"
+#include "lib/storage/links.h"
+#include "lib/storage/slots.h"
+#include "lib/support/error.h"
 
 /* Makes an entity in the last row of `allocation`, with raw cells. */
 static inline reel_entity add_entity(reel_manager *manager, reel_allocation *allocation,
@@ -39,18 +42,18 @@ static void fill_column(const reel_allocation *allocation, size_t column, uint32
 }
 
 /* Makes up to `wanted` entities in one allocation, a column at a time, and returns how many. */
-static uint32_t create_run(reel_manager *manager, const reel_mould *mould, uint32_t parent,
+static uint32_t create_run(reel_manager *manager, const reel_prototype *prototype, uint32_t parent,
                            size_t wanted, reel_entity *entities)
 {
-    const reel_archetype_data *archetype = mould->archetype;
+    const reel_archetype_data *archetype = prototype->archetype;
     reel_allocation *allocation = archetype->open;
     const uint32_t first = allocation->size;
     const uint32_t room = allocation->capacity - first;
     const uint32_t count = wanted < room ? (uint32_t)wanted : room;
     for (size_t at = 0; at < archetype->column_count; at++)
-        fill_column(
-            allocation, at, count,
-            reel_value_for(mould->values, mould->value_count, archetype->columns[at].type->handle));
+        fill_column(allocation, at, count,
+                    reel_value_for(prototype->values, prototype->value_count,
+                                   archetype->columns[at].type->handle));
     for (uint32_t row = first; row < first + count; row++)
         reel_slot_take(manager, &allocation->entities[row], allocation->id, row);
     reel_rows_grow(manager, allocation, count);
@@ -75,15 +78,16 @@ static reel_status check_unclaimed(reel_manager *manager, const reel_component_t
     return reel_check_unique(manager, type, reel_waiting_holder(manager, type), count);
 }
 
-static reel_status prepare(reel_manager *manager, const reel_mould *mould, reel_entity parent,
-                           size_t count)
+static reel_status prepare(reel_manager *manager, const reel_prototype *prototype,
+                           reel_entity parent, size_t count)
 {
-    reel_archetype_data *archetype = mould->archetype;
+    reel_archetype_data *archetype = prototype->archetype;
     for (size_t at = 0; archetype->has_unique && at < archetype->member_count; at++)
         REEL_TRY(check_unclaimed(manager, archetype->members[at].type, count));
     if (manager->is_watched) {
-        REEL_TRY(reel_changes_settle(manager));
-        REEL_TRY(reel_indexes_check(manager, NULL, count, mould->values, mould->value_count));
+        REEL_TRY(reel_writes_record(manager));
+        REEL_TRY(
+            reel_indexes_check(manager, NULL, count, prototype->values, prototype->value_count));
     }
     REEL_TRY(reel_slots_reserve(manager, count));
     if (parent.index != 0)
@@ -93,14 +97,14 @@ static reel_status prepare(reel_manager *manager, const reel_mould *mould, reel_
     return reel_changes_reserve(manager, (reel_change_cost){.entities = count, .records = count});
 }
 
-reel_status reel_create_from(reel_manager *manager, const reel_mould *mould, reel_entity parent,
-                             size_t count, reel_entity *entities)
+reel_status reel_create_from(reel_manager *manager, const reel_prototype *prototype,
+                             reel_entity parent, size_t count, reel_entity *entities)
 {
     REEL_TRY(reel_check_parent(manager, parent));
     reel_change_begin(manager);
-    const reel_status status = prepare(manager, mould, parent, count);
+    const reel_status status = prepare(manager, prototype, parent, count);
     for (size_t done = 0; status == REEL_OK && done < count;)
-        done += create_run(manager, mould, parent.index, count - done,
+        done += create_run(manager, prototype, parent.index, count - done,
                            entities ? entities + done : NULL);
     reel_change_end(manager);
     return status;
@@ -111,8 +115,8 @@ reel_status reel_entities_create(reel_manager *manager, reel_archetype archetype
 {
     REEL_TRY(reel_check_unlocked(manager, "create an entity"));
     REEL_TRY(reel_check_archetype(manager, archetype));
-    const reel_mould mould = {.archetype = manager->archetypes.items[archetype.id]};
-    return reel_create_from(manager, &mould, parent, count, entities);
+    const reel_prototype prototype = {.archetype = manager->archetypes.items[archetype.id]};
+    return reel_create_from(manager, &prototype, parent, count, entities);
 }
 
 reel_status reel_entity_create(reel_manager *manager, reel_archetype archetype, reel_entity parent,
@@ -120,7 +124,7 @@ reel_status reel_entity_create(reel_manager *manager, reel_archetype archetype, 
 {
     /* Nearly always there is room, and nothing to refuse or report. */
     reel_archetype_data *data =
-        reel_is_unattended(manager) ? reel_archetype_named(manager, archetype) : NULL;
+        reel_is_unlocked_and_unwatched(manager) ? reel_archetype_named(manager, archetype) : NULL;
     if (!data || !data->open || data->has_unique || reel_slots_room(manager) == 0 ||
         (reel_entity_bits(parent) != 0 && !(manager->has_links && reel_locate(manager, parent))))
         return reel_entities_create(manager, archetype, parent, 1, entity);
@@ -155,17 +159,17 @@ static reel_status check_duplicable(reel_manager *manager, reel_entity entity)
     return REEL_OK;
 }
 
-static reel_status prepare_duplicates(reel_manager *manager, reel_bulk_plan *plan)
+static reel_status prepare_duplicates(reel_manager *manager, reel_reservation *reservation)
 {
     const size_t count = manager->selection.count;
-    REEL_TRY(reel_changes_settle(manager));
+    REEL_TRY(reel_writes_record(manager));
     for (size_t at = 0; at < count; at++) {
         const reel_entity entity = manager->selection.items[at];
         REEL_TRY(check_duplicable(manager, entity));
-        reel_bulk_plan_list(plan, reel_archetype_of(manager, entity))->plan.rows++;
+        reel_reservation_add(reservation, reel_archetype_of(manager, entity))->reserving.rows++;
     }
     REEL_TRY(reel_slots_reserve(manager, count));
-    REEL_TRY(reel_bulk_plan_reserve(manager, plan));
+    REEL_TRY(reel_reservation_make(manager, reservation));
     return reel_changes_reserve(manager, (reel_change_cost){.entities = count, .records = count});
 }
 
@@ -211,9 +215,9 @@ reel_status reel_entity_duplicate(reel_manager *manager, reel_entity entity,
     REEL_TRY(reel_select(manager, &entity, 1, recursion));
 
     reel_change_begin(manager);
-    reel_bulk_plan plan = {0};
-    const reel_status status = prepare_duplicates(manager, &plan);
-    reel_bulk_plan_clear(&plan);
+    reel_reservation reservation = {0};
+    const reel_status status = prepare_duplicates(manager, &reservation);
+    reel_reservation_clear(&reservation);
     if (status == REEL_OK) {
         const reel_entity root =
             duplicate_one(manager, entity.index, reel_links_of(manager, entity.index).parent);

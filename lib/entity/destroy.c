@@ -1,8 +1,11 @@
 /* Destroying entities. */
-#include "lib/entity/hierarchy.h"
+#include "lib/entity/rows.h"
 #include "lib/entity/selection.h"
-#include "lib/entity/slots.h"
-#include "lib/storage/rows.h"
+#include "lib/reactive/writes.h"
+#include "lib/storage/checks.h"
+#include "lib/storage/links.h"
+#include "lib/storage/slots.h"
+#include "lib/support/error.h"
 
 static void leave_hierarchy(reel_manager *manager, uint32_t index)
 {
@@ -12,8 +15,8 @@ static void leave_hierarchy(reel_manager *manager, uint32_t index)
     reel_unlink(manager, index);
 }
 
-/* A held row stays, values and all, until lib/entity/hold.c sweeps it away. */
-static void abandon_row(reel_manager *manager, reel_allocation *allocation, uint32_t row)
+/* A pinned row stays, values and all, until lib/entity/pin.c sweeps it away. */
+static void leave_dead_row(reel_manager *manager, reel_allocation *allocation, uint32_t row)
 {
     if (manager->is_watched)
         (void)reel_changes_record_move(manager, allocation, row,
@@ -30,9 +33,9 @@ static void destroy_one(reel_manager *manager, uint32_t index)
     reel_allocation *allocation = reel_allocation_at(manager, location);
     const reel_entity entity = {index, location->serial};
     const uint32_t row = location->row;
-    const bool is_held = reel_archetype_is_held(allocation->archetype);
-    if (is_held)
-        abandon_row(manager, allocation, row);
+    const bool is_pinned = reel_archetype_is_pinned(allocation->archetype);
+    if (is_pinned)
+        leave_dead_row(manager, allocation, row);
     else
         reel_row_depart(manager, allocation, row, manager->archetypes.items[REEL_NOWHERE]);
     if (location->is_linked)
@@ -45,7 +48,7 @@ static void destroy_one(reel_manager *manager, uint32_t index)
         if (manager->is_watched)
             reel_changes_record_release(manager, entity);
     }
-    if (!is_held)
+    if (!is_pinned)
         reel_row_remove(manager, allocation, row);
 }
 
@@ -81,7 +84,7 @@ static inline void destroy_subtree(reel_manager *manager, reel_entity root,
 
 static reel_status reserve_records(reel_manager *manager)
 {
-    REEL_TRY(reel_changes_settle(manager));
+    REEL_TRY(reel_writes_record(manager));
     reel_change_cost cost = {0};
     for (size_t at = 0; at < manager->selection.count; at++)
         reel_change_cost_add(&cost, reel_archetype_of(manager, manager->selection.items[at]), 1, 1);
@@ -93,7 +96,7 @@ static reel_status reserve_records(reel_manager *manager)
 static reel_status announce(reel_manager *manager, const reel_entity *roots, size_t count,
                             reel_recursion recursion)
 {
-    if (!(manager->changes.kinds & REEL_ENTITY_DESTROYING)) {
+    if (!(manager->changes->kinds & REEL_ENTITY_DESTROYING)) {
         REEL_TRY(reel_select(manager, roots, count, recursion));
         return reserve_records(manager);
     }
@@ -103,14 +106,14 @@ static reel_status announce(reel_manager *manager, const reel_entity *roots, siz
     for (bool told = true; told;) {
         REEL_TRY(reel_check_unlocked(manager, "destroy an entity"));
         REEL_TRY(reel_select(manager, roots, count, recursion));
-        const size_t doomed_count = manager->selection.count;
-        const reel_entity *doomed =
-            reel_changes_keep_list(manager, manager->selection.items, doomed_count);
-        if (!doomed)
+        const size_t dying_count = manager->selection.count;
+        const reel_entity *dying =
+            reel_changes_keep_list(manager, manager->selection.items, dying_count);
+        if (!dying)
             return REEL_OUT_OF_MEMORY(manager);
         REEL_TRY(reserve_records(manager));
         told = false;
-        REEL_TRY(reel_changes_announce(manager, doomed, doomed_count, &told));
+        REEL_TRY(reel_changes_announce(manager, dying, dying_count, &told));
     }
     return REEL_OK;
 }
@@ -123,7 +126,7 @@ static reel_status destroy_watched(reel_manager *manager, const reel_entity *roo
         reel_change_begin(manager);
         for (size_t at = 0; at < manager->selection.count; at++)
             destroy_one(manager, manager->selection.items[at].index);
-        reel_guard_end(manager);
+        reel_lock_leave(manager);
     }
     reel_changes_deliver(manager);
     return status;
@@ -146,8 +149,8 @@ reel_status reel_entities_destroy(reel_manager *manager, const reel_entity *enti
 
 reel_status reel_entity_destroy(reel_manager *manager, reel_entity entity, reel_recursion recursion)
 {
-    if (!reel_is_unattended(manager) || !reel_locate(manager, entity) || recursion < REEL_THIS ||
-        recursion > REEL_BOTH) {
+    if (!reel_is_unlocked_and_unwatched(manager) || !reel_locate(manager, entity) ||
+        recursion < REEL_THIS || recursion > REEL_BOTH) {
         REEL_TRY(reel_check_changeable(manager, entity, "destroy", (reel_component){0}));
         return reel_entities_destroy(manager, &entity, 1, recursion);
     }

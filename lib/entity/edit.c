@@ -5,17 +5,20 @@
  * That is why the room stays reserved while emptied allocations close. */
 #include "lib/entity/edit.h"
 
-#include "lib/entity/hold.h"
-#include "lib/entity/plan.h"
-#include "lib/internal.h"
-#include "lib/storage/rows.h"
+#include "lib/entity/pin.h"
+#include "lib/entity/reservation.h"
+#include "lib/entity/rows.h"
+#include "lib/query/run.h"
+#include "lib/reactive/index.h"
+#include "lib/reactive/writes.h"
+#include "lib/support/error.h"
 
 typedef struct editing {
     reel_edit edit; /* With values that no move can disturb. */
     reel_edit_mode mode;
     bool has_waiting;   /* Whether earlier edits were waiting when this one began. */
     bool awaits_unique; /* Whether those have yet to free a unique component that it gives. */
-    reel_bulk_plan plan;
+    reel_reservation reservation;
     reel_change_cost cost;
     size_t waiting_count;
     const reel_edit *waiting_edit;
@@ -33,7 +36,7 @@ static reel_status check_gain(reel_manager *manager, editing *job, reel_componen
     for (size_t at = 0; at < manager->selection.count; at++)
         gainers += !reel_entity_equal(manager->selection.items[at], holder);
     if (job->has_waiting && gainers > 0)
-        job->awaits_unique |= present.index != 0 || reel_waiting_has(manager, type->heir);
+        job->awaits_unique |= present.index != 0 || reel_waiting_has(manager, type->next_holder);
     return reel_check_unique(manager, type, holder, gainers);
 }
 
@@ -97,7 +100,7 @@ static void unstage_values(reel_manager *manager)
 static bool can_overtake(const reel_manager *manager, const reel_edit *edit, reel_entity entity,
                          const reel_archetype_data *source)
 {
-    if (source->plan.target != source || edit->add.count > 0 || edit->remove.count > 0 ||
+    if (source->reserving.target != source || edit->add.count > 0 || edit->remove.count > 0 ||
         edit->removes_all)
         return false;
     for (size_t at = 0; at < edit->value_count; at++)
@@ -110,7 +113,7 @@ static bool must_wait(const reel_manager *manager, const editing *job, reel_enti
                       const reel_archetype_data *source)
 {
     return job->awaits_unique ||
-           (source->plan.target != source && reel_archetype_is_held(source)) ||
+           (source->reserving.target != source && reel_archetype_is_pinned(source)) ||
            (job->has_waiting && reel_waiting_has(manager, entity) &&
             !can_overtake(manager, &job->edit, entity, source));
 }
@@ -119,29 +122,31 @@ static bool keeps_columns(const editing *job, reel_run run)
 {
     const reel_archetype_data *source = run.allocation->archetype;
     return job->mode == REEL_EDIT_ALLOCATIONS && run.count == run.allocation->size &&
-           source->plan.target != source && !job->has_waiting && !reel_archetype_is_held(source) &&
-           reel_archetypes_differ_only_in_tags(source, source->plan.target);
+           source->reserving.target != source && !job->has_waiting &&
+           !reel_archetype_is_pinned(source) &&
+           reel_archetypes_differ_only_in_tags(source, source->reserving.target);
 }
 
-static reel_status plan_run(reel_manager *manager, editing *job, reel_run run)
+static reel_status count_run(reel_manager *manager, editing *job, reel_run run)
 {
-    reel_archetype_data *source = reel_bulk_plan_list(&job->plan, run.allocation->archetype);
-    if (!source->plan.target)
-        source->plan.target = reel_archetype_after(manager, source, &job->edit);
-    if (!source->plan.target)
+    reel_archetype_data *source =
+        reel_reservation_add(&job->reservation, run.allocation->archetype);
+    if (!source->reserving.target)
+        source->reserving.target = reel_archetype_after(manager, source, &job->edit);
+    if (!source->reserving.target)
         return REEL_OUT_OF_MEMORY(manager);
-    reel_archetype_data *target = reel_bulk_plan_list(&job->plan, source->plan.target);
+    reel_archetype_data *target = reel_reservation_add(&job->reservation, source->reserving.target);
     reel_change_cost_add(&job->cost, source, run.count, job->edit.value_count);
 
     if (keeps_columns(job, run)) {
-        target->plan.allocations++;
+        target->reserving.allocations++;
         return REEL_OK;
     }
     for (uint32_t row = run.first; row < run.first + run.count; row++) {
         if (must_wait(manager, job, run.allocation->entities[row], source))
             job->waiting_count++;
         else if (target != source)
-            target->plan.rows++;
+            target->reserving.rows++;
     }
     return REEL_OK;
 }
@@ -156,12 +161,12 @@ static reel_run take_run(const reel_manager *manager, size_t *at)
 
 static reel_status prepare(reel_manager *manager, editing *job)
 {
-    REEL_TRY(reel_changes_settle(manager));
+    REEL_TRY(reel_writes_record(manager));
     REEL_TRY(check(manager, job));
     REEL_TRY(stage_values(manager, &job->edit));
     for (size_t at = 0; at < manager->selection.count;)
-        REEL_TRY(plan_run(manager, job, take_run(manager, &at)));
-    REEL_TRY(reel_bulk_plan_reserve(manager, &job->plan));
+        REEL_TRY(count_run(manager, job, take_run(manager, &at)));
+    REEL_TRY(reel_reservation_make(manager, &job->reservation));
     REEL_TRY(reel_changes_reserve(manager, job->cost));
     if (job->waiting_count > 0)
         REEL_TRY(reel_waiting_reserve(manager, &job->edit, job->waiting_count, &job->waiting_edit));
@@ -174,13 +179,13 @@ static void transfer_allocations(reel_manager *manager, const editing *job)
         const reel_run run = take_run(manager, &at);
         if (!keeps_columns(job, run))
             continue;
-        reel_archetype_data *target = run.allocation->archetype->plan.target;
+        reel_archetype_data *target = run.allocation->archetype->reserving.target;
         for (uint32_t row = 0; manager->is_watched && row < run.count; row++)
             (void)reel_changes_record_move(manager, run.allocation, row, target);
         reel_allocation_transfer(manager, run.allocation, target);
         if (target->has_unique)
             reel_row_claim_unique(target, run.allocation->entities[0]);
-        target->plan.target = target;
+        target->reserving.target = target;
     }
 }
 
@@ -199,7 +204,7 @@ static void write_value(reel_manager *manager, const reel_location *location,
         !reel_changes_record_replace(manager, allocation, location->row, source, type))
         reel_type_destroy(type, cell);
     reel_type_construct(type, cell, given.value);
-    reel_stamp(manager, &allocation->columns[slot].serial);
+    reel_mark_written(manager, &allocation->columns[slot].serial);
 }
 
 static void edit_one(reel_manager *manager, const editing *job, reel_entity entity)
@@ -210,8 +215,8 @@ static void edit_one(reel_manager *manager, const editing *job, reel_entity enti
         reel_waiting_add(manager, entity, job->waiting_edit);
         return;
     }
-    if (source->plan.target != source)
-        reel_row_move(manager, location, source->plan.target, job->edit.values,
+    if (source->reserving.target != source)
+        reel_row_move(manager, location, source->reserving.target, job->edit.values,
                       job->edit.value_count);
     for (size_t at = 0; at < job->edit.value_count; at++)
         write_value(manager, location, source, job->edit.values[at]);
@@ -221,14 +226,14 @@ reel_status reel_edit_selection(reel_manager *manager, const reel_edit *edit, re
 {
     editing job = {.edit = *edit,
                    .mode = mode,
-                   .has_waiting = mode != REEL_EDIT_OVERDUE && manager->waiting.latest.count > 0};
+                   .has_waiting = mode != REEL_EDIT_WAITED && manager->waiting.latest.count > 0};
     reel_change_begin(manager);
     const reel_status status = prepare(manager, &job);
     if (status == REEL_OK && mode == REEL_EDIT_ALLOCATIONS)
         transfer_allocations(manager, &job);
     for (size_t at = 0; status == REEL_OK && at < manager->selection.count; at++)
         edit_one(manager, &job, manager->selection.items[at]);
-    reel_bulk_plan_clear(&job.plan);
+    reel_reservation_clear(&job.reservation);
     unstage_values(manager);
     reel_change_end(manager);
     return status;

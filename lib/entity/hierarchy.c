@@ -1,7 +1,8 @@
 /* Parents, children and walks. */
-#include "lib/entity/hierarchy.h"
-
-#include "lib/entity/slots.h"
+#include "lib/storage/checks.h"
+#include "lib/storage/links.h"
+#include "lib/storage/slots.h"
+#include "lib/support/error.h"
 
 static bool is_within(const reel_manager *manager, uint32_t index, uint32_t root)
 {

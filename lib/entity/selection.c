@@ -1,6 +1,7 @@
 #include "lib/entity/selection.h"
 
-#include "lib/entity/hierarchy.h"
+#include "lib/storage/checks.h"
+#include "lib/storage/links.h"
 
 static bool select_one(reel_manager *manager, uint32_t index)
 {

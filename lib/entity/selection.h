@@ -2,7 +2,7 @@
 #ifndef REEL_LIB_SELECTION_H
 #define REEL_LIB_SELECTION_H
 
-#include "lib/manager.h"
+#include <reel/ecs.h>
 
 /* Each entity once, children first. Dead roots are skipped. */
 reel_status reel_select(reel_manager *manager, const reel_entity *roots, size_t count,

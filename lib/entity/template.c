@@ -2,7 +2,11 @@
  * those of its traits. */
 #include "lib/entity/template.h"
 
+#include "lib/entity/archetypes.h"
 #include "lib/entity/create.h"
+#include "lib/storage/checks.h"
+#include "lib/storage/manager.h"
+#include "lib/support/error.h"
 
 typedef struct reel_bundle {
     REEL_ARRAY(reel_component_value) values;
@@ -77,13 +81,13 @@ reel_status reel_trait_register(reel_manager *manager, const reel_trait_desc *de
     reel_bundle *bundle = reel_allocate_zeroed(&manager->allocator, 1, sizeof *bundle);
     if (!bundle)
         return REEL_OUT_OF_MEMORY(manager);
-    reel_guard_begin(manager);
+    reel_lock_enter(manager);
     const bool is_filled = fill_trait(manager, bundle, &settings);
     if (is_filled)
         trait->id = (uint32_t)manager->traits.count;
     else
         free_bundle(manager, bundle);
-    reel_guard_end(manager);
+    reel_lock_leave(manager);
     return is_filled ? REEL_OK : REEL_OUT_OF_MEMORY(manager);
 }
 
@@ -144,7 +148,7 @@ static reel_status fill_template(reel_manager *manager, reel_bundle *bundle,
         reel_archetype_after(manager, manager->archetypes.items[REEL_EMPTY_ARCHETYPE], &edit);
     if (!bundle->archetype || !REEL_ARRAY_PUSH(&manager->allocator, &manager->templates, bundle))
         return REEL_OUT_OF_MEMORY(manager);
-    bundle->archetype->is_pinned = true;
+    bundle->archetype->is_registered = true;
     return REEL_OK;
 }
 
@@ -157,9 +161,9 @@ reel_status reel_template_register(reel_manager *manager, const reel_trait *trai
     reel_bundle *bundle = reel_allocate_zeroed(&manager->allocator, 1, sizeof *bundle);
     if (!bundle)
         return REEL_OUT_OF_MEMORY(manager);
-    reel_guard_begin(manager);
+    reel_lock_enter(manager);
     const reel_status status = fill_template(manager, bundle, traits, count);
-    reel_guard_end(manager);
+    reel_lock_leave(manager);
     if (status == REEL_OK)
         entity_template->id = (uint32_t)manager->templates.count;
     else
@@ -175,6 +179,7 @@ reel_status reel_template_spawn(reel_manager *manager, reel_template entity_temp
         return REEL_REFUSE(manager, REEL_ERROR_STALE, "template %lu is not registered",
                            (unsigned long)entity_template.id);
     const reel_bundle *bundle = manager->templates.items[entity_template.id - 1];
-    const reel_mould mould = {bundle->archetype, bundle->values.items, bundle->values.count};
-    return reel_create_from(manager, &mould, parent, count, entities);
+    const reel_prototype prototype = {bundle->archetype, bundle->values.items,
+                                      bundle->values.count};
+    return reel_create_from(manager, &prototype, parent, count, entities);
 }

@@ -2,7 +2,7 @@
 #ifndef REEL_LIB_TEMPLATE_H
 #define REEL_LIB_TEMPLATE_H
 
-#include "lib/manager.h"
+#include <reel/ecs.h>
 
 void reel_templates_release(reel_manager *manager);
 

@@ -1,29 +1,6 @@
-/* Going through a query's matches, to look at them or to change them all. */
-#include "lib/entity/edit.h"
-#include "lib/entity/selection.h"
-#include "lib/internal.h"
-
-size_t reel_query_run_limit(const reel_query *query)
-{
-    size_t limit = 0;
-    for (size_t at = 0; at < query->matches.count; at++)
-        limit += query->matches.items[at]->allocations.count;
-    return limit;
-}
-
-size_t reel_query_runs(const reel_query *query, reel_run *runs)
-{
-    size_t count = 0;
-    for (size_t match = 0; match < query->matches.count; match++) {
-        const reel_archetype_data *archetype = query->matches.items[match];
-        for (size_t at = 0; at < archetype->allocations.count; at++) {
-            reel_allocation *allocation = archetype->allocations.items[at];
-            if (allocation->size > 0)
-                runs[count++] = (reel_run){allocation, 0, allocation->size};
-        }
-    }
-    return count;
-}
+/* Going through a query's matches. */
+#include "lib/query/run.h"
+#include "lib/storage/checks.h"
 
 reel_status reel_query_check_access(reel_query *query)
 {
@@ -87,9 +64,9 @@ size_t reel_query_count(reel_query *query)
 {
     size_t count = 0;
     if (query && query->filter) {
-        reel_guard_begin(query->manager);
+        reel_lock_enter(query->manager);
         reel_query_visit(query, count_rows, &count);
-        reel_guard_end(query->manager);
+        reel_lock_leave(query->manager);
     } else if (query) {
         for (size_t at = 0; at < query->matches.count; at++)
             count += query->matches.items[at]->entity_count;
@@ -110,7 +87,7 @@ reel_status reel_query_each(reel_query *query, reel_view_function *function, voi
     if (!query)
         return REEL_ERROR_ARGUMENT;
     REEL_REQUIRE(query->manager, function, "the function to show the views to");
-    reel_guard_begin(query->manager);
+    reel_lock_enter(query->manager);
     reel_query_visit(query, function, context);
     return end_iteration(query);
 }
@@ -122,57 +99,11 @@ reel_status reel_query_each_of(reel_query *query, const reel_entity *entities, s
         return REEL_ERROR_ARGUMENT;
     REEL_REQUIRE(query->manager, function, "the function to show the views to");
     REEL_REQUIRE(query->manager, entities || count == 0, "the list of entities");
-    reel_guard_begin(query->manager);
+    reel_lock_enter(query->manager);
     for (size_t at = 0; at < count;) {
         reel_run run;
         at += reel_run_take(query->manager, entities + at, count - at, &run);
         visit_run(query, run, function, context);
     }
     return end_iteration(query);
-}
-
-static void select_rows(void *context, const reel_view *view)
-{
-    reel_manager *manager = context;
-    memcpy(manager->selection.items + manager->selection.count, view->entities,
-           view->count * sizeof *view->entities);
-    manager->selection.count += view->count;
-}
-
-static reel_status select_matches(reel_query *query)
-{
-    reel_manager *manager = query->manager;
-    size_t most = 0;
-    for (size_t at = 0; at < query->matches.count; at++)
-        most += query->matches.items[at]->entity_count;
-    if (!REEL_ARRAY_RESERVE(&manager->allocator, &manager->selection, most))
-        return REEL_OUT_OF_MEMORY(manager);
-    manager->selection.count = 0;
-    reel_guard_begin(manager);
-    reel_query_visit(query, select_rows, manager);
-    reel_guard_end(manager);
-    return REEL_OK;
-}
-
-reel_status reel_query_change(reel_query *query, reel_component_mask add,
-                              reel_component_mask remove)
-{
-    if (!query)
-        return REEL_ERROR_ARGUMENT;
-    reel_manager *manager = query->manager;
-    REEL_TRY(reel_check_unlocked(manager, "change a query's entities"));
-    REEL_TRY(reel_check_mask(manager, add));
-    REEL_TRY(reel_check_mask(manager, remove));
-    REEL_TRY(select_matches(query));
-    return reel_edit_selection(manager, &(reel_edit){.add = add, .remove = remove},
-                               REEL_EDIT_ALLOCATIONS);
-}
-
-reel_status reel_query_destroy_entities(reel_query *query, reel_recursion recursion)
-{
-    if (!query)
-        return REEL_ERROR_ARGUMENT;
-    REEL_TRY(reel_check_unlocked(query->manager, "destroy a query's entities"));
-    REEL_TRY(select_matches(query));
-    return reel_destroy_selection(query->manager, recursion);
 }

@@ -1,6 +1,10 @@
 /* Making queries, and keeping their matches current as archetypes come and go. */
 #include "lib/query/query.h"
 
+#include "lib/storage/checks.h"
+#include "lib/storage/manager.h"
+#include "lib/support/error.h"
+
 enum {
     MOST_TERMS = INT16_MAX
 };
@@ -141,7 +145,7 @@ reel_status reel_query_destroy(reel_query *query)
         return REEL_OK;
     reel_manager *manager = query->manager;
     REEL_TRY(reel_check_unlocked(manager, "destroy a query"));
-    if (query->keepers > 0)
+    if (query->users > 0)
         return REEL_REFUSE(manager, REEL_ERROR_PHASE,
                            "cannot destroy a query that a group or an unfinished pass uses");
     size_t at = 0;

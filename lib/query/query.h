@@ -2,7 +2,7 @@
 #ifndef REEL_LIB_QUERY_H
 #define REEL_LIB_QUERY_H
 
-#include "lib/manager.h"
+#include "lib/storage/archetype.h"
 
 struct reel_query {
     reel_manager *manager;
@@ -14,7 +14,7 @@ struct reel_query {
     /* For each archetype id: whether it matches, then each term's slot in it. */
     REEL_ARRAY(int16_t) slots;
     REEL_ARRAY(reel_archetype_data *) matches; /* Oldest first. */
-    uint32_t keepers;                          /* The groups and holds that depend on it. */
+    uint32_t users;                            /* The groups and pins that depend on it. */
 };
 
 /* Each term's slot in an archetype, or NULL if that does not match. */
@@ -32,10 +32,5 @@ void reel_queries_release(reel_manager *manager);
 
 /* Shows the live rows of each matching allocation. The caller keeps the structure still. */
 void reel_query_visit(reel_query *query, reel_view_function *function, void *context);
-
-/* Marks rows of a column as written, and gives the first one's value; NULL if it is constant.
- * Any thread, under the lock. */
-void *reel_column_write(reel_manager *manager, reel_allocation *allocation, size_t column,
-                        uint32_t first, uint32_t count);
 
 #endif

@@ -1,12 +1,18 @@
 /* Recording changes. */
-#include "lib/reactive/followers.h"
+#include "lib/reactive/changes.h"
+
+#include "lib/reactive/collector.h"
+#include "lib/reactive/group.h"
+#include "lib/reactive/index.h"
+#include "lib/reactive/writes.h"
+#include "lib/storage/checks.h"
 
 reel_status reel_changes_reserve(reel_manager *manager, reel_change_cost cost)
 {
     if (!manager->is_watched)
         return REEL_OK;
     const reel_allocator *allocator = &manager->allocator;
-    reel_changes *changes = &manager->changes;
+    reel_changes *changes = manager->changes;
     const size_t slot_count = manager->pages.count * REEL_PAGE_SIZE;
     const size_t records = changes->records.count + cost.records;
     if (reel_collectors_reserve(manager, cost.entities, slot_count) &&
@@ -20,14 +26,14 @@ reel_status reel_changes_reserve(reel_manager *manager, reel_change_cost cost)
 const reel_entity *reel_changes_keep_list(reel_manager *manager, const reel_entity *entities,
                                           size_t count)
 {
-    reel_entity *kept = reel_arena_allocate(&manager->allocator, &manager->changes.saved,
+    reel_entity *kept = reel_arena_allocate(&manager->allocator, &manager->changes->saved,
                                             count * sizeof *kept, _Alignof(reel_entity));
     return kept && count > 0 ? memcpy(kept, entities, count * sizeof *kept) : kept;
 }
 
 void reel_changes_record(reel_manager *manager, reel_change_record record)
 {
-    reel_changes *changes = &manager->changes;
+    reel_changes *changes = manager->changes;
     record.last_order = changes->last_order;
     if (changes->kinds != 0)
         changes->records.items[changes->records.count++] = record;
@@ -44,7 +50,7 @@ static void save_lost_values(reel_manager *manager, reel_change_record *record,
                              const reel_allocation *from, uint32_t row)
 {
     const reel_archetype_data *source = from->archetype;
-    record->owns_saved = !reel_archetype_is_held(source);
+    record->owns_saved = !reel_archetype_is_pinned(source);
     char *cursor = NULL;
     for (size_t at = 0; at < source->column_count; at++) {
         const reel_component_type *type = source->columns[at].type;
@@ -52,7 +58,7 @@ static void save_lost_values(reel_manager *manager, reel_change_record *record,
             continue;
         if (!cursor)
             cursor = record->saved =
-                reel_arena_take(&manager->changes.saved, source->saved_bytes, 1);
+                reel_arena_take(&manager->changes->saved, source->saved_bytes, 1);
         void *saved = reel_saved_next(&cursor, type);
         if (record->owns_saved)
             reel_type_move(type, saved, reel_cell(from, at, row));
@@ -67,7 +73,7 @@ bool reel_changes_record_move(reel_manager *manager, const reel_allocation *from
     reel_change_record record = {
         .kind = REEL_RECORD_MOVE, .entity = from->entities[row], .from = from->archetype, .to = to};
     feed(manager, &record, &record.entity, 1);
-    if (manager->changes.kinds & REEL_COMPONENT_REMOVED)
+    if (manager->changes->kinds & REEL_COMPONENT_REMOVED)
         save_lost_values(manager, &record, from, row);
     reel_changes_record(manager, record);
     return record.owns_saved;
@@ -83,11 +89,11 @@ bool reel_changes_record_replace(reel_manager *manager, const reel_allocation *a
                                  .from = source,
                                  .to = allocation->archetype};
     feed(manager, &record, &record.entity, 1);
-    if ((manager->changes.kinds & (REEL_COMPONENT_REPLACED | REEL_GROUP_UPDATED)) &&
+    if ((manager->changes->kinds & (REEL_COMPONENT_REPLACED | REEL_GROUP_UPDATED)) &&
         reel_type_is_per_entity(type)) {
         const int slot = reel_archetype_slot(allocation->archetype, type->handle);
         record.saved =
-            reel_arena_take(&manager->changes.saved, type->desc.value_size, type->desc.alignment);
+            reel_arena_take(&manager->changes->saved, type->desc.value_size, type->desc.alignment);
         record.owns_saved = true;
         reel_type_move(type, record.saved, reel_cell(allocation, (size_t)slot, row));
     }
@@ -121,8 +127,8 @@ void reel_changes_record_write(reel_manager *manager, const reel_allocation *all
                                  .to = allocation->archetype};
     /* Observers may move the rows, so they hear of a copy. */
     reel_entity *kept = NULL;
-    if (manager->changes.kinds & (REEL_COLUMN_WRITTEN | REEL_GROUP_UPDATED))
-        kept = reel_arena_take(&manager->changes.saved, (end - first) * sizeof *kept,
+    if (manager->changes->kinds & (REEL_COLUMN_WRITTEN | REEL_GROUP_UPDATED))
+        kept = reel_arena_take(&manager->changes->saved, (end - first) * sizeof *kept,
                                _Alignof(reel_entity));
 
     uint32_t count = 0;
@@ -146,7 +152,7 @@ void reel_changes_record_write(reel_manager *manager, const reel_allocation *all
 
 void reel_changes_rewatch(reel_manager *manager)
 {
-    manager->is_watched = manager->changes.kinds != 0 || manager->changes.indexes.count > 0 ||
+    manager->is_watched = manager->changes->kinds != 0 || manager->changes->indexes.count > 0 ||
                           reel_collectors_are_active(manager);
     if (!manager->is_watched)
         reel_writes_forget_all(manager);
@@ -156,7 +162,7 @@ void reel_changes_rewatch(reel_manager *manager)
 void reel_changes_release(reel_manager *manager)
 {
     const reel_allocator *allocator = &manager->allocator;
-    reel_changes *changes = &manager->changes;
+    reel_changes *changes = manager->changes;
     manager->is_watched = false;
     reel_writes_forget_all(manager);
     reel_indexes_release(manager);
@@ -167,6 +173,6 @@ void reel_changes_release(reel_manager *manager)
     REEL_ARRAY_RELEASE(allocator, &changes->subscriptions);
     REEL_ARRAY_RELEASE(allocator, &changes->general);
     reel_table_release(allocator, &changes->by_entity);
-    reel_roster_release(allocator, &changes->announced);
+    reel_handle_set_release(allocator, &changes->announced);
     reel_arena_release(allocator, &changes->saved);
 }

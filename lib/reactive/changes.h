@@ -4,10 +4,8 @@
 #ifndef REEL_LIB_CHANGES_H
 #define REEL_LIB_CHANGES_H
 
-#include "lib/reactive/roster.h"
-#include "lib/storage/archetype.h"
-#include "lib/storage/arena.h"
-#include "lib/support/table.h"
+#include "lib/storage/handle_set.h"
+#include "lib/storage/manager.h"
 
 #include <reel/reactive.h>
 
@@ -51,13 +49,11 @@ enum {
 };
 
 typedef struct reel_changes {
-    uint32_t written;            /* Atomic: the first allocation with column writes, or zero. */
-    uint32_t has_written_shared; /* Atomic. */
     REEL_ARRAY(uint32_t) written_order;
     REEL_ARRAY(reel_change_record) records;
     reel_arena saved;
-    uint32_t delivering;   /* How many deliveries and announcements are under way. */
-    reel_roster announced; /* Entities whose destruction has been announced but not yet done. */
+    uint32_t delivering;       /* How many deliveries and announcements are under way. */
+    reel_handle_set announced; /* Entities whose destruction has been announced but not yet done. */
 
     REEL_ARRAY(reel_subscription) subscriptions;
     REEL_ARRAY(uint32_t) general; /* Those for all entities, in order. */
@@ -95,7 +91,7 @@ const reel_entity *reel_changes_keep_list(reel_manager *manager, const reel_enti
                                           size_t count);
 
 /* Records a move before it is made. True if the log took over the values that the entity loses,
- * leaving raw memory in their cells; it never takes those of a held row. */
+ * leaving raw memory in their cells; it never takes those of a pinned row. */
 bool reel_changes_record_move(reel_manager *manager, const reel_allocation *from, uint32_t row,
                               const reel_archetype_data *to);
 
@@ -141,29 +137,26 @@ void reel_changes_deliver(reel_manager *manager);
 reel_status reel_changes_announce(reel_manager *manager, const reel_entity *entities, size_t count,
                                   bool *told);
 
-/* Notes that rows of a column are open to writing. Any thread, under the lock. */
-void reel_writes_note(reel_manager *manager, reel_allocation *allocation, size_t column,
-                      uint32_t first, uint32_t count);
-void reel_writes_forget(reel_manager *manager, reel_allocation *allocation);
-void reel_writes_forget_all(reel_manager *manager);
-
-/* Shows the writes to a component that were noted since a checkpoint, and leaves them noted. */
-void reel_writes_peek(reel_manager *manager, reel_component component, uint64_t since,
-                      void (*visit)(void *context, reel_entity entity), void *context);
-
-/* Records the column writes noted so far, as must be done before a row moves. */
-reel_status reel_changes_settle(reel_manager *manager);
-
-/* Settles and delivers, unless the manager is locked. */
+/* Records the column writes and delivers, unless the manager is locked. */
 reel_status reel_changes_report(reel_manager *manager);
 
 /* Works out again whether the manager is watched. */
 void reel_changes_rewatch(reel_manager *manager);
 
-/* Refuses values that would give `count` entities a key that a primary index has for another.
- * `entities` is NULL if they are new. */
-reel_status reel_indexes_check(reel_manager *manager, const reel_entity *entities, size_t count,
-                               const reel_component_value *values, size_t value_count);
 void reel_changes_release(reel_manager *manager);
+
+/* Locks an unlocked manager while a change runs the host's hooks, which must not start another. */
+static inline void reel_change_begin(reel_manager *manager)
+{
+    ck_pr_store_32(&manager->locks, 1);
+}
+
+/* Unlocks it again, and tells the observers. */
+static inline void reel_change_end(reel_manager *manager)
+{
+    ck_pr_store_32(&manager->locks, 0);
+    if (manager->changes->records.count > 0)
+        reel_changes_deliver(manager);
+}
 
 #endif

@@ -1,10 +1,14 @@
 /* Collectors. */
-#include "lib/internal.h"
-#include "lib/reactive/followers.h"
+#include "lib/reactive/collector.h"
+
+#include "lib/reactive/group.h"
+#include "lib/reactive/writes.h"
+#include "lib/storage/checks.h"
+#include "lib/support/error.h"
 
 struct reel_collector {
     reel_manager *manager;
-    reel_roster gathered;
+    reel_handle_set gathered;
     bool is_active;
     size_t systems; /* that have it */
     size_t trigger_count;
@@ -18,10 +22,10 @@ static size_t size_of_collector(size_t trigger_count)
 
 bool reel_collectors_reserve(reel_manager *manager, size_t count, size_t slot_count)
 {
-    for (size_t at = 0; at < manager->changes.collectors.count; at++) {
-        reel_collector *collector = manager->changes.collectors.items[at];
+    for (size_t at = 0; at < manager->changes->collectors.count; at++) {
+        reel_collector *collector = manager->changes->collectors.items[at];
         if (collector->is_active &&
-            !reel_roster_reserve(&manager->allocator, &collector->gathered, count, slot_count))
+            !reel_handle_set_reserve(&manager->allocator, &collector->gathered, count, slot_count))
             return false;
     }
     return true;
@@ -38,41 +42,41 @@ static bool is_triggered(const reel_collector *collector, const reel_change_reco
 void reel_collectors_feed(reel_manager *manager, const reel_change_record *record,
                           const reel_entity *entities, size_t count)
 {
-    for (size_t number = 0; number < manager->changes.collectors.count; number++) {
-        reel_collector *collector = manager->changes.collectors.items[number];
+    for (size_t number = 0; number < manager->changes->collectors.count; number++) {
+        reel_collector *collector = manager->changes->collectors.items[number];
         if (!collector->is_active || !is_triggered(collector, record))
             continue;
         for (size_t at = 0; at < count; at++)
-            (void)reel_roster_add(&collector->gathered, entities[at]);
+            (void)reel_handle_set_add(&collector->gathered, entities[at]);
     }
 }
 
 bool reel_collectors_are_active(const reel_manager *manager)
 {
-    for (size_t at = 0; at < manager->changes.collectors.count; at++)
-        if (manager->changes.collectors.items[at]->is_active)
+    for (size_t at = 0; at < manager->changes->collectors.count; at++)
+        if (manager->changes->collectors.items[at]->is_active)
             return true;
     return false;
 }
 
 void reel_collectors_clear(reel_manager *manager)
 {
-    for (size_t at = 0; at < manager->changes.collectors.count; at++)
-        manager->changes.collectors.items[at]->gathered.entities.count = 0;
+    for (size_t at = 0; at < manager->changes->collectors.count; at++)
+        manager->changes->collectors.items[at]->gathered.entities.count = 0;
 }
 
 static void free_collector(reel_collector *collector)
 {
     const reel_allocator *allocator = &collector->manager->allocator;
-    reel_roster_release(allocator, &collector->gathered);
+    reel_handle_set_release(allocator, &collector->gathered);
     reel_release(allocator, collector, size_of_collector(collector->trigger_count));
 }
 
 void reel_collectors_release(reel_manager *manager)
 {
-    for (size_t at = 0; at < manager->changes.collectors.count; at++)
-        free_collector(manager->changes.collectors.items[at]);
-    REEL_ARRAY_RELEASE(&manager->allocator, &manager->changes.collectors);
+    for (size_t at = 0; at < manager->changes->collectors.count; at++)
+        free_collector(manager->changes->collectors.items[at]);
+    REEL_ARRAY_RELEASE(&manager->allocator, &manager->changes->collectors);
 }
 
 reel_status reel_collector_create(reel_manager *manager, const reel_trigger *triggers, size_t count,
@@ -89,10 +93,10 @@ reel_status reel_collector_create(reel_manager *manager, const reel_trigger *tri
             return REEL_REFUSE(manager, REEL_ERROR_ARGUMENT,
                                "trigger %zu must ask for a group's added, removed or updated", at);
     }
-    REEL_TRY(reel_changes_settle(manager));
+    REEL_TRY(reel_writes_record(manager));
 
     reel_collector *made = reel_allocate_zeroed(&manager->allocator, 1, size_of_collector(count));
-    if (!made || !REEL_ARRAY_PUSH(&manager->allocator, &manager->changes.collectors, made)) {
+    if (!made || !REEL_ARRAY_PUSH(&manager->allocator, &manager->changes->collectors, made)) {
         reel_release(&manager->allocator, made, size_of_collector(count));
         return REEL_OUT_OF_MEMORY(manager);
     }
@@ -107,8 +111,8 @@ reel_status reel_collector_create(reel_manager *manager, const reel_trigger *tri
 static size_t place_of(const reel_manager *manager, const reel_collector *collector)
 {
     size_t at = 0;
-    while (at < manager->changes.collectors.count &&
-           manager->changes.collectors.items[at] != collector)
+    while (at < manager->changes->collectors.count &&
+           manager->changes->collectors.items[at] != collector)
         at++;
     return at;
 }
@@ -118,7 +122,7 @@ reel_status reel_collector_destroy(reel_collector *collector)
     if (!collector)
         return REEL_OK;
     reel_manager *manager = collector->manager;
-    reel_changes *changes = &manager->changes;
+    reel_changes *changes = manager->changes;
     REEL_TRY(reel_check_unlocked(manager, "destroy a collector"));
     if (collector->systems > 0)
         return REEL_REFUSE(manager, REEL_ERROR_PHASE,
@@ -150,7 +154,7 @@ static reel_status catch_up(reel_collector *collector)
         return REEL_ERROR_ARGUMENT;
     reel_manager *manager = collector->manager;
     REEL_TRY(reel_changes_report(manager));
-    if (place_of(manager, collector) == manager->changes.collectors.count)
+    if (place_of(manager, collector) == manager->changes->collectors.count)
         return REEL_REFUSE(manager, REEL_ERROR_STALE, "an observer destroyed the collector");
     return REEL_OK;
 }
@@ -176,10 +180,10 @@ reel_status reel_collector_entities(reel_collector *collector, const reel_entity
     return REEL_OK;
 }
 
-reel_status reel_collector_take(reel_collector *collector, reel_roster_list *list)
+reel_status reel_collector_take(reel_collector *collector, reel_entity_list *list)
 {
     REEL_TRY(catch_up(collector));
-    const reel_roster_list gathered = collector->gathered.entities;
+    const reel_entity_list gathered = collector->gathered.entities;
     collector->gathered.entities = *list;
     collector->gathered.entities.count = 0;
     *list = gathered;

@@ -1,5 +1,8 @@
 /* Spelling records out as the changes that observers hear of. */
-#include "lib/reactive/followers.h"
+#include "lib/reactive/group.h"
+#include "lib/reactive/observer.h"
+#include "lib/reactive/writes.h"
+#include "lib/storage/checks.h"
 
 static void tell(reel_manager *manager, const reel_change_record *record, reel_change change)
 {
@@ -42,7 +45,7 @@ static void tell_group(reel_manager *manager, const reel_change_record *record,
 
 static void tell_groups(reel_manager *manager, const reel_change_record *record)
 {
-    const reel_changes *changes = &manager->changes;
+    const reel_changes *changes = manager->changes;
     for (size_t at = 0; (changes->kinds & REEL_MEMBERSHIP_KINDS) && at < changes->groups.count;
          at++)
         if (changes->groups.items[at]->observers > 0)
@@ -90,7 +93,7 @@ static void tell_write(reel_manager *manager, const reel_change_record *record)
                           .count = record->count,
                           .allocation = record->allocation};
     tell(manager, record, change);
-    for (size_t row = 0; manager->changes.by_entity.count > 0 && row < record->count; row++) {
+    for (size_t row = 0; manager->changes->by_entity.count > 0 && row < record->count; row++) {
         change.entity = record->entities[row];
         (void)reel_observers_notify(manager, change, record->last_order);
     }
@@ -102,7 +105,7 @@ static void destroy_saved(reel_manager *manager, const reel_change_record *recor
     if (!record->saved || !record->owns_saved || record->from->is_plain)
         return;
     char *cursor = record->saved;
-    reel_guard_begin(manager);
+    reel_lock_enter(manager);
     if (record->kind == REEL_RECORD_REPLACE)
         reel_type_destroy(reel_type_of(manager, record->component), record->saved);
     for (size_t at = 0; record->kind == REEL_RECORD_MOVE && at < record->from->column_count; at++) {
@@ -110,7 +113,7 @@ static void destroy_saved(reel_manager *manager, const reel_change_record *recor
         if (reel_move_loses(record->to, type))
             reel_type_destroy(type, reel_saved_next(&cursor, type));
     }
-    reel_guard_end(manager);
+    reel_lock_leave(manager);
 }
 
 static void deliver_record(reel_manager *manager, const reel_change_record *record)
@@ -141,7 +144,7 @@ static void deliver_record(reel_manager *manager, const reel_change_record *reco
 
 void reel_changes_deliver(reel_manager *manager)
 {
-    reel_changes *changes = &manager->changes;
+    reel_changes *changes = manager->changes;
     if (changes->delivering > 0 || reel_is_locked(manager))
         return;
     changes->delivering++;
@@ -160,8 +163,8 @@ reel_status reel_changes_report(reel_manager *manager)
 {
     if (reel_is_locked(manager))
         return REEL_OK;
-    const reel_status status = reel_changes_settle(manager);
-    if (manager->changes.records.count > 0)
+    const reel_status status = reel_writes_record(manager);
+    if (manager->changes->records.count > 0)
         reel_changes_deliver(manager);
     return status;
 }
@@ -169,17 +172,17 @@ reel_status reel_changes_report(reel_manager *manager)
 reel_status reel_changes_announce(reel_manager *manager, const reel_entity *entities, size_t count,
                                   bool *told)
 {
-    reel_changes *changes = &manager->changes;
-    bool has_room =
-        reel_roster_reserve(&manager->allocator, &changes->announced, count, manager->slot_count);
+    reel_changes *changes = manager->changes;
+    bool has_room = reel_handle_set_reserve(&manager->allocator, &changes->announced, count,
+                                            manager->slot_count);
     changes->delivering++;
     for (size_t at = 0; has_room && at < count; at++) {
         /* An observer that destroys other entities uses up some of the room. */
-        has_room =
-            reel_roster_reserve(&manager->allocator, &changes->announced, 1, manager->slot_count);
+        has_room = reel_handle_set_reserve(&manager->allocator, &changes->announced, 1,
+                                           manager->slot_count);
         const reel_change change = {REEL_ENTITY_DESTROYING, .entity = entities[at]};
         if (has_room && reel_locate(manager, entities[at]) &&
-            reel_roster_add(&changes->announced, entities[at]))
+            reel_handle_set_add(&changes->announced, entities[at]))
             *told |= reel_observers_notify(manager, change, changes->last_order);
     }
     changes->delivering--;

@@ -1,7 +1,10 @@
 /* Groups. One is a query with its terms in a standard order, and keeps no list of its own. */
-#include "lib/reactive/followers.h"
+#include "lib/reactive/group.h"
 
-#include <stdlib.h>
+#include "lib/query/query.h"
+#include "lib/storage/checks.h"
+#include "lib/support/error.h"
+#include "lib/support/sort.h"
 
 static bool follows(const reel_query *query, reel_component component)
 {
@@ -42,16 +45,17 @@ reel_status reel_check_group(reel_manager *manager, const reel_entity_group *gro
     return REEL_OK;
 }
 
-static int compare_terms(const void *a, const void *b)
+static bool term_precedes(const void *a, const void *b, const void *context)
 {
+    (void)context;
     const reel_query_term *left = a;
     const reel_query_term *right = b;
-    if (left->match != right->match)
-        return left->match < right->match ? -1 : 1;
-    return (left->component.id > right->component.id) - (left->component.id < right->component.id);
+    return left->match != right->match ? left->match < right->match
+                                       : left->component.id < right->component.id;
 }
 
-/* Writes the matcher's terms, sorted and without repeats, and returns how many. */
+/* Writes the matcher's terms, sorted and without repeats, and returns how many. There is room
+ * for twice as many. */
 static size_t list_terms(const reel_matcher *matcher, reel_query_term *terms)
 {
     const reel_component_mask masks[] = {
@@ -60,11 +64,11 @@ static size_t list_terms(const reel_matcher *matcher, reel_query_term *terms)
     for (reel_match match = REEL_ALL; match <= REEL_NONE; match++)
         for (size_t at = 0; at < masks[match].count; at++)
             terms[count++] = (reel_query_term){masks[match].components[at], REEL_READ, match};
-    qsort(terms, count, sizeof *terms, compare_terms);
+    reel_sort_all(terms, terms + count, count, sizeof *terms, term_precedes, NULL);
 
     size_t kept = 0;
     for (size_t at = 0; at < count; at++)
-        if (kept == 0 || compare_terms(&terms[kept - 1], &terms[at]) != 0)
+        if (kept == 0 || term_precedes(&terms[kept - 1], &terms[at], NULL))
             terms[kept++] = terms[at];
     return kept;
 }
@@ -84,7 +88,7 @@ static reel_status make(reel_manager *manager, const reel_query_desc *desc,
                         reel_entity_group **group)
 {
     const reel_allocator *allocator = &manager->allocator;
-    reel_changes *changes = &manager->changes;
+    reel_changes *changes = manager->changes;
     REEL_TRY(reel_changes_reserve(manager, (reel_change_cost){.records = 1}));
     reel_query *query;
     REEL_TRY(reel_query_create(manager, desc, &query));
@@ -95,7 +99,7 @@ static reel_status make(reel_manager *manager, const reel_query_desc *desc,
         return REEL_OUT_OF_MEMORY(manager);
     }
     made->query = query;
-    query->keepers++;
+    query->users++;
     *group = made;
     reel_changes_record(manager, (reel_change_record){.kind = REEL_RECORD_GROUP, .group = made});
     reel_changes_deliver(manager);
@@ -115,14 +119,14 @@ reel_status reel_entity_group_get(reel_manager *manager, const reel_matcher *mat
     REEL_TRY(reel_check_mask(manager, matcher->none));
 
     const reel_allocator *host = &manager->desc.allocator;
-    const size_t most = matcher->all.count + matcher->any.count + matcher->none.count;
+    const size_t most = 2 * (matcher->all.count + matcher->any.count + matcher->none.count);
     reel_query_term *terms = reel_allocate_zeroed(host, most, sizeof *terms);
     if (!terms)
         return REEL_OUT_OF_MEMORY(manager);
     reel_query_desc desc = reel_query_defaults();
     desc.terms = terms;
     desc.term_count = list_terms(matcher, terms);
-    *group = find(&manager->changes, &desc);
+    *group = find(manager->changes, &desc);
     reel_status status = *group ? REEL_OK : reel_check_unlocked(manager, "make a group");
     if (!*group && status == REEL_OK)
         status = make(manager, &desc, group);
@@ -132,10 +136,10 @@ reel_status reel_entity_group_get(reel_manager *manager, const reel_matcher *mat
 
 void reel_groups_release(reel_manager *manager)
 {
-    for (size_t at = 0; at < manager->changes.groups.count; at++)
-        reel_release(&manager->allocator, manager->changes.groups.items[at],
+    for (size_t at = 0; at < manager->changes->groups.count; at++)
+        reel_release(&manager->allocator, manager->changes->groups.items[at],
                      sizeof(reel_entity_group));
-    REEL_ARRAY_RELEASE(&manager->allocator, &manager->changes.groups);
+    REEL_ARRAY_RELEASE(&manager->allocator, &manager->changes->groups);
 }
 
 reel_query *reel_entity_group_query(reel_entity_group *group)

@@ -1,34 +1,39 @@
 /* Indexes. A change only marks its entity's slot as stale, and the next look-up files the stale
  * slots again. So changes stay cheap, and never fail halfway for want of room for a key. */
-#include "lib/entity/hierarchy.h"
-#include "lib/reactive/followers.h"
+#include "lib/reactive/index.h"
+
 #include "lib/reactive/multimap.h"
+#include "lib/reactive/writes.h"
+#include "lib/storage/checks.h"
+#include "lib/storage/links.h"
+#include "lib/support/error.h"
 
 struct reel_index {
     reel_manager *manager;
     reel_index_desc desc;
     reel_multimap map;
-    reel_roster stale; /* With serials of zero, so a slot is there once however often it is used. */
-    uint64_t peeked;   /* The checkpoint up to which writes under the lock have been seen. */
+    reel_handle_set
+        stale;       /* With serials of zero, so a slot is there once however often it is used. */
+    uint64_t peeked; /* The checkpoint up to which writes under the lock have been seen. */
 };
 
 static void mark_stale(void *context, reel_entity entity)
 {
     reel_index *index = context;
-    (void)reel_roster_add(&index->stale, (reel_entity){entity.index, 0});
+    (void)reel_handle_set_add(&index->stale, (reel_entity){entity.index, 0});
 }
 
 static bool reserve_stale(reel_index *index, size_t count, size_t slot_count)
 {
     const size_t unmarked = slot_count - index->stale.entities.count;
-    return reel_roster_reserve(&index->manager->allocator, &index->stale,
-                               count < unmarked ? count : unmarked, slot_count);
+    return reel_handle_set_reserve(&index->manager->allocator, &index->stale,
+                                   count < unmarked ? count : unmarked, slot_count);
 }
 
 bool reel_indexes_reserve(reel_manager *manager, size_t count, size_t slot_count)
 {
-    for (size_t at = 0; at < manager->changes.indexes.count; at++)
-        if (!reserve_stale(manager->changes.indexes.items[at], count, slot_count))
+    for (size_t at = 0; at < manager->changes->indexes.count; at++)
+        if (!reserve_stale(manager->changes->indexes.items[at], count, slot_count))
             return false;
     return true;
 }
@@ -45,8 +50,8 @@ static bool touches(const reel_change_record *record, reel_component component)
 void reel_indexes_feed(reel_manager *manager, const reel_change_record *record,
                        const reel_entity *entities, size_t count)
 {
-    for (size_t number = 0; number < manager->changes.indexes.count; number++) {
-        reel_index *index = manager->changes.indexes.items[number];
+    for (size_t number = 0; number < manager->changes->indexes.count; number++) {
+        reel_index *index = manager->changes->indexes.items[number];
         if (!touches(record, index->desc.component))
             continue;
         for (size_t at = 0; at < count; at++)
@@ -89,10 +94,10 @@ static reel_status refile_stale(reel_index *index)
     if (index->stale.entities.count == 0)
         return REEL_OK;
     bool has_room = true;
-    reel_guard_begin(index->manager);
+    reel_lock_enter(index->manager);
     for (size_t at = 0; has_room && at < index->stale.entities.count; at++)
         has_room = refile(index, index->stale.entities.items[at].index);
-    reel_guard_end(index->manager);
+    reel_lock_leave(index->manager);
     if (!has_room)
         return REEL_OUT_OF_MEMORY(index->manager);
     index->stale.entities.count = 0;
@@ -127,8 +132,8 @@ static reel_status check_keys(reel_index *index, const reel_entity *entities, si
 reel_status reel_indexes_check(reel_manager *manager, const reel_entity *entities, size_t count,
                                const reel_component_value *values, size_t value_count)
 {
-    for (size_t at = 0; count > 0 && at < manager->changes.indexes.count; at++) {
-        reel_index *index = manager->changes.indexes.items[at];
+    for (size_t at = 0; count > 0 && at < manager->changes->indexes.count; at++) {
+        reel_index *index = manager->changes->indexes.items[at];
         const void *value = reel_value_for(values, value_count, index->desc.component);
         if (value && index->desc.primary)
             REEL_TRY(check_keys(index, entities, count, value));
@@ -181,7 +186,7 @@ static reel_status fill(reel_index *index)
     for (size_t at = 0; index->desc.primary && at < index->map.buckets.count; at++)
         if (index->map.buckets.items[at].count > 1)
             return refuse_repeat(index, &index->map.buckets.items[at]);
-    if (!REEL_ARRAY_PUSH(&manager->allocator, &manager->changes.indexes, index))
+    if (!REEL_ARRAY_PUSH(&manager->allocator, &manager->changes->indexes, index))
         return REEL_OUT_OF_MEMORY(manager);
     return REEL_OK;
 }
@@ -190,7 +195,7 @@ static void free_index(reel_index *index)
 {
     const reel_allocator *allocator = &index->manager->allocator;
     reel_multimap_release(index->manager, &index->map);
-    reel_roster_release(allocator, &index->stale);
+    reel_handle_set_release(allocator, &index->stale);
     reel_string_release(allocator, (char *)index->desc.name);
     reel_release(allocator, index, sizeof *index);
 }
@@ -225,7 +230,7 @@ reel_status reel_index_create(reel_manager *manager, const reel_index_desc *desc
 static size_t place_of(const reel_manager *manager, const reel_index *index)
 {
     size_t at = 0;
-    while (at < manager->changes.indexes.count && manager->changes.indexes.items[at] != index)
+    while (at < manager->changes->indexes.count && manager->changes->indexes.items[at] != index)
         at++;
     return at;
 }
@@ -235,7 +240,7 @@ reel_status reel_index_destroy(reel_index *index)
     if (!index)
         return REEL_OK;
     reel_manager *manager = index->manager;
-    reel_changes *changes = &manager->changes;
+    reel_changes *changes = manager->changes;
     REEL_TRY(reel_check_unlocked(manager, "destroy an index"));
     const size_t at = place_of(manager, index);
     changes->indexes.items[at] = changes->indexes.items[--changes->indexes.count];
@@ -246,16 +251,16 @@ reel_status reel_index_destroy(reel_index *index)
 
 void reel_indexes_release(reel_manager *manager)
 {
-    for (size_t at = 0; at < manager->changes.indexes.count; at++)
-        free_index(manager->changes.indexes.items[at]);
-    REEL_ARRAY_RELEASE(&manager->allocator, &manager->changes.indexes);
+    for (size_t at = 0; at < manager->changes->indexes.count; at++)
+        free_index(manager->changes->indexes.items[at]);
+    REEL_ARRAY_RELEASE(&manager->allocator, &manager->changes->indexes);
 }
 
 reel_index *reel_index_find(const reel_manager *manager, const char *name)
 {
-    for (size_t at = 0; manager && name && at < manager->changes.indexes.count; at++)
-        if (strcmp(manager->changes.indexes.items[at]->desc.name, name) == 0)
-            return manager->changes.indexes.items[at];
+    for (size_t at = 0; manager && name && at < manager->changes->indexes.count; at++)
+        if (strcmp(manager->changes->indexes.items[at]->desc.name, name) == 0)
+            return manager->changes->indexes.items[at];
     return NULL;
 }
 
@@ -264,7 +269,7 @@ static reel_status peek_at_writes(reel_index *index)
 {
     reel_manager *manager = index->manager;
     if (reel_type_of(manager, index->desc.component)->serial <= index->peeked ||
-        manager->changes.written == 0)
+        manager->written == 0)
         return REEL_OK;
     if (!reserve_stale(index, SIZE_MAX, manager->pages.count * REEL_PAGE_SIZE))
         return REEL_OUT_OF_MEMORY(manager);
@@ -278,7 +283,7 @@ static reel_status look_up(reel_index *index, reel_index_key key, const reel_buc
     reel_manager *manager = index->manager;
     REEL_REQUIRE(manager, key.bytes || key.size == 0, "the key");
     REEL_TRY(reel_changes_report(manager));
-    if (place_of(manager, index) == manager->changes.indexes.count)
+    if (place_of(manager, index) == manager->changes->indexes.count)
         return REEL_REFUSE(manager, REEL_ERROR_STALE, "an observer destroyed the index");
     REEL_TRY(peek_at_writes(index));
     REEL_TRY(refile_stale(index));

@@ -1,5 +1,7 @@
 #include "lib/reactive/multimap.h"
 
+#include "lib/storage/manager.h"
+
 enum {
     FIRST_CAPACITY = 2,
     MEMBER_SIZE = sizeof(reel_entity) + sizeof(uint32_t)

@@ -2,7 +2,10 @@
 #ifndef REEL_LIB_MULTIMAP_H
 #define REEL_LIB_MULTIMAP_H
 
-#include "lib/manager.h"
+#include "lib/support/memory.h"
+#include "lib/support/table.h"
+
+#include <reel/reactive.h>
 
 /* One key. Its block holds the entities, then the number of each one's posting, then the key. */
 typedef struct reel_bucket {

@@ -1,6 +1,11 @@
 /* Subscriptions, and calling them. An observer may subscribe or unsubscribe anything, so no place
  * in a list is kept across a call: the next one is looked up by its order. */
-#include "lib/reactive/followers.h"
+#include "lib/reactive/observer.h"
+
+#include "lib/reactive/group.h"
+#include "lib/reactive/writes.h"
+#include "lib/storage/checks.h"
+#include "lib/support/error.h"
 
 enum {
     ALL_KINDS = (1 << REEL_CHANGE_KINDS) - 1,
@@ -53,8 +58,8 @@ static bool wants(const reel_observer_desc *desc, const reel_change *change)
 bool reel_observers_notify(reel_manager *manager, reel_change change, uint64_t last_order)
 {
     bool told = false;
-    for (uint64_t order = 0; manager->changes.kinds & change.kind;) {
-        const reel_subscription *next = next_subscription(&manager->changes, &change, order);
+    for (uint64_t order = 0; manager->changes->kinds & change.kind;) {
+        const reel_subscription *next = next_subscription(manager->changes, &change, order);
         if (!next || next->order > last_order)
             break;
         order = next->order;
@@ -70,7 +75,7 @@ bool reel_observers_notify(reel_manager *manager, reel_change change, uint64_t l
 
 static void tally(reel_manager *manager, const reel_observer_desc *desc, bool is_added)
 {
-    reel_changes *changes = &manager->changes;
+    reel_changes *changes = manager->changes;
     const size_t step = is_added ? 1 : SIZE_MAX;
     changes->kinds = 0;
     for (uint32_t bit = 0; bit < REEL_CHANGE_KINDS; bit++) {
@@ -106,10 +111,10 @@ reel_status reel_observer_add(reel_manager *manager, const reel_observer_desc *d
     reel_observer_desc settings = reel_observer_defaults();
     REEL_TRY(reel_manager_read_desc(manager, &settings, desc, "reel_observer_desc"));
     REEL_TRY(check_desc(manager, &settings));
-    REEL_TRY(reel_changes_settle(manager));
+    REEL_TRY(reel_writes_record(manager));
 
     const reel_allocator *allocator = &manager->allocator;
-    reel_changes *changes = &manager->changes;
+    reel_changes *changes = manager->changes;
     if (changes->first_free == 0) {
         if (!REEL_ARRAY_PUSH(allocator, &changes->subscriptions, (reel_subscription){.serial = 1}))
             return REEL_OUT_OF_MEMORY(manager);
@@ -133,7 +138,7 @@ reel_status reel_observer_add(reel_manager *manager, const reel_observer_desc *d
 
 static void unsubscribe(reel_manager *manager, uint32_t index)
 {
-    reel_changes *changes = &manager->changes;
+    reel_changes *changes = manager->changes;
     reel_subscription *subscription = &changes->subscriptions.items[index];
     const uint64_t entity = reel_entity_bits(subscription->desc.entity);
     if (entity != 0) {
@@ -153,7 +158,7 @@ static void unsubscribe(reel_manager *manager, uint32_t index)
 reel_status reel_observer_remove(reel_manager *manager, reel_observer observer)
 {
     REEL_TRY(reel_check_unlocked(manager, "remove an observer"));
-    const reel_changes *changes = &manager->changes;
+    const reel_changes *changes = manager->changes;
     if (observer.index >= changes->subscriptions.count ||
         changes->subscriptions.items[observer.index].serial != observer.serial ||
         changes->subscriptions.items[observer.index].order == 0)
@@ -166,8 +171,8 @@ reel_status reel_observer_remove(reel_manager *manager, reel_observer observer)
 reel_status reel_observer_remove_all(reel_manager *manager)
 {
     REEL_TRY(reel_check_unlocked(manager, "remove the observers"));
-    for (size_t index = manager->changes.subscriptions.count; index-- > 0;)
-        if (manager->changes.subscriptions.items[index].order != 0)
+    for (size_t index = manager->changes->subscriptions.count; index-- > 0;)
+        if (manager->changes->subscriptions.items[index].order != 0)
             unsubscribe(manager, (uint32_t)index);
     return REEL_OK;
 }
@@ -175,6 +180,6 @@ reel_status reel_observer_remove_all(reel_manager *manager)
 void reel_observers_forget_entity(reel_manager *manager, reel_entity entity)
 {
     uint32_t index;
-    while (reel_table_find(&manager->changes.by_entity, reel_entity_bits(entity), &index))
+    while (reel_table_find(&manager->changes->by_entity, reel_entity_bits(entity), &index))
         unsubscribe(manager, index);
 }

@@ -1,6 +1,9 @@
 #include "lib/reactive/retain.h"
 
-#include "lib/entity/slots.h"
+#include "lib/reactive/changes.h"
+#include "lib/storage/checks.h"
+#include "lib/storage/slots.h"
+#include "lib/support/error.h"
 
 #include <stdio.h>
 

@@ -1,11 +1,13 @@
 /* Column writes. Threads note them without a lock: each column keeps the span of rows that was
- * open to writing, and allocations with such spans form a stack. Settling records them in order of
+ * open to writing, and allocations with such spans form a stack. They are recorded in order of
  * allocation, so what observers hear does not depend on threads. */
-#include "lib/manager.h"
+#include "lib/reactive/writes.h"
 
-#include <stdlib.h>
-
-#define END_OF_STACK UINT32_MAX
+#include "lib/query/run.h"
+#include "lib/reactive/changes.h"
+#include "lib/storage/checks.h"
+#include "lib/support/error.h"
+#include "lib/support/sort.h"
 
 enum {
     SPAN_SHIFT = 16,
@@ -38,16 +40,16 @@ static void widen(reel_column *column, span rows)
 static void push(reel_manager *manager, reel_allocation *allocation)
 {
     if (ck_pr_load_32(&allocation->next_written) != 0 ||
-        !ck_pr_cas_32(&allocation->next_written, 0, END_OF_STACK))
+        !ck_pr_cas_32(&allocation->next_written, 0, REEL_LAST_WRITTEN))
         return;
-    const uint32_t below = ck_pr_fas_32(&manager->changes.written, allocation->id);
+    const uint32_t below = ck_pr_fas_32(&manager->written, allocation->id);
     if (below != 0)
         ck_pr_store_32(&allocation->next_written, below);
 }
 
 static reel_allocation *stacked(const reel_manager *manager, uint32_t id)
 {
-    return id != 0 && id != END_OF_STACK ? manager->allocations.items[id] : NULL;
+    return id != 0 && id != REEL_LAST_WRITTEN ? manager->allocations.items[id] : NULL;
 }
 
 /* Outside the lock there is one thread, so a span can be recorded rather than stretched over rows
@@ -56,26 +58,60 @@ static void avoid_gap(reel_manager *manager, const reel_column *column, span row
 {
     const span old = unpack(column->written);
     if (column->written != 0 && (rows.first > old.end || rows.end < old.first) &&
-        manager->changes.records.count < MOST_EARLY_RECORDS)
-        (void)reel_changes_settle(manager);
+        manager->changes->records.count < MOST_EARLY_RECORDS)
+        (void)reel_writes_record(manager);
 }
 
-void reel_writes_note(reel_manager *manager, reel_allocation *allocation, size_t column,
-                      uint32_t first, uint32_t count)
+static void note_write(reel_manager *manager, reel_allocation *allocation, size_t column,
+                       uint32_t first, uint32_t count)
 {
     const reel_member *member = &allocation->archetype->columns[column];
     if (member->shared) {
         ck_pr_store_32(&member->shared->is_written, true);
-        ck_pr_store_32(&manager->changes.has_written_shared, true);
+        ck_pr_store_32(&manager->has_written_shared, true);
         return;
     }
     const span rows = reel_type_is_per_entity(member->type) ? (span){first, first + count}
                                                             : (span){0, allocation->size};
     if (!reel_is_locked(manager))
         avoid_gap(manager, &allocation->columns[column], rows);
-    reel_stamp(manager, &member->type->serial);
+    reel_mark_written(manager, &member->type->serial);
     widen(&allocation->columns[column], rows);
     push(manager, allocation);
+}
+
+void *reel_column_write(reel_manager *manager, reel_allocation *allocation, size_t column,
+                        uint32_t first, uint32_t count)
+{
+    reel_shared_value *shared = allocation->columns[column].stride == 0
+                                    ? allocation->archetype->columns[column].shared
+                                    : NULL;
+    if (shared) {
+        if (shared->type->desc.storage == REEL_STORAGE_SHARED_CONST)
+            return NULL;
+        reel_mark_written(manager, &shared->serial);
+        ck_pr_store_32(&manager->has_stale_hashes, true);
+    }
+    reel_mark_written(manager, &allocation->columns[column].serial);
+    if (manager->is_watched && count > 0)
+        note_write(manager, allocation, column, first, count);
+    return reel_cell(allocation, column, first);
+}
+
+void *reel_view_write(const reel_view *view, size_t term)
+{
+    if (!view || !view->query)
+        return NULL;
+    reel_query *query = view->query;
+    if (term >= view->term_count || query->terms[term].access != REEL_WRITE) {
+        const uint32_t denied = term < view->term_count ? (uint32_t)term : view->term_count;
+        ck_pr_store_32(&query->denied, denied + 1);
+        return NULL;
+    }
+    if (view->slots[term] < 0)
+        return NULL;
+    return reel_column_write(query->manager, reel_view_allocation(view), (size_t)view->slots[term],
+                             view->first, view->count);
 }
 
 static void note_whole_column(reel_manager *manager, const reel_archetype_data *archetype,
@@ -90,9 +126,9 @@ static void note_whole_column(reel_manager *manager, const reel_archetype_data *
 
 static void forget_shared_writes(reel_manager *manager)
 {
-    for (size_t at = 0; manager->changes.has_written_shared && at < manager->shared.count; at++)
+    for (size_t at = 0; manager->has_written_shared && at < manager->shared.count; at++)
         manager->shared.items[at]->is_written = false;
-    manager->changes.has_written_shared = false;
+    manager->has_written_shared = false;
 }
 
 /* A write to a shared value is one to every row that has it. */
@@ -115,19 +151,18 @@ static span written_rows(const reel_allocation *allocation, size_t column)
     return (span){rows.first < end ? rows.first : end, end};
 }
 
-static int compare_ids(const void *a, const void *b)
+static bool is_lower_id(const void *a, const void *b, const void *context)
 {
-    const uint32_t left = *(const uint32_t *)a;
-    const uint32_t right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
+    (void)context;
+    return *(const uint32_t *)a < *(const uint32_t *)b;
 }
 
 static reel_status list_written(reel_manager *manager)
 {
-    reel_changes *changes = &manager->changes;
+    reel_changes *changes = manager->changes;
     reel_change_cost cost = {0};
     changes->written_order.count = 0;
-    for (const reel_allocation *allocation = stacked(manager, changes->written); allocation;
+    for (const reel_allocation *allocation = stacked(manager, manager->written); allocation;
          allocation = stacked(manager, allocation->next_written)) {
         if (!REEL_ARRAY_PUSH(&manager->allocator, &changes->written_order, allocation->id))
             return REEL_OUT_OF_MEMORY(manager);
@@ -138,17 +173,20 @@ static reel_status list_written(reel_manager *manager)
         }
     }
     cost.bytes = (cost.entities + 1) * sizeof(reel_entity);
-    qsort(changes->written_order.items, changes->written_order.count, sizeof(uint32_t),
-          compare_ids);
+    const size_t count = changes->written_order.count;
+    if (!REEL_ARRAY_RESERVE(&manager->allocator, &changes->written_order, 2 * count))
+        return REEL_OUT_OF_MEMORY(manager);
+    uint32_t *ids = changes->written_order.items;
+    reel_sort_all(ids, ids + count, count, sizeof *ids, is_lower_id, NULL);
     return reel_changes_reserve(manager, cost);
 }
 
-reel_status reel_changes_settle(reel_manager *manager)
+reel_status reel_writes_record(reel_manager *manager)
 {
-    reel_changes *changes = &manager->changes;
-    if (changes->has_written_shared)
+    reel_changes *changes = manager->changes;
+    if (manager->has_written_shared)
         spread_shared_writes(manager);
-    if (changes->written == 0)
+    if (manager->written == 0)
         return REEL_OK;
     REEL_TRY(list_written(manager));
     for (size_t number = 0; number < changes->written_order.count; number++) {
@@ -167,7 +205,7 @@ reel_status reel_changes_settle(reel_manager *manager)
 void reel_writes_peek(reel_manager *manager, reel_component component, uint64_t since,
                       void (*visit)(void *context, reel_entity entity), void *context)
 {
-    for (const reel_allocation *allocation = stacked(manager, manager->changes.written); allocation;
+    for (const reel_allocation *allocation = stacked(manager, manager->written); allocation;
          allocation = stacked(manager, allocation->next_written)) {
         const int slot = reel_archetype_slot(allocation->archetype, component);
         if (slot < 0 || allocation->columns[slot].serial <= since)
@@ -178,22 +216,9 @@ void reel_writes_peek(reel_manager *manager, reel_component component, uint64_t 
     }
 }
 
-void reel_writes_forget(reel_manager *manager, reel_allocation *allocation)
-{
-    uint32_t *link = &manager->changes.written;
-    while (*link != allocation->id)
-        link = &manager->allocations.items[*link]->next_written;
-    *link = allocation->next_written;
-    if (manager->changes.written == END_OF_STACK)
-        manager->changes.written = 0;
-    allocation->next_written = 0;
-    for (size_t at = 0; at < allocation->archetype->column_count; at++)
-        allocation->columns[at].written = 0;
-}
-
 void reel_writes_forget_all(reel_manager *manager)
 {
-    while (manager->changes.written != 0)
-        reel_writes_forget(manager, manager->allocations.items[manager->changes.written]);
+    while (manager->written != 0)
+        reel_allocation_forget_writes(manager, manager->allocations.items[manager->written]);
     forget_shared_writes(manager);
 }

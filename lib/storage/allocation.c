@@ -1,5 +1,5 @@
 /* Opening, growing and closing allocations. */
-#include "lib/manager.h"
+#include "lib/storage/manager.h"
 
 static size_t header_size(const reel_archetype_data *archetype)
 {
@@ -32,7 +32,6 @@ static size_t block_size(const reel_archetype_data *archetype, uint32_t capacity
 
 uint32_t reel_allocation_fit_rows(const reel_archetype_data *archetype, uint32_t wanted)
 {
-
     uint32_t fits = 1;
     uint32_t limit = wanted < REEL_MOST_ROWS ? wanted : REEL_MOST_ROWS;
     while (fits < limit) {
@@ -219,12 +218,25 @@ static void destroy_values(const reel_allocation *allocation)
     }
 }
 
+void reel_allocation_forget_writes(reel_manager *manager, reel_allocation *allocation)
+{
+    uint32_t *link = &manager->written;
+    while (*link != allocation->id)
+        link = &manager->allocations.items[*link]->next_written;
+    *link = allocation->next_written;
+    if (manager->written == REEL_LAST_WRITTEN)
+        manager->written = 0;
+    allocation->next_written = 0;
+    for (size_t at = 0; at < allocation->archetype->column_count; at++)
+        allocation->columns[at].written = 0;
+}
+
 void reel_allocation_close(reel_manager *manager, reel_allocation *allocation)
 {
     const reel_archetype_data *archetype = allocation->archetype;
     destroy_values(allocation);
     if (allocation->next_written != 0)
-        reel_writes_forget(manager, allocation);
+        reel_allocation_forget_writes(manager, allocation);
     leave_archetype(allocation);
     manager->allocations.items[allocation->id] = NULL;
     manager->free_allocations.items[manager->free_allocations.count++] = allocation->id;

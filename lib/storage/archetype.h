@@ -19,6 +19,9 @@ enum {
     REEL_MOST_ROWS = 32768 /* A row, and the end of a span of rows, each fit in 16 bits. */
 };
 
+/* As `next_written`, the end of the stack. */
+#define REEL_LAST_WRITTEN UINT32_MAX
+
 typedef struct reel_archetype_data reel_archetype_data;
 
 /* One component of an archetype. */
@@ -40,7 +43,7 @@ typedef struct reel_allocation {
     char *block;
     struct reel_allocation *next_open, *previous_open;
     uint32_t next_written; /* Atomic: its link in the change log, or zero. */
-    bool has_dead_rows;    /* Of entities destroyed during a hold. */
+    bool has_dead_rows;    /* Of entities destroyed during a pin. */
     reel_column columns[];
 } reel_allocation;
 
@@ -58,12 +61,12 @@ struct reel_archetype_data {
     size_t entity_count;
     size_t room; /* Free rows. */
     uint32_t column_count;
-    uint32_t holds;
+    uint32_t pins;
     bool is_plain; /* No column has hooks. */
     bool has_unique;
     bool has_chunk;
     bool has_dead_rows;
-    bool is_pinned; /* The host has its handle. */
+    bool is_registered; /* The host has its handle. */
     uint32_t max_rows;
     reel_allocation *growing; /* The one to enlarge before another opens, or NULL. */
     size_t reserved_rows;     /* The capacity that the host asked to keep. */
@@ -86,7 +89,7 @@ struct reel_archetype_data {
         size_t rows;
         size_t allocations;
         bool is_listed;
-    } plan;
+    } reserving;
 };
 
 static inline int reel_archetype_slot(const reel_archetype_data *archetype,
@@ -102,15 +105,15 @@ static inline bool reel_archetype_has(const reel_archetype_data *archetype,
 }
 
 /* Whether its rows must stay where they are. */
-static inline bool reel_archetype_is_held(const reel_archetype_data *archetype)
+static inline bool reel_archetype_is_pinned(const reel_archetype_data *archetype)
 {
-    return archetype->holds > 0 || archetype->has_dead_rows;
+    return archetype->pins > 0 || archetype->has_dead_rows;
 }
 
 /* Whether compaction may forget it. */
 static inline bool reel_archetype_is_unused(const reel_archetype_data *archetype)
 {
-    return !archetype->is_pinned && archetype->allocations.count == 0;
+    return !archetype->is_registered && archetype->allocations.count == 0;
 }
 
 static inline reel_edge *reel_archetype_edge(reel_archetype_data *archetype, reel_component add,
@@ -123,15 +126,6 @@ static inline void *reel_cell(const reel_allocation *allocation, size_t column, 
 {
     return allocation->columns[column].data + (size_t)row * allocation->columns[column].stride;
 }
-
-/* A change to a set of components. What is added or given a value wins over what is removed. */
-typedef struct reel_edit {
-    reel_component_mask add;
-    reel_component_mask remove;
-    bool removes_all;
-    const reel_component_value *values;
-    size_t value_count;
-} reel_edit;
 
 static inline bool reel_mask_has(reel_component_mask mask, reel_component component)
 {
@@ -150,14 +144,6 @@ static inline const void *reel_value_for(const reel_component_value *values, siz
             return values[at].value;
     return NULL;
 }
-
-/* Finds or makes the archetype that a valid edit leads to. NULL if memory runs out. */
-reel_archetype_data *reel_archetype_after(reel_manager *manager, reel_archetype_data *source,
-                                          const reel_edit *edit);
-bool reel_archetypes_start(reel_manager *manager);
-void reel_archetype_free(reel_manager *manager, reel_archetype_data *archetype);
-bool reel_archetypes_differ_only_in_tags(const reel_archetype_data *a,
-                                         const reel_archetype_data *b);
 
 /* The most rows, up to `wanted`, that fit in the largest block; at least one. */
 uint32_t reel_allocation_fit_rows(const reel_archetype_data *archetype, uint32_t wanted);
@@ -181,6 +167,9 @@ void reel_allocation_emptied(reel_manager *manager, reel_allocation *allocation)
 /* Hands an allocation to an archetype with the same columns and room in its list. */
 void reel_allocation_transfer(reel_manager *manager, reel_allocation *allocation,
                               reel_archetype_data *target);
+
+/* Takes an allocation off the manager's stack of written ones, and forgets what was written. */
+void reel_allocation_forget_writes(reel_manager *manager, reel_allocation *allocation);
 void reel_allocation_list_open(reel_allocation *allocation);
 void reel_allocation_unlist_open(reel_allocation *allocation);
 

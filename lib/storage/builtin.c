@@ -1,5 +1,6 @@
 /* The component types that every manager starts with. */
-#include "lib/manager.h"
+#include "lib/storage/component.h"
+#include "lib/support/error.h"
 
 #include <stdio.h>
 

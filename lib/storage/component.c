@@ -1,5 +1,9 @@
 /* The registry of component types, and their hooks. */
-#include "lib/manager.h"
+#include "lib/storage/component.h"
+
+#include "lib/storage/checks.h"
+#include "lib/storage/manager.h"
+#include "lib/support/error.h"
 
 enum {
     MOST_TYPES = INT16_MAX, /* A slot is an int16_t. */

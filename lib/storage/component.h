@@ -7,9 +7,9 @@
 typedef struct reel_component_type {
     reel_component_desc desc;
     reel_component handle;
-    reel_entity holder; /* The last entity to gain it, if it is unique. */
-    reel_entity heir;   /* The last one that an edit was left waiting to give it to. */
-    uint64_t serial;    /* Atomic: when the change log last noted a write to it. */
+    reel_entity holder;      /* The last entity to gain it, if it is unique. */
+    reel_entity next_holder; /* The last one that an edit was left waiting to give it to. */
+    uint64_t serial;         /* Atomic: when the change log last noted a write to it. */
     struct reel_shared_value *shared_default;
 } reel_component_type;
 

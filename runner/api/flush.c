@@ -18,7 +18,7 @@ static reel_status check_can_flush(reel_runner *runner, reel_nanoseconds budget)
     if (!runner)
         return REEL_ERROR_ARGUMENT;
     const reel_manager *manager = runner->executor.linker->manager;
-    if (runner->executor.linker->is_running || manager->changes.delivering > 0)
+    if (runner->executor.linker->is_running || manager->changes->delivering > 0)
         return REEL_RUNNER_FAIL(runner, REEL_ERROR_PHASE,
                                 "cannot flush inside a flush, a hook, a system or an observer");
     if (reel_is_locked(manager))

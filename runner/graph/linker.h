@@ -2,7 +2,12 @@
 #ifndef REEL_RUNNER_LINKER_H
 #define REEL_RUNNER_LINKER_H
 
-#include "lib/internal.h"
+#include "lib/entity/pin.h"
+#include "lib/query/run.h"
+#include "lib/reactive/changes.h"
+#include "lib/reactive/collector.h"
+#include "lib/storage/checks.h"
+#include "lib/support/error.h"
 #include "runner/commands/deferred.h"
 #include "runner/graph/estimate.h"
 
@@ -48,7 +53,7 @@ typedef struct reel_system {
     const reel_graph_node *phase;
     REEL_ARRAY(reel_system_query) queries; /* At least one, though its query may be NULL. */
     REEL_ARRAY(reel_system_resource) resources;
-    reel_roster_list gathered; /* What a reactive system took from its collector. */
+    reel_entity_list gathered; /* What a reactive system took from its collector. */
     reel_estimate cleanup_cost;
     uint32_t number;    /* Its place in order of registration. */
     bool is_pinned;     /* To the flushing thread. */
@@ -71,7 +76,7 @@ typedef struct reel_step {
     bool ends_level;
     bool is_unit_local;    /* Slices may run it on several threads at once. */
     bool applies_commands; /* Afterwards. */
-    reel_hold hold;        /* Of an unfinished pass. */
+    reel_pin hold;         /* Of an unfinished pass. */
 } reel_step;
 
 typedef REEL_ARRAY(reel_step) reel_steps;

@@ -23,14 +23,14 @@ static void hold_rows(reel_passes *passes)
 {
     const reel_steps *steps = &passes->executor->linker->pass_steps;
     for (reel_step *step = steps->items; step != steps->items + steps->count; step++) {
-        const reel_hold before = step->hold;
+        const reel_pin before = step->hold;
         if (!step->query || step->system->desc.collector ||
             (before.query && before.archetype_count == step->query->matches.count))
             continue;
-        step->hold = reel_hold_begin(step->query);
+        step->hold = reel_pin_begin(step->query);
         passes->is_holding = true;
         if (before.query)
-            note_changes(passes, reel_hold_end(before));
+            note_changes(passes, reel_pin_end(before));
     }
 }
 
@@ -42,8 +42,8 @@ static void release_rows(reel_passes *passes)
     const reel_steps *steps = &passes->executor->linker->pass_steps;
     for (reel_step *step = steps->items; step != steps->items + steps->count; step++) {
         if (step->hold.query)
-            note_changes(passes, reel_hold_end(step->hold));
-        step->hold = (reel_hold){0};
+            note_changes(passes, reel_pin_end(step->hold));
+        step->hold = (reel_pin){0};
     }
     reel_flush_lap(passes->executor);
 }
@@ -62,7 +62,7 @@ void reel_passes_begin(reel_passes *passes)
     passes->due = passes->count;
     if (passes->has_waiting_changes) {
         passes->has_waiting_changes = false;
-        note_changes(passes, reel_hold_apply_waiting(passes->executor->linker->manager));
+        note_changes(passes, reel_waiting_apply(passes->executor->linker->manager));
     }
 }
 

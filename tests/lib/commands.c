@@ -1,5 +1,7 @@
 /* Command buffers, holds, and work on several threads. */
-#include "lib/internal.h"
+#include "lib/entity/commands.h"
+#include "lib/entity/pin.h"
+#include "lib/query/run.h"
 #include "tests/lib/world.h"
 
 #include <pthread.h>
@@ -122,8 +124,8 @@ TEST(under_a_hold_a_handle_dies_at_once_and_moves_wait_in_order)
     const reel_entity moved = spawn(&world, BIT(OWNED), REEL_NO_ENTITY);
     reel_entity_group *group = group_of(&world, BIT(OWNED), 0, 0);
     reel_query *query = query_of(&world, OWNED, REEL_READ);
-    const reel_hold first = reel_hold_begin(query);
-    const reel_hold second = reel_hold_begin(query);
+    const reel_pin first = reel_pin_begin(query);
+    const reel_pin second = reel_pin_begin(query);
 
     ASSERT_OK(reel_entity_destroy(manager, doomed, REEL_THIS));
     ck_assert(!reel_entity_is_alive(manager, doomed));
@@ -137,9 +139,9 @@ TEST(under_a_hold_a_handle_dies_at_once_and_moves_wait_in_order)
     ASSERT_OK(set_number(&world, moved, OWNED, 9));
     ASSERT_STATUS(reel_query_destroy(query), REEL_ERROR_PHASE);
 
-    ASSERT_OK(reel_hold_end(first));
+    ASSERT_OK(reel_pin_end(first));
     ck_assert_int_eq(get_number(&world, moved, OWNED), 0);
-    ASSERT_OK(reel_hold_end(second));
+    ASSERT_OK(reel_pin_end(second));
     ck_assert_int_eq(get_number(&world, moved, OWNED), 9);
     ck_assert_int_eq(world.owned_count, 1);
     world_close(&world);
@@ -151,7 +153,7 @@ TEST(under_a_hold_a_value_waits_only_behind_a_change_to_its_own_component)
     world_open(&world, NULL);
     reel_manager *manager = world.manager;
     const reel_entity entity = spawn(&world, BIT(SMALL) | BIT(OWNED) | BIT(TRIPLE), REEL_NO_ENTITY);
-    const reel_hold hold = reel_hold_begin(query_of(&world, SMALL, REEL_READ));
+    const reel_pin hold = reel_pin_begin(query_of(&world, SMALL, REEL_READ));
 
     ASSERT_OK(reel_entity_remove(manager, entity, world.components[TRIPLE], REEL_THIS));
     ASSERT_OK(reel_entity_add(manager, entity, world.components[RED], REEL_THIS));
@@ -164,7 +166,7 @@ TEST(under_a_hold_a_value_waits_only_behind_a_change_to_its_own_component)
     /* What the rest of the pass does to a value is not undone when it ends. */
     *(int32_t *)reel_entity_get_mut(manager, entity, world.components[SMALL]) *= 10;
 
-    ASSERT_OK(reel_hold_end(hold));
+    ASSERT_OK(reel_pin_end(hold));
     ck_assert_uint_eq(bits_of(&world, entity), BIT(SMALL) | BIT(OWNED) | BIT(TRIPLE) | BIT(RED));
     ck_assert_int_eq(get_number(&world, entity, SMALL), 30);
     ck_assert_int_eq(get_number(&world, entity, OWNED), 6);
@@ -183,8 +185,8 @@ TEST_LOOP(under_a_hold_a_unique_component_can_be_handed_over, 3)
     const reel_entity giver = spawn(&world, BIT(SMALL) | BIT(UNIQUE), REEL_NO_ENTITY);
     const reel_entity taker = spawn(&world, shapes[iteration], REEL_NO_ENTITY);
     const reel_entity third = spawn(&world, 0, REEL_NO_ENTITY);
-    const reel_hold first = reel_hold_begin(query_of(&world, TRIPLE, REEL_READ));
-    const reel_hold last = reel_hold_begin(query_of(&world, SMALL, REEL_READ));
+    const reel_pin first = reel_pin_begin(query_of(&world, TRIPLE, REEL_READ));
+    const reel_pin last = reel_pin_begin(query_of(&world, SMALL, REEL_READ));
 
     any_value room;
     ASSERT_STATUS(reel_entity_add(manager, taker, unique, REEL_THIS), REEL_ERROR_DUPLICATE);
@@ -194,9 +196,9 @@ TEST_LOOP(under_a_hold_a_unique_component_can_be_handed_over, 3)
     ASSERT_STATUS(set_number(&world, giver, UNIQUE, 1), REEL_ERROR_DUPLICATE);
     ASSERT_OK(reel_unique_set(manager, unique, make_value(UNIQUE, 5, &room)));
 
-    ASSERT_OK(reel_hold_end(first));
+    ASSERT_OK(reel_pin_end(first));
     ASSERT_SAME_ENTITY(reel_unique_entity(manager, unique), giver);
-    ASSERT_OK(reel_hold_end(last));
+    ASSERT_OK(reel_pin_end(last));
     ASSERT_SAME_ENTITY(reel_unique_entity(manager, unique), taker);
     ck_assert_int_eq(get_number(&world, taker, UNIQUE), 5);
     ck_assert_uint_eq(bits_of(&world, giver), BIT(SMALL));
@@ -211,7 +213,7 @@ TEST(under_a_hold_a_unique_component_is_promised_only_once)
     const reel_component unique = world.components[UNIQUE];
     const reel_entity taker = spawn(&world, BIT(SMALL), REEL_NO_ENTITY);
     const reel_entity other = spawn(&world, 0, REEL_NO_ENTITY);
-    const reel_hold hold = reel_hold_begin(query_of(&world, SMALL, REEL_READ));
+    const reel_pin hold = reel_pin_begin(query_of(&world, SMALL, REEL_READ));
 
     any_value room;
     ASSERT_OK(reel_entity_add(manager, taker, unique, REEL_THIS));
@@ -221,7 +223,7 @@ TEST(under_a_hold_a_unique_component_is_promised_only_once)
         REEL_ERROR_DUPLICATE);
     ASSERT_OK(reel_unique_set(manager, unique, make_value(UNIQUE, 5, &room)));
 
-    ASSERT_OK(reel_hold_end(hold));
+    ASSERT_OK(reel_pin_end(hold));
     ck_assert_int_eq(get_number(&world, taker, UNIQUE), 5);
     ck_assert_uint_eq(stats_of(&world).entities, 2);
     world_close(&world);

@@ -1,5 +1,6 @@
 /* What the manager's private structures promise each other. */
-#include "lib/entity/hierarchy.h"
+#include "lib/reactive/changes.h"
+#include "lib/storage/links.h"
 #include "tests/lib/world.h"
 
 static size_t count_live_rows(const reel_manager *manager, const reel_allocation *allocation)
@@ -47,7 +48,7 @@ static void check_archetype(const reel_manager *manager, const reel_archetype_da
     }
     EXPECT(archetype->entity_count == live && archetype->room == room);
     EXPECT(!archetype->growing || archetype->growing->archetype == archetype);
-    EXPECT(!archetype->plan.is_listed);
+    EXPECT(!archetype->reserving.is_listed);
     check_open_ring(archetype, open);
 }
 
@@ -85,5 +86,5 @@ void assert_invariants(const reel_manager *manager)
         EXPECT(index != 0 && reel_location_at(manager, index)->allocation == REEL_NOWHERE);
         index = reel_location_at(manager, index)->next_free;
     }
-    EXPECT(!reel_is_locked(manager) && manager->changes.delivering == 0);
+    EXPECT(!reel_is_locked(manager) && manager->changes->delivering == 0);
 }

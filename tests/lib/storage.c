@@ -1,5 +1,5 @@
 /* Handles, allocations, pools and statistics. */
-#include "lib/manager.h"
+#include "lib/storage/manager.h"
 #include "tests/lib/world.h"
 
 #include <stdio.h>

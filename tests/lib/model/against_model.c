@@ -1,6 +1,7 @@
 /* Long seeded runs of random operations, checked against the naive model after each one.
  * MODEL_SEED=N tries other seeds. */
-#include "lib/internal.h"
+#include "lib/entity/pin.h"
+#include "lib/query/run.h"
 #include "tests/lib/model/trial.h"
 
 #include <stdlib.h>
@@ -134,19 +135,33 @@ static void run_commands(trial *trial)
     reel_commands_destroy(commands);
 }
 
-static void run_under_hold(subject *subject)
+/* One for each matching allocation that has rows. */
+static size_t list_runs(const reel_query *query, reel_run *runs)
+{
+    size_t count = 0;
+    for (size_t match = 0; match < query->matches.count; match++) {
+        const reel_archetype_data *archetype = query->matches.items[match];
+        for (size_t at = 0; at < archetype->allocations.count; at++) {
+            reel_allocation *allocation = archetype->allocations.items[at];
+            if (allocation->size > 0)
+                runs[count++] = (reel_run){allocation, 0, allocation->size};
+        }
+    }
+    return count;
+}
+
+static void run_under_pin(subject *subject)
 {
     trial *trial = &subject->trial;
     reel_query *query =
         reel_entity_group_query(trial->groups[test_random_below(&trial->random, GROUP_COUNT)]);
     reel_run runs[MODEL_SIZE];
     reel_entity rows[MODEL_SIZE];
-    const size_t run_count = reel_query_runs(query, runs);
-    EXPECT(run_count <= reel_query_run_limit(query));
+    const size_t run_count = list_runs(query, runs);
     for (size_t at = 0, row = 0; at < run_count; row += runs[at++].count)
         memcpy(rows + row, runs[at].allocation->entities, runs[at].count * sizeof *rows);
 
-    const reel_hold hold = reel_hold_begin(query);
+    const reel_pin pin = reel_pin_begin(query);
     take_deferred_steps(trial);
     assert_invariants(trial->world.manager);
     for (size_t at = 0, row = 0; at < run_count; row += runs[at++].count)
@@ -154,10 +169,10 @@ static void run_under_hold(subject *subject)
 
     if (trial->is_starved)
         test_heap_fail_from(&trial->world.heap, 0);
-    reel_status status = reel_hold_end(hold);
+    reel_status status = reel_pin_end(pin);
     for (size_t granted = 1; status == REEL_ERROR_MEMORY; granted++) {
         test_heap_fail_from(&trial->world.heap, granted);
-        status = reel_hold_apply_waiting(trial->world.manager);
+        status = reel_waiting_apply(trial->world.manager);
     }
     test_heap_stop_failing(&trial->world.heap);
     ASSERT_OK(status);
@@ -174,7 +189,7 @@ static void run(subject *subject, int steps)
         if (choice < 4)
             run_commands(trial);
         else if (choice < 8)
-            run_under_hold(subject);
+            run_under_pin(subject);
         else if (choice < 25)
             clear_collectors(subject);
         else

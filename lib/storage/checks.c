@@ -1,5 +1,8 @@
 /* Checking arguments, and explaining what was refused. */
-#include "lib/manager.h"
+#include "lib/storage/checks.h"
+
+#include "lib/storage/manager.h"
+#include "lib/support/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>

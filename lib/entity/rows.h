@@ -2,7 +2,7 @@
 #ifndef REEL_LIB_ROWS_H
 #define REEL_LIB_ROWS_H
 
-#include "lib/manager.h"
+#include "lib/reactive/changes.h"
 
 /* Copies the first and the last `piece` bytes, which between them cover the value. */
 static inline void reel_copy_ends(char *to, const char *from, size_t size, size_t piece)

@@ -1,8 +1,10 @@
 /* Emptying a manager. */
-#include "lib/entity/hierarchy.h"
 #include "lib/entity/selection.h"
-#include "lib/entity/slots.h"
-#include "lib/reactive/followers.h"
+#include "lib/reactive/collector.h"
+#include "lib/storage/checks.h"
+#include "lib/storage/links.h"
+#include "lib/storage/slots.h"
+#include "lib/support/error.h"
 
 static reel_status check_unretained(reel_manager *manager)
 {
@@ -38,7 +40,7 @@ static bool has_entities(const reel_manager *manager)
 reel_status reel_manager_reset(reel_manager *manager)
 {
     REEL_TRY(reel_check_unlocked(manager, "reset"));
-    if (manager->changes.delivering > 0)
+    if (manager->changes->delivering > 0)
         return REEL_REFUSE(manager, REEL_ERROR_PHASE, "cannot reset from inside an observer");
     REEL_TRY(check_unretained(manager));
     REEL_TRY(select_roots(manager));

@@ -1,6 +1,8 @@
 /* Unique components. */
 #include "lib/entity/create.h"
-#include "lib/entity/hold.h"
+#include "lib/entity/pin.h"
+#include "lib/storage/checks.h"
+#include "lib/support/error.h"
 
 reel_entity reel_unique_entity(const reel_manager *manager, reel_component component)
 {
@@ -14,12 +16,12 @@ static reel_status create_holder(reel_manager *manager, const reel_component_val
 {
     REEL_TRY(reel_check_unlocked(manager, "create an entity"));
     const reel_edit edit = {.values = value, .value_count = 1};
-    const reel_mould mould = {
+    const reel_prototype prototype = {
         reel_archetype_after(manager, manager->archetypes.items[REEL_EMPTY_ARCHETYPE], &edit),
         value, 1};
-    if (!mould.archetype)
+    if (!prototype.archetype)
         return REEL_OUT_OF_MEMORY(manager);
-    return reel_create_from(manager, &mould, REEL_NO_ENTITY, 1, NULL);
+    return reel_create_from(manager, &prototype, REEL_NO_ENTITY, 1, NULL);
 }
 
 reel_status reel_unique_set(reel_manager *manager, reel_component component, const void *value)

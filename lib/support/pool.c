@@ -1,4 +1,4 @@
-#include "lib/storage/pool.h"
+#include "lib/support/pool.h"
 
 static size_t lines_of(size_t size)
 {

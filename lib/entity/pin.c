@@ -1,11 +1,14 @@
-/* Holds keep rows in place while a pass is unfinished. Afterwards the rows of the dead are swept
+/* Pins keep rows in place while a pass is unfinished. Afterwards the rows of the dead are swept
  * away, and the edits that had to wait are applied. */
-#include "lib/entity/hold.h"
+#include "lib/entity/pin.h"
 
 #include "lib/entity/edit.h"
+#include "lib/entity/rows.h"
 #include "lib/entity/selection.h"
-#include "lib/internal.h"
-#include "lib/storage/rows.h"
+#include "lib/query/query.h"
+#include "lib/reactive/writes.h"
+#include "lib/storage/checks.h"
+#include "lib/support/error.h"
 
 static void *keep_bytes(reel_arena *arena, const void *bytes, size_t size)
 {
@@ -83,9 +86,9 @@ void reel_waiting_add(reel_manager *manager, reel_entity entity, const reel_edit
     manager->waiting.entries.items[at] = (struct reel_waiting_edit){.entity = entity, .edit = kept};
     link_entry(manager, at);
     for (size_t number = 0; number < kept->add.count; number++)
-        reel_type_of(manager, kept->add.components[number])->heir = entity;
+        reel_type_of(manager, kept->add.components[number])->next_holder = entity;
     for (size_t number = 0; number < kept->value_count; number++)
-        reel_type_of(manager, kept->values[number].component)->heir = entity;
+        reel_type_of(manager, kept->values[number].component)->next_holder = entity;
 }
 
 static bool gives(const reel_edit *edit, reel_component component)
@@ -97,8 +100,8 @@ static bool gives(const reel_edit *edit, reel_component component)
 }
 
 /* The last of the entity's waiting edits that touches the component, or NULL. */
-static const reel_edit *last_word(const reel_manager *manager, reel_entity entity,
-                                  reel_component component)
+static const reel_edit *last_edit_of(const reel_manager *manager, reel_entity entity,
+                                     reel_component component)
 {
     const reel_waiting *waiting = &manager->waiting;
     uint32_t last;
@@ -119,19 +122,19 @@ static const reel_edit *last_word(const reel_manager *manager, reel_entity entit
 
 bool reel_waiting_touches(const reel_manager *manager, reel_entity entity, reel_component component)
 {
-    return last_word(manager, entity, component);
+    return last_edit_of(manager, entity, component);
 }
 
 bool reel_waiting_will_have(const reel_manager *manager, reel_entity entity,
                             reel_component component)
 {
-    const reel_edit *edit = last_word(manager, entity, component);
+    const reel_edit *edit = last_edit_of(manager, entity, component);
     return edit ? gives(edit, component) : reel_entity_has(manager, entity, component);
 }
 
 reel_entity reel_waiting_holder(const reel_manager *manager, const reel_component_type *type)
 {
-    const reel_entity candidates[] = {type->heir, type->holder};
+    const reel_entity candidates[] = {type->next_holder, type->holder};
     for (size_t at = 0; at < sizeof candidates / sizeof *candidates; at++)
         if (reel_locate(manager, candidates[at]) &&
             reel_waiting_will_have(manager, candidates[at], type->handle))
@@ -178,14 +181,14 @@ static void sweep_allocation(reel_manager *manager, reel_allocation *allocation)
 
 static reel_status sweep(reel_manager *manager)
 {
-    REEL_TRY(reel_changes_settle(manager));
+    REEL_TRY(reel_writes_record(manager));
     reel_change_begin(manager);
     manager->has_dead_rows = false;
     for (size_t id = 0; id < manager->archetypes.count; id++) {
         reel_archetype_data *archetype = manager->archetypes.items[id];
         if (!archetype || !archetype->has_dead_rows)
             continue;
-        if (archetype->holds > 0) {
+        if (archetype->pins > 0) {
             manager->has_dead_rows = true;
             continue;
         }
@@ -206,10 +209,10 @@ static reel_status apply_entries(reel_manager *manager)
     reel_status first_refusal = REEL_OK;
     for (size_t at = 0; at < waiting->entries.count; at++) {
         const struct reel_waiting_edit entry = waiting->entries.items[at];
-        if (reel_archetype_is_held(reel_archetype_of(manager, entry.entity)))
+        if (reel_archetype_is_pinned(reel_archetype_of(manager, entry.entity)))
             break;
         REEL_TRY(reel_select(manager, &entry.entity, 1, REEL_THIS));
-        const reel_status status = reel_edit_selection(manager, entry.edit, REEL_EDIT_OVERDUE);
+        const reel_status status = reel_edit_selection(manager, entry.edit, REEL_EDIT_WAITED);
         if (status == REEL_ERROR_MEMORY)
             return status;
         if (first_refusal == REEL_OK)
@@ -236,13 +239,13 @@ static void drop_done_entries(reel_manager *manager)
     }
     waiting->entries.count = kept;
     if (kept == 0) {
-        reel_guard_begin(manager);
+        reel_lock_enter(manager);
         drop_edits(manager);
-        reel_guard_end(manager);
+        reel_lock_leave(manager);
     }
 }
 
-reel_status reel_hold_apply_waiting(reel_manager *manager)
+reel_status reel_waiting_apply(reel_manager *manager)
 {
     reel_waiting *waiting = &manager->waiting;
     if ((!manager->has_dead_rows && waiting->entries.count == 0) || waiting->is_applying)
@@ -257,28 +260,28 @@ reel_status reel_hold_apply_waiting(reel_manager *manager)
     return status;
 }
 
-reel_hold reel_hold_begin(reel_query *query)
+reel_pin reel_pin_begin(reel_query *query)
 {
     for (size_t at = 0; at < query->matches.count; at++)
-        query->matches.items[at]->holds++;
-    query->keepers++;
-    query->manager->holds++;
-    return (reel_hold){query, query->matches.count};
+        query->matches.items[at]->pins++;
+    query->users++;
+    query->manager->pins++;
+    return (reel_pin){query, query->matches.count};
 }
 
-reel_status reel_hold_end(reel_hold hold)
+reel_status reel_pin_end(reel_pin pin)
 {
-    for (size_t at = 0; at < hold.archetype_count; at++)
-        hold.query->matches.items[at]->holds--;
-    hold.query->keepers--;
-    hold.query->manager->holds--;
-    return reel_hold_apply_waiting(hold.query->manager);
+    for (size_t at = 0; at < pin.archetype_count; at++)
+        pin.query->matches.items[at]->pins--;
+    pin.query->users--;
+    pin.query->manager->pins--;
+    return reel_waiting_apply(pin.query->manager);
 }
 
 void *reel_entity_get_waiting(reel_manager *manager, reel_entity entity, reel_component component)
 {
     const reel_edit *edit =
-        reel_entity_is_alive(manager, entity) ? last_word(manager, entity, component) : NULL;
+        reel_entity_is_alive(manager, entity) ? last_edit_of(manager, entity, component) : NULL;
     for (size_t at = 0; edit && at < edit->value_count; at++)
         if (edit->values[at].component.id == component.id)
             return (void *)edit->values[at].value;

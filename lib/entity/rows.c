@@ -1,4 +1,4 @@
-#include "lib/storage/rows.h"
+#include "lib/entity/rows.h"
 
 void reel_row_claim_unique(const reel_archetype_data *archetype, reel_entity entity)
 {

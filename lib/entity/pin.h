@@ -1,8 +1,24 @@
-/* The edits that wait for a hold to end. Holds themselves are in lib/internal.h. */
-#ifndef REEL_LIB_HOLD_H
-#define REEL_LIB_HOLD_H
+/* Pins, which keep rows in place, and the edits that wait for them to end. */
+#ifndef REEL_LIB_PIN_H
+#define REEL_LIB_PIN_H
 
-#include "lib/manager.h"
+#include "lib/entity/archetypes.h"
+#include "lib/storage/manager.h"
+
+/* Keeps the rows of the archetypes that match a query now where they are, across unlocks. New rows
+ * go after them. A destroyed entity dies at once but leaves its row, with the stale handle in it.
+ * Calls that would move a row succeed, and take effect when its last pin ends. */
+typedef struct reel_pin {
+    reel_query *query;
+    size_t archetype_count;
+} reel_pin;
+
+reel_pin reel_pin_begin(reel_query *query);
+
+/* Call it unlocked. The pin always ends; after REEL_ERROR_MEMORY some changes are still waiting,
+ * for reel_waiting_apply() or the end of another pin. */
+reel_status reel_pin_end(reel_pin pin);
+reel_status reel_waiting_apply(reel_manager *manager);
 
 /* Whether an edit of the entity is waiting. Later moves must then wait behind it. */
 static inline bool reel_waiting_has(const reel_manager *manager, reel_entity entity)

@@ -1,6 +1,10 @@
 /* Compaction, pools and statistics. */
+#include "lib/entity/archetypes.h"
+#include "lib/entity/rows.h"
 #include "lib/query/query.h"
-#include "lib/storage/rows.h"
+#include "lib/reactive/writes.h"
+#include "lib/storage/checks.h"
+#include "lib/support/error.h"
 
 /* Fills the first allocations from the last. One that cannot be enlarged is filled as it is. */
 static void pack_rows(reel_manager *manager, reel_archetype_data *archetype)
@@ -49,17 +53,17 @@ reel_status reel_manager_compact(reel_manager *manager)
 {
     REEL_TRY(reel_check_unlocked(manager, "compact"));
     REEL_TRY(reel_changes_report(manager));
-    REEL_TRY(reel_changes_settle(manager));
+    REEL_TRY(reel_writes_record(manager));
     reel_change_begin(manager);
     for (size_t id = REEL_EMPTY_ARCHETYPE; id < manager->archetypes.count; id++) {
         reel_archetype_data *archetype = manager->archetypes.items[id];
-        if (archetype && !reel_archetype_is_held(archetype)) {
+        if (archetype && !reel_archetype_is_pinned(archetype)) {
             pack_rows(manager, archetype);
             close_empty_allocations(manager, archetype);
         }
     }
-    /* Holds, and changes that observers have yet to hear of, point to archetypes. */
-    if (manager->holds == 0 && manager->changes.records.count == 0)
+    /* Pins, and changes that observers have yet to hear of, point to archetypes. */
+    if (manager->pins == 0 && manager->changes->records.count == 0)
         forget_unused_archetypes(manager);
     reel_change_end(manager);
     return REEL_OK;
@@ -72,9 +76,9 @@ reel_status reel_manager_clear_pools(reel_manager *manager)
     reel_pool_clear(allocator, &manager->pool);
     REEL_ARRAY_RELEASE(allocator, &manager->selection);
     reel_arena_release(allocator, &manager->staged);
-    if (manager->changes.records.count == 0 && manager->changes.delivering == 0) {
-        REEL_ARRAY_RELEASE(allocator, &manager->changes.records);
-        reel_arena_release(allocator, &manager->changes.saved);
+    if (manager->changes->records.count == 0 && manager->changes->delivering == 0) {
+        REEL_ARRAY_RELEASE(allocator, &manager->changes->records);
+        reel_arena_release(allocator, &manager->changes->saved);
     }
     return REEL_OK;
 }

@@ -1,8 +1,8 @@
 /* The links between parents and children, by index. Zero is no entity. */
-#ifndef REEL_LIB_HIERARCHY_H
-#define REEL_LIB_HIERARCHY_H
+#ifndef REEL_LIB_LINKS_H
+#define REEL_LIB_LINKS_H
 
-#include "lib/manager.h"
+#include "lib/storage/manager.h"
 
 /* Only for an entity that `is_linked`, as is any that a link leads to. */
 static inline reel_links *reel_links_at(const reel_manager *manager, uint32_t index)

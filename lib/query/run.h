@@ -1,11 +1,11 @@
-/* What the runner needs of the entity manager beyond its public interface. */
-#ifndef REEL_LIB_INTERNAL_H
-#define REEL_LIB_INTERNAL_H
+/* Runs of rows, and how a query sees them. */
+#ifndef REEL_LIB_RUN_H
+#define REEL_LIB_RUN_H
 
 #include "lib/query/query.h"
-#include "lib/reactive/roster.h"
+#include "lib/storage/manager.h"
 
-/* Rows of one allocation. Valid until a structural change, or for as long as they are held. */
+/* Rows of one allocation. Valid until a structural change, or for as long as they are pinned. */
 typedef struct reel_run {
     reel_allocation *allocation;
     uint32_t first;
@@ -77,44 +77,13 @@ static inline bool reel_query_has_entities(const reel_query *query)
     return false;
 }
 
-/* At least as many as reel_query_runs() would write. */
-size_t reel_query_run_limit(const reel_query *query);
-
-/* Writes one run for each matching allocation that has rows, and returns how many. */
-size_t reel_query_runs(const reel_query *query, reel_run *runs);
-
 /* REEL_ERROR_ACCESS, with a message in the manager, if a view of this query was refused a write
  * since the last call. */
 reel_status reel_query_check_access(reel_query *query);
 
-/* Keeps the rows of the archetypes that match a query now where they are, across unlocks. New rows
- * go after them. A destroyed entity dies at once but leaves its row, with the stale handle in it.
- * Calls that would move a row succeed, and take effect when its last hold ends. */
-typedef struct reel_hold {
-    reel_query *query;
-    size_t archetype_count;
-} reel_hold;
-
-reel_hold reel_hold_begin(reel_query *query);
-
-/* Call it unlocked. The hold always ends; after REEL_ERROR_MEMORY some changes are still waiting,
- * for reel_hold_apply_waiting() or the end of another hold. */
-reel_status reel_hold_end(reel_hold hold);
-reel_status reel_hold_apply_waiting(reel_manager *manager);
-
-/* A collector cannot be destroyed while a system has it. False if it is another manager's. */
-bool reel_collector_lend(reel_collector *collector, const reel_manager *manager);
-void reel_collector_give_back(reel_collector *collector);
-
-/* Empties a collector into `list` in constant time, by trading memory with it. That memory is from
- * the manager's counted allocator. */
-reel_status reel_collector_take(reel_collector *collector, reel_roster_list *list);
-
-/* How many commands have been recorded since the buffer was last empty. */
-size_t reel_commands_count(const reel_commands *commands);
-
-/* Applies the commands from `*next` up to `end`, as reel_commands_apply() does, and advances
- * `*next`. Ranges may be applied in any order; clear the buffer after the last. */
-reel_status reel_commands_apply_range(reel_commands *commands, size_t *next, size_t end);
+static inline reel_allocation *reel_view_allocation(const reel_view *view)
+{
+    return (reel_allocation *)((char *)view->columns - offsetof(reel_allocation, columns));
+}
 
 #endif

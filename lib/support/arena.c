@@ -1,4 +1,4 @@
-#include "lib/storage/arena.h"
+#include "lib/support/arena.h"
 
 enum {
     SMALLEST_BLOCK = 1024

@@ -1,6 +1,6 @@
 /* Free lists of cache-aligned blocks, one for each size, so that no block is larger than asked. */
-#ifndef REEL_LIB_POOL_H
-#define REEL_LIB_POOL_H
+#ifndef REEL_SUPPORT_POOL_H
+#define REEL_SUPPORT_POOL_H
 
 #include "lib/support/memory.h"
 

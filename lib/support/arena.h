@@ -1,6 +1,6 @@
 /* Memory that is handed out in order, never moves, and is taken back all at once. */
-#ifndef REEL_LIB_ARENA_H
-#define REEL_LIB_ARENA_H
+#ifndef REEL_SUPPORT_ARENA_H
+#define REEL_SUPPORT_ARENA_H
 
 #include "lib/support/memory.h"
 

@@ -1,6 +1,10 @@
 /* Finding and making archetypes. */
-#include "lib/entity/slots.h"
+#include "lib/entity/archetypes.h"
+
 #include "lib/query/query.h"
+#include "lib/storage/checks.h"
+#include "lib/storage/slots.h"
+#include "lib/support/error.h"
 
 /* An archetype and its arrays are one block. */
 static size_t block_size(size_t member_count, size_t slot_count)
@@ -198,7 +202,7 @@ bool reel_archetypes_start(reel_manager *manager)
         return false;
     reel_archetype_data *empty = make(manager, NULL, 0);
     if (empty)
-        empty->is_pinned = true;
+        empty->is_registered = true;
     return empty;
 }
 
@@ -244,13 +248,13 @@ reel_status reel_archetype_register(reel_manager *manager, const reel_archetype_
     const reel_edit edit = {.add = settings.components,
                             .values = settings.shared,
                             .value_count = settings.shared_count};
-    reel_guard_begin(manager);
+    reel_lock_enter(manager);
     reel_archetype_data *data =
         reel_archetype_after(manager, manager->archetypes.items[REEL_EMPTY_ARCHETYPE], &edit);
-    reel_guard_end(manager);
+    reel_lock_leave(manager);
     if (!data)
         return REEL_OUT_OF_MEMORY(manager);
-    data->is_pinned = true;
+    data->is_registered = true;
     if (settings.max_rows > 0)
         data->max_rows = reel_allocation_fit_rows(data, settings.max_rows);
     archetype->id = data->id;
@@ -277,9 +281,9 @@ reel_status reel_archetype_reserve(reel_manager *manager, reel_archetype archety
     const size_t promised = rows_promised_elsewhere(manager, data);
     REEL_TRY(reel_slots_reserve(manager, count < SIZE_MAX - promised ? count + promised : count));
     REEL_TRY(reel_slots_reserve_links(manager));
-    reel_guard_begin(manager);
+    reel_lock_enter(manager);
     const bool has_room = reel_allocations_reserve(manager, data, count);
-    reel_guard_end(manager);
+    reel_lock_leave(manager);
     if (!has_room)
         return REEL_OUT_OF_MEMORY(manager);
     data->reserved_rows = data->entity_count + count;

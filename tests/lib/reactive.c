@@ -1,5 +1,5 @@
 /* Groups, collectors and indexes, beyond what the model test covers. */
-#include "lib/manager.h"
+#include "lib/reactive/changes.h"
 #include "tests/lib/world.h"
 
 static reel_index *index_of(world *world, kind kind, bool primary)
@@ -80,7 +80,7 @@ TEST(a_collector_gathers_only_while_it_is_active)
 
     ck_assert(reel_entity_get_mut(world.manager, entity, world.components[SMALL]));
     ASSERT_OK(reel_collector_destroy(collector));
-    ck_assert(!world.manager->is_watched && world.manager->changes.written == 0);
+    ck_assert(!world.manager->is_watched && world.manager->written == 0);
     world_close(&world);
 }
 

@@ -1,4 +1,6 @@
-#include "lib/entity/slots.h"
+#include "lib/storage/slots.h"
+
+#include "lib/storage/checks.h"
 
 #define LOCATIONS_SIZE (REEL_PAGE_SIZE * sizeof(reel_location))
 #define LINKS_SIZE (REEL_PAGE_SIZE * sizeof(reel_links))

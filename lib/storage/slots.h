@@ -2,7 +2,7 @@
 #ifndef REEL_LIB_SLOTS_H
 #define REEL_LIB_SLOTS_H
 
-#include "lib/manager.h"
+#include "lib/storage/manager.h"
 
 bool reel_slots_start(reel_manager *manager);
 void reel_slots_release(reel_manager *manager);

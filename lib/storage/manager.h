@@ -1,11 +1,12 @@
-/* The manager's state, and the first steps of most calls: checking and locating. */
+/* The manager's state, how an entity is located, and the lock. */
 #ifndef REEL_LIB_MANAGER_H
 #define REEL_LIB_MANAGER_H
 
-#include "lib/reactive/changes.h"
-#include "lib/storage/pool.h"
+#include "lib/storage/archetype.h"
+#include "lib/support/arena.h"
 #include "lib/support/atomic.h"
-#include "lib/support/error.h"
+#include "lib/support/pool.h"
+#include "lib/support/table.h"
 
 enum {
     REEL_PAGE_SIZE = 1024
@@ -36,16 +37,16 @@ typedef struct reel_retain {
     char *owner;
 } reel_retain;
 
-/* Edits of held entities, in the order that they were asked for. */
+/* Edits of pinned entities, in the order that they were asked for. */
 typedef struct reel_waiting {
     REEL_ARRAY(struct reel_waiting_edit {
         reel_entity entity;
-        const reel_edit *edit;
+        const struct reel_edit *edit;
         uint32_t previous; /* One more than the place of the entity's entry before, or zero. */
     })
     entries;
-    REEL_ARRAY(const reel_edit *) edits; /* Each once, for its values to be destroyed. */
-    reel_table latest;                   /* The place of each entity's last entry. */
+    REEL_ARRAY(const struct reel_edit *) edits; /* Each once, for its values to be destroyed. */
+    reel_table latest;                          /* The place of each entity's last entry. */
     reel_arena arena;
     bool is_applying;
 } reel_waiting;
@@ -83,11 +84,13 @@ struct reel_manager {
     REEL_ARRAY(reel_component_value) values;
     reel_arena staged;
 
-    size_t holds;
+    size_t pins;
     bool has_dead_rows;
     reel_waiting waiting;
 
-    reel_changes changes;
+    struct reel_changes *changes;
+    uint32_t written;            /* Atomic: the first allocation with column writes, or zero. */
+    uint32_t has_written_shared; /* Atomic. */
     REEL_ARRAY(reel_retain) retains;
     reel_table retains_by_entity;
 
@@ -97,18 +100,6 @@ struct reel_manager {
     uint32_t is_reporting; /* Atomic: guards `error`, since any thread can be refused. */
     reel_error error;
 };
-
-/* Leaves a message that starts with the manager's name. Any thread. */
-__attribute__((format(printf, 3, 4), cold)) void
-reel_manager_report(reel_manager *manager, reel_status status, const char *format, ...);
-
-#define REEL_REFUSE(manager, status, ...) \
-    (reel_manager_report(manager, status, __VA_ARGS__), (status))
-#define REEL_OUT_OF_MEMORY(manager) REEL_REFUSE(manager, REEL_ERROR_MEMORY, "out of memory")
-
-/* How messages name an entity. */
-#define REEL_ENTITY_FORMAT "entity %lu.%lu"
-#define REEL_ENTITY_ARGUMENTS(entity) (unsigned long)(entity).index, (unsigned long)(entity).serial
 
 static inline uint64_t reel_entity_bits(reel_entity entity)
 {
@@ -159,7 +150,7 @@ static inline reel_archetype_data *reel_archetype_named(const reel_manager *mana
 {
     reel_archetype_data *data =
         archetype.id < manager->archetypes.count ? manager->archetypes.items[archetype.id] : NULL;
-    return data && data->is_pinned ? data : NULL;
+    return data && data->is_registered ? data : NULL;
 }
 
 static inline uint64_t reel_write_serial(const reel_manager *manager)
@@ -169,7 +160,7 @@ static inline uint64_t reel_write_serial(const reel_manager *manager)
 
 /* Raises a write serial to the present. Threads that share it mostly only read it, so they do not
  * fight for its cache line, and a slow one cannot turn it back. */
-static inline void reel_stamp(const reel_manager *manager, uint64_t *serial)
+static inline void reel_mark_written(const reel_manager *manager, uint64_t *serial)
 {
     const uint64_t now = reel_write_serial(manager);
     uint64_t seen = ck_pr_load_64(serial);
@@ -183,69 +174,20 @@ static inline bool reel_is_locked(const reel_manager *manager)
 }
 
 /* Whether a structural change may go ahead with nobody to tell. */
-static inline bool reel_is_unattended(const reel_manager *manager)
+static inline bool reel_is_unlocked_and_unwatched(const reel_manager *manager)
 {
     return manager && !reel_is_locked(manager) && !manager->is_watched;
 }
 
 /* A lock round the host's callbacks, for calls that work locked or not. It reports nothing. */
-static inline void reel_guard_begin(reel_manager *manager)
+static inline void reel_lock_enter(reel_manager *manager)
 {
     ck_pr_inc_32(&manager->locks);
 }
 
-static inline void reel_guard_end(reel_manager *manager)
+static inline void reel_lock_leave(reel_manager *manager)
 {
     ck_pr_dec_32(&manager->locks);
 }
-
-/* Locks an unlocked manager while a change runs the host's hooks, which must not start another. */
-static inline void reel_change_begin(reel_manager *manager)
-{
-    ck_pr_store_32(&manager->locks, 1);
-}
-
-/* Unlocks it again, and tells the observers. */
-static inline void reel_change_end(reel_manager *manager)
-{
-    ck_pr_store_32(&manager->locks, 0);
-    if (manager->changes.records.count > 0)
-        reel_changes_deliver(manager);
-}
-
-/* Each of these refuses with a message. `action` completes "cannot ...". The first two also refuse
- * a null manager. `component` is for the message, and may be zero. */
-reel_status reel_check_unlocked(reel_manager *manager, const char *action);
-reel_status reel_check_changeable(reel_manager *manager, reel_entity entity, const char *action,
-                                  reel_component component);
-reel_status reel_check_entity(reel_manager *manager, reel_entity entity, const char *action);
-reel_status reel_check_parent(reel_manager *manager, reel_entity parent);
-reel_status reel_check_name(reel_manager *manager, const char *name, const char *kind);
-reel_status reel_check_recursion(reel_manager *manager, reel_recursion recursion);
-reel_status reel_check_component(reel_manager *manager, reel_component component);
-reel_status reel_check_archetype(reel_manager *manager, reel_archetype archetype);
-reel_status reel_check_mask(reel_manager *manager, reel_component_mask mask);
-reel_status reel_check_copyable(reel_manager *manager, const reel_component_type *type);
-reel_status reel_check_values(reel_manager *manager, const reel_component_value *values,
-                              size_t count);
-
-/* Refuses to give a unique component to more than one entity: `holder`, which may be zero, has it,
- * and `gainers` would get it. */
-reel_status reel_check_unique(reel_manager *manager, const reel_component_type *type,
-                              reel_entity holder, size_t gainers);
-
-/* Refuses a null pointer; `name` is what it should have pointed to. */
-#define REEL_REQUIRE(manager, pointer, name)                                      \
-    do {                                                                          \
-        if (!(pointer))                                                           \
-            return REEL_REFUSE(manager, REEL_ERROR_ARGUMENT, "%s is null", name); \
-    } while (0)
-
-/* Reads a host's description, as reel_desc_read() does. */
-reel_status reel_manager_read_desc(reel_manager *manager, void *defaults, const void *given,
-                                   const char *type_name);
-
-/* Writes text, or fails with REEL_ERROR_IO. */
-reel_status reel_manager_write(reel_manager *manager, reel_writer writer, const char *text);
 
 #endif
