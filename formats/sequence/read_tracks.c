@@ -124,8 +124,9 @@ void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence
         desc.cross_fade = reel_json_bool_or(REEL_NEW(reader, place, "cross_fade"), false);
     if (desc.kind == REEL_TRACK_PROPERTY) {
         desc.property = reel_read_property_name(&target, REEL_AT(place, "property"));
-        desc.component = (int32_t)reel_json_integer_or(REEL_NEW(reader, place, "component"), 0,
-                                                       INT32_MAX, desc.component);
+        const reel_place component = reel_new_field(reader, place, "component");
+        desc.has_component = component.value != NULL;
+        desc.component = (uint32_t)reel_json_integer_or(&component, 0, INT32_MAX, 0);
         desc.euler = reel_read_euler_order(REEL_NEW(reader, place, "euler"));
     }
     if (desc.kind == REEL_TRACK_SPAWN)
@@ -145,7 +146,7 @@ void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence
     reel_property_desc property = reel_property_defaults();
     if (desc.kind == REEL_TRACK_PROPERTY)
         reel_edited(place, reel_property_get(document, desc.property, &property));
-    if (desc.component != REEL_ALL_COMPONENTS || desc.euler != REEL_EULER_NONE)
+    if (desc.has_component || desc.euler != REEL_EULER_NONE)
         property.value = (reel_value){.type = REEL_TYPE_FLOAT, .count = desc.euler ? 3 : 1};
     const reel_place sections = reel_json_member(place, "sections");
     REEL_EACH_ITEM (section, &sections)

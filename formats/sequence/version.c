@@ -13,8 +13,7 @@ static bool is_new_track(const reel_document *document, reel_track track)
 {
     reel_track_desc desc = reel_track_defaults();
     (void)reel_track_get(document, track, &desc);
-    bool is_new =
-        desc.component != REEL_ALL_COMPONENTS || desc.euler != REEL_EULER_NONE || desc.cross_fade;
+    bool is_new = desc.has_component || desc.euler != REEL_EULER_NONE || desc.cross_fade;
     for (size_t i = 0; !is_new && i < reel_section_count(document, track); i++)
         is_new = is_new_section(document, reel_section_at(document, track, i));
     return is_new;

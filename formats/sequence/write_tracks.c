@@ -101,7 +101,7 @@ void reel_write_track(const reel_saver *saver, reel_track track)
         reel_emit_string(out, "type", desc.type);
         reel_write_target_name(saver, "target", desc.target);
     }
-    if (desc.component != REEL_ALL_COMPONENTS)
+    if (desc.has_component)
         reel_emit_integer(out, "component", desc.component);
     if (desc.euler != REEL_EULER_NONE)
         reel_emit_string(out, "euler", reel_euler_words[desc.euler - REEL_EULER_XYZ]);

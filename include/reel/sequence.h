@@ -66,9 +66,6 @@ typedef enum reel_track_kind {
     REEL_TRACK_CUSTOM    /**< Its sections mean what a system of the host makes of them. */
 } reel_track_kind;
 
-/** As a track's component: it animates the whole value. */
-#define REEL_ALL_COMPONENTS (-1)
-
 typedef struct reel_track_desc {
     size_t size;
     const char *name;       /**< Optional: a label, which need not be unique. */
@@ -79,12 +76,13 @@ typedef struct reel_track_desc {
     bool solo;              /**< If any tracks of a sequence are solo, its others are muted. */
     const char *type;       /**< For a custom track: the name of its type. */
     const char *extra;
-    /** The one float of its property that it animates, with keys of one float each.
-     * REEL_ALL_COMPONENTS by default. */
-    int32_t component;
+    /** With `has_component`: the one float of its property that it animates, from zero. Its keys
+     * then have one float each. */
+    uint32_t component;
     /** On a quaternion property: its keys are three Euler angles, so one segment can make many
      * turns. Each sample becomes a quaternion, and is blended as one. */
     reel_euler_order euler;
+    bool has_component;
     bool cross_fade; /**< Where two of its sections overlap, the earlier fades into the later. */
 } reel_track_desc;
 
@@ -93,7 +91,6 @@ static inline reel_track_desc reel_track_defaults(void)
     reel_track_desc desc;
     memset(&desc, 0, sizeof desc);
     desc.size = sizeof desc;
-    desc.component = REEL_ALL_COMPONENTS;
     return desc;
 }
 

@@ -113,6 +113,8 @@ static bool is_hidden(const score *score, const authored *item, reel_ticks time)
             other->track.property.id != item->track.property.id || !is_kept(score, other, time) ||
             !applies_before(score, item, other, time) ||
             other->track.component != item->track.component ||
+            (other->track.has_component != item->track.has_component &&
+             item->property.value.count > 1) ||
             other->desc.ease_in.duration > other->desc.end - other->desc.start + other->desc.head ||
             other->desc.ease_out.duration > other->desc.tail)
             continue;

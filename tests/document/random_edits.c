@@ -174,8 +174,9 @@ static reel_status add_a_track(dice *dice)
         desc.type = "cue";
     reel_property_desc property = reel_property_defaults();
     (void)reel_property_get(dice->document, desc.property, &property);
-    if (property.value.type == REEL_TYPE_FLOAT && chance(dice, 20))
-        desc.component = (int32_t)below(dice, property.value.count);
+    desc.has_component = property.value.type == REEL_TYPE_FLOAT && chance(dice, 20);
+    if (desc.has_component)
+        desc.component = below(dice, property.value.count);
     if (property.value.type == REEL_TYPE_QUAT && chance(dice, 30))
         desc.euler = REEL_EULER_YZX;
     desc.cross_fade = desc.kind <= REEL_TRACK_SEQUENCE && chance(dice, 30);
@@ -304,7 +305,7 @@ static reel_channel any_channel(dice *dice, reel_value *model)
         return reel_sequence_markers(document, dice->sequence);
     if (reel_property_get(document, track.property, &property) == REEL_OK && chance(dice, 93)) {
         *model = property.value;
-        if (track.component != REEL_ALL_COMPONENTS || track.euler != REEL_EULER_NONE)
+        if (track.has_component || track.euler != REEL_EULER_NONE)
             *model = (reel_value){.type = REEL_TYPE_FLOAT, .count = track.euler ? 3 : 1};
         return reel_section_values(document, dice->section);
     }

@@ -173,7 +173,8 @@ static void build_track(const model *m, reel_sequence sequence, model_track *tra
 {
     reel_track_desc desc = reel_track_defaults();
     desc.kind = track->kind;
-    desc.component = track->has_component ? track->component : REEL_ALL_COMPONENTS;
+    desc.has_component = track->has_component;
+    desc.component = track->has_component ? (uint32_t)track->component : 0;
     desc.euler = track->euler;
     desc.cross_fade = track->cross_fade;
     if (track->kind == REEL_TRACK_PROPERTY)

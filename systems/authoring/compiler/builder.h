@@ -58,8 +58,7 @@ static inline uint32_t reel_placed_offset(const reel_builder *builder,
                                           const reel_placed_section *placed)
 {
     const reel_layout_property *property = &builder->layout->properties[placed->property];
-    const int32_t component = reel_placed_track(placed)->component;
-    return property->offset + (component > 0 ? (uint32_t)component * property->stride : 0);
+    return property->offset + reel_placed_track(placed)->component * property->stride;
 }
 
 /* When something from `start` to `end` is active. At the sequence's very end, it still is. */

@@ -114,7 +114,7 @@ static bool pack_sections(const reel_builder *builder, const reel_entry_plan *pl
         const reel_layout_property *property = &builder->layout->properties[placed->property];
         const uint32_t first = plan->chunk * REEL_GROUP_LANES;
         const reel_track_desc *track = reel_placed_track(placed);
-        const bool is_whole = track->component == REEL_ALL_COMPONENTS;
+        const bool is_whole = !track->has_component;
         const uint32_t left = is_whole ? property->count - first : 1;
         channels[count] = (reel_group_channel){
             .section = {placed->object->id},

@@ -41,14 +41,14 @@ static timing timing_of(const reel_builder *builder, const reel_placed_section *
                     .tail = placed->desc->tail,
                     .layer = placed->desc->layer,
                     .blend = reel_placed_blend(builder, placed),
-                    .is_component = reel_placed_track(placed)->component != REEL_ALL_COMPONENTS,
+                    .is_component = reel_placed_track(placed)->has_component,
                     .keep = placed->desc->keep};
 }
 
 static uint32_t lanes_of(const reel_builder *builder, const reel_placed_section *placed)
 {
     const reel_layout_property *property = &builder->layout->properties[placed->property];
-    const bool is_whole = reel_placed_track(placed)->component == REEL_ALL_COMPONENTS;
+    const bool is_whole = !reel_placed_track(placed)->has_component;
     return is_whole && property->kind == REEL_BLOCK_SCALAR ? property->count : 1;
 }
 

@@ -14,9 +14,8 @@ static reel_status check_property(const reel_object_edit *edit)
     if (track->euler != REEL_EULER_NONE && base->type != REEL_TYPE_QUAT)
         return REEL_REJECT(edit, REEL_ERROR_TYPE,
                            "only a quaternion takes Euler keys, and its property is %s", type.text);
-    if (track->component != REEL_ALL_COMPONENTS &&
-        (base->type != REEL_TYPE_FLOAT || (uint32_t)track->component >= base->count))
-        return REEL_REJECT(edit, REEL_ERROR_TYPE, "its property is %s, and has no component %d",
+    if (track->has_component && (base->type != REEL_TYPE_FLOAT || track->component >= base->count))
+        return REEL_REJECT(edit, REEL_ERROR_TYPE, "its property is %s, and has no component %u",
                            type.text, track->component);
     if (!edit->object)
         return REEL_OK;
@@ -43,12 +42,14 @@ static reel_status check(const reel_object_edit *edit)
     else if (track->target.id != 0)
         return REEL_REJECT_ARGUMENT(edit, "only a spawn track or a custom one has a target");
 
+    if (track->component != 0 && !track->has_component)
+        return REEL_REJECT_ARGUMENT(edit, "its component is given, but has_component is not set");
     if (track->cross_fade && (track->kind == REEL_TRACK_EVENT || track->kind == REEL_TRACK_SPAWN))
         return REEL_REJECT_ARGUMENT(edit, "events and lifetimes have no weight to cross-fade");
 
     if (track->kind == REEL_TRACK_PROPERTY)
         return check_property(edit);
-    if (track->property.id != 0 || track->component != REEL_ALL_COMPONENTS || track->euler)
+    if (track->property.id != 0 || track->has_component || track->euler)
         return REEL_REJECT_ARGUMENT(
             edit, "only a property track has a property, a component or Euler keys");
     return REEL_OK;

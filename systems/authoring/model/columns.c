@@ -31,14 +31,15 @@ bool reel_columns_allocate(const reel_allocator *allocator, reel_columns *column
     void *memory = reel_allocate(allocator, bytes, REEL_DEFAULT_ALIGNMENT);
     if (!memory)
         return false;
-    columns->bytes = place_arrays(columns, memory);
+    place_arrays(columns, memory);
     return true;
 }
 
 void reel_columns_release(const reel_allocator *allocator, reel_columns *columns)
 {
-    if (columns->bytes > 0)
-        reel_release(allocator, columns->times, columns->bytes);
+    void *memory = columns->times;
+    if (columns->capacity > 0)
+        reel_release(allocator, memory, place_arrays(columns, NULL));
     *columns = (reel_columns){0};
 }
 

@@ -10,13 +10,13 @@ typedef struct reel_key_texts {
 
 /* Set the first four fields before calling reel_columns_allocate. */
 typedef struct reel_columns {
-    uint32_t width; /* floats a value; 0 for stepped types */
-    uint32_t capacity;
-    bool shaped;    /* it has slopes and shapes; if not, every key has the default ones */
-    bool has_texts; /* likewise for texts */
-
+    uint32_t width;    /* floats a value; 0 for stepped types */
+    uint32_t capacity; /* 0 if the arrays are borrowed; else one allocation begins with `times` */
+    bool shaped;       /* it has slopes and shapes; if not, every key has the default ones */
+    bool has_texts;    /* likewise for texts */
+    uint8_t common_interp; /* for keys that have no `interps` */
     uint32_t count;
-    size_t bytes; /* of the allocation, which begins with `times`; 0 if the arrays are borrowed */
+
     reel_ticks *times;
     uint8_t *interps;
     float *values;
@@ -25,11 +25,8 @@ typedef struct reel_columns {
     reel_key_shape *shapes;
     reel_key_texts *texts;
     uint32_t *serials;
-    uint64_t *ranks; /* orders keys of one time */
-
-    /* For keys that are only copied from: what all have if `interps` or `shapes` is NULL. */
-    uint8_t common_interp;
-    const reel_key_shape *common_shape; /* NULL for the default */
+    uint64_t *ranks;                    /* orders keys of one time */
+    const reel_key_shape *common_shape; /* for keys that have no `shapes`; NULL for the default */
 } reel_columns;
 
 /* Automatic slopes, default handles and no ease. */

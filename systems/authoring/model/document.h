@@ -49,7 +49,7 @@ static inline reel_object *reel_object_of(const reel_document *document, uint32_
 static inline reel_value reel_track_key_type(const reel_document *document,
                                              const reel_track_desc *track)
 {
-    if (track->component != REEL_ALL_COMPONENTS || track->euler != REEL_EULER_NONE)
+    if (track->has_component || track->euler != REEL_EULER_NONE)
         return (reel_value){.type = REEL_TYPE_FLOAT, .count = track->euler ? 3 : 1};
     return REEL_DESC(property, reel_object_of(document, track->property.id))->value;
 }

@@ -21,6 +21,11 @@ static uint32_t size_of(const reel_key_order *order, uint32_t block)
     return order->starts[block + 1] - order->starts[block];
 }
 
+static size_t bytes_for(size_t blocks, size_t block_size)
+{
+    return (blocks * (block_size + 2) + 1) * sizeof(uint32_t);
+}
+
 bool reel_key_order_reserve(const reel_allocator *allocator, reel_key_order *order,
                             uint32_t capacity)
 {
@@ -28,12 +33,11 @@ bool reel_key_order_reserve(const reel_allocator *allocator, reel_key_order *ord
     const uint32_t blocks = is_small ? 1 : capacity / (FULL_BLOCK / 4) + 2;
     reel_key_order grown = {.block_size = is_small ? capacity : FULL_BLOCK,
                             .block_count = order->pool ? order->block_count : 1};
-    const size_t pool_slots = (size_t)blocks * grown.block_size;
-    grown.bytes = (pool_slots + 2 * (size_t)blocks + 1) * sizeof(uint32_t);
-    grown.pool = reel_allocate(allocator, grown.bytes, REEL_DEFAULT_ALIGNMENT);
+    grown.pool =
+        reel_allocate(allocator, bytes_for(blocks, grown.block_size), REEL_DEFAULT_ALIGNMENT);
     if (!grown.pool)
         return false;
-    grown.blocks = grown.pool + pool_slots;
+    grown.blocks = &grown.pool[(size_t)blocks * grown.block_size];
     grown.starts = grown.blocks + blocks;
     for (uint32_t block = 0; block < blocks; block++)
         grown.blocks[block] = block;
@@ -50,7 +54,9 @@ bool reel_key_order_reserve(const reel_allocator *allocator, reel_key_order *ord
 
 void reel_key_order_release(const reel_allocator *allocator, reel_key_order *order)
 {
-    reel_release(allocator, order->pool, order->bytes);
+    if (order->pool)
+        reel_release(allocator, order->pool,
+                     bytes_for((size_t)(order->starts - order->blocks), order->block_size));
     *order = (reel_key_order){0};
 }
 

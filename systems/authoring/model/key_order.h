@@ -7,9 +7,8 @@
 
 /* Empty when zeroed. */
 typedef struct reel_key_order {
-    size_t bytes; /* of the allocation, which begins with `pool` */
     uint32_t block_size, block_count;
-    uint32_t *pool;
+    uint32_t *pool;   /* one allocation holds the three arrays */
     uint32_t *blocks; /* numbers of the pool's blocks: those in use, in order, then the free ones */
     uint32_t *starts; /* the index of each block's first key, and then the number of keys */
 } reel_key_order;

@@ -21,16 +21,16 @@ typedef struct reel_key_place {
  * index is its slot and its serial, and ids count up from `first_id`. */
 typedef struct reel_keys {
     uint32_t count;
+    uint32_t changes;     /* how many the history has for this channel */
     reel_columns columns; /* its `count` includes the free slots */
     reel_key_order order;
     REEL_ARRAY(reel_key_place) places; /* by serial */
     uint32_t free_count, first_free;   /* a list, linked through the slots' serials */
     uint64_t next_rank;
-    uint32_t changes; /* how many the history has for this channel */
 
+    const reel_curve *curve; /* NULL when it is out of date */
     const reel_curve *shared;
     uint32_t first_id;
-    const reel_curve *curve; /* NULL when it is out of date */
     bool warned_of_ease;
 } reel_keys;
 
