@@ -142,10 +142,10 @@ typedef struct user_search {
     bool found;
 } user_search;
 
-static void match(reel_object *referent, void *context)
+static void match(uint32_t *id, void *context)
 {
     user_search *search = context;
-    search->found |= referent == search->used;
+    search->found |= *id == search->used->id;
 }
 
 static reel_status check_unused(reel_document *document, const reel_object *object)
@@ -154,7 +154,7 @@ static reel_status check_unused(reel_document *document, const reel_object *obje
     for (size_t id = 1; object->uses > 0 && id < document->objects.count; id++) {
         const reel_object *user = document->objects.items[id];
         if (user && user->alive)
-            reel_each_reference(document, user, match, &search);
+            reel_each_reference(user, match, &search);
         if (search.found) {
             reel_message message = {0};
             reel_message_add_place(&message, document, user);

@@ -124,15 +124,20 @@ void reel_object_release(reel_document *document, reel_object *object)
     reel_release(reel_heap(document), object, sizeof *object);
 }
 
-static void count_use(reel_object *referent, void *listed)
+static void add_use(uint32_t *id, void *document)
 {
-    referent->uses = *(const bool *)listed ? referent->uses + 1 : referent->uses - 1;
+    reel_object_of(document, *id)->uses++;
+}
+
+static void drop_use(uint32_t *id, void *document)
+{
+    reel_object_of(document, *id)->uses--;
 }
 
 /* Adds a record's name to the table of names and counts its references, or takes both back. */
 static void index_record(reel_document *document, const reel_object *object, bool listed)
 {
-    reel_each_reference(document, object, count_use, &listed);
+    reel_each_reference(object, listed ? add_use : drop_use, document);
     const char *name = reel_unique_name(object->kind, object->record->desc);
     if (name && listed)
         (void)reel_table_insert(reel_heap(document), &document->names,

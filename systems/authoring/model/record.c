@@ -115,42 +115,40 @@ const char *reel_unique_name(reel_object_kind kind, const void *desc)
 }
 
 typedef struct reference_walk {
-    const reel_document *document;
     reel_reference_visitor *visit;
     void *context;
 } reference_walk;
 
-static void mention(const reference_walk *walk, uint32_t id)
+static void mention(const reference_walk *walk, const uint32_t *id)
 {
-    if (id != 0)
-        walk->visit(reel_object_of(walk->document, id), walk->context);
+    if (*id != 0)
+        walk->visit((uint32_t *)id, walk->context);
 }
 
-void reel_each_reference(const reel_document *document, const reel_object *object,
-                         reel_reference_visitor *visit, void *context)
+void reel_each_reference(const reel_object *object, reel_reference_visitor *visit, void *context)
 {
-    const reference_walk walk = {document, visit, context};
+    const reference_walk walk = {visit, context};
     if (object->kind == REEL_OBJECT_TARGET) {
-        mention(&walk, REEL_DESC(target, object)->parent.id);
+        mention(&walk, &REEL_DESC(target, object)->parent.id);
     } else if (object->kind == REEL_OBJECT_SKIN) {
         const reel_skin_desc *skin = REEL_DESC(skin, object);
         for (size_t i = 0; i < skin->joint_count; i++)
-            mention(&walk, skin->joints[i].id);
+            mention(&walk, &skin->joints[i].id);
     } else if (object->kind == REEL_OBJECT_MASK) {
         const reel_mask_desc *mask = REEL_DESC(mask, object);
         for (size_t i = 0; i < mask->target_count; i++)
-            mention(&walk, mask->targets[i].id);
+            mention(&walk, &mask->targets[i].id);
         for (size_t i = 0; i < mask->property_count; i++)
-            mention(&walk, mask->properties[i].id);
+            mention(&walk, &mask->properties[i].id);
     } else if (object->kind == REEL_OBJECT_TRACK) {
-        mention(&walk, REEL_DESC(track, object)->property.id);
-        mention(&walk, REEL_DESC(track, object)->target.id);
+        mention(&walk, &REEL_DESC(track, object)->property.id);
+        mention(&walk, &REEL_DESC(track, object)->target.id);
     } else if (object->kind == REEL_OBJECT_SECTION) {
         const reel_section_desc *section = REEL_DESC(section, object);
-        mention(&walk, section->sequence.id);
+        mention(&walk, &section->sequence.id);
         for (size_t i = 0; i < section->bind_count; i++) {
-            mention(&walk, section->binds[i].inner.id);
-            mention(&walk, section->binds[i].outer.id);
+            mention(&walk, &section->binds[i].inner.id);
+            mention(&walk, &section->binds[i].outer.id);
         }
     }
 }

@@ -12,10 +12,10 @@ void reel_record_release(const reel_document *document, reel_record *record);
 /* The name that must be unique among an object's siblings, or NULL. */
 const char *reel_unique_name(reel_object_kind kind, const void *desc);
 
-typedef void reel_reference_visitor(reel_object *referent, void *context);
+typedef void reel_reference_visitor(uint32_t *id, void *context);
 
-/* Visits each object that an object's record refers to, once for each mention. */
-void reel_each_reference(const reel_document *document, const reel_object *object,
-                         reel_reference_visitor *visit, void *context);
+/* Visits each id in an object's record. They may be changed only in a record that is not in a
+ * document yet. */
+void reel_each_reference(const reel_object *object, reel_reference_visitor *visit, void *context);
 
 #endif
