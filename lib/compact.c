@@ -39,6 +39,12 @@ static void close_empty_allocations(reel_manager *manager, reel_archetype_data *
 static void forget_unused_archetypes(reel_manager *manager)
 {
     reel_queries_forget_unused(manager);
+    /* A variant asks its base whether it is unused, so it goes first. */
+    for (size_t id = REEL_EMPTY_ARCHETYPE; id < manager->archetypes.count; id++) {
+        reel_archetype_data *archetype = manager->archetypes.items[id];
+        if (archetype && archetype->base != archetype && reel_archetype_is_unused(archetype))
+            reel_archetype_free(manager, archetype);
+    }
     for (size_t id = REEL_EMPTY_ARCHETYPE; id < manager->archetypes.count; id++) {
         reel_archetype_data *archetype = manager->archetypes.items[id];
         if (archetype && reel_archetype_is_unused(archetype))

@@ -53,6 +53,9 @@ static reel_manager *make_manager(const reel_manager_desc *desc)
     manager->allocator = (reel_allocator){allocate_counted, release_counted, manager};
     manager->total_bytes = sizeof *whole;
     manager->serial = 1;
+    manager->variant_id.desc = (reel_component_desc){.value_size = sizeof(uint32_t),
+                                                     .alignment = _Alignof(uint32_t),
+                                                     .storage = REEL_STORAGE_SPARSE};
     manager->desc.name = reel_string_copy(&manager->allocator, desc->name);
     if (manager->desc.name && reel_slots_start(manager) && reel_archetypes_start(manager) &&
         reel_components_register_builtin(manager) == REEL_OK)

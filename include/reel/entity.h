@@ -54,6 +54,11 @@ REEL_API bool reel_entity_is_alive(const reel_manager *manager, reel_entity enti
 REEL_API const void *reel_entity_get(const reel_manager *manager, reel_entity entity,
                                      reel_component component);
 
+/** reel_entity_get() for each of a list. Where the entities lie scattered it is much faster, since
+ * it fetches many from memory at once. It does nothing if either array is NULL. */
+REEL_API void reel_entities_get(const reel_manager *manager, const reel_entity *entities,
+                                size_t count, reel_component component, const void **values);
+
 /** The entities whose values follow another's in memory, in order. It never grows. */
 typedef struct reel_neighbours {
     const reel_entity *entities;

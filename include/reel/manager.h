@@ -139,11 +139,14 @@ REEL_API reel_status reel_manager_measure(reel_manager *manager, reel_manager_st
 
 /** Where a component's values live. */
 typedef enum reel_storage {
-    REEL_STORAGE_COLUMN,      /**< One for each entity. With a size of zero, it is a tag. */
-    REEL_STORAGE_UNIQUE,      /**< The same, but at most one entity of the manager has it. */
-    REEL_STORAGE_CHUNK,       /**< One for each allocation; it does not follow an entity. */
-    REEL_STORAGE_SHARED,      /**< One for all entities that were given equal bytes. */
-    REEL_STORAGE_SHARED_CONST /**< The same, and never written in place. */
+    REEL_STORAGE_COLUMN,       /**< One for each entity. With a size of zero, it is a tag. */
+    REEL_STORAGE_UNIQUE,       /**< The same, but at most one entity of the manager has it. */
+    REEL_STORAGE_CHUNK,        /**< One for each allocation; it does not follow an entity. */
+    REEL_STORAGE_SHARED,       /**< One for all entities that were given equal bytes. */
+    REEL_STORAGE_SHARED_CONST, /**< The same, and never written in place. */
+    /** One for each entity, or a tag, that comes and goes without moving the entity. It has no hook
+     * but `format`, and a manager takes 32 such types. */
+    REEL_STORAGE_SPARSE
 } reel_storage;
 
 /** How to make a component type. The hooks are optional, cannot fail and cannot change the

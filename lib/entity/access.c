@@ -7,7 +7,8 @@
 #include <stdio.h>
 
 enum {
-    LONGEST_VALUE_TEXT = 256
+    LONGEST_VALUE_TEXT = 256,
+    LOOK_AHEAD = 16 /* entities, which covers the wait for memory */
 };
 
 /* A free slot is nowhere, where there are no columns, so only the serial needs a check. */
@@ -21,7 +22,10 @@ static inline int find_column(const reel_manager *manager, reel_entity entity,
         return REEL_SLOT_ABSENT;
     *allocation = reel_allocation_at(manager, location);
     *row = location->row;
-    return reel_archetype_slot((*allocation)->archetype, component);
+    const int slot = reel_archetype_slot((*allocation)->archetype, component);
+    if (__builtin_expect(slot != REEL_SLOT_ABSENT || !(*allocation)->variants, true))
+        return slot;
+    return reel_archetype_slot(reel_row_archetype(manager, *allocation, *row), component);
 }
 
 bool reel_entity_is_alive(const reel_manager *manager, reel_entity entity)
@@ -38,15 +42,29 @@ const void *reel_entity_get(const reel_manager *manager, reel_entity entity,
     return slot >= 0 ? reel_cell(allocation, (size_t)slot, row) : NULL;
 }
 
+void reel_entities_get(const reel_manager *manager, const reel_entity *entities, size_t count,
+                       reel_component component, const void **values)
+{
+    for (size_t at = 0; entities && values && at < count + LOOK_AHEAD; at++) {
+        if (manager && at < count && entities[at].index < manager->slot_count)
+            __builtin_prefetch(reel_location_at(manager, entities[at].index));
+        if (at < LOOK_AHEAD)
+            continue;
+        values[at - LOOK_AHEAD] = reel_entity_get(manager, entities[at - LOOK_AHEAD], component);
+        __builtin_prefetch(values[at - LOOK_AHEAD]);
+    }
+}
+
 const void *reel_entity_get_with_neighbours(const reel_manager *manager, reel_entity entity,
                                             reel_component component, reel_neighbours *after)
 {
     reel_allocation *allocation;
     uint32_t row;
     const int slot = find_column(manager, entity, component, &allocation, &row);
-    /* A dead row still has its handle, and a shared value is not one of a row of them. */
-    const bool has_any =
-        slot >= 0 && !allocation->has_dead_rows && allocation->columns[slot].stride > 0;
+    /* A dead row still has its handle, a shared value is not one of a row of them, and the next
+     * entity may lack a sparse one. */
+    const bool has_any = slot >= 0 && (uint32_t)slot < allocation->archetype->dense_count &&
+                         !allocation->has_dead_rows && allocation->columns[slot].stride > 0;
     if (after)
         *after = has_any
                      ? (reel_neighbours){allocation->entities + row + 1, allocation->size - row - 1}

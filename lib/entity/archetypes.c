@@ -3,6 +3,7 @@
 
 #include "lib/query/query.h"
 #include "lib/storage/checks.h"
+#include "lib/storage/side_columns.h"
 #include "lib/storage/slots.h"
 #include "lib/support/error.h"
 
@@ -35,7 +36,8 @@ static void add_column(reel_archetype_data *archetype, reel_member member)
     }
 }
 
-static reel_archetype_data *lay_out(reel_manager *manager, const reel_member *members, size_t count)
+static reel_archetype_data *lay_out(reel_manager *manager, const reel_member *members, size_t count,
+                                    reel_archetype_data *base)
 {
     const uint32_t slot_count = count > 0 ? members[count - 1].type->handle.id + 1 : 0;
     reel_archetype_data *archetype =
@@ -48,6 +50,7 @@ static reel_archetype_data *lay_out(reel_manager *manager, const reel_member *me
     archetype->slots = (int16_t *)(archetype->components + count);
     archetype->member_count = count;
     archetype->slot_count = slot_count;
+    archetype->base = base ? base : archetype;
     archetype->is_plain = true;
     archetype->alignment = REEL_CACHE_LINE;
 
@@ -58,11 +61,16 @@ static reel_archetype_data *lay_out(reel_manager *manager, const reel_member *me
         archetype->members[at] = members[at];
         archetype->components[at] = type->handle;
         archetype->has_unique |= type->desc.storage == REEL_STORAGE_UNIQUE;
-        if (type->desc.value_size > 0)
-            add_column(archetype, members[at]);
-        else
+        if (type->desc.value_size == 0) {
             archetype->slots[type->handle.id] = REEL_SLOT_TAG;
+        } else if (base && reel_type_is_sparse(type)) {
+            archetype->slots[type->handle.id] = (int16_t)reel_archetype_column_of(base, type);
+            archetype->saved_bytes += type->desc.value_size + type->desc.alignment;
+        } else {
+            add_column(archetype, members[at]);
+        }
     }
+    archetype->dense_count = archetype->column_count;
     archetype->max_rows = reel_allocation_fit_rows(archetype, manager->desc.max_rows);
     return archetype;
 }
@@ -72,7 +80,8 @@ static uint64_t hash_of(const reel_member *members, size_t count)
     return reel_hash_bytes(0, members, count * sizeof *members);
 }
 
-static reel_archetype_data *make(reel_manager *manager, const reel_member *members, size_t count)
+static reel_archetype_data *make(reel_manager *manager, const reel_member *members, size_t count,
+                                 reel_archetype_data *base)
 {
     const reel_allocator *allocator = &manager->allocator;
     size_t id = manager->first_free_archetype;
@@ -80,7 +89,7 @@ static reel_archetype_data *make(reel_manager *manager, const reel_member *membe
         id++;
     if (id == manager->archetypes.count && !REEL_ARRAY_PUSH(allocator, &manager->archetypes, NULL))
         return NULL;
-    reel_archetype_data *archetype = lay_out(manager, members, count);
+    reel_archetype_data *archetype = lay_out(manager, members, count, base);
     if (!archetype)
         return NULL;
     archetype->id = (uint32_t)id;
@@ -101,8 +110,8 @@ static bool are_equal(const reel_member *a, const reel_member *b, size_t count)
     return count == 0 || memcmp(a, b, count * sizeof *a) == 0;
 }
 
-static reel_archetype_data *find_or_make(reel_manager *manager, const reel_member *members,
-                                         size_t count)
+static reel_archetype_data *find(const reel_manager *manager, const reel_member *members,
+                                 size_t count)
 {
     const uint64_t hash = hash_of(members, count);
     size_t cursor = 0;
@@ -112,7 +121,33 @@ static reel_archetype_data *find_or_make(reel_manager *manager, const reel_membe
         if (archetype->member_count == count && are_equal(archetype->members, members, count))
             return archetype;
     }
-    return make(manager, members, count);
+    return NULL;
+}
+
+/* The archetype of the manager's scratch members, which have room for as many again. */
+static reel_archetype_data *find_or_make(reel_manager *manager)
+{
+    const reel_member *members = manager->members.items;
+    const size_t count = manager->members.count;
+    reel_archetype_data *found = find(manager, members, count);
+    if (found)
+        return found;
+    reel_member *dense = manager->members.items + count;
+    size_t dense_count = 0;
+    for (size_t at = 0; at < count; at++)
+        if (!reel_type_is_sparse(members[at].type))
+            dense[dense_count++] = members[at];
+    reel_archetype_data *base = find(manager, dense, dense_count);
+    if (!base)
+        base = make(manager, dense, dense_count, NULL);
+    if (!base || dense_count == count)
+        return base;
+
+    bool has_columns = reel_side_column_add(manager, base, &manager->variant_id);
+    for (size_t at = 0; has_columns && at < count; at++)
+        if (reel_type_is_sparse(members[at].type) && members[at].type->desc.value_size > 0)
+            has_columns = reel_side_column_add(manager, base, members[at].type);
+    return has_columns ? make(manager, members, count, base) : NULL;
 }
 
 /* The component's place among the manager's scratch members, which it joins if need be. */
@@ -141,7 +176,7 @@ static bool list_members(reel_manager *manager, const reel_archetype_data *sourc
                          const reel_edit *edit)
 {
     if (!REEL_ARRAY_RESERVE(&manager->allocator, &manager->members,
-                            source->member_count + edit->add.count + edit->value_count))
+                            2 * (source->member_count + edit->add.count + edit->value_count)))
         return false;
     manager->members.count = 0;
     for (size_t at = 0; at < source->member_count; at++) {
@@ -175,7 +210,7 @@ static bool edge_of(const reel_manager *manager, const reel_edit *edit, reel_edg
     if (edit->value_count > 0)
         edge->add = edit->values[0].component;
     const reel_component_type *added = reel_type_of(manager, edge->add);
-    return !added || added->desc.storage == REEL_STORAGE_COLUMN;
+    return !added || added->desc.storage == REEL_STORAGE_COLUMN || reel_type_is_sparse(added);
 }
 
 reel_archetype_data *reel_archetype_after(reel_manager *manager, reel_archetype_data *source,
@@ -189,18 +224,23 @@ reel_archetype_data *reel_archetype_after(reel_manager *manager, reel_archetype_
         return cached->target;
     if (!list_members(manager, source, edit))
         return NULL;
-    edge.target = find_or_make(manager, manager->members.items, manager->members.count);
-    if (cached)
+    edge.target = find_or_make(manager);
+    if (cached && edge.target) {
+        edge.variant = edge.target->base != edge.target ? edge.target->id : 0;
+        edge.new_slot = reel_archetype_has(source, edge.add)
+                            ? REEL_SLOT_ABSENT
+                            : reel_archetype_slot(edge.target, edge.add);
         *cached = edge;
+    }
     return edge.target;
 }
 
 bool reel_archetypes_start(reel_manager *manager)
 {
-    reel_archetype_data *nowhere = make(manager, NULL, 0);
+    reel_archetype_data *nowhere = make(manager, NULL, 0, NULL);
     if (!nowhere || !reel_allocation_open(manager, nowhere, 1))
         return false;
-    reel_archetype_data *empty = make(manager, NULL, 0);
+    reel_archetype_data *empty = make(manager, NULL, 0, NULL);
     if (empty)
         empty->is_registered = true;
     return empty;
@@ -219,6 +259,7 @@ void reel_archetype_free(reel_manager *manager, reel_archetype_data *archetype)
     if (archetype->id < manager->first_free_archetype)
         manager->first_free_archetype = archetype->id;
     REEL_ARRAY_RELEASE(&manager->allocator, &archetype->allocations);
+    reel_side_columns_release(manager, archetype);
     reel_release(&manager->allocator, archetype,
                  block_size(archetype->member_count, archetype->slot_count));
 }
@@ -254,9 +295,9 @@ reel_status reel_archetype_register(reel_manager *manager, const reel_archetype_
     reel_lock_leave(manager);
     if (!data)
         return REEL_OUT_OF_MEMORY(manager);
-    data->is_registered = true;
+    data->is_registered = data->base->is_registered = true;
     if (settings.max_rows > 0)
-        data->max_rows = reel_allocation_fit_rows(data, settings.max_rows);
+        data->base->max_rows = reel_allocation_fit_rows(data, settings.max_rows);
     archetype->id = data->id;
     return REEL_OK;
 }
@@ -277,7 +318,7 @@ reel_status reel_archetype_reserve(reel_manager *manager, reel_archetype archety
 {
     REEL_TRY(reel_check_unlocked(manager, "reserve rows"));
     REEL_TRY(reel_check_archetype(manager, archetype));
-    reel_archetype_data *data = manager->archetypes.items[archetype.id];
+    reel_archetype_data *data = manager->archetypes.items[archetype.id]->base;
     const size_t promised = rows_promised_elsewhere(manager, data);
     REEL_TRY(reel_slots_reserve(manager, count < SIZE_MAX - promised ? count + promised : count));
     REEL_TRY(reel_slots_reserve_links(manager));

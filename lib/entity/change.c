@@ -21,27 +21,57 @@ static reel_status edit_subtree(reel_manager *manager, reel_entity entity, const
     return reel_edit_selection(manager, edit, REEL_EDIT_ROWS);
 }
 
+static __attribute__((noinline)) void move_row(reel_manager *manager, reel_location *location,
+                                               reel_archetype_data *target,
+                                               reel_component_value add)
+{
+    reel_change_begin(manager);
+    reel_row_move(manager, location, target, &add, 1);
+    reel_change_end(manager);
+}
+
 /* Moves an entity along a known edge, if there is room and nothing to refuse, report or defer. */
-static inline bool follow_edge(reel_manager *manager, reel_entity entity, reel_component_value add,
-                               reel_component remove)
+__attribute__((always_inline)) static inline bool follow_edge(reel_manager *manager,
+                                                              reel_entity entity,
+                                                              reel_component_value add,
+                                                              reel_component remove)
 {
     reel_location *location =
         reel_is_unlocked_and_unwatched(manager) ? reel_locate(manager, entity) : NULL;
     if (!location || manager->waiting.latest.count > 0)
         return false;
-    reel_archetype_data *source = reel_allocation_at(manager, location)->archetype;
+    reel_allocation *allocation = reel_allocation_at(manager, location);
+    const uint32_t row = location->row;
+    reel_archetype_data *source = reel_row_archetype(manager, allocation, row);
     const reel_edge *edge = reel_archetype_edge(source, add.component, remove);
     reel_archetype_data *target = edge->target;
     if (!target || edge->add.id != add.component.id || edge->remove.id != remove.id)
         return false;
     if (target == source)
         return true;
-    if (!target->open || reel_archetype_is_pinned(source) || (add.value && !target->is_plain))
+    if (target->base == allocation->archetype) {
+        /* Only sparse components change, and those have no hooks. */
+        allocation->variants[row] = edge->variant;
+        allocation->serial = reel_write_serial(manager);
+        if (add.component.id != 0 && edge->new_slot >= 0)
+            reel_cell_construct(allocation, (size_t)edge->new_slot, row, add.value);
+        return true;
+    }
+    if (!target->base->open || reel_archetype_is_pinned(source) || (add.value && !target->is_plain))
         return false;
-    reel_change_begin(manager);
-    reel_row_move(manager, location, target, &add, 1);
-    reel_change_end(manager);
+    move_row(manager, location, target, add);
     return true;
+}
+
+/* Apart from its callers, so that their short cuts save few registers. */
+static __attribute__((noinline)) reel_status edit_one(reel_manager *manager, reel_entity entity,
+                                                      reel_component component, bool adds,
+                                                      reel_recursion recursion)
+{
+    const reel_component_mask mask = {&component, 1};
+    REEL_TRY(reel_check_changeable(manager, entity, adds ? "add" : "remove", component));
+    return edit_subtree(manager, entity,
+                        adds ? &(reel_edit){.add = mask} : &(reel_edit){.remove = mask}, recursion);
 }
 
 reel_status reel_entity_add(reel_manager *manager, reel_entity entity, reel_component component,
@@ -50,8 +80,7 @@ reel_status reel_entity_add(reel_manager *manager, reel_entity entity, reel_comp
     if (recursion == REEL_THIS && component.id != 0 &&
         follow_edge(manager, entity, (reel_component_value){component, NULL}, no_component))
         return REEL_OK;
-    REEL_TRY(reel_check_changeable(manager, entity, "add", component));
-    return edit_subtree(manager, entity, &(reel_edit){.add = {&component, 1}}, recursion);
+    return edit_one(manager, entity, component, true, recursion);
 }
 
 reel_status reel_entity_remove(reel_manager *manager, reel_entity entity, reel_component component,
@@ -60,8 +89,7 @@ reel_status reel_entity_remove(reel_manager *manager, reel_entity entity, reel_c
     if (recursion == REEL_THIS && component.id != 0 &&
         follow_edge(manager, entity, (reel_component_value){no_component, NULL}, component))
         return REEL_OK;
-    REEL_TRY(reel_check_changeable(manager, entity, "remove", component));
-    return edit_subtree(manager, entity, &(reel_edit){.remove = {&component, 1}}, recursion);
+    return edit_one(manager, entity, component, false, recursion);
 }
 
 reel_status reel_entity_remove_all(reel_manager *manager, reel_entity entity,
@@ -111,7 +139,8 @@ static reel_status overwrite(reel_manager *manager, const reel_location *locatio
                              const reel_component_type *type, const void *value)
 {
     reel_allocation *allocation = reel_allocation_at(manager, location);
-    const int slot = reel_archetype_slot(allocation->archetype, type->handle);
+    const int slot =
+        reel_archetype_slot(reel_row_archetype(manager, allocation, location->row), type->handle);
     if (slot == REEL_SLOT_TAG)
         return REEL_OK;
     if (value && !type->desc.copy && !type->desc.destroy) {
@@ -134,7 +163,7 @@ reel_status reel_entity_set(reel_manager *manager, reel_entity entity, reel_comp
     const reel_component_value given = {component, value};
     const reel_location *location = manager ? reel_locate(manager, entity) : NULL;
     const reel_component_type *type = location ? reel_type_of(manager, component) : NULL;
-    if (type && reel_archetype_has(reel_allocation_at(manager, location)->archetype, component)) {
+    if (type && reel_archetype_has(reel_archetype_of(manager, entity), component)) {
         if (can_overwrite(manager, type))
             return overwrite(manager, location, type, value);
     } else if (type && follow_edge(manager, entity, given, no_component)) {

@@ -45,7 +45,7 @@ static void fill_column(const reel_allocation *allocation, size_t column, uint32
 static uint32_t create_run(reel_manager *manager, const reel_prototype *prototype, uint32_t parent,
                            size_t wanted, reel_entity *entities)
 {
-    const reel_archetype_data *archetype = prototype->archetype;
+    const reel_archetype_data *archetype = prototype->archetype->base;
     reel_allocation *allocation = archetype->open;
     const uint32_t first = allocation->size;
     const uint32_t room = allocation->capacity - first;
@@ -56,13 +56,15 @@ static uint32_t create_run(reel_manager *manager, const reel_prototype *prototyp
                                    archetype->columns[at].type->handle));
     for (uint32_t row = first; row < first + count; row++)
         reel_slot_take(manager, &allocation->entities[row], allocation->id, row);
+    for (uint32_t row = first; prototype->archetype != archetype && row < first + count; row++)
+        reel_row_set_archetype(allocation, row, prototype->archetype);
     reel_rows_grow(manager, allocation, count);
 
     const reel_entity *created = allocation->entities + first;
     for (uint32_t at = 0; parent != 0 && at < count; at++)
         reel_link(manager, created[at].index, parent);
     for (uint32_t at = 0; manager->is_watched && at < count; at++)
-        reel_changes_record_creation(manager, created[at], archetype);
+        reel_changes_record_creation(manager, created[at], prototype->archetype);
     if (entities)
         memcpy(entities, created, count * sizeof *entities);
     return count;
@@ -81,7 +83,7 @@ static reel_status check_unclaimed(reel_manager *manager, const reel_component_t
 static reel_status prepare(reel_manager *manager, const reel_prototype *prototype,
                            reel_entity parent, size_t count)
 {
-    reel_archetype_data *archetype = prototype->archetype;
+    reel_archetype_data *archetype = prototype->archetype->base;
     for (size_t at = 0; archetype->has_unique && at < archetype->member_count; at++)
         REEL_TRY(check_unclaimed(manager, archetype->members[at].type, count));
     if (manager->is_watched) {
@@ -166,7 +168,8 @@ static reel_status prepare_duplicates(reel_manager *manager, reel_reservation *r
     for (size_t at = 0; at < count; at++) {
         const reel_entity entity = manager->selection.items[at];
         REEL_TRY(check_duplicable(manager, entity));
-        reel_reservation_add(reservation, reel_archetype_of(manager, entity))->reserving.rows++;
+        reel_reservation_add(reservation, reel_archetype_of(manager, entity)->base)
+            ->reserving.rows++;
     }
     REEL_TRY(reel_slots_reserve(manager, count));
     REEL_TRY(reel_reservation_make(manager, reservation));
@@ -184,7 +187,7 @@ static reel_entity duplicate_one(reel_manager *manager, uint32_t original, uint3
         if (to->columns[at].stride > 0)
             reel_cell_construct(to, at, row, reel_cell(from, at, location->row));
     if (manager->is_watched)
-        reel_changes_record_creation(manager, entity, to->archetype);
+        reel_changes_record_creation(manager, entity, reel_row_archetype(manager, to, row));
     return entity;
 }
 

@@ -113,7 +113,7 @@ static bool must_wait(const reel_manager *manager, const editing *job, reel_enti
                       const reel_archetype_data *source)
 {
     return job->awaits_unique ||
-           (source->reserving.target != source && reel_archetype_is_pinned(source)) ||
+           (source->reserving.target->base != source->base && reel_archetype_is_pinned(source)) ||
            (job->has_waiting && reel_waiting_has(manager, entity) &&
             !can_overtake(manager, &job->edit, entity, source));
 }
@@ -121,21 +121,22 @@ static bool must_wait(const reel_manager *manager, const editing *job, reel_enti
 static bool keeps_columns(const editing *job, reel_run run)
 {
     const reel_archetype_data *source = run.allocation->archetype;
-    return job->mode == REEL_EDIT_ALLOCATIONS && run.count == run.allocation->size &&
-           source->reserving.target != source && !job->has_waiting &&
-           !reel_archetype_is_pinned(source) &&
-           reel_archetypes_differ_only_in_tags(source, source->reserving.target);
+    return job->mode == REEL_EDIT_ALLOCATIONS && !run.allocation->variants &&
+           run.count == run.allocation->size && source->reserving.target != source &&
+           !job->has_waiting && !reel_archetype_is_pinned(source) &&
+           reel_archetypes_differ_only_in_tags(source, source->reserving.target->base);
 }
 
 static reel_status count_run(reel_manager *manager, editing *job, reel_run run)
 {
-    reel_archetype_data *source =
-        reel_reservation_add(&job->reservation, run.allocation->archetype);
+    reel_archetype_data *source = reel_reservation_add(
+        &job->reservation, reel_row_archetype(manager, run.allocation, run.first));
     if (!source->reserving.target)
         source->reserving.target = reel_archetype_after(manager, source, &job->edit);
     if (!source->reserving.target)
         return REEL_OUT_OF_MEMORY(manager);
-    reel_archetype_data *target = reel_reservation_add(&job->reservation, source->reserving.target);
+    reel_archetype_data *target =
+        reel_reservation_add(&job->reservation, source->reserving.target->base);
     reel_change_cost_add(&job->cost, source, run.count, job->edit.value_count);
 
     if (keeps_columns(job, run)) {
@@ -145,7 +146,7 @@ static reel_status count_run(reel_manager *manager, editing *job, reel_run run)
     for (uint32_t row = run.first; row < run.first + run.count; row++) {
         if (must_wait(manager, job, run.allocation->entities[row], source))
             job->waiting_count++;
-        else if (target != source)
+        else if (target != source->base)
             target->reserving.rows++;
     }
     return REEL_OK;
@@ -195,7 +196,8 @@ static void write_value(reel_manager *manager, const reel_location *location,
 {
     reel_allocation *allocation = reel_allocation_at(manager, location);
     const reel_component_type *type = reel_type_of(manager, given.component);
-    const int slot = reel_archetype_slot(allocation->archetype, given.component);
+    const int slot = reel_archetype_slot(reel_row_archetype(manager, allocation, location->row),
+                                         given.component);
     const bool replaces = reel_archetype_has(source, given.component);
     if (slot < 0 || reel_type_is_shared(type) || (!replaces && reel_type_is_per_entity(type)))
         return;
@@ -210,7 +212,7 @@ static void write_value(reel_manager *manager, const reel_location *location,
 static void edit_one(reel_manager *manager, const editing *job, reel_entity entity)
 {
     reel_location *location = reel_location_at(manager, entity.index);
-    const reel_archetype_data *source = reel_allocation_at(manager, location)->archetype;
+    const reel_archetype_data *source = reel_archetype_of(manager, entity);
     if (job->waiting_count > 0 && must_wait(manager, job, entity, source)) {
         reel_waiting_add(manager, entity, job->waiting_edit);
         return;

@@ -73,27 +73,49 @@ void reel_row_remove(reel_manager *manager, reel_allocation *allocation, uint32_
         reel_allocation_emptied(manager, allocation);
 }
 
+static void change_sparse(reel_manager *manager, reel_allocation *allocation, uint32_t row,
+                          const reel_archetype_data *target, const reel_component_value *values,
+                          size_t value_count)
+{
+    const reel_archetype_data *source = reel_row_archetype(manager, allocation, row);
+    for (size_t at = 0; at < target->member_count; at++) {
+        const reel_component component = target->components[at];
+        const int slot = reel_archetype_slot(target, component);
+        if (slot >= 0 && !reel_archetype_has(source, component))
+            reel_cell_construct(allocation, (size_t)slot, row,
+                                reel_value_for(values, value_count, component));
+    }
+    reel_row_set_archetype(allocation, row, target);
+    allocation->serial = reel_write_serial(manager);
+}
+
 void reel_row_move(reel_manager *manager, reel_location *location, reel_archetype_data *target,
                    const reel_component_value *values, size_t value_count)
 {
     reel_allocation *from = reel_allocation_at(manager, location);
-    const reel_archetype_data *source = from->archetype;
     const uint32_t from_row = location->row;
+    const reel_archetype_data *source = reel_row_archetype(manager, from, from_row);
+    const reel_archetype_data *base = target->base;
     reel_row_depart(manager, from, from_row, target);
+    if (base == from->archetype) {
+        change_sparse(manager, from, from_row, target, values, value_count);
+        return;
+    }
 
-    reel_allocation *to = target->open;
+    reel_allocation *to = base->open;
     const uint32_t row = append(manager, to, from->entities[from_row], location);
-    const size_t column_count = target->column_count;
+    const size_t column_count = base->column_count;
     for (size_t at = 0; at < column_count; at++) {
         if (to->columns[at].stride == 0)
             continue;
-        const reel_component component = target->columns[at].type->handle;
+        const reel_component component = base->columns[at].type->handle;
         const int slot = reel_archetype_slot(source, component);
         if (slot >= 0)
             move_cell(to, at, row, reel_cell(from, (size_t)slot, from_row));
         else
             reel_cell_construct(to, at, row, reel_value_for(values, value_count, component));
     }
+    reel_row_set_archetype(to, row, target);
     reel_row_remove(manager, from, from_row);
 }
 

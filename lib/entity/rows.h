@@ -55,6 +55,14 @@ static inline void reel_rows_grow(reel_manager *manager, reel_allocation *alloca
         reel_row_claim_unique(archetype, allocation->entities[allocation->size - 1]);
 }
 
+/* Says which archetype a row is of, among those whose base it lives in. */
+static inline void reel_row_set_archetype(reel_allocation *allocation, uint32_t row,
+                                          const reel_archetype_data *archetype)
+{
+    if (allocation->variants)
+        allocation->variants[row] = archetype->base != archetype ? archetype->id : 0;
+}
+
 /* Destroys the values of a row that the `target` archetype has no place for. */
 void reel_row_destroy_values(const reel_allocation *allocation, uint32_t row,
                              const reel_archetype_data *target);
@@ -72,7 +80,8 @@ static inline void reel_row_depart(reel_manager *manager, const reel_allocation 
 /* Removes a row of raw cells by moving the last row there. This may close the allocation. */
 void reel_row_remove(reel_manager *manager, reel_allocation *allocation, uint32_t row);
 
-/* Moves an entity to another archetype. Its new components start from `values`, or the default. */
+/* Takes an entity to another archetype, and to a new row if that has another base. Its new
+ * components start from `values`, or the default. */
 void reel_row_move(reel_manager *manager, reel_location *location, reel_archetype_data *target,
                    const reel_component_value *values, size_t value_count);
 

@@ -148,7 +148,7 @@ static reel_status fill_template(reel_manager *manager, reel_bundle *bundle,
         reel_archetype_after(manager, manager->archetypes.items[REEL_EMPTY_ARCHETYPE], &edit);
     if (!bundle->archetype || !REEL_ARRAY_PUSH(&manager->allocator, &manager->templates, bundle))
         return REEL_OUT_OF_MEMORY(manager);
-    bundle->archetype->is_registered = true;
+    bundle->archetype->is_registered = bundle->archetype->base->is_registered = true;
     return REEL_OK;
 }
 

@@ -24,19 +24,6 @@ static void visit_run(reel_query *query, reel_run run, reel_view_function *funct
         function(context, &view);
 }
 
-static void visit_live_rows(reel_query *query, reel_allocation *allocation,
-                            reel_view_function *function, void *context)
-{
-    uint32_t first = 0;
-    for (uint32_t row = 0; allocation->has_dead_rows && row < allocation->size; row++) {
-        if (!reel_locate(query->manager, allocation->entities[row])) {
-            visit_run(query, (reel_run){allocation, first, row - first}, function, context);
-            first = row + 1;
-        }
-    }
-    visit_run(query, (reel_run){allocation, first, allocation->size - first}, function, context);
-}
-
 void reel_query_visit(reel_query *query, reel_view_function *function, void *context)
 {
     for (size_t match = 0; match < query->matches.count; match++) {
@@ -45,12 +32,13 @@ void reel_query_visit(reel_query *query, reel_view_function *function, void *con
         for (size_t at = 0; at < count; at++) {
             if (at + 2 < count) {
                 __builtin_prefetch(allocations[at + 2]);
-                __builtin_prefetch(allocations[at + 2]->columns);
+                __builtin_prefetch(allocations[at + 2]->own_columns);
             }
             if (at + 1 < count)
                 reel_run_prefetch((reel_run){allocations[at + 1], 0, allocations[at + 1]->size},
                                   query);
-            visit_live_rows(query, allocations[at], function, context);
+            for (reel_run rest = {allocations[at], 0, allocations[at]->size}; rest.count > 0;)
+                visit_run(query, reel_run_split(&rest, query), function, context);
         }
     }
 }
@@ -63,7 +51,7 @@ static void count_rows(void *context, const reel_view *view)
 size_t reel_query_count(reel_query *query)
 {
     size_t count = 0;
-    if (query && query->filter) {
+    if (query && (query->filter || query->has_sparse)) {
         reel_lock_enter(query->manager);
         reel_query_visit(query, count_rows, &count);
         reel_lock_leave(query->manager);

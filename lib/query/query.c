@@ -36,11 +36,14 @@ static bool make_room(reel_query *query, const reel_archetype_data *archetype)
 static void admit(reel_query *query, reel_archetype_data *archetype)
 {
     int16_t *entry = &query->slots.items[(size_t)archetype->id * (query->term_count + 1)];
-    entry[0] = matches(query, archetype);
+    entry[0] = matches(query, archetype) ? REEL_QUERY_MATCHES : 0;
     for (size_t at = 0; at < query->term_count; at++)
         entry[1 + at] = (int16_t)reel_archetype_slot(archetype, query->terms[at].component);
-    if (entry[0])
-        query->matches.items[query->matches.count++] = archetype;
+    int16_t *base = &query->slots.items[(size_t)archetype->base->id * (query->term_count + 1)];
+    if (entry[0] && !(*base & REEL_QUERY_LISTS)) {
+        *base |= REEL_QUERY_LISTS;
+        query->matches.items[query->matches.count++] = archetype->base;
+    }
 }
 
 bool reel_queries_admit(reel_manager *manager, reel_archetype_data *archetype)
@@ -93,15 +96,16 @@ static reel_status check_term(reel_manager *manager, reel_query_term term)
     return REEL_OK;
 }
 
-static bool admit_all(reel_query *query)
+static bool admit_all(reel_query *query, bool variants)
 {
     const reel_manager *manager = query->manager;
     for (size_t id = 0; id < manager->archetypes.count; id++) {
         reel_archetype_data *archetype = manager->archetypes.items[id];
-        if (archetype && !make_room(query, archetype))
+        if (!archetype || (archetype->base != archetype) != variants)
+            continue;
+        if (!make_room(query, archetype))
             return false;
-        if (archetype)
-            admit(query, archetype);
+        admit(query, archetype);
     }
     return true;
 }
@@ -129,9 +133,12 @@ reel_status reel_query_create(reel_manager *manager, const reel_query_desc *desc
                          .term_count = (uint32_t)settings.term_count,
                          .filter = settings.filter,
                          .filter_context = settings.filter_context};
-    for (size_t at = 0; at < settings.term_count; at++)
+    for (size_t at = 0; at < settings.term_count; at++) {
         made->terms[at] = settings.terms[at];
-    if (!admit_all(made) || !REEL_ARRAY_PUSH(&manager->allocator, &manager->queries, made)) {
+        made->has_sparse |= reel_type_is_sparse(reel_type_of(manager, made->terms[at].component));
+    }
+    if (!admit_all(made, false) || !admit_all(made, true) ||
+        !REEL_ARRAY_PUSH(&manager->allocator, &manager->queries, made)) {
         free_query(made);
         return REEL_OUT_OF_MEMORY(manager);
     }

@@ -4,6 +4,11 @@
 
 #include "lib/storage/archetype.h"
 
+enum {
+    REEL_QUERY_MATCHES = 1,
+    REEL_QUERY_LISTS = 2 /* It is among the query's `matches`. */
+};
+
 struct reel_query {
     reel_manager *manager;
     reel_query_term *terms;
@@ -11,9 +16,10 @@ struct reel_query {
     uint32_t denied; /* Atomic: one more than a term that was refused a write, or zero. */
     bool (*filter)(void *context, const reel_view *view);
     void *filter_context;
-    /* For each archetype id: whether it matches, then each term's slot in it. */
+    /* For each archetype id: its REEL_QUERY_ flags, then each term's slot in it. */
     REEL_ARRAY(int16_t) slots;
-    REEL_ARRAY(reel_archetype_data *) matches; /* Oldest first. */
+    REEL_ARRAY(reel_archetype_data *) matches; /* The bases of those that match, oldest first. */
+    bool has_sparse;                           /* Whether a term is of a sparse component. */
     uint32_t users;                            /* The groups and pins that depend on it. */
 };
 
@@ -22,7 +28,7 @@ static inline const int16_t *reel_query_slots(const reel_query *query,
                                               const reel_archetype_data *archetype)
 {
     const int16_t *entry = &query->slots.items[(size_t)archetype->id * (query->term_count + 1)];
-    return entry[0] ? entry + 1 : NULL;
+    return entry[0] & REEL_QUERY_MATCHES ? entry + 1 : NULL;
 }
 
 /* Tells every query of a new archetype, or none of them if memory runs out. */

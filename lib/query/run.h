@@ -12,8 +12,14 @@ typedef struct reel_run {
     uint32_t count;
 } reel_run;
 
-/* Takes the longest run off the front of a list that is not empty, and returns how many entities
- * it used. A dead entity is used up alone, and gives a run of no rows that no query matches. */
+static inline bool reel_row_is_like_previous(const reel_allocation *allocation, uint32_t row)
+{
+    return reel_rows_alike(allocation, row - 1, 2) == 2;
+}
+
+/* Takes the longest run of one archetype off the front of a list that is not empty, and returns how
+ * many entities it used. A dead entity is used up alone, and gives a run of no rows that no query
+ * matches. */
 static inline size_t reel_run_take(const reel_manager *manager, const reel_entity *entities,
                                    size_t count, reel_run *run)
 {
@@ -28,16 +34,43 @@ static inline size_t reel_run_take(const reel_manager *manager, const reel_entit
     const size_t left = allocation->has_dead_rows ? 1 : allocation->size - location->row;
     const size_t most = count < left ? count : left;
     size_t length = 1;
-    while (length < most && reel_entity_bits(rows[length]) == reel_entity_bits(entities[length]))
+    while (length < most && reel_entity_bits(rows[length]) == reel_entity_bits(entities[length]) &&
+           reel_row_is_like_previous(allocation, location->row + (uint32_t)length))
         length++;
     *run = (reel_run){allocation, location->row, (uint32_t)length};
     return length;
 }
 
-/* Shows a run to a query. False if it does not match, or if the filter turns it down. */
+/* Takes off the front of any run the next rows that a query can see as one: they are alive, and
+ * agree in the sparse components that it asks about. There may be none left. */
+static inline reel_run reel_run_split(reel_run *run, const reel_query *query)
+{
+    const reel_allocation *allocation = run->allocation;
+    const uint32_t end = run->first + run->count;
+    reel_run part = *run;
+    if (allocation->has_dead_rows) {
+        while (part.first < end && !reel_locate(query->manager, allocation->entities[part.first]))
+            part.first++;
+        part.count = 0;
+        while (part.first + part.count < end &&
+               reel_locate(query->manager, allocation->entities[part.first + part.count]) &&
+               (!query->has_sparse || part.count == 0 ||
+                reel_row_is_like_previous(allocation, part.first + part.count)))
+            part.count++;
+    } else if (query->has_sparse) {
+        part.count = reel_rows_alike(allocation, part.first, part.count);
+    }
+    run->first = part.first + part.count;
+    run->count = end - run->first;
+    return part;
+}
+
+/* Shows a run of one archetype to a query. False if it does not match, or if the filter turns it
+ * down. */
 static inline bool reel_run_view(reel_run run, reel_query *query, reel_view *view)
 {
-    const int16_t *slots = reel_query_slots(query, run.allocation->archetype);
+    const int16_t *slots =
+        reel_query_slots(query, reel_row_archetype(query->manager, run.allocation, run.first));
     if (!slots)
         return false;
     *view = (reel_view){.entities = run.allocation->entities + run.first,
@@ -68,7 +101,7 @@ __attribute__((always_inline)) static inline void reel_run_prefetch(reel_run run
     }
 }
 
-/* Whether any entity matches the terms; the filter is not asked. */
+/* Whether any entity may match: neither the filter nor sparse terms are asked. */
 static inline bool reel_query_has_entities(const reel_query *query)
 {
     for (size_t at = 0; at < query->matches.count; at++)
@@ -83,7 +116,7 @@ reel_status reel_query_check_access(reel_query *query);
 
 static inline reel_allocation *reel_view_allocation(const reel_view *view)
 {
-    return (reel_allocation *)((char *)view->columns - offsetof(reel_allocation, columns));
+    return view->query->manager->allocations.items[view->allocation];
 }
 
 #endif

@@ -49,29 +49,32 @@ static void feed(reel_manager *manager, const reel_change_record *record,
 static void save_lost_values(reel_manager *manager, reel_change_record *record,
                              const reel_allocation *from, uint32_t row)
 {
-    const reel_archetype_data *source = from->archetype;
+    const reel_archetype_data *source = record->from;
     record->owns_saved = !reel_archetype_is_pinned(source);
     char *cursor = NULL;
-    for (size_t at = 0; at < source->column_count; at++) {
-        const reel_component_type *type = source->columns[at].type;
+    for (size_t at = 0; at < source->member_count; at++) {
+        const reel_component_type *type = source->members[at].type;
         if (!reel_move_loses(record->to, type))
             continue;
         if (!cursor)
             cursor = record->saved =
                 reel_arena_take(&manager->changes->saved, source->saved_bytes, 1);
         void *saved = reel_saved_next(&cursor, type);
+        void *cell = reel_cell(from, (size_t)reel_archetype_slot(source, type->handle), row);
         if (record->owns_saved)
-            reel_type_move(type, saved, reel_cell(from, at, row));
+            reel_type_move(type, saved, cell);
         else
-            memcpy(saved, reel_cell(from, at, row), type->desc.value_size);
+            memcpy(saved, cell, type->desc.value_size);
     }
 }
 
 bool reel_changes_record_move(reel_manager *manager, const reel_allocation *from, uint32_t row,
                               const reel_archetype_data *to)
 {
-    reel_change_record record = {
-        .kind = REEL_RECORD_MOVE, .entity = from->entities[row], .from = from->archetype, .to = to};
+    reel_change_record record = {.kind = REEL_RECORD_MOVE,
+                                 .entity = from->entities[row],
+                                 .from = reel_row_archetype(manager, from, row),
+                                 .to = to};
     feed(manager, &record, &record.entity, 1);
     if (manager->changes->kinds & REEL_COMPONENT_REMOVED)
         save_lost_values(manager, &record, from, row);
@@ -87,11 +90,11 @@ bool reel_changes_record_replace(reel_manager *manager, const reel_allocation *a
                                  .component = type->handle,
                                  .entity = allocation->entities[row],
                                  .from = source,
-                                 .to = allocation->archetype};
+                                 .to = reel_row_archetype(manager, allocation, row)};
     feed(manager, &record, &record.entity, 1);
     if ((manager->changes->kinds & (REEL_COMPONENT_REPLACED | REEL_GROUP_UPDATED)) &&
         reel_type_is_per_entity(type)) {
-        const int slot = reel_archetype_slot(allocation->archetype, type->handle);
+        const int slot = reel_archetype_slot(record.to, type->handle);
         record.saved =
             reel_arena_take(&manager->changes->saved, type->desc.value_size, type->desc.alignment);
         record.owns_saved = true;
@@ -121,10 +124,13 @@ void reel_changes_record_release(reel_manager *manager, reel_entity entity)
 void reel_changes_record_write(reel_manager *manager, const reel_allocation *allocation,
                                size_t column, uint32_t first, uint32_t end)
 {
+    const reel_archetype_data *archetype = reel_row_archetype(manager, allocation, first);
     reel_change_record record = {.kind = REEL_RECORD_WRITE,
                                  .component = allocation->archetype->columns[column].type->handle,
-                                 .from = allocation->archetype,
-                                 .to = allocation->archetype};
+                                 .from = archetype,
+                                 .to = archetype};
+    if (!reel_archetype_has(archetype, record.component))
+        return;
     /* Observers may move the rows, so they hear of a copy. */
     reel_entity *kept = NULL;
     if (manager->changes->kinds & (REEL_COLUMN_WRITTEN | REEL_GROUP_UPDATED))

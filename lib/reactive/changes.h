@@ -103,6 +103,8 @@ bool reel_changes_record_replace(reel_manager *manager, const reel_allocation *a
 void reel_changes_record_creation(reel_manager *manager, reel_entity entity,
                                   const reel_archetype_data *archetype);
 void reel_changes_record_release(reel_manager *manager, reel_entity entity);
+
+/* For rows of one archetype, which may lack the column's component if that is sparse. */
 void reel_changes_record_write(reel_manager *manager, const reel_allocation *allocation,
                                size_t column, uint32_t first, uint32_t end);
 void reel_changes_record(reel_manager *manager, reel_change_record record);

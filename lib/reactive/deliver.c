@@ -108,8 +108,8 @@ static void destroy_saved(reel_manager *manager, const reel_change_record *recor
     reel_lock_enter(manager);
     if (record->kind == REEL_RECORD_REPLACE)
         reel_type_destroy(reel_type_of(manager, record->component), record->saved);
-    for (size_t at = 0; record->kind == REEL_RECORD_MOVE && at < record->from->column_count; at++) {
-        const reel_component_type *type = record->from->columns[at].type;
+    for (size_t at = 0; record->kind == REEL_RECORD_MOVE && at < record->from->member_count; at++) {
+        const reel_component_type *type = record->from->members[at].type;
         if (reel_move_loses(record->to, type))
             reel_type_destroy(type, reel_saved_next(&cursor, type));
     }

@@ -44,7 +44,8 @@ static bool touches(const reel_change_record *record, reel_component component)
         return record->component.id == component.id;
     const int slot = reel_archetype_slot(record->from, component);
     return (slot >= 0) != reel_archetype_has(record->to, component) ||
-           (slot >= 0 && reel_move_reshares(record->to, &record->from->columns[slot]));
+           (slot >= 0 && (uint32_t)slot < record->from->dense_count &&
+            reel_move_reshares(record->to, &record->from->columns[slot]));
 }
 
 void reel_indexes_feed(reel_manager *manager, const reel_change_record *record,

@@ -169,7 +169,7 @@ static reel_status list_written(reel_manager *manager)
         for (size_t at = 0; at < allocation->archetype->column_count; at++) {
             const span rows = written_rows(allocation, at);
             cost.entities += rows.end - rows.first;
-            cost.records += rows.first < rows.end;
+            cost.records += allocation->variants ? rows.end - rows.first : rows.first < rows.end;
         }
     }
     cost.bytes = (cost.entities + 1) * sizeof(reel_entity);
@@ -194,8 +194,10 @@ reel_status reel_writes_record(reel_manager *manager)
             manager->allocations.items[changes->written_order.items[number]];
         for (size_t at = 0; at < allocation->archetype->column_count; at++) {
             const span rows = written_rows(allocation, at);
-            if (rows.first < rows.end)
-                reel_changes_record_write(manager, allocation, at, rows.first, rows.end);
+            for (uint32_t first = rows.first, end = 0; first < rows.end; first = end) {
+                end = first + reel_rows_alike(allocation, first, rows.end - first);
+                reel_changes_record_write(manager, allocation, at, first, end);
+            }
         }
     }
     reel_writes_forget_all(manager);
@@ -207,7 +209,8 @@ void reel_writes_peek(reel_manager *manager, reel_component component, uint64_t 
 {
     for (const reel_allocation *allocation = stacked(manager, manager->written); allocation;
          allocation = stacked(manager, allocation->next_written)) {
-        const int slot = reel_archetype_slot(allocation->archetype, component);
+        const int slot =
+            reel_archetype_column_of(allocation->archetype, reel_type_of(manager, component));
         if (slot < 0 || allocation->columns[slot].serial <= since)
             continue;
         const span rows = written_rows(allocation, (size_t)slot);

@@ -1,9 +1,10 @@
 /* Opening, growing and closing allocations. */
 #include "lib/storage/manager.h"
+#include "lib/storage/side_columns.h"
 
 static size_t header_size(const reel_archetype_data *archetype)
 {
-    return sizeof(reel_allocation) + archetype->column_count * sizeof(reel_column);
+    return sizeof(reel_allocation) + archetype->dense_count * sizeof(reel_column);
 }
 
 /* Where a column starts, if the one before it ends at `*end`, which is moved past this one. */
@@ -19,7 +20,7 @@ static size_t place_column(const reel_component_type *type, uint32_t capacity, s
 static size_t entities_offset(const reel_archetype_data *archetype, uint32_t capacity)
 {
     size_t end = 0;
-    for (size_t at = 0; at < archetype->column_count; at++)
+    for (size_t at = 0; at < archetype->dense_count; at++)
         if (!archetype->columns[at].shared)
             (void)place_column(archetype->columns[at].type, capacity, &end);
     return reel_align_up(end, REEL_CACHE_LINE);
@@ -96,9 +97,13 @@ bool reel_allocation_resize(reel_manager *manager, reel_allocation *allocation, 
                                  block_size(archetype, capacity), archetype->alignment);
     if (!block)
         return false;
+    if (!reel_side_columns_resize(manager, allocation, capacity)) {
+        reel_pool_give(&manager->allocator, &manager->pool, block, block_size(archetype, capacity));
+        return false;
+    }
 
     size_t end = 0;
-    for (size_t at = 0; at < archetype->column_count; at++) {
+    for (size_t at = 0; at < archetype->dense_count; at++) {
         const reel_component_type *type = archetype->columns[at].type;
         reel_column *column = &allocation->columns[at];
         if (reel_type_is_shared(type))
@@ -157,8 +162,8 @@ reel_allocation *reel_allocation_open(reel_manager *manager, reel_archetype_data
     if (!allocation)
         return NULL;
 
-    *allocation = (reel_allocation){.archetype = archetype};
-    for (size_t at = 0; at < archetype->column_count; at++) {
+    *allocation = (reel_allocation){.archetype = archetype, .columns = allocation->own_columns};
+    for (size_t at = 0; at < archetype->dense_count; at++) {
         const reel_member *member = &archetype->columns[at];
         const size_t size = member->type->desc.value_size;
         allocation->columns[at] =
@@ -166,6 +171,7 @@ reel_allocation *reel_allocation_open(reel_manager *manager, reel_archetype_data
                           .stride = reel_type_is_per_entity(member->type) ? (uint32_t)size : 0};
     }
     if (!reel_allocation_resize(manager, allocation, capacity)) {
+        reel_side_columns_close(manager, allocation);
         reel_pool_give(allocator, &manager->pool, allocation, header_size(archetype));
         return NULL;
     }
@@ -238,6 +244,7 @@ void reel_allocation_close(reel_manager *manager, reel_allocation *allocation)
     if (allocation->next_written != 0)
         reel_allocation_forget_writes(manager, allocation);
     leave_archetype(allocation);
+    reel_side_columns_close(manager, allocation);
     manager->allocations.items[allocation->id] = NULL;
     manager->free_allocations.items[manager->free_allocations.count++] = allocation->id;
     reel_pool_give(&manager->allocator, &manager->pool, allocation->block,

@@ -1,4 +1,9 @@
-/* Archetypes, and the allocations that hold their rows. */
+/* Archetypes, and the allocations that hold their rows.
+ *
+ * An archetype with sparse components is a *variant* of its base, the same without them, and has no
+ * allocations: its entities live in the base's. When a base gets its first variant it gains a
+ * column of variant ids, and later one for each sparse component with values. These side columns
+ * have blocks of their own, so that gaining one moves no row. */
 #ifndef REEL_LIB_ARCHETYPE_H
 #define REEL_LIB_ARCHETYPE_H
 
@@ -34,6 +39,8 @@ typedef struct reel_member {
  * columns in order of registration, then the entities. */
 typedef struct reel_allocation {
     reel_archetype_data *archetype;
+    reel_column *columns; /* Its own, unless it has side columns. */
+    uint32_t *variants;   /* The first of those: each row's archetype, or zero for the base. */
     reel_entity *entities;
     uint32_t id;
     uint32_t size;
@@ -44,23 +51,27 @@ typedef struct reel_allocation {
     struct reel_allocation *next_open, *previous_open;
     uint32_t next_written; /* Atomic: its link in the change log, or zero. */
     bool has_dead_rows;    /* Of entities destroyed during a pin. */
-    reel_column columns[];
+    reel_column own_columns[];
 } reel_allocation;
 
 /* Where adding one component and removing another leads. Either may be zero. */
 typedef struct reel_edge {
     reel_component add, remove;
     reel_archetype_data *target;
+    uint32_t variant; /* What the target is called in an allocation's `variants`. */
+    int32_t new_slot; /* Where it has the added value, if that is new; else negative. */
 } reel_edge;
 
 struct reel_archetype_data {
     int16_t *slots; /* By component id. */
     uint32_t slot_count;
     uint32_t id;
-    reel_allocation *open; /* The ring of allocations with a free row. */
+    reel_archetype_data *base; /* Itself, unless it is a variant. */
+    reel_allocation *open;     /* The ring of allocations with a free row. */
     size_t entity_count;
     size_t room; /* Free rows. */
     uint32_t column_count;
+    uint32_t dense_count; /* The columns before the side ones. */
     uint32_t pins;
     bool is_plain; /* No column has hooks. */
     bool has_unique;
@@ -78,7 +89,7 @@ struct reel_archetype_data {
     size_t member_count;
     reel_member *members;       /* In order of registration. */
     reel_component *components; /* The same, as a mask. */
-    reel_member *columns;       /* The same without tags. */
+    reel_member *columns;       /* The same without tags and sparse ones; then the side columns. */
     REEL_ARRAY(reel_allocation *) allocations;
     reel_edge edges[REEL_EDGE_CACHE];
 
@@ -107,13 +118,13 @@ static inline bool reel_archetype_has(const reel_archetype_data *archetype,
 /* Whether its rows must stay where they are. */
 static inline bool reel_archetype_is_pinned(const reel_archetype_data *archetype)
 {
-    return archetype->pins > 0 || archetype->has_dead_rows;
+    return archetype->base->pins > 0 || archetype->base->has_dead_rows;
 }
 
 /* Whether compaction may forget it. */
 static inline bool reel_archetype_is_unused(const reel_archetype_data *archetype)
 {
-    return !archetype->is_registered && archetype->allocations.count == 0;
+    return !archetype->base->is_registered && archetype->base->allocations.count == 0;
 }
 
 static inline reel_edge *reel_archetype_edge(reel_archetype_data *archetype, reel_component add,
@@ -125,6 +136,29 @@ static inline reel_edge *reel_archetype_edge(reel_archetype_data *archetype, ree
 static inline void *reel_cell(const reel_allocation *allocation, size_t column, uint32_t row)
 {
     return allocation->columns[column].data + (size_t)row * allocation->columns[column].stride;
+}
+
+/* How many of `most` rows, from `first` on, are of one archetype. */
+static inline uint32_t reel_rows_alike(const reel_allocation *allocation, uint32_t first,
+                                       uint32_t most)
+{
+    if (!allocation->variants)
+        return most;
+    const uint32_t *ids = allocation->variants + first;
+    uint32_t count = 0;
+    while (count < most && ids[count] == ids[0])
+        count++;
+    return count;
+}
+
+/* The column of a base that has a type's values, side columns included, or REEL_SLOT_ABSENT. */
+static inline int reel_archetype_column_of(const reel_archetype_data *base,
+                                           const reel_component_type *type)
+{
+    for (uint32_t at = 0; at < base->column_count; at++)
+        if (base->columns[at].type == type)
+            return (int)at;
+    return REEL_SLOT_ABSENT;
 }
 
 static inline bool reel_mask_has(reel_component_mask mask, reel_component component)

@@ -66,7 +66,7 @@ static size_t natural_alignment(size_t size)
 
 static const char *fault_in(const reel_component_desc *desc)
 {
-    if ((unsigned)desc->storage > REEL_STORAGE_SHARED_CONST)
+    if ((unsigned)desc->storage > REEL_STORAGE_SPARSE)
         return "its storage is not a reel_storage";
     if (desc->value_size > LARGEST_VALUE)
         return "its values are larger than 16 MiB";
@@ -74,9 +74,13 @@ static const char *fault_in(const reel_component_desc *desc)
         return "its alignment is not a power of two up to 4096";
     if (desc->value_size % desc->alignment != 0)
         return "its size is not a multiple of its alignment";
-    if (desc->value_size == 0 && desc->storage > REEL_STORAGE_UNIQUE)
+    const bool is_sparse = desc->storage == REEL_STORAGE_SPARSE;
+    const bool has_hooks = desc->construct || desc->copy || desc->move || desc->destroy;
+    if (is_sparse && has_hooks)
+        return "a sparse component can have no hook but format";
+    if (desc->value_size == 0 && desc->storage > REEL_STORAGE_UNIQUE && !is_sparse)
         return "a shared or chunk component needs a size";
-    if (desc->value_size == 0 && (desc->construct || desc->copy || desc->move || desc->destroy))
+    if (desc->value_size == 0 && has_hooks)
         return "a tag has no value for hooks to work on";
     return NULL;
 }
@@ -98,6 +102,7 @@ static reel_status add_type(reel_manager *manager, const reel_component_desc *de
     }
     type->desc = *desc;
     type->desc.name = name;
+    manager->sparse_count += reel_type_is_sparse(type);
     type->handle = *component = handle;
     manager->types.items[manager->types.count++] = type;
     return REEL_OK;
@@ -125,6 +130,10 @@ reel_status reel_component_register(reel_manager *manager, const reel_component_
         return REEL_REFUSE(manager, REEL_ERROR_LIMIT,
                            "cannot register \"%s\": there are %d components already", settings.name,
                            MOST_TYPES);
+    if (settings.storage == REEL_STORAGE_SPARSE && manager->sparse_count == REEL_MOST_SPARSE_TYPES)
+        return REEL_REFUSE(manager, REEL_ERROR_LIMIT,
+                           "cannot register \"%s\": there are %d sparse components already",
+                           settings.name, REEL_MOST_SPARSE_TYPES);
     return add_type(manager, &settings, component);
 }
 

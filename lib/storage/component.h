@@ -4,6 +4,10 @@
 
 #include <reel/ecs.h>
 
+enum {
+    REEL_MOST_SPARSE_TYPES = 32
+};
+
 typedef struct reel_component_type {
     reel_component_desc desc;
     reel_component handle;
@@ -25,12 +29,18 @@ typedef struct reel_shared_value {
 
 static inline bool reel_type_is_shared(const reel_component_type *type)
 {
-    return type->desc.storage >= REEL_STORAGE_SHARED;
+    return type->desc.storage == REEL_STORAGE_SHARED ||
+           type->desc.storage == REEL_STORAGE_SHARED_CONST;
+}
+
+static inline bool reel_type_is_sparse(const reel_component_type *type)
+{
+    return type->desc.storage == REEL_STORAGE_SPARSE;
 }
 
 static inline bool reel_type_is_per_entity(const reel_component_type *type)
 {
-    return type->desc.storage <= REEL_STORAGE_UNIQUE;
+    return type->desc.storage <= REEL_STORAGE_UNIQUE || reel_type_is_sparse(type);
 }
 
 static inline bool reel_type_can_copy(const reel_component_type *type)

@@ -69,6 +69,8 @@ struct reel_manager {
     REEL_ARRAY(uint32_t) free_allocations;
     size_t first_free_archetype; /* No lower id is free. */
     reel_pool pool;
+    uint32_t sparse_count;          /* Of types. */
+    reel_component_type variant_id; /* The type of the first side column. It has no handle. */
     reel_table types_by_name;
     reel_table archetypes_by_hash;
     REEL_ARRAY(reel_shared_value *) shared;
@@ -129,12 +131,21 @@ static inline reel_allocation *reel_allocation_at(const reel_manager *manager,
     return manager->allocations.items[location->allocation];
 }
 
+static inline reel_archetype_data *
+reel_row_archetype(const reel_manager *manager, const reel_allocation *allocation, uint32_t row)
+{
+    const uint32_t id = allocation->variants ? allocation->variants[row] : 0;
+    return id != 0 ? manager->archetypes.items[id] : allocation->archetype;
+}
+
 /* A dead entity's is the archetype of nowhere, which has no components and matches no query. */
 static inline reel_archetype_data *reel_archetype_of(const reel_manager *manager,
                                                      reel_entity entity)
 {
     const reel_location *location = reel_locate(manager, entity);
-    return manager->allocations.items[location ? location->allocation : REEL_NOWHERE]->archetype;
+    return location
+               ? reel_row_archetype(manager, reel_allocation_at(manager, location), location->row)
+               : manager->archetypes.items[REEL_NOWHERE];
 }
 
 /* NULL for a handle that this manager did not give out. */

@@ -37,18 +37,6 @@ static void show_run(chunk *work, reel_run run)
     }
 }
 
-/* Leaves out the rows of entities that were destroyed while the pass held them. */
-static void show_living(chunk *work, reel_run run)
-{
-    const uint32_t end = run.first + run.count;
-    for (uint32_t row = run.first; row <= end; row++) {
-        if (row < end && reel_locate(work->call->context.manager, run.allocation->entities[row]))
-            continue;
-        show_run(work, (reel_run){run.allocation, run.first, row - run.first});
-        run.first = row + 1;
-    }
-}
-
 /* A filter is there to leave most allocations untouched, so then nothing is fetched. */
 __attribute__((always_inline)) static inline void
 prefetch_after(const reel_query *query, const reel_archetype_data *archetype, size_t allocation)
@@ -58,7 +46,7 @@ prefetch_after(const reel_query *query, const reel_archetype_data *archetype, si
     reel_allocation *next = archetype->allocations.items[allocation + 1];
     const reel_allocation *after_next = archetype->allocations.items[allocation + 2];
     __builtin_prefetch(after_next);
-    __builtin_prefetch(after_next->columns);
+    __builtin_prefetch(after_next->own_columns);
     reel_run_prefetch((reel_run){next, 0, next->size}, query);
 }
 
@@ -86,10 +74,10 @@ static bool run_allocations(chunk *work)
             run.count = (uint32_t)(work->quota - work->rows);
         if (at->row == 0 && !is_last)
             prefetch_after(work->step->query, archetype, at->allocation);
-        if (allocation->has_dead_rows)
-            show_living(work, run);
-        else
-            show_run(work, run);
+        reel_run rest = run;
+        do
+            show_run(work, reel_run_split(&rest, work->step->query));
+        while (rest.count > 0);
         at->row += run.count;
         if (at->row == stop && !is_last)
             *at = (reel_cursor){at->archetype, at->allocation + 1, 0};

@@ -49,8 +49,11 @@ static void place_row(gatherer *rows, open_run *own, reel_entity row)
     own->run = rows->runs_end++;
     *own->run = (reel_run){.allocation = allocation, .first = location->row};
     own->next = allocation->entities + location->row + 1;
-    /* A dead row still has its handle, which would pass the comparison. */
-    own->end = allocation->has_dead_rows ? own->next : allocation->entities + allocation->size;
+    /* A dead row still has its handle, which would pass the comparison, and the next row may have
+     * other sparse components. */
+    own->end = allocation->has_dead_rows || allocation->variants
+                   ? own->next
+                   : allocation->entities + allocation->size;
 }
 
 static inline void add_row(gatherer *rows, size_t place, reel_entity row)

@@ -54,6 +54,11 @@ static void destroy_owned(void *context, void *value)
 
 void world_open(world *world, const reel_manager_desc *desc)
 {
+    world_open_sparse(world, desc, 0);
+}
+
+void world_open_sparse(world *world, const reel_manager_desc *desc, uint32_t sparse)
+{
     memset(world, 0, sizeof *world);
     reel_manager_desc settings = desc ? *desc : reel_manager_defaults();
     settings.name = "world";
@@ -64,7 +69,7 @@ void world_open(world *world, const reel_manager_desc *desc)
         component.name = kinds[kind].name;
         component.value_size = kinds[kind].numbers * sizeof(int32_t);
         component.alignment = kind == WIDE ? _Alignof(any_value) : 0;
-        component.storage = kinds[kind].storage;
+        component.storage = sparse & BIT(kind) ? REEL_STORAGE_SPARSE : kinds[kind].storage;
         if (kind == OWNED) {
             component.construct = construct_owned;
             component.copy = copy_owned;

@@ -55,6 +55,9 @@ typedef struct world {
 /* `desc` may be NULL; its name and allocator are replaced. */
 void world_open(world *world, const reel_manager_desc *desc);
 
+/* The same, but the kinds whose BIT is set are sparse. */
+void world_open_sparse(world *world, const reel_manager_desc *desc, uint32_t sparse);
+
 /* Checks the invariants, destroys the manager, and checks that nothing leaked. */
 void world_close(world *world);
 

@@ -37,6 +37,25 @@ TEST_LOOP(a_system_touches_exactly_its_entities, 3)
     world_close(&w);
 }
 
+TEST_LOOP(a_budgeted_system_touches_exactly_those_with_its_sparse_component, 2)
+{
+    reel_entity entities[300];
+    world_open(&w, 1 + 2 * (uint32_t)iteration);
+    const reel_component sparse =
+        world_component(&w, "sparse", sizeof(int32_t), REEL_STORAGE_SPARSE);
+    world_spawn(&w, REEL_COMPONENTS(w.a), 300, entities);
+    for (int32_t at = 0; at < 300; at++)
+        if (at % 5 < 2)
+            world_set(&w, entities[at], sparse, at);
+    ASSERT_OK(world_add(&w, world_system(&w, "up", count_up), TERMS(WRITES(sparse))));
+    ASSERT_OK(reel_runner_queue_pass(w.runner, NULL, 1));
+    finish_passes(2000);
+    ck_assert_int_eq(w.now, 120 * 100);
+    for (int32_t at = 0; at < 300; at += 5)
+        ck_assert_int_eq(world_get(&w, entities[at + 1], sparse), at + 2);
+    world_close(&w);
+}
+
 static void note_context(reel_context *context, const reel_view *view)
 {
     world_note(&w, "q%u:%u@%g+%g", context->query, view->count, context->time, context->step);

@@ -63,7 +63,8 @@ typedef struct swarm_driver {
     void (*destroy_trees)(void *world);
 } swarm_driver;
 
-extern const swarm_driver swarm_reel_driver, swarm_flecs_driver, swarm_entt_driver;
+extern const swarm_driver swarm_reel_driver, swarm_reel_simple_driver, swarm_flecs_driver,
+    swarm_entt_driver;
 
 /* The bytes that libreel takes for each entity of a tree, beyond its components. */
 double swarm_reel_overhead(void);

@@ -109,5 +109,5 @@ BENCH_ROWS(reactive)
     }
     const double among_many = close_scene(large);
     bench_record("reactive", "reel", "ratio", among_many / close_scene(small));
-    bench_goal_at_most("reactive", 2);
+    bench_goal_at_most("reactive", 1.5);
 }

@@ -14,26 +14,27 @@ typedef struct world {
     reel_entity *entities;
 } world;
 
-static reel_component register_vector(reel_manager *manager, const char *name)
+static reel_component register_vector(reel_manager *manager, const char *name, reel_storage storage)
 {
     reel_component_desc desc = reel_component_defaults();
     desc.name = name;
+    desc.storage = storage;
     desc.value_size = sizeof(swarm_vector);
     reel_component component;
     BENCH_OK(reel_component_register(manager, &desc, &component));
     return component;
 }
 
-static world *open_with(uint32_t max_rows)
+static world *open_with(uint32_t max_rows, reel_storage storage)
 {
     world *self = bench_allocate(1, sizeof *self);
     self->entities = bench_allocate(SWARM_ENTITIES, sizeof *self->entities);
     reel_manager_desc desc = reel_manager_defaults();
     desc.max_rows = max_rows;
     BENCH_OK(reel_manager_create(&desc, &self->manager, NULL));
-    self->position = register_vector(self->manager, "position");
-    self->velocity = register_vector(self->manager, "velocity");
-    self->third = register_vector(self->manager, "third");
+    self->position = register_vector(self->manager, "position", REEL_STORAGE_COLUMN);
+    self->velocity = register_vector(self->manager, "velocity", REEL_STORAGE_COLUMN);
+    self->third = register_vector(self->manager, "third", storage);
 
     reel_archetype_desc moving = reel_archetype_defaults();
     moving.components = REEL_COMPONENTS(self->position, self->velocity);
@@ -49,7 +50,12 @@ static world *open_with(uint32_t max_rows)
 
 static void *open_world(void)
 {
-    return open_with(REEL_LARGEST_ALLOCATIONS);
+    return open_with(REEL_LARGEST_ALLOCATIONS, REEL_STORAGE_SPARSE);
+}
+
+static void *open_dense_world(void)
+{
+    return open_with(REEL_LARGEST_ALLOCATIONS, REEL_STORAGE_COLUMN);
 }
 
 static void close_world(void *context)
@@ -116,6 +122,26 @@ static void iterate(void *context)
 
 static double get(void *context, const swarm_input *input)
 {
+    enum {
+        BATCH = 500
+    };
+    _Static_assert(SWARM_ENTITIES % BATCH == 0, "the batches are whole");
+    const world *self = context;
+    double sum = 0;
+    for (size_t first = 0; first < SWARM_ENTITIES; first += BATCH) {
+        reel_entity entities[BATCH];
+        const void *positions[BATCH];
+        for (size_t at = 0; at < BATCH; at++)
+            entities[at] = self->entities[input->order[first + at]];
+        reel_entities_get(self->manager, entities, BATCH, self->position, positions);
+        for (size_t at = 0; at < BATCH; at++)
+            sum += ((const swarm_vector *)positions[at])->x;
+    }
+    return sum;
+}
+
+static double get_singly(void *context, const swarm_input *input)
+{
     const world *self = context;
     double sum = 0;
     for (size_t at = 0; at < SWARM_ENTITIES; at++) {
@@ -171,10 +197,15 @@ const swarm_driver swarm_reel_driver = {"reel",       open_world, close_world, c
                                         create,       iterate,    get,         add_third,
                                         remove_third, destroy,    build_trees, destroy_trees};
 
+/* With one call for each value that is read, and a third component that moves its entity. */
+const swarm_driver swarm_reel_simple_driver = {
+    "reel-simple", open_dense_world, close_world,  count,   create, iterate,
+    get_singly,    add_third,        remove_third, destroy, NULL,   NULL};
+
 /* With the default allocations of 64 rows, which cost more than large ones. */
 double swarm_reel_overhead(void)
 {
-    world *self = open_with(reel_manager_defaults().max_rows);
+    world *self = open_with(reel_manager_defaults().max_rows, REEL_STORAGE_COLUMN);
     build_trees(self);
     reel_manager_stats stats = reel_manager_stats_defaults();
     BENCH_OK(reel_manager_measure(self->manager, &stats));

@@ -7,6 +7,7 @@
 
 static const swarm_driver *const drivers[] = {
     &swarm_reel_driver,
+    &swarm_reel_simple_driver,
 #ifdef BENCH_HAVE_FLECS
     &swarm_flecs_driver,
 #endif
@@ -146,16 +147,18 @@ typedef struct row {
     bool is_repeatable; /* Otherwise each run gets a new world. */
     bool has_trees;
     double times_flecs;
+    bool has_two_ways; /* Our simple driver differs in it, and EnTT is the one to match. */
 } row;
 
 static const row rows[] = {
-    {"ecs-create", open_empty, create, close_full, false, false, 1},
-    {"ecs-iterate", open_full, iterate, close_full, true, false, 0.91}, /* Bound by memory. */
-    {"ecs-get", open_full, get, close_full, true, false, 1},
-    {"ecs-add-remove", open_and_try_adding, add_and_remove, close_full, true, false, 1},
-    {"ecs-destroy", open_full, destroy, close_empty, false, false, 1},
-    {"ecs-tree-build", open_empty, build_trees, close_forest, false, true, 5},
-    {"ecs-tree-destroy", open_forest, destroy_trees, close_empty, false, true, 5},
+    {"ecs-create", open_empty, create, close_full, false, false, 1, false},
+    {"ecs-iterate", open_full, iterate, close_full, true, false, 0.91,
+     false}, /* Bound by memory. */
+    {"ecs-get", open_full, get, close_full, true, false, 1, true},
+    {"ecs-add-remove", open_and_try_adding, add_and_remove, close_full, true, false, 1, true},
+    {"ecs-destroy", open_full, destroy, close_empty, false, false, 1, false},
+    {"ecs-tree-build", open_empty, build_trees, close_forest, false, true, 5, false},
+    {"ecs-tree-destroy", open_forest, destroy_trees, close_empty, false, true, 5, false},
 };
 
 static void run_row(const row *row, const workload *workload)
@@ -164,7 +167,8 @@ static void run_row(const row *row, const workload *workload)
     bench_system systems[BENCH_COUNT_OF(drivers)];
     size_t count = 0;
     for (size_t at = 0; at < BENCH_COUNT_OF(drivers); at++) {
-        if (row->has_trees && !drivers[at]->build_trees)
+        if ((row->has_trees && !drivers[at]->build_trees) ||
+            (drivers[at] == &swarm_reel_simple_driver && !row->has_two_ways))
             continue;
         contestants[count] = (contestant){.driver = drivers[at], .workload = workload};
         systems[count] = (bench_system){drivers[at]->name, &contestants[count], row->run,
@@ -179,6 +183,8 @@ static void run_row(const row *row, const workload *workload)
     for (size_t at = 0; row->is_repeatable && at < count; at++)
         row->close(&contestants[at]);
     bench_goal_faster(row->name, "flecs", row->times_flecs);
+    if (row->has_two_ways)
+        bench_goal_faster(row->name, "entt", 1);
 }
 
 static swarm_vector *make_vectors(test_random *random, double *sum, double *x_sum)

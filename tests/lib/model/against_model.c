@@ -77,6 +77,13 @@ static void compare(trial *trial)
 }
 
 /* The low bits of `variant` choose who watches, and the next how large allocations grow. */
+enum {
+    VARIANTS = 64 /* for each set of sparse kinds */
+};
+
+static const uint32_t sparse_kinds[] = {0, BIT(SMALL) | BIT(RED),
+                                        BIT(TRIPLE) | BIT(WIDE) | BIT(BLUE) | BIT(KEY)};
+
 static subject *open_subject(int variant)
 {
     subject *subject = calloc(1, sizeof *subject);
@@ -89,7 +96,7 @@ static subject *open_subject(int variant)
 
     reel_manager_desc desc = reel_manager_defaults();
     desc.max_rows = variant & 4 ? 3 : 16;
-    world_open(&trial->world, &desc);
+    world_open_sparse(&trial->world, &desc, sparse_kinds[variant / VARIANTS]);
     trial->writer = query_of(&trial->world, SMALL, REEL_WRITE);
     for (size_t at = 0; at < GROUP_COUNT; at++)
         trial->groups[at] = group_of(&trial->world, model_matchers[at].all, model_matchers[at].any,
@@ -198,16 +205,16 @@ static void run(subject *subject, int steps)
     }
 }
 
-TEST_LOOP(the_manager_agrees_with_the_model, 8)
+TEST_LOOP(the_manager_agrees_with_the_model, 8 * 3)
 {
-    subject *subject = open_subject(iteration);
+    subject *subject = open_subject(iteration % 8 + iteration / 8 * VARIANTS);
     run(subject, STEPS);
     close_subject(subject);
 }
 
-TEST_LOOP(a_failed_allocation_changes_nothing, 4)
+TEST_LOOP(a_failed_allocation_changes_nothing, 4 * 3)
 {
-    subject *subject = open_subject(iteration + 12);
+    subject *subject = open_subject(iteration % 4 + 12 + iteration / 4 * VARIANTS);
     subject->trial.is_starved = true;
     run(subject, STARVED_STEPS);
     ck_assert_uint_gt(subject->trial.world.heap.failures, STARVED_STEPS / 2);
@@ -241,7 +248,7 @@ static void meddle(void *context, reel_manager *manager, const reel_change *chan
 
 TEST_LOOP(observers_that_meddle_still_hear_a_consistent_story, 4)
 {
-    subject *subject = open_subject(23 + 4 * iteration);
+    subject *subject = open_subject(23 + 4 * iteration + iteration % 3 * VARIANTS);
     world *world = &subject->trial.world;
     subject->mirror.checks_values = false;
     reel_observer_desc desc = reel_observer_defaults();
