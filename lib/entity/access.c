@@ -45,13 +45,17 @@ const void *reel_entity_get(const reel_manager *manager, reel_entity entity,
 void reel_entities_get(const reel_manager *manager, const reel_entity *entities, size_t count,
                        reel_component component, const void **values)
 {
-    for (size_t at = 0; entities && values && at < count + LOOK_AHEAD; at++) {
-        if (manager && at < count && entities[at].index < manager->slot_count)
-            __builtin_prefetch(reel_location_at(manager, entities[at].index));
-        if (at < LOOK_AHEAD)
-            continue;
-        values[at - LOOK_AHEAD] = reel_entity_get(manager, entities[at - LOOK_AHEAD], component);
-        __builtin_prefetch(values[at - LOOK_AHEAD]);
+    if (!entities || !values)
+        return;
+    for (size_t at = 0, fetched = 0; at < count; at++) {
+        for (; manager && fetched < count && fetched <= at + LOOK_AHEAD; fetched++)
+            if (entities[fetched].index < manager->slot_count)
+                __builtin_prefetch(reel_location_at(manager, entities[fetched].index));
+        reel_allocation *allocation;
+        uint32_t row;
+        const int slot = find_column(manager, entities[at], component, &allocation, &row);
+        values[at] = slot >= 0 ? reel_cell(allocation, (size_t)slot, row) : NULL;
+        __builtin_prefetch(values[at]);
     }
 }
 

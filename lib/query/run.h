@@ -101,6 +101,25 @@ __attribute__((always_inline)) static inline void reel_run_prefetch(reel_run run
     }
 }
 
+/* For a list of scattered entities: starts loading what the next few will need, a link of the chain
+ * from a handle to its row at a time. */
+__attribute__((always_inline)) static inline void
+reel_list_prefetch(const reel_manager *manager, const reel_entity *entities, size_t count)
+{
+    const size_t step = 3;
+    if (count > 3 * step && entities[3 * step].index < manager->slot_count)
+        __builtin_prefetch(reel_location_at(manager, entities[3 * step].index));
+    const reel_location *location =
+        count > 2 * step ? reel_locate(manager, entities[2 * step]) : NULL;
+    if (location) {
+        __builtin_prefetch(reel_allocation_at(manager, location));
+        __builtin_prefetch(reel_allocation_at(manager, location)->own_columns);
+    }
+    location = count > step ? reel_locate(manager, entities[step]) : NULL;
+    if (location)
+        __builtin_prefetch(reel_allocation_at(manager, location)->entities + location->row + 1);
+}
+
 /* Whether any entity may match: neither the filter nor sparse terms are asked. */
 static inline bool reel_query_has_entities(const reel_query *query)
 {

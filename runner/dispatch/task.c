@@ -113,6 +113,7 @@ static bool run_gathered(chunk *work)
         bool matches = true;
         if (system->desc.query_count > 0) {
             reel_run run;
+            reel_list_prefetch(work->call->context.manager, entities, count);
             count = reel_run_take(work->call->context.manager, entities, count, &run);
             matches = reel_run_view(run, work->step->query, &view);
         }
