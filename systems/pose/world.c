@@ -30,6 +30,13 @@ REEL_INLINE vector twice_the_inverse(vector squared_length)
     return choose(unit, splat(2), 2.0F / maximum(squared_length, splat(REEL_LEAST_SQUARED_LENGTH)));
 }
 
+/* Exporters leave components such as 1e-23 in rotations. They turn nothing, but their products are
+ * subnormal, which costs some processors a hundred cycles each. */
+REEL_INLINE vector zero_if_tiny(vector component)
+{
+    return keep(~(absolute(component) < 0x1p-60F), component);
+}
+
 /* Keeps the top three rows of the nodes' local matrices. */
 REEL_INLINE void make_locals(const float *nodes, const vector q[4], float *kept)
 {
@@ -77,6 +84,8 @@ REEL_INLINE void make_runs(const reel_euler_run *eulers, const float *pose, size
             load_rows(nodes + REEL_NODE_ROTATION, 4, q);
             if (eulers && eulers[run].lanes.mask)
                 take_angles(&eulers[run], pose, part * VECTOR_LANES, q);
+            FOR_EACH (c, 4)
+ q[c] = zero_if_tiny(q[c]);
             make_locals(nodes, q,
                         kept + run % REEL_KEPT_RUNS * REEL_KEPT_RUN_FLOATS + part * VECTOR_LANES);
         }
