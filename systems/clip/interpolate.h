@@ -66,9 +66,11 @@ REEL_INLINE void hold_still_lanes(size_t rows, const reel_pack *pack, size_t fir
                           load(pack->rows + c * REEL_LANES + first), value[c]);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `each` is being declared */
 #define FOR_EACH_STEP(each, of)                                                                \
     for (const reel_group_step *each = (of)->step, *const end = (each) + (each)->batch_length; \
          (each) < end; (each)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 REEL_INLINE void normalise_tasks(const task *tasks, size_t count)
 {

@@ -2,24 +2,6 @@
 #include "systems/pose/kernels.h"
 #include "systems/pose/mix.h"
 
-/* Lanes whose `total` weight is under one make it up with the value `beneath`. */
-REEL_INLINE void mix_finish(size_t rows, vector sum[4], int_vector mask, vector total,
-                            const vector beneath[4])
-{
-    vector topped_up[4];
-    FOR_EACH (c, rows)
-        topped_up[c] = sum[c];
-    mix_add(rows, topped_up, beneath, 1.0F - total);
-    FOR_EACH (c, rows)
-        sum[c] = choose(total < 1.0F, topped_up[c], sum[c]);
-    if (rows == REEL_BLOCK_ROTATION) {
-        normalise_where(mask, sum);
-    } else {
-        FOR_EACH (c, rows)
-            sum[c] /= maximum(total, splat(1));
-    }
-}
-
 /* One vector of a move's lanes, and the places that go with it. */
 typedef struct site {
     int_vector mask;
@@ -48,17 +30,12 @@ REEL_INLINE void accumulate(size_t rows, const site *at, const reel_blend_input 
     }
 
     const vector total = load(at->totals);
-    const int_vector begun = total > 0;
-    vector fresh[4];
     vector sum[4];
-    mix_begin(rows, fresh, value, splat(input->weight));
+    vector next[4];
     FOR_EACH (c, rows)
-        sum[c] = keep(begun, load(at->sums + c * REEL_LANES));
-    mix_add(rows, sum, value, splat(input->weight));
-    FOR_EACH (c, rows)
-        sum[c] = choose(begun, sum[c], fresh[c]);
-
-    store_rows_where(at->mask, at->sums, rows, sum);
+        sum[c] = keep(total > 0, load(at->sums + c * REEL_LANES));
+    mix_next(rows, sum, total, value, splat(input->weight), next);
+    store_rows_where(at->mask, at->sums, rows, next);
     store(at->totals, total + keep(at->mask, splat(input->weight)));
 }
 

@@ -19,4 +19,35 @@ REEL_INLINE void mix_add(size_t rows, vector sum[4], const vector value[4], vect
         sum[c] += value[c] * weight;
 }
 
+/* One or the other, by whether a lane's `total` weight says that its sum has begun. */
+REEL_INLINE void mix_next(size_t rows, const vector sum[4], vector total, const vector value[4],
+                          vector weight, vector next[4])
+{
+    vector fresh[4];
+    mix_begin(rows, fresh, value, weight);
+    FOR_EACH (c, rows)
+        next[c] = sum[c];
+    mix_add(rows, next, value, weight);
+    FOR_EACH (c, rows)
+        next[c] = choose(total > 0, next[c], fresh[c]);
+}
+
+/* Lanes whose `total` weight is under one make it up with the value `beneath`. */
+REEL_INLINE void mix_finish(size_t rows, vector sum[4], int_vector mask, vector total,
+                            const vector beneath[4])
+{
+    vector topped_up[4];
+    FOR_EACH (c, rows)
+        topped_up[c] = sum[c];
+    mix_add(rows, topped_up, beneath, 1.0F - total);
+    FOR_EACH (c, rows)
+        sum[c] = choose(total < 1.0F, topped_up[c], sum[c]);
+    if (rows == REEL_BLOCK_ROTATION) {
+        normalise_where(mask, sum);
+    } else {
+        FOR_EACH (c, rows)
+            sum[c] /= maximum(total, splat(1));
+    }
+}
+
 #endif

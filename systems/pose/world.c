@@ -85,7 +85,7 @@ REEL_INLINE void make_runs(const reel_euler_run *eulers, const float *pose, size
             if (eulers && eulers[run].lanes.mask)
                 take_angles(&eulers[run], pose, part * VECTOR_LANES, q);
             FOR_EACH (c, 4)
- q[c] = zero_if_tiny(q[c]);
+                q[c] = zero_if_tiny(q[c]);
             make_locals(nodes, q,
                         kept + run % REEL_KEPT_RUNS * REEL_KEPT_RUN_FLOATS + part * VECTOR_LANES);
         }

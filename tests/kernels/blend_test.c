@@ -62,6 +62,26 @@ TEST(the_manuals_examples_come_out_exactly)
                            examples[e].expected);
 }
 
+/* One input has the whole of a vector, and another only its y, with a float before them. */
+TEST(a_row_of_a_vector_mixes_with_the_whole)
+{
+    static const reel_move whole[] = {
+        {0, 0, REEL_SAME_LANES, 1, REEL_BLOCK_SCALAR, 0},
+        {REEL_LANES, REEL_LANES, REEL_SAME_LANES, 1, REEL_BLOCK_VECTOR, 0}};
+    static const reel_move row = {0, 2 * REEL_LANES, REEL_SAME_LANES, 1, REEL_BLOCK_SCALAR, 0};
+    alignas(64) const float base[5 * REEL_LANES] = {[4 * REEL_LANES] = 9};
+    alignas(64) const float samples[4 * REEL_LANES] = {8, [REEL_LANES] = 1, [2 * REEL_LANES] = 2,
+                                                       [3 * REEL_LANES] = 3};
+    const reel_blend_input terms[] = {
+        {.samples = samples, .moves = whole, .move_count = 2, .weight = 1},
+        {.samples = samples, .moves = &row, .move_count = 1, .weight = 1}};
+    blend_room room;
+    const reel_blend_buffers buffers = buffers_in(&room, base, 5 * REEL_LANES);
+    reel_pose_kernels_for(REEL_ISA_BEST)->blend(&buffers, terms, 2);
+    for (size_t at = 0; at < 5; at++)
+        ck_assert_float_eq(room.pose[at * REEL_LANES], ((float[]){8, 1, 5, 3, 9})[at]);
+}
+
 /* Turns of 170 degrees each way about Y meet at 180, wherever a faint identity comes among them. */
 TEST_LOOP(a_rotation_of_almost_no_weight_decides_nothing, 6)
 {
