@@ -124,6 +124,11 @@ static reel_pack *reuse_pack(const reel_group *previous, reel_block_kind kind,
     return NULL;
 }
 
+static bool is_full_table(const reel_pack *pack)
+{
+    return pack->method == REEL_PACK_TABLE && !pack->narrow && !pack->lone && !pack->still;
+}
+
 /* Gives each block its step, in the same order. On failure, some steps have no pack. */
 static bool pack_blocks(reel_group_data *data, const reel_group *previous, const block_list *blocks)
 {
@@ -142,6 +147,7 @@ static bool pack_blocks(reel_group_data *data, const reel_group *previous, const
         if (!pack)
             break;
         data->steps[packed] = (reel_group_step){.pack = pack,
+                                                .table = is_full_table(pack) ? pack->rows : NULL,
                                                 .offset = move->source,
                                                 .batch_length = 1,
                                                 .method = pack->method,

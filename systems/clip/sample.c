@@ -31,6 +31,19 @@ REEL_INLINE void load_keys(size_t rows, const reel_pack *pack, size_t key, size_
     }
 }
 
+/* The tables of a large rig do not stay in the cache. Two keys take `rows` cache lines. */
+REEL_INLINE void fetch_ahead(size_t rows, const reel_group_step *step, const reel_group_step *last,
+                             size_t key)
+{
+    enum {
+        STEPS_AHEAD = 4
+    };
+    if (last - step < STEPS_AHEAD || !step[STEPS_AHEAD].table)
+        return;
+    FOR_EACH (line, rows)
+        __builtin_prefetch(step[STEPS_AHEAD].table + (key * rows + 2 * line) * REEL_LANES);
+}
+
 REEL_INLINE void sample_tables(size_t rows, const task *tasks, size_t count)
 {
     position found[MOST_TASKS];
@@ -40,14 +53,24 @@ REEL_INLINE void sample_tables(size_t rows, const task *tasks, size_t count)
     for (size_t t = 0; t < count; t++) {
         const vector progress = found[t].progress;
         float *samples = tasks[t].samples;
+        const size_t key = keys[t];
+        const reel_group_step *last = tasks[t].step + tasks[t].step->batch_length - 1;
         FOR_EACH_STEP (step, &tasks[t]) {
+            fetch_ahead(rows, step, last, key);
             FOR_EACH (part, ROW_PARTS) {
                 vector from[4];
                 vector to[4];
                 vector value[4];
-                load_keys(rows, step->pack, keys[t], part * VECTOR_LANES, from, to);
-                interpolate(rows, from, to, progress, value);
-                hold_still_lanes(rows, step->pack, part * VECTOR_LANES, value);
+                if (__builtin_expect(step->table != NULL, true)) {
+                    const float *pair = step->table + key * rows * REEL_LANES + part * VECTOR_LANES;
+                    load_rows(pair, rows, from);
+                    load_rows(pair + rows * REEL_LANES, rows, to);
+                    interpolate(rows, from, to, progress, value);
+                } else {
+                    load_keys(rows, step->pack, key, part * VECTOR_LANES, from, to);
+                    interpolate(rows, from, to, progress, value);
+                    hold_still_lanes(rows, step->pack, part * VECTOR_LANES, value);
+                }
                 store_rows(samples + step->offset + part * VECTOR_LANES, rows, value);
             }
         }
