@@ -3,7 +3,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(top_srcdir) \
-	$(CK_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS)
+	$(CK_CFLAGS) $(JANSSON_CFLAGS) $(ASSIMP_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = $(REEL_CFLAGS) $(REEL_WARNINGS)
 library_ldflags = -no-undefined -version-info $(REEL_LIBTOOL_VERSION) $(REEL_LDFLAGS)
 
@@ -33,7 +33,7 @@ libreel_la_LDFLAGS = $(library_ldflags)
 if HAVE_FORMATS
 noinst_LTLIBRARIES += libformats.la
 libformats_la_SOURCES =
-libformats_la_LIBADD = libsupport.la $(JANSSON_LIBS) $(MESHOPTIMIZER_LIBS) -lm
+libformats_la_LIBADD = libsupport.la $(JANSSON_LIBS) $(MESHOPTIMIZER_LIBS) $(DL_LIBS) -lm
 
 lib_LTLIBRARIES += libreel-formats.la
 libreel_formats_la_SOURCES =

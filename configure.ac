@@ -46,6 +46,18 @@ REEL_OPTIONAL([meshoptimizer], [EXT_meshopt_compression in glTF files], [libmesh
 AS_IF([test "$with_meshoptimizer" = yes],
       [AC_SUBST([MESHOPTIMIZER_LIBS], [-lmeshoptimizer])
        AC_DEFINE([REEL_HAVE_MESHOPTIMIZER], [1], [Compressed glTF buffers can be read.])])
+# assimp is loaded when an FBX file is read, so only its headers and its name are needed here.
+REEL_OPTIONAL([assimp], [the FBX reader], [libassimp-dev],
+              [PKG_CHECK_MODULES([ASSIMP], [assimp >= 5.2], [found=yes], [found=no])])
+AS_IF([test "$with_assimp" = yes],
+      [REEL_KEEP_INCLUDES([ASSIMP_CFLAGS])
+       reel_major=`$PKG_CONFIG --modversion assimp | cut -d. -f1`
+       AS_CASE([$host_os], [darwin*], [reel_name=libassimp.$reel_major.dylib],
+               [reel_name=libassimp.so.$reel_major])
+       AC_DEFINE_UNQUOTED([REEL_ASSIMP_LIBRARY], ["$reel_name"], [The FBX reader loads this,])
+       AC_DEFINE_UNQUOTED([REEL_ASSIMP_FOLDER], ["`$PKG_CONFIG --variable=libdir assimp`"],
+                          [from here or from the system's path.])
+       AC_CHECK_FUNC([dlopen], [], [AC_SUBST([DL_LIBS], [-ldl])])])
 REEL_OPTIONAL([check], [the unit tests], [check],
               [PKG_CHECK_MODULES([CHECK], [check >= 0.13], [found=yes], [found=no])])
 REEL_OPTIONAL([sdl2], [the viewer example], [libsdl2-dev],

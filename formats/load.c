@@ -1,13 +1,8 @@
 /* Loading: gives the host a whole document or none. */
 #include "formats/import/import.h"
 #include "formats/io/input.h"
-#include "formats/io/text.h"
 #include "formats/sequence/read.h"
 #include "lib/support/error.h"
-
-enum {
-    JANSSON_MAX_DEPTH = 2048
-};
 
 static void read_by_content(reel_place *file, reel_bytes bytes)
 {
@@ -22,44 +17,31 @@ static void read_by_content(reel_place *file, reel_bytes bytes)
 }
 
 /* Without `bytes`, the file at the loader's path is read. */
-static void fill_document(reel_loader *loader, const reel_bytes *bytes)
+static void fill_document(reel_place *file, void *context)
 {
-    reel_place file = {.loader = loader, .file = loader->path};
-    reel_plain_numbers plain;
-    if (!reel_allocated(&file, reel_plain_numbers_enter(&plain)))
-        return;
-    if (reel_edited(&file, reel_document_begin(loader->document, REEL_HISTORY_CLEAR))) {
+    const reel_bytes *bytes = context;
+    reel_loader *loader = file->loader;
+    if (reel_edited(file, reel_document_begin(loader->document, REEL_HISTORY_CLEAR))) {
         if (!bytes)
-            read_by_content(&file, reel_input_read(&file, loader->path));
-        else if (reel_claim_file_bytes(&file, bytes->size))
-            read_by_content(&file, *bytes);
+            read_by_content(file, reel_input_read(file, loader->path));
+        else if (reel_claim_file_bytes(file, bytes->size))
+            read_by_content(file, *bytes);
     }
     reel_loader_release(loader); /* Compiling needs memory too. */
-    if (reel_ok(&file))
-        reel_edited(&file, reel_document_commit(loader->document));
-    reel_plain_numbers_leave(&plain);
+    if (reel_ok(file))
+        reel_edited(file, reel_document_commit(loader->document));
 }
 
-static reel_status load(const char *path, const reel_bytes *bytes, const reel_load_desc *given,
+static reel_status load(const char *path, reel_bytes *bytes, const reel_load_desc *given,
                         reel_document **document, reel_error *error)
 {
-    reel_loader loader = {.desc = reel_load_defaults(), .path = path};
-    REEL_TRY(reel_desc_read(&loader.desc, given, "reel_load_desc", error));
-    if (loader.desc.max_json_depth > JANSSON_MAX_DEPTH)
-        return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "max_json_depth can be at most %d",
-                         JANSSON_MAX_DEPTH);
-    if ((unsigned)loader.desc.access > REEL_FILE_ACCESS_ANYWHERE)
-        return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "access is not a reel_file_access");
-    for (size_t i = 0; i < loader.desc.folder_count; i++)
-        if (!loader.desc.folders || !loader.desc.folders[i])
-            return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "folder %zu is null", i);
+    reel_loader loader = {.path = path};
+    REEL_TRY(reel_load_desc_read(&loader.desc, given, error));
     REEL_TRY(reel_document_create(loader.desc.document, &loader.document, error));
-    loader.allocator = reel_allocator_of(loader.document);
-
-    fill_document(&loader, bytes);
-    if (loader.error.status != REEL_OK) {
+    const reel_status status = reel_loader_run(&loader, fill_document, bytes, error);
+    if (status != REEL_OK) {
         reel_document_destroy(loader.document);
-        return REEL_FAIL(error, loader.error.status, "%s", loader.error.message);
+        return status;
     }
     *document = loader.document;
     return REEL_OK;

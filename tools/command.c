@@ -1,6 +1,8 @@
 /* Parsing a subcommand's arguments, and printing its help. */
 #include "tools/command.h"
 
+#include "tools/support/parse.h"
+
 #include <getopt.h>
 
 /* getopt_long returns this plus the option's index. */
@@ -104,4 +106,18 @@ const char *option_value(const arguments *given, const char *name, const char *f
 bool has_option(const arguments *given, const char *name)
 {
     return option_value(given, name, NULL) != NULL;
+}
+
+outcome parse_range(const arguments *given, const scene_animation *animation, reel_ticks *from,
+                    reel_ticks *to)
+{
+    double first, last;
+    TRY(parse_number("--from", option_value(given, "from", "0"), &first));
+    TRY(parse_number("--to", option_value(given, "to", "1e9"), &last));
+    *from = clamped_ticks(first, animation->duration);
+    *to = clamped_ticks(last, animation->duration);
+    if (*from >= *to && animation->duration > 0)
+        return FAIL(BAD_CALL, "--from and --to leave nothing of the animation's %.7g s",
+                    reel_ticks_to_seconds(animation->duration));
+    return SUCCESS;
 }

@@ -37,7 +37,7 @@ typedef struct command {
 } command;
 
 extern const command info_command, sample_command, play_command, explain_command, plot_command,
-    convert_command;
+    shots_command, convert_command;
 
 /* `words` starts with the command's name. The caller frees `given->options`, whatever the result.
  */
@@ -49,5 +49,9 @@ void command_print_help(const command *command, text *out);
 const char *option_value(const arguments *given, const char *name, const char *fallback);
 
 bool has_option(const arguments *given, const char *name);
+
+/* The part of an animation that --from and --to leave; by default, all of it. */
+outcome parse_range(const arguments *given, const scene_animation *animation, reel_ticks *from,
+                    reel_ticks *to);
 
 #endif

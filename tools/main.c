@@ -8,14 +8,14 @@
 #include <stdlib.h>
 
 static const command *const commands[] = {
-    &info_command, &sample_command,  &play_command, &explain_command,
-    &plot_command, &convert_command, NULL};
+    &info_command, &sample_command, &play_command,    &explain_command,
+    &plot_command, &shots_command,  &convert_command, NULL};
 
 static void print_help(text *out)
 {
     text_put(out, "Usage: reel COMMAND FILE [OPTION...]\n\n"
-                  "Inspects, evaluates and converts animation. FILE is a .gltf, a .glb or a "
-                  "sequence file.\n\nCommands:\n");
+                  "Inspects, evaluates and converts animation. FILE is a sequence file, glTF,\n"
+                  "BVH, FBX or OpenTimelineIO.\n\nCommands:\n");
     for (const command *const *each = commands; *each; each++)
         text_format(out, "  %-8s %s\n", (*each)->name, (*each)->summary);
     text_put(out, "\nExamples:\n");

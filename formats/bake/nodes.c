@@ -1,72 +1,42 @@
-/* The document's nodes as glTF wants them: at rest, and listed under their parents. */
+/* The document's nodes as files want them: at rest, and listed under their parents. */
 #include "formats/bake/bake.h"
-#include "lib/support/error.h"
 
-#include <stdio.h>
-
-static reel_baked_node describe_node(const reel_document *document, reel_target target)
+static void describe_node(const reel_document *document, reel_baked_node *node)
 {
-    reel_baked_node node = {.desc = reel_target_defaults(), .rest = reel_trs_identity()};
-    (void)reel_target_get(document, target, &node.desc);
-    for (size_t part = 0; part < REEL_TRS_PARTS && !node.desc.matrix; part++) {
-        const reel_property property = reel_property_find(document, target, reel_trs_names[part]);
+    node->desc = reel_target_defaults();
+    (void)reel_target_get(document, node->target, &node->desc);
+    node->rest = node->desc.matrix ? reel_trs_from_matrix(node->desc.matrix) : reel_trs_identity();
+    for (size_t part = 0; part < REEL_TRS_PARTS && !node->desc.matrix; part++) {
+        const reel_property property =
+            reel_property_find(document, node->target, reel_trs_names[part]);
+        reel_value *rest = &node->rest.parts[part];
         reel_property_desc desc = reel_property_defaults();
-        node.has[part] = reel_property_get(document, property, &desc) == REEL_OK &&
-                         desc.value.type == node.rest.parts[part].type &&
-                         desc.value.count == node.rest.parts[part].count;
-        if (node.has[part])
-            node.rest.parts[part] = desc.value;
+        if (reel_property_get(document, property, &desc) != REEL_OK)
+            continue;
+        if (part == REEL_TRS_ROTATION && desc.euler != REEL_EULER_NONE)
+            reel_rotation_from_euler(desc.value.as.floats, desc.euler, rest->as.floats);
+        else if (desc.value.type == rest->type && desc.value.count == rest->count)
+            *rest = desc.value;
+        else
+            continue;
+        node->parts[part] = property;
     }
-    if (node.desc.matrix)
-        node.rest = reel_trs_from_matrix(node.desc.matrix);
-    reel_rotation_normalize(node.rest.parts[REEL_TRS_ROTATION].as.floats);
-    return node;
+    reel_rotation_normalize(node->rest.parts[REEL_TRS_ROTATION].as.floats);
 }
 
-/* Loading makes "wheel#2" of a second "wheel". Other programs match a baked animation to its model
- * by name, so the file's own name goes back. Loading the result adds the same index again. */
-static reel_status find_shared_name(reel_baker *baker, size_t index)
-{
-    reel_baked_node *node = &baker->nodes.items[index];
-    char origin[32], suffix[32];
-    (void)snprintf(origin, sizeof origin, "/nodes/%zu", index);
-    (void)snprintf(suffix, sizeof suffix, "#%zu", index);
-    const char *mark = strrchr(node->desc.name, '#');
-    if (!mark || strcmp(mark, suffix) != 0 || !node->desc.origin ||
-        strcmp(node->desc.origin, origin) != 0)
-        return REEL_OK;
-
-    const size_t length = (size_t)(mark - node->desc.name);
-    REEL_ARRAY(char) stem = {0};
-    if (!REEL_ARRAY_RESERVE(&baker->allocator, &stem, length + 1))
-        return REEL_FAIL(baker->error, REEL_ERROR_MEMORY, "out of memory");
-    memcpy(stem.items, node->desc.name, length);
-    stem.items[length] = '\0';
-    const size_t holder =
-        reel_node_index(baker->document, reel_target_find(baker->document, stem.items));
-    REEL_ARRAY_RELEASE(&baker->allocator, &stem);
-    if (holder < index && !baker->nodes.items[holder].shared_name)
-        node->shared_name = holder + 1;
-    return REEL_OK;
-}
-
-reel_status reel_bake_find_nodes(reel_baker *baker)
+void reel_bake_list_nodes(reel_baker *baker)
 {
     const size_t count = reel_node_count(baker->document);
-    for (size_t i = 0; i < count; i++) {
-        const reel_target target = reel_node_at(baker->document, i);
-        if (!REEL_ARRAY_PUSH(&baker->allocator, &baker->nodes,
-                             describe_node(baker->document, target)))
-            return REEL_FAIL(baker->error, REEL_ERROR_MEMORY, "out of memory");
-        REEL_TRY(find_shared_name(baker, i));
+    reel_baked_node *nodes = baker->nodes = reel_scratch(baker->place, count, sizeof *nodes);
+    baker->node_count = nodes ? count : 0;
+    for (size_t link = baker->node_count; link > 0; link--) {
+        reel_baked_node *node = &nodes[link - 1];
+        node->target = reel_node_at(baker->document, link - 1);
+        describe_node(baker->document, node);
+        node->parent = reel_node_index(baker->document, node->desc.parent) + 1;
+        if (node->parent) {
+            node->next_sibling = nodes[node->parent - 1].first_child;
+            nodes[node->parent - 1].first_child = link;
+        }
     }
-    reel_baked_node *nodes = baker->nodes.items;
-    for (size_t link = count; link > 0; link--) {
-        const size_t parent = reel_node_index(baker->document, nodes[link - 1].desc.parent);
-        if (parent == SIZE_MAX)
-            continue;
-        nodes[link - 1].next_sibling = nodes[parent].first_child;
-        nodes[parent].first_child = link;
-    }
-    return REEL_OK;
 }

@@ -1,4 +1,4 @@
-/* Each animation becomes a sequence, with a track and one section for each property it drives. */
+/* Each animation becomes a sequence, with a track and one section for each property it bindings. */
 #include "formats/gltf/gltf.h"
 
 #include <stdio.h>
@@ -8,34 +8,36 @@ static reel_words channel_fields = {"sampler", "target", REEL_GLTF_COMMON_FIELDS
 static reel_words target_fields = {"node", "path", REEL_GLTF_COMMON_FIELDS};
 
 /* The channel that drives a property. */
-typedef struct drive {
+typedef struct binding {
     reel_property property;
+    int32_t component;
     size_t channel;
     bool is_inherited; /* From a channel on a mesh's weights. */
-} drive;
+} binding;
 
 typedef struct clip {
     reel_gltf *gltf;
     reel_place channels, samplers;
-    REEL_ARRAY(drive) drives;
-    reel_table drives_by_property;
+    REEL_ARRAY(binding) bindings;
+    reel_table bindings_by_target;
     reel_ticks duration;
     reel_rate_set rates;
 } clip;
 
-static void add_drive(clip *animation, const reel_place *channel, drive added)
+static void add_binding(clip *animation, const reel_place *channel, binding added)
 {
     const reel_allocator *allocator = &channel->loader->allocator;
-    uint32_t index = (uint32_t)animation->drives.count;
+    uint32_t index = (uint32_t)animation->bindings.count;
+    const uint64_t key = (uint64_t)(uint32_t)added.component << 32 | added.property.id;
     if (!added.property.id || !reel_claim_decoded(channel, added.is_inherited, REEL_OBJECT_BYTES))
         return;
-    if (!reel_table_find(&animation->drives_by_property, added.property.id, &index)) {
-        reel_allocated(channel, REEL_ARRAY_PUSH(allocator, &animation->drives, added) &&
-                                    reel_table_insert(allocator, &animation->drives_by_property,
-                                                      added.property.id, index));
+    if (!reel_table_find(&animation->bindings_by_target, key, &index)) {
+        reel_allocated(
+            channel, REEL_ARRAY_PUSH(allocator, &animation->bindings, added) &&
+                         reel_table_insert(allocator, &animation->bindings_by_target, key, index));
         return;
     }
-    drive *earlier = &animation->drives.items[index];
+    binding *earlier = &animation->bindings.items[index];
     if (!earlier->is_inherited && !added.is_inherited)
         reel_warn(channel, "animates the same property as channel %zu, and replaces it",
                   earlier->channel);
@@ -48,12 +50,12 @@ static reel_gltf_sampler sampler_of(const clip *animation, const reel_place *cha
     return reel_gltf_sampler_at(animation->gltf, REEL_AT(channel, "sampler"), &animation->samplers);
 }
 
-static reel_gltf_aim aim_at(const clip *animation, const reel_place *channel,
-                            const reel_place *place, const char *pointer)
+static reel_gltf_channel_target target_of_pointer(const clip *animation, const reel_place *channel,
+                                                  const reel_place *place, const char *pointer)
 {
     const reel_gltf_sampler sampler = sampler_of(animation, channel);
     const reel_value first = reel_gltf_sampler_first(animation->gltf, &sampler);
-    return reel_gltf_aim_at_pointer(animation->gltf, place, pointer, first);
+    return reel_gltf_resolve_pointer(animation->gltf, place, pointer, first);
 }
 
 static reel_property node_weights(const clip *animation, const reel_place *channel, size_t node)
@@ -66,13 +68,13 @@ static reel_property node_weights(const clip *animation, const reel_place *chann
     char pointer[REEL_GLTF_POINTER_ROOM];
     (void)snprintf(pointer, sizeof pointer, "/nodes/%zu/weights", node);
     reel_warn(channel, "animates the weights of node %zu, which has no morph targets", node);
-    return aim_at(animation, channel, channel, pointer).property;
+    return target_of_pointer(animation, channel, channel, pointer).property;
 }
 
-static reel_gltf_aim aim_of(const clip *animation, const reel_place *channel)
+static reel_gltf_channel_target target_of(const clip *animation, const reel_place *channel)
 {
     reel_gltf *gltf = animation->gltf;
-    reel_gltf_aim aim = {0};
+    reel_gltf_channel_target found = {.component = REEL_GLTF_WHOLE_VALUE};
     const reel_place target = reel_json_member(channel, "target");
     reel_claim_decoded(channel, 1, REEL_OBJECT_BYTES);
     reel_gltf_check_object(gltf, channel, channel_fields);
@@ -82,49 +84,53 @@ static reel_gltf_aim aim_of(const clip *animation, const reel_place *channel)
         const reel_place extensions = reel_json_member(&target, "extensions");
         const reel_place extension = reel_json_member(&extensions, "KHR_animation_pointer");
         const reel_place pointer = reel_json_member(&extension, "pointer");
-        return aim_at(animation, channel, &pointer, reel_json_string(&pointer));
+        return target_of_pointer(animation, channel, &pointer, reel_json_string(&pointer));
     }
     if (!reel_json_has(&target, "node")) {
         reel_warn(channel, "has no node, and is skipped");
-        return aim;
+        return found;
     }
     const size_t node = reel_gltf_follow(REEL_AT(&target, "node"), &gltf->nodes).index;
     if (!reel_ok(channel))
-        return aim;
+        return found;
     if (reel_words_find(reel_trs_names, path) >= 0)
-        aim.property = reel_gltf_transform_property(gltf, channel, node, path);
+        found.property = reel_gltf_transform_property(gltf, channel, node, path);
     else if (strcmp(path, "weights") == 0)
-        aim.property = node_weights(animation, channel, node);
+        found.property = node_weights(animation, channel, node);
     else
         reel_warn(channel,
                   "is skipped: its path \"%.60s\" is not translation, rotation, scale, weights or "
                   "pointer",
                   path);
-    return aim;
+    return found;
 }
 
-static void find_drives(clip *animation)
+static void bind_channels(clip *animation)
 {
     const reel_gltf_node *nodes = animation->gltf->node_states;
     REEL_EACH_ITEM (channel, &animation->channels) {
-        const reel_gltf_aim aim = aim_of(animation, &channel);
-        add_drive(animation, &channel, (drive){aim.property, channel.index, false});
-        for (size_t user = aim.first_mesh_user; user > 0 && reel_ok(&channel);
+        const reel_gltf_channel_target found = target_of(animation, &channel);
+        add_binding(animation, &channel,
+                    (binding){found.property, found.component, channel.index, false});
+        for (size_t user = found.first_mesh_user; user > 0 && reel_ok(&channel);
              user = nodes[user - 1].next_mesh_user)
-            add_drive(animation, &channel,
-                      (drive){node_weights(animation, &channel, user - 1), channel.index, true});
+            add_binding(animation, &channel,
+                        (binding){node_weights(animation, &channel, user - 1), found.component,
+                                  channel.index, true});
     }
 }
 
 /* Lengthens the sequence to the track's last key, and keeps the rates that its keys agree with. */
-static void add_track(clip *animation, reel_sequence sequence, drive driven)
+static void add_track(clip *animation, reel_sequence sequence, binding bound)
 {
     reel_document *document = animation->gltf->document;
-    const reel_place channel = reel_json_item(&animation->channels, driven.channel);
+    const reel_place channel = reel_json_item(&animation->channels, bound.channel);
     const reel_gltf_sampler sampler = sampler_of(animation, &channel);
     reel_property_desc property = reel_property_defaults();
-    if (REEL_EDIT(&channel, reel_property_get(document, driven.property, &property)) &&
-        sampler.components != property.value.count)
+    if (REEL_EDIT(&channel, reel_property_get(document, bound.property, &property)) &&
+        bound.component != REEL_GLTF_WHOLE_VALUE)
+        property.value = reel_value_float(0);
+    if (reel_ok(&channel) && sampler.components != property.value.count)
         REEL_MALFORMED(&channel,
                        "\"%.100s\" has %u components, but the output (accessor %zu) has %u for "
                        "each of its %zu keys",
@@ -133,7 +139,9 @@ static void add_track(clip *animation, reel_sequence sequence, drive driven)
 
     reel_track_desc track_desc = reel_track_defaults();
     track_desc.kind = REEL_TRACK_PROPERTY;
-    track_desc.property = driven.property;
+    track_desc.property = bound.property;
+    track_desc.has_component = bound.component != REEL_GLTF_WHOLE_VALUE;
+    track_desc.component = track_desc.has_component ? (uint32_t)bound.component : 0;
     const reel_gltf_times times =
         reel_gltf_sampler_import(animation->gltf, &sampler, property.value,
                                  reel_import_track(&channel, sequence, &track_desc));
@@ -166,15 +174,15 @@ static void import_animation(void *context, size_t index, const char *name)
                       .channels = reel_json_member(place, "channels"),
                       .samplers = reel_json_member(place, "samplers"),
                       .rates = REEL_ALL_RATES};
-    find_drives(&animation);
-    for (size_t i = 0; i < animation.drives.count && reel_ok(place); i++)
-        add_track(&animation, sequence, animation.drives.items[i]);
+    bind_channels(&animation);
+    for (size_t i = 0; i < animation.bindings.count && reel_ok(place); i++)
+        add_track(&animation, sequence, animation.bindings.items[i]);
     desc.duration = animation.duration;
     desc.rate = reel_likeliest_rate(animation.rates, desc.rate);
     if (reel_ok(place))
         reel_edited(place, reel_sequence_set(gltf->document, sequence, &desc));
-    REEL_ARRAY_RELEASE(&place->loader->allocator, &animation.drives);
-    reel_table_release(&place->loader->allocator, &animation.drives_by_property);
+    REEL_ARRAY_RELEASE(&place->loader->allocator, &animation.bindings);
+    reel_table_release(&place->loader->allocator, &animation.bindings_by_target);
 }
 
 void reel_gltf_import_animations(reel_gltf *gltf)

@@ -25,8 +25,7 @@ static reel_bytes read_buffer(const reel_gltf *gltf, const reel_place *buffer)
     return (reel_bytes){bytes.data, length};
 }
 
-/* A view and its compression extension state their ranges alike. */
-static reel_bytes read_range(reel_gltf *gltf, const reel_place *range)
+reel_bytes reel_gltf_range_bytes(reel_gltf *gltf, const reel_place *range)
 {
     const size_t offset = reel_json_size_or_zero(REEL_AT(range, "byteOffset"));
     const size_t length = reel_json_size(REEL_AT(range, "byteLength"));
@@ -42,26 +41,29 @@ static reel_bytes read_range(reel_gltf *gltf, const reel_place *range)
     return reel_ok(range) ? (reel_bytes){whole->data + offset, length} : (reel_bytes){0};
 }
 
-/* A compressed view may also point at a plain copy, for readers without the codec. */
-static bool has_plain_copy(const reel_gltf *gltf, const reel_place *view)
+bool reel_gltf_has_plain_copy(const reel_gltf *gltf, const reel_place *view)
 {
     const reel_place buffer = reel_gltf_follow(REEL_AT(view, "buffer"), &gltf->buffers);
     return reel_json_has(&buffer, "uri") || (buffer.index == 0 && gltf->binary.data);
 }
 
+reel_place reel_gltf_view_codec(const reel_place *extensions)
+{
+    const reel_place codec = reel_json_member(extensions, "EXT_meshopt_compression");
+    return codec.value ? codec : reel_json_member(extensions, "KHR_meshopt_compression");
+}
+
 static reel_bytes read_view(reel_gltf *gltf, const reel_place *view)
 {
     const reel_place extensions = reel_json_member(view, "extensions");
-    reel_place codec = reel_json_member(&extensions, "EXT_meshopt_compression");
-    if (!codec.value)
-        codec = reel_json_member(&extensions, "KHR_meshopt_compression");
+    const reel_place codec = reel_gltf_view_codec(&extensions);
     if (!reel_gltf_check_object(gltf, view, view_fields))
         return (reel_bytes){0};
-    if (!codec.value || (!reel_meshopt_is_built() && has_plain_copy(gltf, view)))
-        return read_range(gltf, view);
-    const reel_bytes compressed = read_range(gltf, &codec);
-    if (reel_meshopt_is_too_new(&codec, compressed) && has_plain_copy(gltf, view))
-        return read_range(gltf, view);
+    if (!codec.value || (!reel_meshopt_is_built() && reel_gltf_has_plain_copy(gltf, view)))
+        return reel_gltf_range_bytes(gltf, view);
+    const reel_bytes compressed = reel_gltf_range_bytes(gltf, &codec);
+    if (reel_meshopt_is_too_new(&codec, compressed) && reel_gltf_has_plain_copy(gltf, view))
+        return reel_gltf_range_bytes(gltf, view);
     return reel_meshopt_decode(&codec, compressed);
 }
 

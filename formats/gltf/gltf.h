@@ -67,6 +67,15 @@ static inline const char *reel_gltf_origin(const reel_gltf *gltf, const char *po
 
 /* buffer.c */
 
+/* A view's compression extension. It has no value if there is none. */
+reel_place reel_gltf_view_codec(const reel_place *extensions);
+
+/* Whether a compressed view also points at a plain copy, for readers without the codec. */
+bool reel_gltf_has_plain_copy(const reel_gltf *gltf, const reel_place *view);
+
+/* The bytes that a view, or its compression extension, points at. */
+reel_bytes reel_gltf_range_bytes(reel_gltf *gltf, const reel_place *range);
+
 /* The content of a buffer view, decompressed. */
 reel_bytes reel_gltf_view_bytes(reel_gltf *gltf, const reel_place *view);
 
@@ -112,15 +121,24 @@ void reel_gltf_import_skins(reel_gltf *gltf);
 
 /* pointer.c */
 
+#define REEL_GLTF_WHOLE_VALUE (-1)
+
 /* What a channel animates. */
-typedef struct reel_gltf_aim {
+typedef struct reel_gltf_channel_target {
     reel_property property; /* Zero if the channel is skipped. */
+    int32_t component;      /* Or REEL_GLTF_WHOLE_VALUE. */
     size_t first_mesh_user; /* For a mesh's weights. */
-} reel_gltf_aim;
+} reel_gltf_channel_target;
 
 /* `first` is the channel's first value, which stands in where the file gives no base. */
-reel_gltf_aim reel_gltf_aim_at_pointer(reel_gltf *gltf, const reel_place *place,
-                                       const char *pointer, reel_value first);
+reel_gltf_channel_target reel_gltf_resolve_pointer(reel_gltf *gltf, const reel_place *place,
+                                                   const char *pointer, reel_value first);
+
+/* defaults.c */
+
+/* What glTF and its extensions give the property at `pointer` if a file leaves it out; no value if
+ * they give none. */
+reel_value reel_gltf_default(const char *pointer);
 
 /* animation.c */
 

@@ -4,52 +4,6 @@
 
 #include <stdlib.h>
 
-typedef struct known_default {
-    const char *ending; /* Of the pointer. */
-    uint32_t count;
-    float value; /* Of every component. */
-} known_default;
-
-/* What glTF and its extensions give a value that a file leaves out. */
-static const known_default defaults[] = {
-    {"/baseColorFactor", 4, 1},
-    {"/metallicFactor", 1, 1},
-    {"/roughnessFactor", 1, 1},
-    {"/emissiveFactor", 3, 0},
-    {"/alphaCutoff", 1, 0.5F},
-    {"Texture/scale", 1, 1},
-    {"/occlusionTexture/strength", 1, 1},
-    {"/KHR_texture_transform/offset", 2, 0},
-    {"/KHR_texture_transform/rotation", 1, 0},
-    {"/KHR_texture_transform/scale", 2, 1},
-    {"/color", 3, 1},
-    {"/intensity", 1, 1},
-    {"/innerConeAngle", 1, 0},
-    {"/outerConeAngle", 1, 0.785398163F},
-    {"/anisotropyStrength", 1, 0},
-    {"/anisotropyRotation", 1, 0},
-    {"/clearcoatFactor", 1, 0},
-    {"/clearcoatRoughnessFactor", 1, 0},
-    {"/dispersion", 1, 0},
-    {"/emissiveStrength", 1, 1},
-    {"/ior", 1, 1.5F},
-    {"/iridescenceFactor", 1, 0},
-    {"/iridescenceIor", 1, 1.3F},
-    {"/iridescenceThicknessMinimum", 1, 100},
-    {"/iridescenceThicknessMaximum", 1, 400},
-    {"/sheenColorFactor", 3, 0},
-    {"/sheenRoughnessFactor", 1, 0},
-    {"/specularFactor", 1, 1},
-    {"/specularColorFactor", 3, 1},
-    {"/transmissionFactor", 1, 0},
-    {"/thicknessFactor", 1, 0},
-    {"/attenuationColor", 3, 1},
-};
-
-/* These are true unless a file says otherwise. */
-static reel_words flags = {"/KHR_node_visibility/visible", "/KHR_node_selectability/selectable",
-                           "/KHR_node_hoverability/hoverable", NULL};
-
 typedef struct resolved {
     size_t owner_length; /* Of the part of the pointer that names the target. */
     json_t *list;        /* The array that the owner is in, if it is in one, */
@@ -57,12 +11,6 @@ typedef struct resolved {
     json_t *owner;
     json_t *value;
 } resolved;
-
-static bool ends_with(const char *text, const char *ending)
-{
-    const size_t length = strlen(text);
-    return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
-}
 
 /* Copies the segment after the slash at `*at` without its escapes, and moves past it. */
 static void take_segment(const char *pointer, size_t *at, char *segment)
@@ -101,28 +49,21 @@ static resolved resolve(json_t *root, const char *pointer, char *room)
     return found;
 }
 
-static reel_value default_of(reel_gltf *gltf, const reel_place *place, const char *pointer,
-                             reel_value first)
+/* A mesh's weights are zero for each morph target. */
+static reel_value zero_weights(reel_gltf *gltf, const reel_place *place, const json_t *owner,
+                               reel_value first)
 {
-    if (ends_with(pointer, "/weights") && REEL_RESERVE(place, &gltf->rearranged, first.count)) {
-        memset(gltf->rearranged.items, 0, first.count * sizeof(float));
-        return reel_value_floats(gltf->rearranged.items, first.count);
-    }
-    for (size_t i = 0; flags[i]; i++)
-        if (ends_with(pointer, flags[i]))
-            return reel_value_bool(true);
-    for (size_t i = 0; i < sizeof defaults / sizeof *defaults; i++) {
-        const float value = defaults[i].value;
-        if (ends_with(pointer, defaults[i].ending))
-            return reel_value_floats((const float[]){value, value, value, value},
-                                     defaults[i].count);
-    }
-    reel_warn(place, "\"%.200s\" has no value there and no default, so it rests at its first key",
-              pointer);
-    return first;
+    const json_t *primitive = json_array_get(json_object_get(owner, "primitives"), 0);
+    const size_t stated = json_array_size(json_object_get(primitive, "targets"));
+    const size_t count = stated > 0 ? stated : first.count;
+    if (count == 0 || !reel_claim_decoded(place, count, sizeof(float)) ||
+        !REEL_RESERVE(place, &gltf->rearranged, count))
+        return reel_value_none();
+    memset(gltf->rearranged.items, 0, count * sizeof(float));
+    return reel_value_floats(gltf->rearranged.items, (uint32_t)count);
 }
 
-static reel_value base_of(reel_gltf *gltf, const reel_place *place, json_t *given)
+static reel_value stated_value(reel_gltf *gltf, const reel_place *place, json_t *given)
 {
     reel_place there = *place;
     there.value = given;
@@ -151,41 +92,103 @@ static reel_target ensure_target(const reel_gltf *gltf, const reel_place *place,
     return target;
 }
 
-reel_gltf_aim reel_gltf_aim_at_pointer(reel_gltf *gltf, const reel_place *place,
-                                       const char *pointer, reel_value first)
+static reel_value base_of(reel_gltf *gltf, const reel_place *place, const char *pointer,
+                          resolved found, reel_value first)
 {
-    reel_gltf_aim aim = {0};
-    const size_t size = strlen(pointer) + 1;
-    char *room = reel_claim_decoded(place, size, 1) ? reel_scratch(place, size, 1) : NULL;
-    if (!room)
-        return aim;
+    const reel_value usual = reel_gltf_default(pointer);
+    if (found.value) {
+        const reel_value stated = stated_value(gltf, place, found.value);
+        const bool is_rotation = usual.type == REEL_TYPE_QUAT && stated.count == 4;
+        return is_rotation ? reel_value_quat(stated.as.floats) : stated;
+    }
+    if (usual.type != REEL_TYPE_NONE)
+        return usual;
+    if (strcmp(pointer + found.owner_length, "/weights") == 0)
+        first = zero_weights(gltf, place, found.owner, first);
+    else if (first.type != REEL_TYPE_NONE)
+        reel_warn(place,
+                  "\"%.200s\" has no value there and no default, so it rests at its first key",
+                  pointer);
+    if (first.type == REEL_TYPE_NONE)
+        REEL_MALFORMED(place, "there is no \"%.200s\" to animate an element of", pointer);
+    return first;
+}
+
+/* What the Asset Object Model lets a pointer read on a node, and not change. */
+static bool is_read_only(const char *name)
+{
+    static reel_words names = {
+        "mesh",     "camera",       "skin",           "parent",
+        "children", "globalMatrix", "weights.length", "extensions/KHR_lights_punctual/light",
+        NULL};
+    return reel_words_find(names, name) >= 0;
+}
+
+static reel_gltf_channel_target resolve_property(reel_gltf *gltf, const reel_place *place,
+                                                 const char *pointer, char *room, reel_value first)
+{
+    reel_gltf_channel_target result = {.component = REEL_GLTF_WHOLE_VALUE};
     const resolved found =
         pointer[0] == '/' ? resolve(gltf->file->value, pointer, room) : (resolved){0};
     if (!json_is_object(found.owner) || found.owner_length == 0 ||
         strlen(pointer) <= found.owner_length + 1) {
         REEL_MALFORMED(place, "\"%.200s\" is not a property of anything in this file", pointer);
-        return aim;
+        return result;
     }
     const char *name = pointer + found.owner_length + 1;
     const bool is_node = found.list && found.list == gltf->nodes.value;
     if (is_node && reel_words_find(reel_trs_names, name) >= 0) {
-        aim.property = reel_gltf_transform_property(gltf, place, found.index, name);
-        return aim;
+        result.property = reel_gltf_transform_property(gltf, place, found.index, name);
+        return result;
+    }
+    if (is_node && is_read_only(name)) {
+        reel_warn(place, "\"%.200s\" is read-only, and the channel is skipped", pointer);
+        return result;
     }
     if (is_node && strcmp(name, "matrix") == 0)
         REEL_MALFORMED(place, "a node's matrix cannot be animated");
     if (found.list && found.list == gltf->meshes.value && strcmp(name, "weights") == 0)
-        aim.first_mesh_user = gltf->first_mesh_users[found.index];
+        result.first_mesh_user = gltf->first_mesh_users[found.index];
 
     memcpy(room, pointer, found.owner_length);
     room[found.owner_length] = '\0';
     const reel_target target =
         is_node ? gltf->node_states[found.index].imported.target : ensure_target(gltf, place, room);
-    aim.property = reel_property_find(gltf->document, target, name);
-    if (aim.property.id)
-        return aim;
-    const reel_value base =
-        found.value ? base_of(gltf, place, found.value) : default_of(gltf, place, pointer, first);
-    aim.property = reel_import_property(place, target, name, reel_gltf_origin(gltf, pointer), base);
-    return aim;
+    result.property = reel_property_find(gltf->document, target, name);
+    if (!result.property.id)
+        result.property = reel_import_property(place, target, name, reel_gltf_origin(gltf, pointer),
+                                               base_of(gltf, place, pointer, found, first));
+    return result;
+}
+
+/* The slash before an index that picks one float of a property, or NULL. What is in "extras" means
+ * what its author likes, so there each element is a property. */
+static char *find_element(char *pointer)
+{
+    char *slash = strrchr(pointer, '/');
+    if (!slash || !is_index(slash + 1) || strlen(slash + 1) > 9 || strstr(pointer, "/extras/"))
+        return NULL;
+    const char *first_index = pointer;
+    while (first_index < slash &&
+           !(first_index[0] == '/' && first_index[1] >= '0' && first_index[1] <= '9'))
+        first_index++;
+    return first_index < slash && strchr(first_index + 1, '/') < slash ? slash : NULL;
+}
+
+reel_gltf_channel_target reel_gltf_resolve_pointer(reel_gltf *gltf, const reel_place *place,
+                                                   const char *pointer, reel_value first)
+{
+    const size_t size = strlen(pointer) + 1;
+    char *whole = reel_claim_decoded(place, size, 2) ? reel_scratch(place, size, 2) : NULL;
+    if (!whole)
+        return (reel_gltf_channel_target){0};
+    memcpy(whole, pointer, size);
+    char *element = find_element(whole);
+    if (element)
+        *element = '\0';
+    reel_gltf_channel_target result =
+        resolve_property(gltf, place, whole, whole + size, element ? reel_value_none() : first);
+    if (element)
+        result.component = (int32_t)strtol(element + 1, NULL, 10);
+    return result;
 }

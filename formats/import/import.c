@@ -1,12 +1,20 @@
 /* The one place that knows every format that can be read. */
 #include "formats/import/import.h"
 
+#include "formats/bvh/bvh.h"
+#include "formats/fbx/fbx.h"
 #include "formats/gltf/import.h"
 #include "formats/io/input.h"
 #include "formats/io/text.h"
+#include "formats/otio/otio.h"
 
-static const char *const format_names[] = {
-    [REEL_FORMAT_SEQUENCE] = "reel", [REEL_FORMAT_GLTF] = "glTF"};
+#define NO_KNOWN_FORMAT "not a sequence file, glTF, BVH, FBX or OpenTimelineIO"
+
+static const char *const format_names[] = {[REEL_FORMAT_SEQUENCE] = "reel",
+                                           [REEL_FORMAT_GLTF] = "glTF",
+                                           [REEL_FORMAT_BVH] = "BVH",
+                                           [REEL_FORMAT_FBX] = "FBX",
+                                           [REEL_FORMAT_OTIO] = "OpenTimelineIO"};
 
 static void check_start_of_json(const reel_place *file, reel_bytes text)
 {
@@ -17,20 +25,34 @@ static void check_start_of_json(const reel_place *file, reel_bytes text)
     else if (text.data[0] == '/')
         REEL_MALFORMED(file, "it starts with \"/\" (JSON has no comments)");
     else if (text.data[0] != '{')
-        REEL_MALFORMED(file, "neither glTF nor a sequence file: it does not start with \"{\"");
+        REEL_MALFORMED(file, NO_KNOWN_FORMAT);
 }
 
-static reel_file_content identify(reel_place *file, reel_bytes bytes)
+static reel_file_content identify_json(reel_place *file, reel_gltf_parts parts, reel_bytes text)
 {
-    const reel_gltf_parts parts = reel_gltf_split(file, bytes);
-    const reel_bytes text = reel_text_decode(file, parts.json);
     check_start_of_json(file, reel_text_trim_start(text));
     reel_json_parse(file, text);
     if (!parts.is_binary && reel_json_has(file, "reel"))
         return (reel_file_content){REEL_FORMAT_SEQUENCE, {0}};
-    if (!parts.is_binary && !reel_json_has(file, "asset"))
-        REEL_MALFORMED(file, "neither glTF nor a sequence file: it has no \"asset\" or \"reel\"");
-    return (reel_file_content){REEL_FORMAT_GLTF, parts.binary};
+    if (parts.is_binary || reel_json_has(file, "asset"))
+        return (reel_file_content){REEL_FORMAT_GLTF, parts.binary};
+    if (!reel_json_has(file, "OTIO_SCHEMA"))
+        REEL_MALFORMED(file, NO_KNOWN_FORMAT ": it has no \"reel\", \"asset\" or \"OTIO_SCHEMA\"");
+    return (reel_file_content){REEL_FORMAT_OTIO, {0}};
+}
+
+static reel_file_content identify(reel_place *file, reel_bytes bytes)
+{
+    if (reel_text_starts_with(bytes, "Kaydara FBX Binary"))
+        return (reel_file_content){REEL_FORMAT_FBX, bytes};
+    const reel_gltf_parts parts = reel_gltf_split(file, bytes);
+    const reel_bytes text = reel_text_decode(file, parts.json);
+    const reel_bytes start = reel_text_trim_start(text);
+    if (reel_text_starts_with(start, "; FBX") || reel_text_starts_with(start, "FBXHeaderExtension"))
+        return (reel_file_content){REEL_FORMAT_FBX, text};
+    if (reel_text_starts_with(start, "HIERARCHY") || reel_text_starts_with(start, "ROOT"))
+        return (reel_file_content){REEL_FORMAT_BVH, text};
+    return identify_json(file, parts, text);
 }
 
 static void note_source(const reel_place *place, const char *path, reel_format format,
@@ -63,6 +85,15 @@ void reel_file_import(const reel_place *file, reel_file_content content,
         break;
     case REEL_FORMAT_GLTF:
         reel_gltf_import(file, content.data, options);
+        break;
+    case REEL_FORMAT_BVH:
+        reel_bvh_import(file, content.data, options);
+        break;
+    case REEL_FORMAT_FBX:
+        reel_fbx_import(file, content.data, options);
+        break;
+    case REEL_FORMAT_OTIO:
+        reel_otio_import(file, options);
         break;
     }
 }

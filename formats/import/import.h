@@ -7,7 +7,10 @@
 
 typedef enum reel_format {
     REEL_FORMAT_SEQUENCE,
-    REEL_FORMAT_GLTF
+    REEL_FORMAT_GLTF,
+    REEL_FORMAT_BVH,
+    REEL_FORMAT_FBX,
+    REEL_FORMAT_OTIO
 } reel_format;
 
 typedef struct reel_file_content {

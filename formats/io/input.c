@@ -16,6 +16,12 @@ static bool is_named_by_a_file(const reel_place *place)
     return place->parent != NULL;
 }
 
+/* Only the host's own file may be a pipe, and only once: an export finds it empty or closed. */
+static bool must_be_regular(const reel_place *place)
+{
+    return is_named_by_a_file(place) || place->loader->is_export;
+}
+
 static void refuse_reading(const reel_place *place, const char *path, const char *cause)
 {
     if (is_named_by_a_file(place))
@@ -84,7 +90,7 @@ static const reel_input *read_open_file(const reel_place *place, const char *pat
         refuse_for_errno(place, path);
         return NULL;
     }
-    if (is_named_by_a_file(place) && !S_ISREG(status.st_mode)) {
+    if (must_be_regular(place) && !S_ISREG(status.st_mode)) {
         refuse_reading(place, path, "it is not a regular file");
         return NULL;
     }
@@ -95,7 +101,7 @@ static const reel_input *read_open_file(const reel_place *place, const char *pat
 reel_bytes reel_input_read(const reel_place *place, const char *path)
 {
     /* Opening a pipe waits for a writer, which a file must not be able to make the host do. */
-    const int waiting = is_named_by_a_file(place) ? O_NONBLOCK : 0;
+    const int waiting = must_be_regular(place) ? O_NONBLOCK : 0;
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | waiting);
     if (descriptor < 0) {
         refuse_for_errno(place, path);

@@ -2,6 +2,7 @@
 #include "formats/io/loader.h"
 
 #include "formats/io/text.h"
+#include "lib/support/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,7 +11,8 @@
 enum {
     FILE_NAME_ROOM = 160,
     JSON_PATH_ROOM = 160,
-    MAX_KEPT_WARNINGS = 1000
+    MAX_KEPT_WARNINGS = 1000,
+    JANSSON_MAX_DEPTH = 2048
 };
 
 typedef struct reel_scratch_block {
@@ -18,6 +20,38 @@ typedef struct reel_scratch_block {
     size_t size;
     max_align_t items[];
 } reel_scratch_block;
+
+reel_status reel_load_desc_read(reel_load_desc *desc, const reel_load_desc *given,
+                                reel_error *error)
+{
+    *desc = reel_load_defaults();
+    REEL_TRY(reel_desc_read(desc, given, "reel_load_desc", error));
+    if (desc->max_json_depth > JANSSON_MAX_DEPTH)
+        return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "max_json_depth can be at most %d",
+                         JANSSON_MAX_DEPTH);
+    if ((unsigned)desc->access > REEL_FILE_ACCESS_ANYWHERE)
+        return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "access is not a reel_file_access");
+    for (size_t i = 0; i < desc->folder_count; i++)
+        if (!desc->folders || !desc->folders[i])
+            return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "folder %zu is null", i);
+    return REEL_OK;
+}
+
+reel_status reel_loader_run(reel_loader *loader, reel_loader_job *job, void *context,
+                            reel_error *error)
+{
+    reel_place file = {.loader = loader, .file = loader->is_export ? "" : loader->path};
+    reel_plain_numbers plain;
+    loader->allocator = reel_allocator_of(loader->document);
+    if (reel_allocated(&file, reel_plain_numbers_enter(&plain))) {
+        job(&file, context);
+        reel_plain_numbers_leave(&plain);
+    }
+    reel_loader_release(loader);
+    if (error && !reel_ok(&file))
+        *error = loader->error;
+    return loader->error.status;
+}
 
 void reel_loader_release(reel_loader *loader)
 {
@@ -55,8 +89,9 @@ __attribute__((format(printf, 3, 0))) static void format_message(const reel_plac
     const size_t cut = file_length > FILE_NAME_ROOM ? file_length - FILE_NAME_ROOM : 0;
     char path[JSON_PATH_ROOM];
     format_json_path(place, path);
-    const int used = snprintf(message, REEL_MESSAGE_SIZE, "%s%.*s: %s%s", cut ? "..." : "",
-                              FILE_NAME_ROOM, file + cut, path, path[0] ? ": " : "");
+    const int used =
+        snprintf(message, REEL_MESSAGE_SIZE, "%s%.*s%s%s%s", cut ? "..." : "", FILE_NAME_ROOM,
+                 file + cut, file[0] ? ": " : "", path, path[0] ? ": " : "");
     (void)vsnprintf(message + used, REEL_MESSAGE_SIZE - (size_t)used, format, arguments);
     reel_text_make_printable(message);
 }
@@ -76,7 +111,7 @@ void reel_warn(const reel_place *place, const char *format, ...)
 {
     const reel_log *log = &place->loader->desc.warnings;
     reel_document *document = place->loader->document;
-    const size_t kept = reel_warning_count(document);
+    const size_t kept = place->loader->is_export ? SIZE_MAX : reel_warning_count(document);
     if (!reel_ok(place) || (!log->write && kept > MAX_KEPT_WARNINGS))
         return;
     char message[REEL_MESSAGE_SIZE];
@@ -90,6 +125,15 @@ void reel_warn(const reel_place *place, const char *format, ...)
         reel_edited(place, reel_warning_add(document, kept < MAX_KEPT_WARNINGS
                                                           ? message
                                                           : "further warnings are left out"));
+}
+
+bool reel_forgive(const reel_place *place, reel_error *cause)
+{
+    *cause = place->loader->error;
+    if (cause->status == REEL_OK || cause->status == REEL_ERROR_MEMORY)
+        return false;
+    place->loader->error.status = REEL_OK;
+    return true;
 }
 
 bool reel_edited(const reel_place *place, reel_status status)

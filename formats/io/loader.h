@@ -1,4 +1,4 @@
-/* The state of one load: its limits, its scratch memory and its first failure.
+/* The state of one load: its limits, its scratch memory and its first failure. Exports use one too.
  *
  * A failure is sticky. Whatever reads a value yields a harmless one once the load has failed, so a
  * reader states a whole object's fields in a row, and asks reel_ok() before it acts on them. */
@@ -32,6 +32,7 @@ typedef struct reel_loader {
     reel_allocator allocator;
     reel_document *document; /* With a transaction open. */
     const char *path;        /* Of the host's file, whose folder confines all others. */
+    bool is_export;          /* The document is only read, and keeps no warning. */
     reel_error error;
     size_t bytes_read;
     size_t bytes_decoded;
@@ -44,12 +45,22 @@ typedef struct reel_loader {
  * Places live on the stack, so a path costs nothing until a message needs it. */
 typedef struct reel_place {
     reel_loader *loader;
-    const char *file; /* NULL for bytes without a path. */
+    const char *file; /* NULL for bytes without a path, and "" for no file at all. */
     const struct reel_place *parent;
     const char *key; /* NULL for an array's item. */
     size_t index;
     json_t *value;
 } reel_place;
+
+/* Lays the host's desc, which may be NULL, over the defaults, and checks it. */
+reel_status reel_load_desc_read(reel_load_desc *desc, const reel_load_desc *given,
+                                reel_error *error);
+
+typedef void reel_loader_job(reel_place *file, void *context);
+
+/* Runs a job on the loader's document, with plain C's numbers, and then releases the loader. */
+reel_status reel_loader_run(reel_loader *loader, reel_loader_job *job, void *context,
+                            reel_error *error);
 
 void reel_loader_release(reel_loader *loader);
 
@@ -73,6 +84,10 @@ reel_refuse(const reel_place *place, reel_status status, const char *format, ...
 
 __attribute__((format(printf, 2, 3), cold)) void reel_warn(const reel_place *place,
                                                            const char *format, ...);
+
+/* Takes back a failure other than a lack of memory, so that the job goes on without the part that
+ * failed. Says whether there was one, and gives it in `cause`. */
+bool reel_forgive(const reel_place *place, reel_error *cause);
 
 /* Fails the load unless an allocation `succeeded`, and says whether the load goes on. */
 bool reel_allocated(const reel_place *place, bool succeeded);

@@ -78,6 +78,18 @@ reel_bytes reel_text_decode(const reel_place *file, reel_bytes bytes)
     return text;
 }
 
+const char *reel_text_name(const reel_place *file, const char *name, size_t length)
+{
+    char *copy = reel_scratch(file, length + 1, 1);
+    if (!copy)
+        return "";
+    memcpy(copy, name, length);
+    reel_text_make_printable(copy);
+    if (strncmp(copy, name, length) != 0)
+        reel_warn(file, "the name \"%.100s\" is not UTF-8 text; each ? stands for a byte", copy);
+    return copy;
+}
+
 reel_bytes reel_text_trim_start(reel_bytes text)
 {
     while (text.size > 0 && text.data[0] && strchr(" \t\r\n", text.data[0]))

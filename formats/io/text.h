@@ -13,6 +13,10 @@ void reel_text_make_printable(char *text);
 /* A file's text as UTF-8 without a byte-order mark, from UTF-8, UTF-16 or UTF-32. */
 reel_bytes reel_text_decode(const reel_place *file, reel_bytes bytes);
 
+/* A name from a format that states no encoding, as a string that lasts as long as the load. With a
+ * warning, what is not printable UTF-8 in it becomes "?". */
+const char *reel_text_name(const reel_place *file, const char *name, size_t length);
+
 /* Without its leading white space. */
 reel_bytes reel_text_trim_start(reel_bytes text);
 

@@ -216,6 +216,15 @@ void reel_emit_floats(reel_emitter *out, const char *key, const float *values, s
     reel_emit_array_end(out);
 }
 
+/* Other programs may tell 1.0 from 1. */
+static void emit_real(reel_emitter *out, const char *key, double value)
+{
+    const reel_numeral numeral = reel_shortest_numeral(value, false);
+    reel_emit_literal(out, key, numeral.digits);
+    if (!strpbrk(numeral.digits, ".e"))
+        put_text(out, ".0");
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): the parser bounds a tree's depth. */
 void reel_emit_tree(reel_emitter *out, const char *key, json_t *value)
 {
@@ -234,7 +243,7 @@ void reel_emit_tree(reel_emitter *out, const char *key, json_t *value)
     } else if (json_is_integer(value)) {
         reel_emit_integer(out, key, json_integer_value(value));
     } else if (json_is_real(value)) {
-        reel_emit_double(out, key, json_real_value(value));
+        emit_real(out, key, json_real_value(value));
     } else if (json_is_boolean(value)) {
         reel_emit_bool(out, key, json_is_true(value));
     } else {

@@ -218,7 +218,7 @@ size_t reel_json_warn_of_unknown(const reel_place *object, reel_words known)
         if (reel_words_find(known, member.key) >= 0)
             continue;
         count++;
-        if (strcmp(member.key, "$schema") == 0 ||
+        if (strcmp(member.key, "$schema") == 0 || strcmp(member.key, "otio") == 0 ||
             (strcmp(member.key, "extra") == 0 && json_is_string(member.value)))
             continue;
         const char *meant = likely_meant(member.key, known);

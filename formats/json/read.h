@@ -81,7 +81,8 @@ int reel_words_find(reel_words words, const char *word);
 int reel_json_choice_or(const reel_place *place, reel_words words, int fallback);
 
 /* Warns of each member that is not among `known`, and counts them. "$schema", which is for text
- * editors, and a string "extra", which is for hosts, are counted without a warning. */
+ * editors, "otio", which keeps an OpenTimelineIO file's fields, and a string "extra", which is for
+ * hosts, are counted without a warning. */
 size_t reel_json_warn_of_unknown(const reel_place *object, reel_words known);
 
 #endif

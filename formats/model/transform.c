@@ -92,17 +92,23 @@ static bool column_matches(const float given[4], const double wanted[3], double 
     return given[3] == last;
 }
 
+void reel_rotation_axes(const float xyzw[4], double axes[3][3])
+{
+    const double x = xyzw[0], y = xyzw[1], z = xyzw[2], w = xyzw[3];
+    const double two = 2 / (x * x + y * y + z * z + w * w);
+    const double found[3][3] = {
+        {1 - two * (y * y + z * z), two * (x * y + z * w), two * (x * z - y * w)},
+        {two * (x * y - z * w), 1 - two * (x * x + z * z), two * (y * z + x * w)},
+        {two * (x * z + y * w), two * (y * z - x * w), 1 - two * (x * x + y * y)}};
+    memcpy(axes, found, sizeof found);
+}
+
 bool reel_trs_matches(const reel_trs *trs, const float matrix[16])
 {
     reel_value rotation = trs->parts[REEL_TRS_ROTATION];
     reel_rotation_normalize(rotation.as.floats);
-    const double x = rotation.as.floats[0];
-    const double y = rotation.as.floats[1];
-    const double z = rotation.as.floats[2];
-    const double w = rotation.as.floats[3];
-    const double axes[3][3] = {{1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)},
-                               {2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)},
-                               {2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)}};
+    double axes[3][3];
+    reel_rotation_axes(rotation.as.floats, axes);
     const float *scale = trs->parts[REEL_TRS_SCALE].as.floats;
     for (size_t axis = 0; axis < 3; axis++)
         if (!column_matches(matrix + 4 * axis, axes[axis], scale[axis], 0))

@@ -1,9 +1,10 @@
 /** @file
- * Files: glTF 2.0 and the sequence file. Link with libreel-formats (pkg-config `reel-formats`).
+ * Files: the sequence file, glTF 2.0, BVH, FBX and OpenTimelineIO.
+ * Link with libreel-formats (pkg-config `reel-formats`).
  *
  * Every function here is safe from any thread, on a document that no other thread is editing.
  * JSON is parsed in memory from the C library, about fifteen times the size of the text, which is
- * given back before the call returns. All other memory comes from the document's allocator.
+ * given back before the call returns. So is what assimp needs for FBX. All other memory comes from the document's allocator.
  */
 #ifndef REEL_FORMATS_H
 #define REEL_FORMATS_H
@@ -58,7 +59,7 @@ static inline reel_load_desc reel_load_defaults(void)
     return desc;
 }
 
-/** Loads a `.gltf`, a `.glb` or a sequence file, told apart by content, as a new document with
+/** Loads a file of any of these formats, told apart by content, as a new document with
  * nothing to undo. The caller destroys it. `desc` may be NULL. On failure `*document` is NULL, and
  * the message names the file, the line or JSON path, and the cause. */
 REEL_API reel_status reel_document_load(const char *path, const reel_load_desc *desc,
@@ -79,21 +80,49 @@ REEL_API reel_status reel_document_write(const reel_document *document, reel_wri
 REEL_API reel_status reel_document_save(const reel_document *document, const char *path,
                                         reel_error *error);
 
+/** Writes a sequence's cut as an OpenTimelineIO timeline: its sub-sequence tracks and its markers.
+ * `warnings` hears of each thing that an edit cannot hold. */
+REEL_API reel_status reel_document_write_otio(reel_document *document, reel_sequence sequence,
+                                              reel_log warnings, reel_writer writer,
+                                              reel_error *error);
+
+/** Replaces the sub-sequence tracks, markers and duration of `film` with those of an OpenTimelineIO
+ * file's timeline, as one undo step. Each clip plays the document's sequence of its name, and keeps
+ * the other settings of a section that played it before. A zeroed `film` is the sequence of the
+ * timeline's name, which is added if there is none. `desc` may be NULL, and its `document` is not
+ * used. Fails with REEL_ERROR_PHASE inside a transaction. */
+REEL_API reel_status reel_document_conform(reel_document *document, reel_sequence film,
+                                           const char *path, const reel_load_desc *desc,
+                                           reel_error *error);
+
 /** Hears how far a long job is, from 0 to 1. Returning false cancels it. */
 typedef struct reel_progress {
     bool (*report)(void *context, double share);
     void *context;
 } reel_progress;
 
+/** What a bake writes. */
+typedef enum reel_bake_format {
+    REEL_BAKE_GLB, /**< A binary glTF scene. */
+    REEL_BAKE_BVH  /**< The nodes as a skeleton, and one sequence. */
+} reel_bake_format;
+
 /** How to bake. */
 typedef struct reel_bake_desc {
     size_t size;
-    /** Hears of each thing that glTF cannot carry. */
+    /** Hears of each thing that is left out, and of keys that lie between the frames. */
     reel_log warnings;
     /** A cancelled bake fails with REEL_ERROR_IO, and writes nothing. */
     reel_progress progress;
     /** Frames a second. */
     reel_ratio rate;
+    /** The one to bake. Zeroed, it is all of them, or for BVH the first. */
+    reel_sequence sequence;
+    reel_bake_format format;
+    /** The part to bake, whose start becomes time zero. By default, 0 to REEL_SEQUENCE_END. */
+    reel_ticks from, to;
+    /** The limits and folders for reading the document's glTF sources again. NULL for defaults. */
+    const reel_load_desc *load;
 } reel_bake_desc;
 
 static inline reel_bake_desc reel_bake_defaults(void)
@@ -103,12 +132,15 @@ static inline reel_bake_desc reel_bake_defaults(void)
     desc.size = sizeof desc;
     desc.rate.numerator = 30;
     desc.rate.denominator = 1;
+    desc.to = REEL_SEQUENCE_END;
     return desc;
 }
 
-/** Plays each sequence and writes the frames as a `.glb`: the document's nodes, in order, and an
- * animation for each sequence that moves one. `desc` may be NULL. Nothing is written until all is
- * baked. Fails with REEL_ERROR_PHASE inside a transaction. */
+/** Plays sequences and writes their frames. A `.glb` has the document's nodes, in order, an
+ * animation for each sequence that moves something, and the meshes, skins, materials, images,
+ * cameras and lights of the glTF files among the document's sources, which are read again.
+ * `desc` may be NULL. Nothing is written until all is baked. Fails with REEL_ERROR_PHASE inside a
+ * transaction. */
 REEL_API reel_status reel_document_bake(reel_document *document, const reel_bake_desc *desc,
                                         reel_writer writer, reel_error *error);
 

@@ -71,7 +71,7 @@ TEST(all_that_is_lost_is_told)
     baked(load_path(EVERY_FIELD_PATH), 1, &warnings);
     static const char *const told[] = {
         "not nodes, and their animation (1, the first is \"stand-in\")",
-        "transform (5, the first on \"lamp\")",
+        "no place for (5, the first on \"lamp\")",
         "markers (1",
         "event tracks (1",
         "spawn tracks (1",

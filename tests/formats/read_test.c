@@ -72,7 +72,7 @@ static const refusal bad_members[] = {
      REEL_ERROR_FORMAT, "has 0 matrices for 1 joints"},
     {"'masks': [{'name': 'm', 'properties': ['a/b']}]", REEL_ERROR_FORMAT,
      "must be a target and a property"},
-    {"'imports': [{'file': 'data:,%7B%7D'}]", REEL_ERROR_FORMAT, "neither glTF nor"},
+    {"'imports': [{'file': 'data:,%7B%7D'}]", REEL_ERROR_FORMAT, "not a sequence file, glTF"},
 };
 
 TEST_LOOP(a_bad_declaration_is_refused_with_its_place, COUNT_OF(bad_members))

@@ -92,8 +92,8 @@ static const char *const harmful[][3] = {
     {"12.5}]", "12.5},]", "no trailing commas"},
     {"\n'targets'", " // lights\n'targets'", "no comments"},
     {"'a': 0.1", "'a': 0.1, 'a': 0.2", "duplicate object key"},
-    {"'reel'", "'rell'", "neither glTF nor a sequence file"},
-    {"{", "<html>", "neither glTF nor a sequence file"},
+    {"'reel'", "'rell'", "not a sequence file, glTF"},
+    {"{", "<html>", "not a sequence file, glTF"},
     {"{", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"},
 };
 

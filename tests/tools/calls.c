@@ -67,7 +67,7 @@ static const struct {
     {"reel plot lamp.json --from 4 -o x.svg", "leave nothing"},
     {"reel convert lamp.json", "-o OUT"},
     {"reel convert lamp.json -o out.gltf", ".glb"},
-    {"reel convert lamp.json -o out.json --fps 24", "--fps is for baking"},
+    {"reel convert lamp.json -o out.json --fps 24", "are for baking"},
 };
 
 TEST_LOOP(a_bad_call_exits_with_2_and_prints_no_result, COUNT_OF(bad_calls))

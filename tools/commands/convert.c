@@ -1,13 +1,21 @@
-/* reel convert: to a sequence file, or baked to glTF. */
+/* reel convert: to a sequence file, baked to glTF or BVH, or its cut to OpenTimelineIO. */
 #include "tools/command.h"
+#include "tools/scene/limits.h"
 #include "tools/support/parse.h"
 #include "tools/support/progress.h"
 
-#include <reel/formats.h>
+typedef enum output_format {
+    SEQUENCE_FILE,
+    GLB,
+    BVH,
+    OTIO
+} output_format;
 
 typedef struct conversion {
     const scene *scene;
-    bool bakes;
+    const char *path;
+    output_format format;
+    reel_sequence sequence; /* Zero unless one was asked for. */
     reel_bake_desc bake;
 } conversion;
 
@@ -17,16 +25,23 @@ static bool show_progress(void *bar, double share)
     return !is_interrupted();
 }
 
+static reel_status write_format(conversion *job, reel_writer writer, reel_error *error)
+{
+    reel_document *document = job->scene->document;
+    if (job->format == SEQUENCE_FILE)
+        return reel_document_write(document, writer, error);
+    if (job->format == OTIO)
+        return reel_document_write_otio(document, job->sequence, warning_log(), writer, error);
+    return reel_document_bake(document, &job->bake, writer, error);
+}
+
 static outcome write_converted(void *context, text *out)
 {
     conversion *job = context;
     progress bar = progress_begin("baking", out);
     job->bake.progress = (reel_progress){show_progress, &bar};
-    reel_document *document = job->scene->document;
     reel_error error;
-    const reel_status status =
-        job->bakes ? reel_document_bake(document, &job->bake, text_writer(out), &error)
-                   : reel_document_write(document, text_writer(out), &error);
+    const reel_status status = write_format(job, text_writer(out), &error);
     progress_end(&bar);
     if (status != REEL_OK && !out->error && !is_interrupted())
         return FAIL(BAD_FILE, "%s: %s", job->scene->path, error.message);
@@ -52,47 +67,113 @@ static outcome require_no_loss(const scene *scene, const char *path, bool is_sav
     if (has_source(scene, REEL_SOURCE_COPY, NULL))
         return FAIL(BAD_CALL,
                     "%s is also the input, whose imports would be replaced by a copy: name another "
-                    "file",
+                    "file, or mark them \"linked\"",
                     path);
     return SUCCESS;
 }
 
+static output_format format_of(const char *path)
+{
+    if (has_extension(path, ".glb"))
+        return GLB;
+    if (has_extension(path, ".bvh"))
+        return BVH;
+    return has_extension(path, ".otio") ? OTIO : SEQUENCE_FILE;
+}
+
+static outcome parse_bake(const arguments *given, conversion *job)
+{
+    const scene *scene = job->scene;
+    reel_bake_desc *bake = &job->bake;
+    *bake = reel_bake_defaults();
+    bake->warnings = warning_log();
+    bake->load = scene->load;
+    bake->sequence = job->sequence;
+    bake->format = job->format == BVH ? REEL_BAKE_BVH : REEL_BAKE_GLB;
+    const bool has_range = has_option(given, "from") || has_option(given, "to");
+    if (job->format != GLB && job->format != BVH && (has_option(given, "fps") || has_range))
+        return FAIL(BAD_CALL, "--fps, --from and --to are for baking to .glb or .bvh");
+
+    scene_animation animation = {0};
+    if (job->format == BVH || has_range)
+        TRY(scene_find_animation(scene, option_value(given, "animation", NULL), &animation));
+    if (has_option(given, "fps"))
+        TRY(parse_rate("--fps", option_value(given, "fps", NULL), &bake->rate));
+    else if (job->format == BVH)
+        bake->rate = animation.rate;
+    if (!has_range)
+        return SUCCESS;
+    bake->sequence = animation.handle;
+    return parse_range(given, &animation, &bake->from, &bake->to);
+}
+
+/* The document refuses to remove a sequence while another plays it. */
+static void remove_all_but(reel_document *document, reel_sequence kept)
+{
+    for (bool removed_any = true; removed_any;) {
+        removed_any = false;
+        for (size_t i = reel_sequence_count(document); i-- > 0;) {
+            const reel_sequence sequence = reel_sequence_at(document, i);
+            removed_any |=
+                sequence.id != kept.id && reel_sequence_remove(document, sequence) == REEL_OK;
+        }
+    }
+    reel_sequence_move(document, kept, 0);
+}
+
 static outcome run(const arguments *given, scene *scene)
 {
-    const char *path = option_value(given, "output", NULL);
-    if (!path)
-        return FAIL(BAD_CALL, "convert needs a file to write: -o OUT.json or -o OUT.glb");
-    if (has_extension(path, ".gltf"))
+    conversion job = {.scene = scene, .path = option_value(given, "output", NULL)};
+    if (!job.path)
+        return FAIL(BAD_CALL, "convert needs a file to write: -o OUT.json, .glb, .bvh or .otio");
+    if (has_extension(job.path, ".gltf"))
         return FAIL(BAD_CALL, "glTF is written only in its binary form: name the file .glb");
+    job.format = format_of(job.path);
 
-    conversion job = {scene, has_extension(path, ".glb"), reel_bake_defaults()};
-    job.bake.warnings = warning_log();
-    if (has_option(given, "fps") && !job.bakes)
-        return FAIL(BAD_CALL, "--fps is for baking to .glb; a sequence file keeps every key");
-    if (has_option(given, "fps"))
-        TRY(parse_rate("--fps", option_value(given, "fps", NULL), &job.bake.rate));
+    const char *edit = option_value(given, "conform", NULL);
+    scene_animation animation = {0};
+    if (has_option(given, "animation") || (job.format == OTIO && !edit))
+        TRY(scene_find_animation(scene, option_value(given, "animation", NULL), &animation));
+    job.sequence = animation.handle;
+    reel_error error;
+    if (edit &&
+        reel_document_conform(scene->document, job.sequence, edit, scene->load, &error) != REEL_OK)
+        return load_failure(&error);
+    if (job.format == OTIO && !job.sequence.id)
+        job.sequence = reel_sequence_at(scene->document, 0);
+    TRY(parse_bake(given, &job));
 
-    TRY(require_no_loss(scene, path, !job.bakes));
-    if (!job.bakes)
-        TRY(require_fitting_name(path, ".json", "convert writes .json and .glb"));
-    TRY(write_file(path, write_converted, &job));
-    if (has_source(scene, REEL_SOURCE_DOCUMENT, "glTF"))
-        complain(
-            "note: glTF's meshes, materials, textures, cameras and lights are not carried over");
+    const bool is_trimmed = job.format == SEQUENCE_FILE && job.sequence.id && !edit;
+    TRY(require_no_loss(scene, job.path, job.format == SEQUENCE_FILE && !is_trimmed));
+    if (job.format == SEQUENCE_FILE)
+        TRY(require_fitting_name(job.path, ".json", "convert writes .json, .glb, .bvh and .otio"));
+    if (is_trimmed)
+        remove_all_but(scene->document, job.sequence);
+    TRY(write_file(job.path, write_converted, &job));
+    if (job.format != GLB && (has_source(scene, REEL_SOURCE_DOCUMENT, "glTF") ||
+                              has_source(scene, REEL_SOURCE_DOCUMENT, "FBX") ||
+                              has_source(scene, REEL_SOURCE_COPY, "glTF")))
+        complain("note: meshes, materials, textures, cameras and lights are not carried over");
     return SUCCESS;
 }
 
 const command convert_command = {
     .name = "convert",
-    .usage = "IN -o OUT [--fps RATE]",
-    .summary = "Writes a sequence file without loss, or bakes the frames to a .glb.",
+    .usage = "IN -o OUT [OPTION...]",
+    .summary = "Writes a sequence file, bakes to .glb or .bvh, or writes the cut as .otio.",
     .examples = "  reel convert fox.glb -o fox.json\n"
-                "  reel convert shots.json -o shots.glb --fps 24\n",
+                "  reel convert film.json -o film.glb --animation film --fps 24\n"
+                "  reel convert film.json -o cut.otio\n"
+                "  reel convert film.json --conform cut.otio -o film.json\n",
     .operand_count = 1,
     .options =
         {
-            {"output", "OUT", "baked if it ends in .glb, else a sequence file"},
-            {"fps", "RATE", "the rate to bake at; default: 30"},
+            {"output", "OUT", "a .glb, a .bvh, an .otio, or else a sequence file"},
+            {"animation", "ANIMATION", "only this one; default: all, or else the first"},
+            {"fps", "RATE", "to bake at; default: 30, and for BVH its own"},
+            {"from", "T", "bake from this second, which becomes zero"},
+            {"to", "T", "bake until this one"},
+            {"conform", "EDIT.otio", "first give the film this edit's cut"},
         },
     .run = run,
 };

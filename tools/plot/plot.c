@@ -113,15 +113,7 @@ static outcome run(const arguments *given, scene *scene)
     plot plot = {
         .scene = scene, .only = option_value(given, "only", ""), .row_limit = (size_t)rows};
     TRY(scene_find_animation(scene, option_value(given, "animation", NULL), &plot.animation));
-
-    double from, to;
-    TRY(parse_number("--from", option_value(given, "from", "0"), &from));
-    TRY(parse_number("--to", option_value(given, "to", "1e9"), &to));
-    plot.from = clamped_ticks(from, plot.animation.duration);
-    plot.to = clamped_ticks(to, plot.animation.duration);
-    if (plot.from >= plot.to && plot.animation.duration > 0)
-        return FAIL(BAD_CALL, "--from and --to leave nothing of the animation's %.7g s",
-                    reel_ticks_to_seconds(plot.animation.duration));
+    TRY(parse_range(given, &plot.animation, &plot.from, &plot.to));
     return write_file(path, write_picture, &plot);
 }
 
