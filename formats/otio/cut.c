@@ -126,20 +126,38 @@ static void warn_of_effects(const reel_place *item, bool applies_speed)
     }
 }
 
+static bool has_overlaps(const reel_document *document, reel_track track)
+{
+    reel_section_desc previous = {0};
+    for (size_t i = 0; i < reel_section_count(document, track); i++) {
+        reel_section_desc desc = reel_section_defaults();
+        (void)reel_section_get(document, reel_section_at(document, track, i), &desc);
+        if (i > 0 && desc.start < previous.end && previous.start < desc.end)
+            return true;
+        previous = desc;
+    }
+    return false;
+}
+
 /* The new track has the settings of the earlier one in its place, if there was one. */
 static reel_track add_track(cut *into, const reel_place *row, size_t index, bool is_own_row,
                             reel_otio_shots shots)
 {
     reel_document *document = into->reader->document;
     reel_track_desc desc = reel_track_defaults();
-    if (into->rows < into->earlier_tracks.count)
-        (void)reel_track_get(document, into->earlier_tracks.items[into->rows], &desc);
+    const reel_track earlier = into->rows < into->earlier_tracks.count
+                                   ? into->earlier_tracks.items[into->rows]
+                                   : (reel_track){0};
+    if (earlier.id)
+        (void)reel_track_get(document, earlier, &desc);
     const bool is_track = !is_own_row && reel_otio_is(row->value, "Track");
     const char *name = is_track ? reel_otio_name(row->value) : "";
     desc.kind = REEL_TRACK_SEQUENCE;
     desc.name = name[0] ? name : NULL;
-    /* Ramps alone would dip toward the base between shots that nest to different depths. */
-    for (size_t i = 1; i < shots.count && into->rows >= into->earlier_tracks.count; i++)
+    /* Ramps alone would dip toward the base between shots that nest to different depths. A track
+     * that had overlaps before goes on mixing them as it did. */
+    const bool had_overlaps = has_overlaps(document, earlier);
+    for (size_t i = 1; i < shots.count && !had_overlaps; i++)
         desc.cross_fade |= shots.items[i].start < shots.items[i - 1].end;
     desc.muted = is_track && !reel_otio_is_enabled(row->value);
     desc.extra =

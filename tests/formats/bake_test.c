@@ -17,13 +17,7 @@ static blob baked(reel_document *document, int32_t rate, blob *warnings)
 {
     reel_bake_desc desc = reel_bake_defaults();
     desc.rate.numerator = rate;
-    if (warnings)
-        desc.warnings = blob_log(warnings);
-    blob file = {0};
-    reel_error error = {0};
-    const reel_status status = reel_document_bake(document, &desc, blob_writer(&file), &error);
-    ck_assert_msg(status == REEL_OK, "%s", error.message);
-    return file;
+    return baked_with(document, &desc, warnings);
 }
 
 static reel_channel only_channel(const reel_document *document)
@@ -76,7 +70,7 @@ TEST(all_that_is_lost_is_told)
         "event tracks (1",
         "spawn tracks (1",
         "custom tracks (1",
-        "skins (2)",
+        "skins (1)",
         "masks (1)",
         "sequence \"flicker\" moves no node"};
     for (size_t i = 0; i < COUNT_OF(told); i++)
@@ -114,6 +108,102 @@ TEST(neighbouring_rotations_share_a_side)
     reel_key_desc key = reel_key_defaults();
     ASSERT_OK(reel_key_get(document, reel_key_at(document, only_channel(document), 1), &key));
     assert_near(key.value.as.floats, FLOATS(0, 0, 0.8F, 0.6F));
+}
+
+#define STEPS                                                      \
+    "{'keys': [{'time': 0, 'value': [1, 0, 0], 'interp': 'step'}," \
+    "{'time': 0.1, 'value': [2, 0, 0], 'interp': 'step'}, {'time': 0.7, 'value': [3, 0, 0]}]}"
+
+TEST(stepped_keys_stay_steps_even_between_frames)
+{
+    blob warnings = {0};
+    const blob file = baked(load(moving("1", "translation", STEPS)), 4, &warnings);
+    ASSERT_CONTAINS(file.data + 20, "STEP");
+    ck_assert_str_eq(warnings.data, "");
+    reel_document *document = load(file);
+    ck_assert_uint_eq(reel_key_count(document, only_channel(document)), 4);
+    static const double times[] = {0.099999, 0.1, 0.699999, 0.7, 1};
+    for (size_t i = 0; i < COUNT_OF(times); i++)
+        assert_position(document, 0, times[i], "a", FLOATS((float[]){1, 2, 2, 3, 3}[i]));
+}
+
+/* "s" moves by 10 a second and lasts 0.3 s. */
+static const struct {
+    const char *section;
+    double jump;
+    float before, at, after;
+} jumps[] = {
+    {"'start': 0.1, 'offset': 0.1", 0.1, 0, 1, 1},
+    {"'end': 0.2", 0.2, 2, 0, 0},
+    {"'loop': 'loop'", 0.6, 3, 0, 0},
+    {"'loop': 'loop', 'speed': 0.5", 0.6, 3, 0, 0},
+    {"'loop': 'loop', 'speed': -1", 0.3, 0, 0, 3},
+    {"'weight': [{'time': 0, 'value': 1, 'interp': 'step'}, {'time': 0.2, 'value': 0.5}]", 0.2, 2,
+     1, 1},
+};
+
+TEST_LOOP(a_jump_stays_a_jump, 2 * COUNT_OF(jumps))
+{
+    const size_t i = (size_t)iteration / 2;
+    const blob film = json("'sequences': [{'name': 'film', 'duration': 1, 'tracks': [{'sections':"
+                           "[{'sequence': 's', %s}]}]},",
+                           jumps[i].section);
+    reel_document *document =
+        load(baked(load(replaced(moving("0.3", "translation", SLIDE), "'sequences': [", film.data)),
+                   iteration % 2 ? 30 : 7, NULL));
+    const float expected[] = {jumps[i].before, jumps[i].at, jumps[i].after};
+    for (int side = 0; side < 3; side++)
+        assert_position(document, 0, jumps[i].jump + (side - 1) * 4e-7, "a", &expected[side], 1);
+}
+
+TEST(the_seam_of_a_cycle_stays_a_jump)
+{
+    reel_document *document = load(baked(
+        load(moving("9", "translation", replaced(json(SLIDE), "{", "{'after': 'cycle',").data)), 1,
+        NULL));
+    assert_position(document, 0, 5.9, "a", FLOATS(19));
+    assert_position(document, 0, 6, "a", FLOATS(0));
+}
+
+TEST(a_rate_that_misses_keys_draws_a_warning)
+{
+    reel_document *document =
+        load(moving("2", "translation", replaced(json(SLIDE), "'time': 0", "'time': '1f'").data));
+    blob warnings = {0};
+    baked(document, 48, &warnings);
+    ck_assert_str_eq(warnings.data, "");
+    baked(document, 30, &warnings);
+    ASSERT_CONTAINS(warnings.data, "keys at 1 times between the frames");
+    ASSERT_CONTAINS(warnings.data, "24 fps meets them all");
+}
+
+TEST(a_sequence_and_a_range_can_be_chosen)
+{
+    reel_document *document = load(replaced(moving("2", "translation", SLIDE), "'sequences': [",
+                                            "'sequences': [{'name': 'other', 'duration': 1},"));
+    reel_bake_desc desc = reel_bake_defaults();
+    desc.sequence = reel_sequence_at(document, 1);
+    desc.from = SECONDS(0.5);
+    desc.to = SECONDS(1.5);
+    blob warnings = {0};
+    document = load(baked_with(document, &desc, &warnings));
+    ck_assert_str_eq(warnings.data, "");
+    ck_assert_int_eq(sequence_desc(document, 0).duration, SECONDS(1));
+    assert_position(document, 0, 0.25, "a", FLOATS(7.5F));
+}
+
+TEST(euler_angles_become_a_rotation)
+{
+    reel_document *document = load(baked(
+        load(json(
+            "{'reel': 2, 'targets': [{'name': 'a', 'properties': {'rotation': {'type': 'euler',"
+            "'order': 'xyz', 'value': [90, 0, 0]}}}, {'name': 'b', 'parent': 'a', 'properties':"
+            "{'translation': [0, 1, 0]}}], 'sequences': [{'name': 's', 'duration': 1, 'tracks': ["
+            "{'target': 'a', 'property': 'rotation', 'sections': [{'start': 0.5, 'keys': ["
+            "{'time': 0, 'value': [90, 90, 0]}]}]}]}]}")),
+        2, NULL));
+    assert_position(document, 0, 0.25, "b", FLOATS(0, 0, 1));
+    assert_position(document, 0, 0.5, "b", FLOATS(1, 0, 0));
 }
 
 TEST(an_empty_document_has_no_empty_list)

@@ -2,17 +2,13 @@
 #include "tests/formats/gltf_parts.h"
 
 #include <math.h>
+#ifdef REEL_HAVE_MESHOPTIMIZER
+#include <meshoptimizer.h>
+#endif
 
 #define MOVE TWO_TIMES "," FLOAT_ACCESSOR(VEC3, 2, 8)
 #define TURN TWO_TIMES "," FLOAT_ACCESSOR(VEC4, 2, 8)
 #define HALF_ROOT 0.70710678F
-
-static reel_ticks duration_of(const reel_document *document)
-{
-    reel_sequence_desc desc = reel_sequence_defaults();
-    ASSERT_OK(reel_sequence_get(document, reel_sequence_at(document, 0), &desc));
-    return desc.duration;
-}
 
 static void assert_turned(reel_document *document, double seconds, float degrees)
 {
@@ -26,7 +22,7 @@ TEST(a_clip_starts_at_zero_and_holds_its_first_key_until_then)
 {
     reel_document *document = load(glb(clip(ONE_NODE, MOVE, "LINEAR", ON_NODE(0, translation)),
                                        BINARY(1, 3, 2, 4, 6, 4, 8, 12)));
-    ck_assert_int_eq(duration_of(document), SECONDS(3));
+    ck_assert_int_eq(sequence_desc(document, 0).duration, SECONDS(3));
     assert_plays(document, 0, 0.5, "n", "translation", FLOATS(2, 4, 6));
     assert_plays(document, 0, 2, "n", "translation", FLOATS(3, 6, 9));
     assert_plays(document, 0, 3, "n", "translation", FLOATS(4, 8, 12));
@@ -43,7 +39,7 @@ TEST(a_sampler_that_ends_early_holds_its_last_key)
                    "'channels': [{'sampler': 1, 'target': {'node': 0, 'path': 'scale'}}," ON_NODE(
                        0, translation) "]}]",
             BINARY(0, 1, 2, 4, 6, 4, 8, 12)));
-    ck_assert_int_eq(duration_of(document), SECONDS(4));
+    ck_assert_int_eq(sequence_desc(document, 0).duration, SECONDS(4));
     assert_plays(document, 0, 3.5, "n", "translation", FLOATS(4, 8, 12));
     assert_plays(document, 0, 3.5, "n", "scale", FLOATS(2, 4, 6));
     assert_plays(document, 0, 4, "n", "scale", FLOATS(4, 8, 12));
@@ -281,3 +277,114 @@ TEST(a_pointer_to_a_value_with_no_default_warns_and_rests_at_its_first_key)
     ASSERT_CONTAINS(inventory(load_with_warning(file, "has no value there")).data,
                     "<alphaCutof> type=1 value=0x1p+3");
 }
+
+static const reel_ratio key_rates[] = {{10, 1}, {24, 1}, {25, 1}, {30, 1}, {30000, 1001}, {120, 1}};
+
+TEST_LOOP(a_stepped_key_shows_on_its_own_frame, COUNT_OF(key_rates))
+{
+    const reel_ratio rate = key_rates[iteration];
+    float floats[20 + 60] = {0};
+    for (int frame = 0; frame < 20; frame++) {
+        floats[frame] = (float)((double)frame * rate.denominator / rate.numerator);
+        floats[20 + 3 * frame] = (float)frame;
+    }
+    reel_document *document =
+        load(glb(clip(ONE_NODE, FLOAT_ACCESSOR(SCALAR, 20, 0) "," FLOAT_ACCESSOR(VEC3, 20, 80),
+                      "STEP", ON_NODE(0, translation)),
+                 floats, sizeof floats));
+    ck_assert_int_eq(sequence_desc(document, 0).duration, reel_ticks_from_frames(19, rate));
+    ck_assert_int_eq(sequence_desc(document, 0).rate.numerator, iteration ? rate.numerator : 30);
+    for (int frame = 0; frame < 20; frame++)
+        assert_position(document, 0, (double)frame * rate.denominator / rate.numerator, "n",
+                        FLOATS((float)frame));
+}
+
+TEST(times_that_are_not_all_on_frames_are_taken_as_they_are)
+{
+    const reel_document *document = load(glb(clip(ONE_NODE, MOVE, "STEP", ON_NODE(0, translation)),
+                                             BINARY(0.0123456F, 0.1F, 0, 0, 0, 1, 1, 1)));
+    ck_assert_int_eq(sequence_desc(document, 0).duration, reel_ticks_from_seconds(0.1F));
+}
+
+#define TWO_SCALARS TWO_TIMES "," FLOAT_ACCESSOR(SCALAR, 2, 8)
+#define THREE_TARGETS \
+    "'nodes': [{'name': 'n', 'mesh': 0}], 'meshes': [{'primitives': [{'targets': [{}, {}, {}]}]"
+
+TEST_LOOP(a_pointer_to_one_weight_moves_that_one, 2)
+{
+    const char *channel =
+        iteration ? ON_POINTER("/meshes/0/weights/1") : ON_POINTER("/nodes/0/weights/1");
+    reel_document *document = load(
+        glb(clip(THREE_TARGETS ", 'weights': [0.1, 0.2, 0.3]}]", TWO_SCALARS, "LINEAR", channel),
+            BINARY(0, 1, 4, 6)));
+    assert_plays(document, 0, 0.5, "n", "weights", FLOATS(0.1F, 5, 0.3F));
+    document =
+        load(glb(clip(THREE_TARGETS "}]", TWO_SCALARS, "LINEAR", channel), BINARY(0, 1, 4, 6)));
+    assert_plays(document, 0, 0.5, "n", "weights", FLOATS(0, 5, 0));
+}
+
+TEST(pointers_to_two_weights_play_together_and_one_past_the_end_is_refused)
+{
+    const blob file =
+        glb(clip(THREE_TARGETS "}]", TWO_SCALARS, "LINEAR",
+                 ON_POINTER("/nodes/0/weights/0") "," ON_POINTER("/nodes/0/weights/2")),
+            BINARY(0, 1, 4, 6));
+    assert_plays(load(file), 0, 0.5, "n", "weights", FLOATS(5, 0, 5));
+    assert_refused(try_load(replaced(file, "weights/2", "weights/3"), NULL), REEL_ERROR_TYPE,
+                   "has no component 3");
+}
+
+TEST(a_lights_rotation_is_a_rotation)
+{
+    reel_document *document =
+        load(glb(clip("'extensions': {'EXT_lights_image_based': {'lights': [{}]}}", TURN, "LINEAR",
+                      ON_POINTER("/extensions/EXT_lights_image_based/lights/0/rotation")),
+                 BINARY(0, 1, 0, 0, 0, 1, 0, 0, 1, 0)));
+    assert_plays(document, 0, 0.5, "/extensions/EXT_lights_image_based/lights/0", "rotation",
+                 FLOATS(0, 0, HALF_ROOT, HALF_ROOT));
+}
+
+static const struct {
+    const char *name;
+    float base;
+} later_defaults[] = {
+    {"extensions/EXT_lights_ies/multiplier", 1},
+    {"extensions/KHR_materials_diffuse_transmission/diffuseTransmissionFactor", 0},
+    {"extensions/ADOBE_materials_clearcoat_specular/clearcoatIor", 1.5F},
+    {"extensions/ADOBE_materials_thin_transparency/ior", 1.33F},
+};
+
+TEST_LOOP(an_extensions_default_is_the_base, COUNT_OF(later_defaults))
+{
+    const blob channel = json(ON_POINTER("/nodes/0/%s"), later_defaults[iteration].name);
+    const reel_document *document =
+        load(glb(clip(ONE_NODE, TWO_SCALARS, "LINEAR", channel.data), BINARY(0, 1, 4, 6)));
+    reel_property_desc desc = reel_property_defaults();
+    ASSERT_OK(reel_property_get(
+        document,
+        reel_property_find(document, reel_target_at(document, 0), later_defaults[iteration].name),
+        &desc));
+    ck_assert_float_eq(desc.value.as.floats[0], later_defaults[iteration].base);
+}
+
+TEST(a_pointer_to_what_is_read_only_is_skipped)
+{
+    load_with_warning(
+        glb(clip(ONE_NODE, TWO_SCALARS, "STEP", ON_POINTER("/nodes/0/mesh")), BINARY(0, 1, 4, 6)),
+        "read-only");
+}
+
+/* 0xA1 starts version 1 of the codec. What follows is not valid, so only the copy can be right. */
+#if !defined(REEL_HAVE_MESHOPTIMIZER) || MESHOPTIMIZER_VERSION < 230
+TEST(a_plain_copy_stands_in_for_an_encoding_that_this_build_lacks)
+{
+    const blob file = glb(
+        clip(ONE_NODE ", 'bufferViews': [{'buffer': 0, 'byteLength': 32, 'extensions': {"
+                      "'KHR_meshopt_compression': {'buffer': 1, 'byteLength': 1, 'byteStride': 4,"
+                      "'count': 8, 'mode': 'ATTRIBUTES'}}}], 'buffers': [{'byteLength': 32},"
+                      "{'byteLength': 1, 'uri': 'data:,%A1'}]",
+             MOVE, "LINEAR", ON_NODE(0, translation)),
+        BINARY(0, 1, 0, 0, 0, 2, 4, 6));
+    assert_position(load_with_warning(file, "repeated"), 0, 0.5, "n", FLOATS(1, 2, 3));
+}
+#endif

@@ -218,6 +218,36 @@ void assert_refused(loaded result, reel_status status, const char *part)
     ck_assert_ptr_null(result.document);
 }
 
+blob baked_with(reel_document *document, const reel_bake_desc *given, blob *warnings)
+{
+    reel_bake_desc desc = given ? *given : reel_bake_defaults();
+    if (warnings)
+        desc.warnings = blob_log(warnings);
+    blob file = {0};
+    reel_error error = {0};
+    const reel_status status = reel_document_bake(document, &desc, blob_writer(&file), &error);
+    ck_assert_msg(status == REEL_OK, "%s", error.message);
+    return file;
+}
+
+reel_sequence_desc sequence_desc(const reel_document *document, size_t index)
+{
+    reel_sequence_desc desc = reel_sequence_defaults();
+    ASSERT_OK(reel_sequence_get(document, reel_sequence_at(document, index), &desc));
+    return desc;
+}
+
+void assert_position(reel_document *document, size_t sequence, double seconds, const char *node,
+                     const float *expected, size_t count)
+{
+    reel_rig rig;
+    reel_animator *animator = play_to(document, sequence, seconds, &rig);
+    const reel_matrix *world = reel_rig_matrix(animator, rig, node);
+    ck_assert_msg(world != NULL, "there is no node %s", node);
+    assert_near(world->m + 12, expected, count);
+    reel_animator_destroy(animator);
+}
+
 blob saved(const reel_document *document)
 {
     blob text = {0};

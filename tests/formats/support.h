@@ -55,6 +55,15 @@ reel_document *load_with_warning(blob file, const char *part);
 
 void assert_refused(loaded result, reel_status status, const char *part);
 
+/* Baked with `desc`, which may be NULL. Fails the test on a refusal. `warnings` may be NULL. */
+blob baked_with(reel_document *document, const reel_bake_desc *desc, blob *warnings);
+
+reel_sequence_desc sequence_desc(const reel_document *document, size_t index);
+
+/* Where a node is, `seconds` into a sequence. */
+void assert_position(reel_document *document, size_t sequence, double seconds, const char *node,
+                     const float *expected, size_t count);
+
 blob saved(const reel_document *document);
 
 /* All that the authoring interface can tell of a document, as text that owes nothing to the

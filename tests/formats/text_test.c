@@ -3,6 +3,8 @@
 
 #include <fenv.h>
 #include <locale.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #define NAME_IN_UTF8 "\xC3\xA9\xE2\x82\xAC\xF0\x9F\x8E\xAC"
@@ -104,6 +106,27 @@ TEST_LOOP(text_that_is_not_json_is_refused_with_the_cause, COUNT_OF(harmful))
                    change[2]);
 }
 
+static const char *const legal_json[][2] = {
+    {"'name': 'draft', 'name': 'n'", "n"},
+    {"'name': 'n', 'extras': {'\\u0000': '\\\\u0000', 'big': [1e999, -1E+400]}", "n"},
+    {"'name': 'a\\u0000b'", "a\xEF\xBF\xBD"
+                            "b"},
+    {"'name': '\\ud83c\\ud83c\\udfac\\udfac'", "\xEF\xBF\xBD\xF0\x9F\x8E\xAC\xEF\xBF\xBD"},
+    {"'name': '\\\\u0000 1e999', 'extras': '\\u0000'", "\\u0000 1e999"},
+};
+
+TEST_LOOP(gltf_may_hold_any_legal_json, COUNT_OF(legal_json))
+{
+    const blob file = glb(json("'nodes': [{%s}]", legal_json[iteration][0]).data, "", 1);
+    ck_assert(reel_target_find(load_with_warning(file, "line 1"), legal_json[iteration][1]).id);
+}
+
+TEST(a_number_beyond_a_double_is_still_refused_where_it_is_read)
+{
+    assert_refused(try_load(glb("'nodes': [{'scale': [1e999, 1, 1]}]", "", 1), NULL),
+                   REEL_ERROR_FORMAT, "/nodes/0/scale/0");
+}
+
 TEST(a_files_name_does_not_matter)
 {
     assert_equal_documents(load(clean()), load_path(write_scratch("SCENE.GLB", clean())));
@@ -143,6 +166,34 @@ TEST(the_hosts_locale_changes_nothing)
     use_decimal_comma();
     assert_equal_text(saved(load(clean())), expected);
     ck_assert_str_eq(json("%.1f", 0.5).data, "0,5");
+    ck_assert_str_eq(reel_number_text(0.1F, true).digits, "0.1");
+}
+
+static atomic_bool is_done;
+
+/* Yields non-NULL if it ever saw another decimal point. */
+static void *watch_the_decimal_point(void *flag)
+{
+    while (!is_done)
+        if (*localeconv()->decimal_point != ',')
+            return flag;
+    return NULL;
+}
+
+TEST(loading_leaves_another_threads_locale_alone)
+{
+    blob file = json("{'reel': 1, 'extra': [");
+    for (int i = 0; i < 50000; i++)
+        blob_print(&file, "0.5, ");
+    blob_print(&file, "0]}");
+    use_decimal_comma();
+    pthread_t watcher;
+    void *was_disturbed;
+    ck_assert_int_eq(pthread_create(&watcher, NULL, watch_the_decimal_point, &is_done), 0);
+    ASSERT_OK(try_load(file, NULL).status);
+    is_done = true;
+    ck_assert_int_eq(pthread_join(watcher, &was_disturbed), 0);
+    ck_assert_ptr_null(was_disturbed);
 }
 
 #endif

@@ -57,12 +57,36 @@ static const char *const within[] = {
     "data:application/octet-stream;base64,AAAAAAAAgD8AAABAAABAQA==",
     "DATA:;BASE64,AAAAAAAA\\r\\ngD8AAABAAABAQA",
     "data:,%00%00%00%00%00%00%80?%00%00%00@%00%00@@",
+    "inward.bin?v=2#top",
+    "file:inward.bin",
+    "nowhere/.././inward.bin",
+    "../model/inward.bin",
 };
 
 TEST_LOOP(a_uri_within_the_folder_is_read, COUNT_OF(within))
 {
     make_folders();
     assert_found(try_uri(within[iteration], REEL_FILE_ACCESS_FOLDER));
+}
+
+TEST(an_absolute_file_uri_within_the_folder_is_read)
+{
+    make_folders();
+    assert_found(
+        try_uri(json("file://%s", scratch_path("model/inward.bin")).data, REEL_FILE_ACCESS_FOLDER));
+}
+
+TEST(the_host_can_allow_a_folder)
+{
+    make_folders();
+    reel_load_desc desc = reel_load_defaults();
+    desc.folders = (const char *[]){scratch_path("model2")};
+    desc.folder_count = 1;
+    assert_found(try_load_path(write_scratch("model/m.gltf", naming("../model2/a.bin")), &desc));
+    assert_refused(try_load_path(write_scratch("model/m.gltf", naming("../outside.bin")), &desc),
+                   REEL_ERROR_LIMIT, "is outside");
+    assert_refused(try_load_path(write_scratch("model/m.gltf", naming("../missing.bin")), &desc),
+                   REEL_ERROR_LIMIT, "is outside");
 }
 
 TEST(a_name_that_only_looks_encoded_is_found_with_a_warning)

@@ -1,4 +1,4 @@
-/* Takes any bytes as a file, in either format. What loads is played, saved and baked. */
+/* Takes any bytes as a file, in any format. What loads is played, saved, baked and exported. */
 #include "tests/fuzz/harness.h"
 
 #include <reel/formats.h>
@@ -67,7 +67,7 @@ static reel_ticks duration_of(const reel_document *document, size_t index)
     return desc.duration;
 }
 
-static void require_a_bake_loads(reel_document *document)
+static void require_a_bake_loads(reel_document *document, reel_bake_format format)
 {
     reel_ticks total = 0;
     for (size_t i = 0; i < reel_sequence_count(document); i++)
@@ -75,17 +75,38 @@ static void require_a_bake_loads(reel_document *document)
             return;
     reel_bake_desc desc = reel_bake_defaults();
     desc.rate.numerator = 1;
+    desc.format = format;
     reel_error error = {0};
     text glb;
     reel_document *baked = NULL;
     const reel_status status = write_out(document, &desc, &glb, &error);
-    REQUIRE(status == REEL_OK || status == REEL_ERROR_LIMIT, error.message);
+    REQUIRE(status == REEL_OK || status == REEL_ERROR_LIMIT ||
+                (format == REEL_BAKE_BVH && status == REEL_ERROR_NOT_FOUND),
+            error.message);
     if (status == REEL_OK)
         REQUIRE(reel_document_load_memory(glb.data, glb.size, NULL, NULL, &baked, &error) ==
                     REEL_OK,
                 error.message);
     reel_document_destroy(baked);
     free(glb.data);
+}
+
+/* A sequence file can hold anything under "otio", which writing may then refuse. */
+static void require_an_edit_loads(reel_document *document, bool came_from_one)
+{
+    reel_error error = {0};
+    text edit;
+    reel_document *again = NULL;
+    const reel_writer writer = {write_to_stream, open_memstream(&edit.data, &edit.size)};
+    const reel_status status = reel_document_write_otio(document, reel_sequence_at(document, 0),
+                                                        (reel_log){0}, writer, &error);
+    REQUIRE(fclose(writer.context) == 0, "");
+    if (came_from_one && reel_sequence_count(document) > 0)
+        REQUIRE(status == REEL_OK && reel_document_load_memory(edit.data, edit.size, NULL, NULL,
+                                                               &again, &error) == REEL_OK,
+                error.message);
+    reel_document_destroy(again);
+    free(edit.data);
 }
 
 /* Touches the strings, so that a sanitizer sees one that is stale. */
@@ -171,7 +192,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     play(document);
     require_saving_changes_nothing(document);
-    require_a_bake_loads(document);
+    require_a_bake_loads(document, REEL_BAKE_GLB);
+    require_a_bake_loads(document, REEL_BAKE_BVH);
+    reel_source_desc source = reel_source_defaults();
+    REQUIRE(reel_source_get(document, 0, &source) == REEL_OK, "");
+    require_an_edit_loads(document, strcmp(source.format, "OpenTimelineIO") == 0);
     reel_document_destroy(document);
     return 0;
 }

@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-static const char *const commands[] = {"info", "sample", "play", "explain", "plot", "convert"};
+static const char *const commands[] = {"info", "sample",  "play", "explain",
+                                       "plot", "convert", "shots"};
 
 TEST(version_is_the_packages)
 {

@@ -140,3 +140,46 @@ TEST(convert_says_what_is_not_carried_over)
     ASSERT_CONTAINS(shell("reel convert slide.gltf -o slide.json").err, "meshes");
     ck_assert_str_eq(shell("reel convert lamp.json -o copy.json").err, "");
 }
+
+#define FILM                                                                                       \
+    "echo '{\"reel\": 1, \"sequences\": [{\"name\": \"a\", \"duration\": 4}, {\"name\": \"film\"," \
+    "\"duration\": 3, \"tracks\": [{\"events\": []}, {\"sections\": [{\"sequence\": \"a\","        \
+    "\"start\": 1, \"speed\": 0.5}, {\"sequence\": \"a\", \"end\": 1, \"offset\": 2}]}]},"         \
+    "{\"name\": \"spare\", \"duration\": 1}]}' >film.json;"
+
+TEST(shots_are_listed_by_start)
+{
+    ASSERT_PRINTS(FILM "reel shots film.json --animation film",
+                  "track,name,start,end,offset,speed,ease_in,ease_out,weight,sequence\n"
+                  "0,a,0,1,2,1,0,0,1,a\n0,a,1,3,0,0.5,0,0,1,a\n");
+}
+
+TEST(a_cut_goes_out_is_changed_and_is_conformed_in_place)
+{
+    ASSERT_PRINTS(FILM "reel convert film.json --animation film -o cut.otio;"
+                       "sed 's/\"value\": 24}/\"value\": 12}/' cut.otio >new.otio;"
+                       "reel convert film.json --conform new.otio -o film.json;"
+                       "reel shots film.json --animation film | cut -d, -f2-4",
+                  "name,start,end\na,0,0.5\na,0.5,2.5\n");
+    ASSERT_FAILS("reel convert film.json --conform new.otio -o new.otio", 2,
+                 "a file that the input needs");
+    ASSERT_FAILS("reel convert film.json --conform lamp.json -o x.json", 1,
+                 "only an OpenTimelineIO");
+}
+
+TEST(one_animation_can_be_saved_with_those_that_it_plays)
+{
+    ASSERT_PRINTS(FILM
+                  "reel convert film.json --animation film -o - | grep '\"name\"' | tr -d ' \"'",
+                  "name:film,\nname:a,\n");
+    ASSERT_FAILS("reel convert film.json --animation film -o film.json", 2, "is also the input");
+}
+
+TEST_LOOP(a_range_is_baked_from_zero, 2)
+{
+    const shell_result result =
+        shell("reel convert slide.gltf --from 0.5 --to 0.75 --fps 4 -o a.%s;"
+              "reel sample a.* --fps 4 --world --names | grep base, | cut -d, -f2,16",
+              iteration ? "bvh" : "glb");
+    ck_assert_str_eq(result.out, "0,1\n0.25,1.5\n");
+}
