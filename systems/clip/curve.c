@@ -125,8 +125,17 @@ static void add_spare_key(const reel_curve_draft *draft)
 
 static bool all_within(const float *floats, size_t count, float magnitude)
 {
-    bool within = true;
-    for (size_t i = 0; floats && i < count; i++)
+    /* In rows of a fixed length, so that the compiler uses vectors: an edit comes here. */
+    enum {
+        ROW = 16
+    };
+    int within = 1;
+    size_t i = 0;
+    for (; floats && i + ROW <= count; i += ROW) {
+        for (size_t lane = 0; lane < ROW; lane++)
+            within &= fabsf(floats[i + lane]) <= magnitude;
+    }
+    for (; floats && i < count; i++)
         within &= fabsf(floats[i]) <= magnitude;
     return within;
 }
@@ -149,7 +158,7 @@ static bool is_still(const reel_curve *curve)
                                curve_is_within(curve, FLT_MAX, 0));
 }
 
-static reel_curve_style segment_style(const reel_curve *curve, uint32_t key)
+static inline reel_curve_style segment_style(const reel_curve *curve, uint32_t key)
 {
     const reel_key_shape *shapes = curve->shapes;
     if (curve->interps[key] == REEL_INTERP_STEP)
@@ -183,6 +192,17 @@ reel_segment_values reel_curve_spline(const reel_curve *curve, uint32_t key, uin
     return values;
 }
 
+static bool has_huge_ease(const reel_curve *curve)
+{
+    for (uint32_t key = 0; curve->shapes && key < curve->key_count; key++) {
+        const reel_key_shape *shape = &curve->shapes[key];
+        if (shape->eased && (fabsf(shape->ease.y1) > LARGEST_SAFE_EASE ||
+                             fabsf(shape->ease.y2) > LARGEST_SAFE_EASE))
+            return true;
+    }
+    return false;
+}
+
 static reel_curve_style style_of(const reel_curve *curve)
 {
     if (is_still(curve))
@@ -190,17 +210,13 @@ static reel_curve_style style_of(const reel_curve *curve)
     if (curve->bits || !curve_is_within(curve, LARGEST_SAFE_MAGNITUDE, LARGEST_SAFE_MAGNITUDE) ||
         curve->times[curve->key_count - 1] - curve->times[0] > REEL_TICKS_MAX)
         return REEL_CURVE_LOOSE;
-    reel_curve_style common = segment_style(curve, 0);
-    for (uint32_t key = 0; key + 1 < curve->key_count; key++) {
-        const reel_curve_style style = segment_style(curve, key);
-        if (style == REEL_CURVE_EASED &&
-            fmaxf(fabsf(curve->shapes[key].ease.y1), fabsf(curve->shapes[key].ease.y2)) >
-                LARGEST_SAFE_EASE)
-            return REEL_CURVE_LOOSE;
-        if (style != common || style > REEL_CURVE_HERMITE)
-            common = REEL_CURVE_MIXED;
-    }
-    return common;
+    const reel_curve_style style = segment_style(curve, 0);
+    uint32_t alike = 1;
+    while (alike + 1 < curve->key_count && segment_style(curve, alike) == style)
+        alike++;
+    if (alike + 1 == curve->key_count && style <= REEL_CURVE_HERMITE)
+        return style;
+    return has_huge_ease(curve) ? REEL_CURVE_LOOSE : REEL_CURVE_MIXED;
 }
 
 static bool needs_normalising(const reel_curve *curve)

@@ -9,9 +9,8 @@
 /* Sampling one pack into one block. */
 typedef struct reel_group_step {
     reel_pack *pack;
-    const float
-        *table; /* its rows, if it is a table in which every lane has a place and none is still */
-    uint32_t offset; /* in the samples */
+    const float *table; /* the pack's rows, if it is a wide table with no still lane */
+    uint32_t offset;    /* in the samples */
 
     /* A batch is one step, or a run of like ones whose lanes all have the same key times, so that
      * one search serves them all. Its first step has its length. */

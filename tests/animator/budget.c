@@ -1,8 +1,8 @@
 /* Late, never wrong: flushes that an injected clock cuts anywhere. */
+#include "lib/support/atomic.h"
 #include "tests/animator/stage.h"
 #include "tests/animator/troupe.h"
 
-#include <stdatomic.h>
 #include <stdio.h>
 
 /* Each reading takes 20 µs, so a budget is a number of readings. */
@@ -11,19 +11,19 @@ enum {
 };
 
 typedef struct clocked {
-    _Atomic reel_nanoseconds now;
+    uint64_t now; /* atomic */
     reel_linker *linker;
     reel_animator_desc desc;
 } clocked;
 
 static reel_nanoseconds read_clock(void *context)
 {
-    return atomic_fetch_add(&((clocked *)context)->now, READING);
+    return (reel_nanoseconds)ck_pr_faa_64(&((clocked *)context)->now, READING);
 }
 
 static void clocked_open(clocked *c, uint32_t threads)
 {
-    atomic_init(&c->now, 0);
+    c->now = 0;
     c->desc = reel_animator_defaults();
     reel_runner_desc runner = reel_runner_defaults();
     runner.clock = (reel_clock){read_clock, c};

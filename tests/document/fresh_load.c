@@ -1,11 +1,11 @@
 /* However a document was edited while it played, it shows what its saved file would. */
+#include "lib/support/atomic.h"
 #include "tests/document/author.h"
 #include "tests/document/digest.h"
 #include "tests/document/random_edits.h"
 
 #include <reel/formats.h>
 #include <reel/player.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -55,7 +55,7 @@ typedef struct theatre {
     reel_linker *linker;
     reel_runner *runner;
     reel_animator *animator;
-    _Atomic reel_nanoseconds now;
+    uint64_t now; /* atomic */
     reel_rig rigs[RIGS];
     reel_player players[RIGS];
     reel_sequence sequences[RIGS];
@@ -65,7 +65,7 @@ typedef struct theatre {
 /* Each look at the clock takes a microsecond, so a small budget cuts a flush anywhere. */
 static reel_nanoseconds tick(void *context)
 {
-    return atomic_fetch_add(&((theatre *)context)->now, 1000);
+    return (reel_nanoseconds)ck_pr_faa_64(&((theatre *)context)->now, 1000);
 }
 
 static void open_theatre(theatre *theatre, test_random *random, uint32_t threads)

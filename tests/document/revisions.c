@@ -1,4 +1,5 @@
 /* What one revision shares with the next, and what an edit must not leave as it was. */
+#include "lib/support/atomic.h"
 #include "systems/authoring/publish.h"
 #include "systems/compiled/stored_timeline.h"
 #include "tests/document/author.h"
@@ -6,7 +7,6 @@
 #include "tests/document/random_edits.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 
 /* Adds a track of `count` kept sections, one after another, and returns the middle one. */
 static reel_section add_long_track(const lamp_scene *scene, reel_sequence sequence,
@@ -190,7 +190,7 @@ TEST(a_custom_section_shows_its_new_data)
 typedef struct reader {
     pthread_t thread;
     reel_document *document;
-    atomic_bool *stop;
+    uint32_t *stop;
     bool consistent;
 } reader;
 
@@ -206,7 +206,7 @@ static void *read_revisions(void *context)
                               revision_digest(revision) == digest;
         last = revision->number;
         reel_revision_release(revision);
-    } while (!*reader->stop);
+    } while (!ck_pr_load_32(reader->stop));
     reel_document_destroy(reader->document);
     return NULL;
 }
@@ -217,7 +217,7 @@ TEST(threads_read_revisions_while_one_edits_and_the_last_frees_the_document)
     test_random random = {5};
     reel_document *document = new_document(&heap);
     author_at_random(document, &random);
-    atomic_bool stop = false;
+    uint32_t stop = false;
     reader readers[2];
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         readers[i] = (reader){.document = document, .stop = &stop, .consistent = true};
@@ -227,7 +227,7 @@ TEST(threads_read_revisions_while_one_edits_and_the_last_frees_the_document)
     for (int i = 0; i < 1000; i++)
         (void)act_at_random(document, &random);
     reel_document_destroy(document);
-    stop = true;
+    ck_pr_store_32(&stop, true);
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         pthread_join(readers[i].thread, NULL);
         ck_assert(readers[i].consistent);

@@ -1,5 +1,7 @@
 #include "tests/lib/world.h"
 
+#include "lib/support/atomic.h"
+
 #include <stdlib.h>
 
 static const struct {
@@ -24,7 +26,7 @@ static void construct_owned(void *context, void *value)
 {
     owned_value *owned = value;
     *owned = (owned_value){calloc(1, sizeof(int32_t)), owned};
-    ((world *)context)->owned_count++;
+    ck_pr_inc_int(&((world *)context)->owned_count);
 }
 
 static void copy_owned(void *context, void *to, const void *from)
@@ -49,7 +51,7 @@ static void destroy_owned(void *context, void *value)
     EXPECT(owned->self == owned);
     free(owned->number);
     *owned = (owned_value){0};
-    ((world *)context)->owned_count--;
+    ck_pr_dec_int(&((world *)context)->owned_count);
 }
 
 void world_open(world *world, const reel_manager_desc *desc)

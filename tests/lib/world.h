@@ -47,7 +47,7 @@ typedef struct world {
     test_heap heap;
     reel_manager *manager;
     reel_component components[KIND_COUNT];
-    _Atomic long owned_count; /* OWNED values that have been made and not destroyed. */
+    int owned_count; /* Atomic: OWNED values that have been made and not destroyed. */
     reel_component masks[4][KIND_COUNT];
     size_t masks_made;
 } world;

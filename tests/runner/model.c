@@ -32,7 +32,7 @@ static reel_component cells;
 static reel_unit_kind kinds[2];
 static island islands[ISLANDS];
 static uint32_t hook_calls_left;
-static atomic_int faults;
+static int faults; /* atomic */
 
 static uint32_t below(uint32_t bound)
 {
@@ -47,7 +47,7 @@ static cell *cell_of(reel_entity row)
 static void expect(bool condition)
 {
     if (!condition)
-        atomic_fetch_add(&faults, 1);
+        ck_pr_inc_int(&faults);
 }
 
 static void sample(reel_context *context, const reel_view *view)

@@ -18,7 +18,7 @@ enum {
 static world w;
 static reel_entity rows[UNITS];
 static reel_unit units[UNITS];
-static atomic_int arrived;
+static int arrived;
 
 static void count_up(reel_context *context, const reel_view *view)
 {
@@ -175,15 +175,15 @@ TEST(workers_evaluate_between_the_halves_and_cannot_flush)
 
 /* Each producer has units of its own, and writes their input without a lock. */
 static int32_t inputs[UNITS];
-static atomic_int acknowledged[UNITS];
-static atomic_int producers_left;
+static uint32_t acknowledged[UNITS];
+static uint32_t producers_left;
 
 static void acknowledge(reel_context *context, const reel_view *view)
 {
     (void)context;
     for (uint32_t row = 0; row < view->count; row++) {
         const size_t unit = view->entities[row].index - rows[0].index;
-        atomic_store(&acknowledged[unit], inputs[unit]);
+        reel_store_release(&acknowledged[unit], (uint32_t)inputs[unit]);
     }
 }
 
@@ -196,10 +196,10 @@ static void *produce(void *first)
             ASSERT_OK(reel_runner_queue_update(w.runner, units[at]));
         }
         for (size_t at = begin; at < UNITS; at += PRODUCERS)
-            while (acknowledged[at] != round)
+            while (reel_load_acquire(&acknowledged[at]) != (uint32_t)round)
                 nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL);
     }
-    producers_left--;
+    ck_pr_dec_32(&producers_left);
     return NULL;
 }
 
@@ -212,7 +212,7 @@ TEST(eight_producers_lose_no_update_while_the_inbox_grows)
     for (size_t at = 0; at < PRODUCERS; at++)
         ck_assert_int_eq(pthread_create(&threads[at], NULL, produce, &units[at]), 0);
     size_t finished = 0;
-    for (size_t flushes = 0; producers_left > 0; flushes++) {
+    for (size_t flushes = 0; ck_pr_load_32(&producers_left) > 0; flushes++) {
         if (flushes < 50)
             ASSERT_OK(reel_runner_reserve_units(w.runner, flushes * 100));
         ASSERT_OK(reel_runner_flush(w.runner, REEL_NO_BUDGET));
@@ -348,11 +348,11 @@ static void race(reel_context *context, const reel_view *view)
     (void)context;
     (void)view;
     /* The two writes follow each other in time, but nothing orders them. */
-    if (atomic_fetch_add_explicit(&arrived, 1, memory_order_relaxed) == 0) {
+    if (ck_pr_faa_int(&arrived, 1) == 0) {
         contested++;
         meet(&arrived, 4);
     } else {
-        while (atomic_load_explicit(&arrived, memory_order_relaxed) < 3)
+        while (ck_pr_load_int(&arrived) < 3)
             sched_yield();
         contested++;
         meet(&arrived, 4);

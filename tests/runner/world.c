@@ -7,12 +7,12 @@
 static reel_nanoseconds read_clock(void *context)
 {
     world *w = context;
-    return atomic_load_explicit(&w->now, memory_order_relaxed);
+    return (reel_nanoseconds)ck_pr_load_64((const uint64_t *)&w->now);
 }
 
 void world_spend(world *w, reel_nanoseconds time)
 {
-    atomic_fetch_add_explicit(&w->now, time, memory_order_relaxed);
+    ck_pr_add_64((uint64_t *)&w->now, (uint64_t)time);
 }
 
 reel_runner_desc world_runner_desc(world *w, uint32_t threads)
@@ -178,9 +178,9 @@ void world_note(world *w, const char *format, ...)
     ck_assert(append(&w->log, " ", w->log.size > 0) && append(&w->log, word, strlen(word)));
 }
 
-void meet(atomic_int *arrived, int count)
+void meet(int *arrived, int count)
 {
-    atomic_fetch_add_explicit(arrived, 1, memory_order_relaxed);
-    while (atomic_load_explicit(arrived, memory_order_relaxed) < count)
+    ck_pr_inc_int(arrived);
+    while (ck_pr_load_int(arrived) < count)
         sched_yield();
 }

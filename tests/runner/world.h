@@ -2,12 +2,12 @@
 #ifndef TESTS_RUNNER_WORLD_H
 #define TESTS_RUNNER_WORLD_H
 
+#include "lib/support/atomic.h"
 #include "tests/support/allocator.h"
 #include "tests/support/test.h"
 
 #include <reel/reactive.h>
 #include <reel/unit.h>
-#include <stdatomic.h>
 
 /* A list of names for a description. */
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -19,7 +19,7 @@ typedef struct text {
 
 typedef struct world {
     test_heap heap;
-    _Atomic reel_nanoseconds now; /* Only world_spend() moves it. */
+    reel_nanoseconds now; /* Atomic. Only world_spend() moves it. */
     reel_linker *linker;
     reel_manager *manager;
     reel_runner *runner;
@@ -86,6 +86,6 @@ __attribute__((format(printf, 2, 3))) void world_note(world *w, const char *form
 reel_writer text_writer(text *out);
 
 /* Waits until `count` threads have come here, without ordering them. */
-void meet(atomic_int *arrived, int count);
+void meet(int *arrived, int count);
 
 #endif

@@ -19,12 +19,12 @@
 
 /* Ready when zeroed. */
 typedef struct test_heap {
-    _Atomic size_t requests; /* Granted or not. */
-    _Atomic size_t failures;
-    _Atomic size_t live_blocks;
-    _Atomic size_t live_bytes;
-    _Atomic size_t peak_bytes;
-    _Atomic size_t fail_begin, fail_end; /* The requests that are refused. */
+    uint64_t requests; /* Granted or not. */
+    uint64_t failures;
+    uint64_t live_blocks;
+    uint64_t live_bytes;
+    uint64_t peak_bytes;
+    uint64_t fail_begin, fail_end; /* The requests that are refused. */
 } test_heap;
 
 /* Fresh blocks are filled with garbage, so that nothing comes to rely on zeroes. */
