@@ -70,6 +70,12 @@ bool reel_curve_begin(const reel_allocator *allocator, reel_curve_draft *draft)
     return true;
 }
 
+/* Unlike fmin(), which must look for NaNs, this is one instruction. */
+static double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
 /* Flat at the ends and at extremes; elsewhere limited so that the curve cannot overshoot. */
 static float automatic_slope(const reel_curve *curve, uint32_t key, uint32_t component)
 {
@@ -85,16 +91,15 @@ static float automatic_slope(const reel_curve *curve, uint32_t key, uint32_t com
 
     double steepness = fabs(rise_before + rise_after) / (before + after);
     if (before > 0)
-        steepness = fmin(steepness, 3 * fabs(rise_before) / before);
+        steepness = lesser(steepness, 3 * fabs(rise_before) / before);
     if (after > 0)
-        steepness = fmin(steepness, 3 * fabs(rise_after) / after);
-    return (float)copysign(fmin(steepness * (double)REEL_TICKS_PER_SECOND, FLT_MAX), rise_after);
+        steepness = lesser(steepness, 3 * fabs(rise_after) / after);
+    return (float)copysign(lesser(steepness * (double)REEL_TICKS_PER_SECOND, FLT_MAX), rise_after);
 }
 
 static void resolve_slopes(const reel_curve_draft *draft)
 {
-    const uint32_t end = draft->key_count - draft->resolved_tail;
-    for (uint32_t key = draft->resolved_head; key < end; key++) {
+    for (uint32_t key = 0; key < draft->key_count; key++) {
         const reel_key_shape *shape = &draft->shapes[key];
         if (!shape->automatic_in && !shape->automatic_out)
             continue;

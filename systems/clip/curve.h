@@ -67,9 +67,6 @@ typedef struct reel_curve_draft {
     float *in_slopes, *out_slopes; /* automatic ones may be left unset */
     reel_key_shape *shapes;
     reel_curve *curve;
-
-    /* Optional: this many keys at each end come with their automatic slopes worked out. */
-    uint32_t resolved_head, resolved_tail;
 } reel_curve_draft;
 
 /* Makes the one allocation that a curve needs. False if memory ran out. */
