@@ -1,4 +1,13 @@
-/* What playing costs beyond a steady frame: idling, starting, memory, threads and growth. */
+/* What playing costs beyond a steady frame.
+ *
+ *     overhead-*    a frame with the sample, blend and world systems off, over a whole one
+ *     idle          300 widgets that play among 100,000 paused or hidden ones, over 300 alone
+ *     widget-alone  advance and flush of one widget, with a worker that must not be woken
+ *     start-stop    making a crowd instance from reserved pools, showing its first frame and
+ *                   destroying it, over one frame of it
+ *     two-threads   the crowd on two threads, over two processes that share the frames
+ *     memory-*      all that the animator allocates for an instance; a steady frame allocates
+ * nothing growth-*      a frame of ten times the instances or joints, over ten frames */
 #include "tests/bench/bench.h"
 #include "tests/bench/show.h"
 #include "tests/bench/workloads.h"

@@ -1,4 +1,5 @@
-/* What moving one key and evaluating costs, beside loading the sequence file, at 100,000 keys. */
+/* Moving one key, seeking and flushing, over loading the sequence file. Its 100,000 keys are 100
+ * curves, one linear curve, one spline, 50,000 sections or 10,000 tracks. */
 #include "tests/bench/bench.h"
 #include "tests/bench/workloads.h"
 #include "tests/support/random.h"

@@ -1,5 +1,9 @@
-/* What the runner itself costs: for a unit, with too many threads, and when it has nothing to do.
- */
+/* What the runner itself costs.
+ *
+ *     runner-unit, -flush  queueing and flushing empty units, in bulk and one at a time
+ *     eight-producers      queueing the same updates from eight threads, over from two
+ *     eight-workers        a frame on eight threads, over one with a thread for each core
+ *     idle-workers         the share of a processor that seven workers use when there is no work */
 #include "tests/bench/bench.h"
 #include "tests/bench/show.h"
 #include "tests/bench/workloads.h"

@@ -1,4 +1,5 @@
-/* Whether a long timeline costs more to play, or to seek in, than a short one. */
+/* A frame or a seek in 100,000 sections, over the same in 100. In the rows that end in -kept, every
+ * section keeps its value. */
 #include "tests/bench/bench.h"
 #include "tests/bench/workloads.h"
 #include "tests/support/random.h"
