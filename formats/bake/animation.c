@@ -121,12 +121,12 @@ static void add_curve(reel_scene *scene, json_t *animation, reel_baked_curve *cu
                                 describe_target(scene, channel)));
 }
 
-void reel_scene_add_animation(reel_scene *scene, const char *name)
+void reel_scene_add_animation(reel_scene *scene, reel_baked_clip *clip)
 {
     json_t *animation = json_object();
-    reel_scene_set(scene, animation, "name", json_string_nocheck(name));
-    for (size_t i = 0; i < scene->baker->curves.count && reel_ok(scene->place); i++) {
-        reel_baked_curve *curve = &scene->baker->curves.items[i];
+    reel_scene_set(scene, animation, "name", json_string_nocheck(clip->name));
+    for (size_t i = 0; i < clip->curves.count && reel_ok(scene->place); i++) {
+        reel_baked_curve *curve = &clip->curves.items[i];
         const reel_scene_channel *channel = reel_scene_channel_of(scene, curve->property);
         if (!stays_at_rest(scene, curve, channel))
             add_curve(scene, animation, curve, channel);
@@ -134,6 +134,7 @@ void reel_scene_add_animation(reel_scene *scene, const char *name)
     if (json_object_get(animation, "channels"))
         reel_scene_append(scene, scene->lists[REEL_LIST_ANIMATIONS], json_incref(animation));
     else
-        reel_bake_warn(scene->baker, "sequence \"%.100s\" moves no node, and is left out", name);
+        reel_bake_warn(scene->baker, "sequence \"%.100s\" moves no node, and is left out",
+                       clip->name);
     json_decref(animation);
 }

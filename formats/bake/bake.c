@@ -3,12 +3,48 @@
 
 #include "lib/support/error.h"
 
-reel_sequence reel_bake_sequence_at(const reel_baker *baker, size_t index)
+#include <math.h>
+
+enum {
+    MAX_FRAMES = 1 << 22 /* Beyond about this many, glTF's float times run together. */
+};
+
+/* Whole frames from the start, and then the very end. */
+static size_t count_frames(const reel_baker *baker, const reel_baked_clip *clip)
+{
+    const reel_ticks length = clip->to - clip->from;
+    const reel_ratio rate = baker->desc.rate;
+    const double frames = ceil(reel_ticks_to_seconds(length) * rate.numerator / rate.denominator);
+    if (frames >= MAX_FRAMES || rate.numerator / rate.denominator >= REEL_TICKS_PER_SECOND) {
+        reel_refuse(baker->place, REEL_ERROR_LIMIT,
+                    "sequence \"%.100s\" has %.0f frames at this rate, and a file's times cannot "
+                    "tell them apart",
+                    clip->name, frames);
+        return 1;
+    }
+    const bool ends_on_the_frame_before =
+        frames > 0 && reel_float_seconds(reel_ticks_from_frames((int64_t)frames - 1, rate)) >=
+                          reel_float_seconds(length);
+    return (size_t)frames + !ends_on_the_frame_before;
+}
+
+static void list_clips(reel_baker *baker)
 {
     const reel_bake_desc *desc = &baker->desc;
-    if (index > 0 && (desc->sequence.id || desc->format == REEL_BAKE_BVH))
-        return (reel_sequence){0};
-    return desc->sequence.id ? desc->sequence : reel_sequence_at(baker->document, index);
+    size_t count = reel_sequence_count(baker->document);
+    if (count > 1 && (desc->sequence.id || desc->format == REEL_BAKE_BVH))
+        count = 1;
+    baker->clips = reel_scratch(baker->place, count, sizeof *baker->clips);
+    for (size_t i = 0; i < count && reel_ok(baker->place); i++) {
+        reel_baked_clip *clip = &baker->clips[baker->clip_count++];
+        reel_sequence_desc sequence = reel_sequence_defaults();
+        clip->sequence = desc->sequence.id ? desc->sequence : reel_sequence_at(baker->document, i);
+        (void)reel_sequence_get(baker->document, clip->sequence, &sequence);
+        clip->name = sequence.name;
+        clip->to = desc->to < sequence.duration ? desc->to : sequence.duration;
+        clip->from = desc->from < clip->to ? desc->from : clip->to;
+        clip->frame_count = count_frames(baker, clip);
+    }
 }
 
 typedef struct bake_job {
@@ -24,13 +60,11 @@ static void bake(reel_place *place, void *context)
                         .allocator = &place->loader->allocator,
                         .desc = job->desc};
     reel_bake_list_nodes(&baker);
-    for (size_t i = 0; reel_bake_sequence_at(&baker, i).id; i++)
-        baker.frames_in_all +=
-            (double)reel_bake_frame_count(&baker, reel_bake_sequence_at(&baker, i));
+    list_clips(&baker);
     if (reel_ok(place))
         (job->desc.format == REEL_BAKE_BVH ? reel_bake_bvh : reel_bake_glb)(&baker, job->writer);
-    reel_animator_destroy(baker.animator);
-    reel_bake_release_curves(&baker);
+    for (size_t i = 0; i < baker.clip_count; i++)
+        reel_bake_release_curves(&baker, &baker.clips[i]);
     reel_bake_release_surveys(&baker);
 }
 

@@ -9,7 +9,16 @@
 #include "formats/json/emit.h"
 #include "formats/model/model.h"
 
-#include <reel/player.h>
+enum {
+    /* How far beside a jump its sides are sampled, in ticks: more than nesting can round its time
+     * by, and far too little for a smooth curve to move. It is a tenth of a microsecond. */
+    REEL_BESIDE_JUMP = 64
+};
+
+static inline float reel_float_seconds(reel_ticks time)
+{
+    return (float)reel_ticks_to_seconds(time);
+}
 
 typedef REEL_ARRAY(reel_ticks) reel_time_set;
 
@@ -26,6 +35,7 @@ typedef struct reel_survey {
     REEL_ARRAY(reel_property) properties;
     reel_time_set jumps; /* Where a value may jump. */
     reel_time_set keys;  /* Where one may turn a corner. */
+    bool plays_alone;    /* It can affect other sequences on its rig, as a spawn track does. */
     bool is_incomplete;  /* There were too many times to list. */
 } reel_survey;
 
@@ -40,6 +50,15 @@ typedef struct reel_baked_curve {
     reel_float_array times, values; /* Seconds, and `components` floats for each. */
 } reel_baked_curve;
 
+/* A sequence that was asked for. */
+typedef struct reel_baked_clip {
+    reel_sequence sequence;
+    const char *name;
+    reel_ticks from, to;
+    size_t frame_count; /* The one at its very end included. */
+    REEL_ARRAY(reel_baked_curve) curves;
+} reel_baked_clip;
+
 typedef struct reel_baker {
     const reel_place *place; /* For failures and scratch memory. */
     reel_document *document;
@@ -50,18 +69,10 @@ typedef struct reel_baker {
 
     REEL_ARRAY(reel_survey) surveys;
     reel_table surveys_by_sequence;
-
-    reel_animator *animator;
-    reel_rig rig;
-    REEL_ARRAY(reel_baked_curve) curves; /* Of the sequence that was recorded last. */
-    reel_float_array samples;
-    double frames_done, frames_in_all; /* For the progress report. */
+    reel_baked_clip *clips;
+    size_t clip_count;
+    size_t key_bytes; /* Of all their curves. */
 } reel_baker;
-
-/* bake.c */
-
-/* The sequences that were asked for; zero past the last. */
-reel_sequence reel_bake_sequence_at(const reel_baker *baker, size_t index);
 
 /* nodes.c */
 
@@ -75,17 +86,19 @@ void reel_bake_release_surveys(reel_baker *baker);
 
 /* record.c */
 
-/* The frames that a sequence will have, the one at its very end included. */
-size_t reel_bake_frame_count(const reel_baker *baker, reel_sequence sequence);
-
 typedef bool reel_property_filter(const void *context, reel_property property);
 
-/* Fills `baker->curves` for the properties that the sequence can move and the format can hold. For
- * BVH each has a key on every frame. For glTF a jump has a key on each side, and a value that
- * stands still has one at each end. */
-void reel_bake_record(reel_baker *baker, reel_sequence sequence, reel_property_filter *is_wanted,
-                      const void *context);
-void reel_bake_release_curves(reel_baker *baker);
+/* Gives each clip a curve for each property that it can move and the format can hold. For BVH a
+ * curve has a key on every frame. For glTF it has one on each side of a jump too, and only one at
+ * each end of a stretch where it stands still. */
+void reel_bake_record(reel_baker *baker, reel_property_filter *is_wanted, const void *context);
+
+/* curve.c */
+
+/* Adds the keys for a time in the output, from the values just before it, at it and just after. */
+void reel_bake_add_keys(reel_baker *baker, reel_baked_curve *curve, reel_ticks time, bool is_frame,
+                        float *const values[3]);
+void reel_bake_release_curves(const reel_baker *baker, reel_baked_clip *clip);
 
 /* losses.c */
 
@@ -105,9 +118,9 @@ void reel_loss_report(const reel_baker *baker, reel_loss loss, const char *what,
 void reel_bake_warn_of_losses(const reel_baker *baker, reel_property_filter *is_carried,
                               const void *context);
 
-/* Of keys that lie between the frames from `from` to `to`. */
-void reel_bake_warn_of_missed_keys(const reel_baker *baker, const char *name,
-                                   const reel_time_set *keys, reel_ticks from, reel_ticks to);
+/* Of keys that lie between the frames. */
+void reel_bake_warn_of_missed_keys(const reel_baker *baker, const reel_baked_clip *clip,
+                                   const reel_time_set *keys);
 
 /* glb.c and bvh.c */
 

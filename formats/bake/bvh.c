@@ -63,7 +63,7 @@ static const float *part_at(const skeleton *self, size_t node, reel_trs_part par
 {
     const reel_baked_curve *curve = self->joints[node].curves[part];
     return curve ? curve->values.items + frame * curve->components
-                                      : self->baker->nodes[node].rest.parts[part].as.floats;
+                 : self->baker->nodes[node].rest.parts[part].as.floats;
 }
 
 static void pose_joint(skeleton *self, size_t node, size_t frame)
@@ -128,8 +128,8 @@ static void take_orders(skeleton *self, reel_sequence sequence)
 static void take_curves(skeleton *self)
 {
     const reel_baker *baker = self->baker;
-    for (const reel_baked_curve *curve = baker->curves.items, *end = curve + baker->curves.count;
-         baker->curves.count > 0 && curve < end; curve++) {
+    for (size_t i = 0; i < baker->clips->curves.count; i++) {
+        const reel_baked_curve *curve = &baker->clips->curves.items[i];
         const size_t node = reel_node_index(baker->document,
                                             reel_property_target(baker->document, curve->property));
         for (size_t part = 0; part < REEL_TRS_PARTS; part++)
@@ -158,9 +158,11 @@ static void choose_channels(skeleton *self)
             pose_joint(self, self->listed[i], frame);
             if (frame == 0)
                 memcpy(own->offset, own->position, sizeof own->offset);
-            const float length = fabsf(own->offset[0]) + fabsf(own->offset[1]) + fabsf(own->offset[2]);
+            const float length =
+                fabsf(own->offset[0]) + fabsf(own->offset[1]) + fabsf(own->offset[2]);
             for (size_t axis = 0; axis < 3; axis++)
-                own->has_position |= fabsf(own->position[axis] - own->offset[axis]) > NOISE * length;
+                own->has_position |=
+                    fabsf(own->position[axis] - own->offset[axis]) > NOISE * length;
         }
     }
     reel_loss scales = {0};
@@ -290,8 +292,7 @@ static void put_file(skeleton *self, reel_sequence sequence)
 void reel_bake_bvh(reel_baker *baker, reel_writer writer)
 {
     const reel_place *place = baker->place;
-    const reel_sequence sequence = reel_bake_sequence_at(baker, 0);
-    if (baker->node_count == 0 || !sequence.id) {
+    if (baker->node_count == 0 || baker->clip_count == 0) {
         reel_refuse(place, REEL_ERROR_NOT_FOUND, "BVH needs nodes and a sequence");
         return;
     }
@@ -300,14 +301,14 @@ void reel_bake_bvh(reel_baker *baker, reel_writer writer)
     if (!baker->desc.sequence.id)
         reel_loss_report(baker, (reel_loss){reel_sequence_count(baker->document) - 1, NULL},
                          "sequences other than the first", NULL);
-    reel_bake_record(baker, sequence, is_transform, baker);
+    reel_bake_record(baker, is_transform, baker);
     skeleton self = {.baker = baker,
                      .joints = reel_scratch(place, baker->node_count, sizeof(joint)),
                      .listed = reel_scratch(place, baker->node_count, sizeof(size_t)),
-                     .frame_count = reel_bake_frame_count(baker, sequence),
+                     .frame_count = baker->clips->frame_count,
                      .text = {.allocator = baker->allocator}};
     if (reel_ok(place))
-        put_file(&self, sequence);
+        put_file(&self, baker->clips->sequence);
     if (reel_ok(place) &&
         !writer.write(writer.context, (const char *)self.text.bytes.items, self.text.bytes.count))
         reel_refuse(place, REEL_ERROR_IO, "the writer failed");

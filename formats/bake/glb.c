@@ -167,11 +167,10 @@ void reel_bake_glb(reel_baker *baker, reel_writer writer)
     reel_scene_find_channels(&scene);
     reel_bake_warn_of_losses(baker, has_channel, &scene);
     warn_of_skins(&scene);
-    for (size_t i = 0; reel_bake_sequence_at(baker, i).id && reel_ok(scene.place); i++) {
-        reel_sequence_desc desc = reel_sequence_defaults();
-        (void)reel_sequence_get(baker->document, reel_bake_sequence_at(baker, i), &desc);
-        reel_bake_record(baker, reel_bake_sequence_at(baker, i), has_channel, &scene);
-        reel_scene_add_animation(&scene, desc.name);
+    reel_bake_record(baker, has_channel, &scene);
+    for (size_t i = 0; i < baker->clip_count && reel_ok(scene.place); i++) {
+        reel_scene_add_animation(&scene, &baker->clips[i]);
+        reel_bake_release_curves(baker, &baker->clips[i]);
     }
     if (reel_ok(scene.place))
         complete_root(&scene);

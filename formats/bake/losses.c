@@ -111,9 +111,10 @@ static size_t count_missed(const reel_time_set *keys, reel_ticks from, reel_tick
     return missed;
 }
 
-void reel_bake_warn_of_missed_keys(const reel_baker *baker, const char *name,
-                                   const reel_time_set *keys, reel_ticks from, reel_ticks to)
+void reel_bake_warn_of_missed_keys(const reel_baker *baker, const reel_baked_clip *clip,
+                                   const reel_time_set *keys)
 {
+    const reel_ticks from = clip->from, to = clip->to;
     const size_t missed = count_missed(keys, from, to, baker->desc.rate);
     if (missed == 0)
         return;
@@ -129,5 +130,5 @@ void reel_bake_warn_of_missed_keys(const reel_baker *baker, const char *name,
     reel_bake_warn(baker,
                    "sequence \"%.100s\" has keys at %zu times between the frames, which are cut "
                    "across%s",
-                   name, missed, advice);
+                   clip->name, missed, advice);
 }

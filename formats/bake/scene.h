@@ -127,7 +127,6 @@ const reel_scene_channel *reel_scene_channel_of(const reel_scene *scene, reel_pr
 
 /* animation.c */
 
-/* Adds the baker's curves as an animation. */
-void reel_scene_add_animation(reel_scene *scene, const char *name);
+void reel_scene_add_animation(reel_scene *scene, reel_baked_clip *clip);
 
 #endif

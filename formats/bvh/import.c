@@ -119,10 +119,11 @@ static void import_part(const bvh_reader *reader, reel_sequence sequence, size_t
     float rest[3] = {part == REEL_TRS_SCALE, part == REEL_TRS_SCALE, part == REEL_TRS_SCALE};
     if (part == REEL_TRS_TRANSLATION)
         memcpy(rest, joint->offset, sizeof rest);
-    for (size_t frame = 0; frame < bvh->frame_count; frame++) {
-        const float *row = bvh->values.items + frame * bvh->column_count;
-        for (size_t axis = 0; axis < 3; axis++)
-            reader->values[3 * frame + axis] = columns[axis] ? row[columns[axis] - 1] : rest[axis];
+    for (size_t axis = 0; axis < 3; axis++) {
+        const float *column =
+            columns[axis] ? bvh->values + (columns[axis] - 1) * bvh->column_room : NULL;
+        for (size_t frame = 0; frame < bvh->frame_count; frame++)
+            reader->values[3 * frame + axis] = column ? column[frame] : rest[axis];
     }
     reel_track_desc track = reel_track_defaults();
     track.property =
@@ -182,5 +183,4 @@ void reel_bvh_import(const reel_place *file, reel_bytes text, const reel_import_
     reel_import_clips(file, options, (const char *[]){name_motion(file)},
                       reader.bvh.frame_count > 0, import_motion, &reader);
     REEL_ARRAY_RELEASE(&file->loader->allocator, &reader.bvh.joints);
-    REEL_ARRAY_RELEASE(&file->loader->allocator, &reader.bvh.values);
 }

@@ -233,13 +233,11 @@ static void read_row(parser *self)
 {
     reel_bvh *bvh = &self->bvh;
     const size_t line = self->line;
-    if (!REEL_RESERVE(self->file, &bvh->values, bvh->values.count + bvh->column_count))
-        return;
     size_t count = 0;
     for (; skip_blanks(self) && reel_ok(self->file); count++) {
         const float value = (float)read_number(self);
         if (count < bvh->column_count)
-            bvh->values.items[bvh->values.count++] = value;
+            bvh->values[count * bvh->column_room + bvh->frame_count] = value;
     }
     if (count < bvh->column_count && !skip_space(self))
         REEL_MALFORMED(self->file,
@@ -250,6 +248,24 @@ static void read_row(parser *self)
                        "line %zu: the frame has %zu values, and the joints have %zu channels", line,
                        count, bvh->column_count);
     bvh->frame_count++;
+}
+
+static size_t count_bytes(const parser *self, char wanted)
+{
+    size_t count = 0;
+    for (const unsigned char *at = self->at; (at = memchr(at, wanted, (size_t)(self->end - at)));
+         at++)
+        count += wanted == '\n' || at + 1 == self->end || at[1] != '\n';
+    return count;
+}
+
+/* The stated count may be false. A row takes a line, and two bytes or more for each value. */
+static size_t count_rows_at_most(const parser *self)
+{
+    const size_t lines = count_bytes(self, '\n') + count_bytes(self, '\r') + 1;
+    const size_t fitting =
+        (size_t)(self->end - self->at) / (2 * self->bvh.column_count + !self->bvh.column_count) + 2;
+    return lines < fitting ? lines : fitting;
 }
 
 static void read_motion(parser *self)
@@ -263,14 +279,10 @@ static void read_motion(parser *self)
     bvh->frame_time = next_number(self);
     const size_t time_line = self->line;
 
-    /* A value takes two bytes or more, so a false count cannot claim much. */
-    const size_t most = (size_t)(self->end - self->at) / 2;
-    const size_t expected = bvh->column_count > 0 && stated > most / bvh->column_count
-                                ? most
-                                : stated * bvh->column_count;
-    if (REEL_RESERVE(self->file, &bvh->values, expected))
-        while (reel_ok(self->file) && skip_space(self))
-            read_row(self);
+    bvh->column_room = count_rows_at_most(self);
+    bvh->values = reel_scratch(self->file, bvh->column_room, bvh->column_count * sizeof(float));
+    while (reel_ok(self->file) && skip_space(self))
+        read_row(self);
     if (bvh->frame_time <= 0 && bvh->frame_count > 1)
         REEL_MALFORMED(self->file, "line %zu: the frame time must be above zero", time_line);
     if (bvh->column_count == 0 || bvh->frame_count == stated)

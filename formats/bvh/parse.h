@@ -15,10 +15,11 @@ typedef struct reel_bvh {
     REEL_ARRAY(reel_bvh_joint) joints; /* A parent comes before its children. */
     size_t column_count, frame_count;
     double frame_time;
-    reel_float_array values; /* Row by row. */
+    float *values; /* Column by column, for the length of the load. */
+    size_t column_room;
 } reel_bvh;
 
-/* The caller releases both arrays, whatever the result. */
+/* The caller releases the joints, whatever the result. */
 reel_bvh reel_bvh_parse(const reel_place *file, reel_bytes text);
 
 #endif

@@ -67,6 +67,22 @@ static size_t replace_if_infinite(char *number)
     return length;
 }
 
+/* OpenTimelineIO writes NaN and Inf in metadata, though JSON has neither. An empty array in their
+ * place is refused wherever a number is needed. */
+static size_t replace_if_not_a_number(char *word)
+{
+    static reel_words words = {"NaN", "-Infinity", "Infinity", "-Inf", "Inf", NULL};
+    for (size_t i = 0; words[i]; i++) {
+        const size_t length = strlen(words[i]);
+        if (strncmp(word, words[i], length) == 0) {
+            memset(word, ' ', length);
+            word[0] = '[';
+            word[1] = ']';
+        }
+    }
+    return 1;
+}
+
 /* JSON allows a null character, half a surrogate pair and a number of any size, which UTF-8 strings
  * and doubles cannot hold. This copy has the nearest that they can, in the same columns. */
 static reel_bytes representable_copy(const reel_place *file, reel_bytes text)
@@ -75,12 +91,15 @@ static reel_bytes representable_copy(const reel_place *file, reel_bytes text)
     if (!copy)
         return text;
     memcpy(copy, text.data, text.size);
+    const bool is_otio = strstr(copy, "\"OTIO_SCHEMA\"") != NULL;
     bool in_string = false;
     for (char *at = copy; *at;) {
         if (in_string && *at == '\\')
             at += replace_if_no_character(at);
         else if (!in_string && *at >= '0' && *at <= '9')
             at += replace_if_infinite(at);
+        else if (!in_string && is_otio && strchr("-IN", *at))
+            at += replace_if_not_a_number(at);
         else
             in_string ^= *at++ == '"';
     }

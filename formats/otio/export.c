@@ -303,7 +303,7 @@ static void write_nested(reel_otio_writer *writer, const reel_otio_item *item,
     reel_otio_begin(writer, NULL, is_track == was_track ? original : NULL, "Stack.1",
                     (reel_words){REEL_OTIO_PLACEMENT_FIELDS, "markers", "children", NULL});
     reel_otio_write_placement(writer, item, shown);
-    reel_otio_write_markers(writer, item->sequence, json_object_get(original, "markers"), 0);
+    reel_otio_write_markers(writer, item->sequence, original, 0);
     if (is_track)
         write_children(writer, &only, 0, whole.has_same_duration ? 0 : whole.duration);
     else
@@ -348,8 +348,7 @@ static void write_timeline(reel_otio_writer *writer, reel_sequence sequence)
     if (is_retrimmed)
         reel_otio_write_range(writer, "source_range",
                               (reel_otio_range){whole.window.start, whole.duration});
-    reel_otio_write_markers(writer, sequence, json_object_get(whole.original, "markers"),
-                            whole.window.start);
+    reel_otio_write_markers(writer, sequence, whole.original, whole.window.start);
     write_rows(writer, &whole);
     reel_emit_object_end(writer->out);
     reel_emit_object_end(writer->out);

@@ -57,9 +57,9 @@ void reel_otio_begin(const reel_otio_writer *writer, const char *key, json_t *or
 void reel_otio_write_time(const reel_otio_writer *writer, const char *key, reel_ticks time);
 void reel_otio_write_range(const reel_otio_writer *writer, const char *key, reel_otio_range range);
 
-/* A sequence's markers, `shift` later. `originals` are its composition's. */
+/* A sequence's markers, `shift` later. `composition` is its original, or NULL. */
 void reel_otio_write_markers(const reel_otio_writer *writer, reel_sequence sequence,
-                             json_t *originals, reel_ticks shift);
+                             json_t *composition, reel_ticks shift);
 
 /* An item's source range, effects and whether it is enabled. */
 void reel_otio_write_placement(const reel_otio_writer *writer, const reel_otio_item *item,

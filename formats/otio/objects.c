@@ -59,24 +59,38 @@ static void write_marker(const reel_otio_writer *writer, const reel_key_desc *ke
     reel_emit_object_end(writer->out);
 }
 
-void reel_otio_write_markers(const reel_otio_writer *writer, reel_sequence sequence,
-                             json_t *originals, reel_ticks shift)
+static void write_marker_at(const reel_otio_writer *writer, reel_key handle, json_t *original,
+                            reel_ticks shift)
 {
+    reel_key_desc key = reel_key_defaults();
+    if (reel_key_get(writer->document, handle, &key) == REEL_OK)
+        write_marker(writer, &key, original, key.time + shift);
+}
+
+/* New markers go first, and the others in their originals' order. */
+void reel_otio_write_markers(const reel_otio_writer *writer, reel_sequence sequence,
+                             json_t *composition, reel_ticks shift)
+{
+    json_t *originals = json_object_get(composition, "markers");
     const reel_document *document = writer->document;
     const reel_channel markers = reel_sequence_markers(document, sequence);
+    const size_t count = json_array_size(originals);
+    reel_key *by_original = reel_scratch(writer->place, count, sizeof *by_original);
     reel_emit_array(writer->out, "markers", REEL_LINES);
-    for (size_t i = 0; i < reel_key_count(document, markers); i++) {
+    for (size_t i = 0; i < reel_key_count(document, markers) && reel_ok(writer->place); i++) {
+        const reel_key handle = reel_key_at(document, markers, i);
         reel_key_desc key = reel_key_defaults();
-        (void)reel_key_get(document, reel_key_at(document, markers, i), &key);
-        json_t *index = reel_otio_kept(writer->place, key.extra);
-        json_t *original = json_is_integer(index)
-                               ? json_array_get(originals, (size_t)json_integer_value(index))
-                               : NULL;
-        /* A row's markers go out with the row's own fields. */
-        if (!json_is_null(index) || !originals)
-            write_marker(writer, &key, original, key.time + shift);
-        json_decref(index);
+        (void)reel_key_get(document, handle, &key);
+        json_t *kept = reel_otio_kept(writer->place, key.extra);
+        const size_t index = json_is_integer(kept) ? (size_t)json_integer_value(kept) : SIZE_MAX;
+        if (index < count && !by_original[index].id)
+            by_original[index] = handle;
+        else if (!json_is_null(kept) || !composition) /* A row's go out with its other fields. */
+            write_marker_at(writer, handle, NULL, shift);
+        json_decref(kept);
     }
+    for (size_t i = 0; i < count && reel_ok(writer->place); i++)
+        write_marker_at(writer, by_original[i], json_array_get(originals, i), shift);
     reel_emit_array_end(writer->out);
 }
 

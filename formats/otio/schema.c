@@ -10,6 +10,11 @@ enum {
 bool reel_otio_is(const json_t *object, const char *schema)
 {
     const char *label = json_string_value(json_object_get(object, "OTIO_SCHEMA"));
+    /* Early files have other names for these two. */
+    if (label && strcmp(label, "Sequence.1") == 0)
+        label = "Track.1";
+    else if (label && strcmp(label, "Filler.1") == 0)
+        label = "Gap.1";
     const size_t length = strlen(schema);
     return label && strncmp(label, schema, length) == 0 && label[length] == '.';
 }
@@ -27,8 +32,8 @@ bool reel_otio_is_enabled(const json_t *object)
 bool reel_otio_is_video(const json_t *row)
 {
     const char *kind = json_string_value(json_object_get(row, "kind"));
-    return kind ? strcmp(kind, "Video") == 0
-                : reel_otio_is(row, "Clip") || reel_otio_is_composition(row);
+    return (!kind || strcmp(kind, "Video") == 0) &&
+           (reel_otio_is(row, "Clip") || reel_otio_is_composition(row));
 }
 
 const char *reel_otio_name(const json_t *object)

@@ -35,7 +35,9 @@ static void read_timeline(reel_otio_reader *reader, const reel_place *timeline, 
     if (sequence.id)
         reel_otio_note_use(reader, timeline, sequence, REEL_OTIO_COMPOSITION);
     else
-        sequence = reel_otio_add_sequence(reader, timeline, name, name, REEL_OTIO_COMPOSITION);
+        sequence = reel_otio_add_sequence(reader, timeline, name,
+                                          reel_otio_name(timeline->value)[0] ? name : "",
+                                          REEL_OTIO_COMPOSITION);
     reel_otio_set_cut(reader, &tracks, timeline->value, sequence);
 }
 

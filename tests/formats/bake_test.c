@@ -206,6 +206,29 @@ TEST(euler_angles_become_a_rotation)
     assert_position(document, 0, 0.5, "b", FLOATS(1, 0, 0));
 }
 
+TEST(clips_that_are_played_together_stay_apart)
+{
+    blob file =
+        json("{'reel': 1, 'targets': [{'name': '0', 'properties': {'translation': [0, 0, 0]}},"
+             "{'name': '1', 'properties': {'translation': [0, 0, 0]}}], 'sequences': [");
+    for (int i = 0; i < 5; i++)
+        blob_print(&file, "%s",
+                   json("%s{'name': 's%d', 'duration': %d, 'tracks': [{'target': '%d',"
+                        "'property': 'translation', 'sections': [{'start': 0.%d, 'keys': ["
+                        "{'time': 0, 'value': [%d, 0, 0]}]}]}]}",
+                        i ? "," : "", i, 5 - i, i % 3 % 2, i + 1, i + 1)
+                       .data);
+    blob_print(&file, "]}");
+    reel_document *document = load(baked(load(file), 2, NULL));
+    for (size_t i = 0; i < 5; i++) {
+        const char *moved = i % 3 % 2 ? "1" : "0";
+        ck_assert_int_eq(sequence_desc(document, i).duration, SECONDS((double)(5 - i)));
+        assert_position(document, i, 0.1 * (double)(i + 1) - 0.01, moved, FLOATS(0));
+        assert_position(document, i, 0.1 * (double)(i + 1), moved, FLOATS((float)i + 1));
+        assert_position(document, i, 1, i % 3 % 2 ? "0" : "1", FLOATS(0));
+    }
+}
+
 TEST(an_empty_document_has_no_empty_list)
 {
     const blob file = baked(load(json("{'reel': 1}")), 30, NULL);

@@ -63,6 +63,15 @@ TEST(clips_become_shots)
     ASSERT_CONTAINS(text, "{\"time\": 1, \"name\": \"blink\"");
 }
 
+TEST(what_its_own_library_writes_beyond_json_loads_with_a_warning)
+{
+    const blob file = replaced(edit(), "'take': 3", "'take': [NaN, Inf, -Infinity]");
+    ck_assert_str_eq(cut_of(load_with_warning(file, "is replaced"), "film"),
+                     FIRST_TRACK SECOND_TRACK);
+    assert_refused(try_load(replaced(edit(), "86412", "NaN"), NULL), REEL_ERROR_FORMAT,
+                   "must be a number");
+}
+
 TEST(everything_survives_a_round_trip_through_a_sequence_file)
 {
     blob warnings = {0};
