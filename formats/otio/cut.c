@@ -174,9 +174,7 @@ static void add_row(cut *into, const reel_place *row, size_t index, bool is_own_
 {
     reel_otio_reader *reader = into->reader;
     const bool is_track = reel_otio_is(row->value, "Track");
-    const reel_otio_range trim = is_own_row
-                                     ? REEL_OTIO_UNTRIMMED
-                                     : reel_otio_range_or(row, "source_range", REEL_OTIO_UNTRIMMED);
+    const reel_otio_range trim = is_own_row ? REEL_OTIO_UNTRIMMED : reel_otio_row_trim(row);
     const reel_otio_shots shots = reel_otio_lay_out(row, trim, into->window);
     const reel_track track = add_track(into, row, index, is_own_row, shots);
     if (is_track && !is_own_row) {

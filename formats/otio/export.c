@@ -131,9 +131,7 @@ static bool lies_as_it_did(const reel_otio_writer *writer, const composition *wh
         (track->desc.muted && !reel_otio_is(track->original, "Track")))
         return false;
     const reel_place original = reel_otio_place_of(writer, track->original);
-    const reel_otio_range trim =
-        is_own_row ? REEL_OTIO_UNTRIMMED
-                   : reel_otio_range_or(&original, "source_range", REEL_OTIO_UNTRIMMED);
+    const reel_otio_range trim = is_own_row ? REEL_OTIO_UNTRIMMED : reel_otio_row_trim(&original);
     const reel_otio_shots shots = reel_otio_lay_out(&original, trim, whole->window);
     bool is_same = shots.count == track->count;
     for (size_t i = 0; i < shots.count && is_same; i++)

@@ -71,6 +71,16 @@ reel_ticks reel_otio_content_duration(const reel_place *composition)
                      transition_at(&children, json_array_size(children.value) - 1).after);
 }
 
+reel_otio_range reel_otio_row_trim(const reel_place *row)
+{
+    reel_otio_range trim = reel_otio_range_or(row, "source_range", REEL_OTIO_UNTRIMMED);
+    /* Files made from an EDL state its first timecode as a negative start, in a range that would
+     * then end before the first item. */
+    if (trim.start <= -trim.duration)
+        trim.start = 0;
+    return trim;
+}
+
 /* False if nothing of the shot is left. A ramp that is cut short keeps its inner end. */
 static bool trim_shot(reel_otio_shot *shot, reel_otio_range range)
 {

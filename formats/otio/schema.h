@@ -74,6 +74,9 @@ const char *reel_otio_keep(const reel_place *place, const char *extra, json_t *v
 /* The length of a composition's content, before any trim. */
 reel_ticks reel_otio_content_duration(const reel_place *composition);
 
+/* What a Stack shows of one of its Tracks. */
+reel_otio_range reel_otio_row_trim(const reel_place *row);
+
 /* The clips and nested compositions of a row: a Track, or an item that lies directly in a Stack.
  * They are trimmed to the Track's own `trim`, and then to `window`, whose start becomes zero. */
 reel_otio_shots reel_otio_lay_out(const reel_place *row, reel_otio_range trim,

@@ -72,6 +72,12 @@ TEST(what_its_own_library_writes_beyond_json_loads_with_a_warning)
                    "must be a number");
 }
 
+TEST(a_track_that_starts_at_an_edls_timecode_shows_its_items)
+{
+    ASSERT_CONTAINS(cut_of(load(replaced(edit(), "'value': -72", "'value': -86400")), "film"),
+                    "|b 0-6@0*1 <0 >0; b 6-30@0*1");
+}
+
 TEST(everything_survives_a_round_trip_through_a_sequence_file)
 {
     blob warnings = {0};
