@@ -134,7 +134,7 @@ static void convert_angles(const reel_group_data *data, float *samples)
 {
     for (uint32_t e = 0; e < data->euler_count; e++) {
         const reel_euler_block *block = &data->eulers[e];
-        FOR_EACH (part, ROW_PARTS) {
+        for (size_t part = 0; part < ROW_PARTS; part++) {
             float *rotations = samples + block->rotations + part * VECTOR_LANES;
             vector degrees[4];
             vector rotation[4];

@@ -154,7 +154,7 @@ REEL_INLINE void sample_segments(size_t rows, const task *tasks, size_t count)
     if (timed_count > 0)
         solve(timed, timed_count);
     for (size_t t = 0; t < count; t++) {
-        FOR_EACH (part, ROW_PARTS)
+        for (size_t part = 0; part < ROW_PARTS; part++)
             evaluate(rows, &tasks[t], cursors[t], part * VECTOR_LANES, &lanes[t][part]);
     }
 }

@@ -78,7 +78,7 @@ REEL_INLINE void make_runs(const reel_euler_run *eulers, const float *pose, size
                            size_t end, float *kept)
 {
     for (size_t run = first; run < end; run++) {
-        FOR_EACH (part, ROW_PARTS) {
+        for (size_t part = 0; part < ROW_PARTS; part++) {
             const float *nodes = pose + run * REEL_NODE_RUN_FLOATS + part * VECTOR_LANES;
             vector q[4];
             load_rows(nodes + REEL_NODE_ROTATION, 4, q);
