@@ -61,8 +61,10 @@ static reel_ratio rate_of(double frame_time)
         return frame_time > 0 ? reel_ratio_from_double(1 / frame_time)
                               : reel_sequence_defaults().rate;
     double digits = frame_time, last_digit = 1;
-    for (; fabs(digits - round(digits)) > 1e-9 * digits && digits < 1e6; last_digit /= 10)
+    while (fabs(digits - round(digits)) > 1e-9 * digits && digits < 1e6) {
         digits *= 10;
+        last_digit /= 10;
+    }
     const reel_ratio whole = {(int32_t)lround(1 / frame_time), 1};
     const double whole_error =
         whole.numerator > 0 ? fabs(1.0 / whole.numerator - frame_time) : INFINITY;

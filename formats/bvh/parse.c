@@ -105,7 +105,7 @@ static double read_any_number(parser *self)
         memcpy(word, self->at, length);
     char *end;
     const double number = strtod(word, &end);
-    if (length == 0 || end != word + length || !(fabs(number) <= FLT_MAX)) {
+    if (length == 0 || (size_t)(end - word) != length || !(fabs(number) <= FLT_MAX)) {
         refuse_word(self, "a finite number");
         return 0;
     }

@@ -119,7 +119,8 @@ void reel_otio_write_lane(reel_otio_writer *writer, const reel_otio_item *items,
     cursor at = {0};
     const reel_otio_item *waiting = NULL;
     reel_emit_array(writer->out, "children", REEL_LINES);
-    for (const reel_otio_item *item = items; item < items + count; item++) {
+    for (size_t i = 0; i < count; i++) {
+        const reel_otio_item *item = &items[i];
         if (item->lane != lane)
             continue;
         if (waiting)

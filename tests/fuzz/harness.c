@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     SEQUENCES_PLAYED = 3,
@@ -67,7 +68,8 @@ static reel_ticks duration_of(const reel_document *document, size_t index)
     return desc.duration;
 }
 
-static void require_a_bake_loads(reel_document *document, reel_bake_format format)
+static void require_a_bake_loads(reel_document *document, reel_bake_format format,
+                                 const reel_load_desc *load)
 {
     reel_ticks total = 0;
     for (size_t i = 0; i < reel_sequence_count(document); i++)
@@ -76,6 +78,7 @@ static void require_a_bake_loads(reel_document *document, reel_bake_format forma
     reel_bake_desc desc = reel_bake_defaults();
     desc.rate.numerator = 1;
     desc.format = format;
+    desc.load = load;
     reel_error error = {0};
     text glb;
     reel_document *baked = NULL;
@@ -171,9 +174,23 @@ static void play(reel_document *document)
     reel_animator_destroy(animator);
 }
 
+/* A bake reads its source again, so the bytes must be in a file. Yields its path. */
+static const char *as_file(const uint8_t *data, size_t size)
+{
+    static FILE *file;
+    static char path[32];
+    if (!file)
+        file = tmpfile();
+    REQUIRE(file && ftruncate(fileno(file), 0) == 0 &&
+                pwrite(fileno(file), data, size, 0) == (ssize_t)size,
+            "");
+    (void)snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
+    return path;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    /* Tight limits keep each run short. With no path, no other file is opened. */
+    /* Tight limits keep each run short. */
     reel_document_desc limits = reel_document_defaults();
     limits.max_expansion = 2000;
     reel_load_desc desc = reel_load_defaults();
@@ -181,10 +198,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     desc.decoded_allowance = 0;
     desc.max_decoded_ratio = 32;
     desc.max_json_depth = 32;
+    desc.access = REEL_FILE_ACCESS_NONE;
     reel_document *document;
     reel_error error = {0};
-    const reel_status status =
-        reel_document_load_memory(data, size, NULL, &desc, &document, &error);
+    const reel_status status = reel_document_load(as_file(data, size), &desc, &document, &error);
     if (status != REEL_OK) {
         REQUIRE(!document && error.status == status && error.message[0], error.message);
         REQUIRE(status != REEL_ERROR_MEMORY && status != REEL_ERROR_STALE, error.message);
@@ -192,8 +209,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     play(document);
     require_saving_changes_nothing(document);
-    require_a_bake_loads(document, REEL_BAKE_GLB);
-    require_a_bake_loads(document, REEL_BAKE_BVH);
+    require_a_bake_loads(document, REEL_BAKE_GLB, &desc);
+    require_a_bake_loads(document, REEL_BAKE_BVH, &desc);
     reel_source_desc source = reel_source_defaults();
     REQUIRE(reel_source_get(document, 0, &source) == REEL_OK, "");
     require_an_edit_loads(document, strcmp(source.format, "OpenTimelineIO") == 0);
