@@ -9,6 +9,14 @@ typedef struct cursor {
     uint32_t keys[REEL_LANES];
 } cursor;
 
+/* The key of each lane of a vector: from `bytes` if the pack is merged, and else from `words`. */
+typedef struct lane_keys {
+    bool merged;
+    const uint8_t *bytes;
+    const uint32_t *words;
+    size_t stride;
+} lane_keys;
+
 /* In a brief pack the low halves of the times are enough, and vectors can convert those. */
 REEL_INLINE position locate_brief(const reel_ticks *const *times, const uint8_t *keys,
                                   reel_ticks time)
@@ -42,6 +50,14 @@ static void locate_each(const reel_pack *pack, reel_ticks time, cursor *found)
     }
 }
 
+static __attribute__((noinline)) void locate_long(const reel_pack *pack, reel_ticks time,
+                                                  cursor *found)
+{
+    FOR_EACH (lane, REEL_LANES)
+        found->keys[lane] = found->merged_keys[lane];
+    locate_each(pack, time, found);
+}
+
 REEL_INLINE void locate_merged(const task *tasks, size_t count, cursor *found)
 {
     for (size_t t = 0; t < count; t++) {
@@ -54,9 +70,7 @@ REEL_INLINE void locate_merged(const task *tasks, size_t count, cursor *found)
         const reel_pack *pack = tasks[t].pack;
         const uint8_t *keys = found[t].merged_keys;
         if (!pack->brief) {
-            FOR_EACH (lane, REEL_LANES)
-                found[t].keys[lane] = keys[lane];
-            locate_each(pack, tasks[t].time, &found[t]);
+            locate_long(pack, tasks[t].time, &found[t]);
             continue;
         }
         const reel_ticks clamped = reel_time_index_clamp(&pack->index, tasks[t].time);
@@ -77,23 +91,30 @@ static void locate_searched(const reel_pack *pack, reel_ticks time, cursor *foun
 
 /* Loads each lane's key from one array of its curve, and the key after it from another. */
 REEL_INLINE void gather_pairs(size_t rows, const float *const *firsts, const float *const *seconds,
-                              const uint32_t *widths, const size_t keys[VECTOR_LANES],
-                              vector first[4], vector second[4])
+                              const uint32_t *widths, lane_keys keys, vector first[4],
+                              vector second[4])
 {
-    const void *at_key[VECTOR_LANES];
-    const void *at_next[VECTOR_LANES];
-    FOR_EACH (lane, VECTOR_LANES) {
-        const size_t width = rows == REEL_BLOCK_SCALAR ? widths[lane] : rows;
-        at_key[lane] = firsts[lane] + keys[lane] * width;
-        at_next[lane] = seconds[lane] + keys[lane] * width + width;
+    /* Both keys of a lane are loaded together, or there would be too many addresses to keep. */
+    FOR_EACH (i, 4) {
+        const void *at_key[QUADS];
+        const void *at_next[QUADS];
+        FOR_EACH (q, QUADS) {
+            const size_t lane = i + 4 * q;
+            const size_t width = rows == REEL_BLOCK_SCALAR ? widths[lane] : rows;
+            const size_t key = keys.merged ? keys.bytes[lane] : keys.words[lane * keys.stride];
+            at_key[q] = firsts[lane] + key * width;
+            at_next[q] = seconds[lane] + key * width + width;
+        }
+        first[i] = load_quads(at_key);
+        second[i] = load_quads(at_next);
     }
-    gather(at_key, first);
-    gather(at_next, second);
+    transpose(first);
+    transpose(second);
 }
 
 /* Samples a vector of a pack's lanes, from `first` on, straight from their curves. */
 REEL_INLINE void sample_lanes(size_t rows, bool cubic, const reel_pack *pack, size_t first,
-                              const size_t keys[VECTOR_LANES], position at, float *block)
+                              lane_keys keys, position at, float *block)
 {
     const float *const *values = pack->sources->values + first;
     const uint32_t *widths = pack->sources->widths + first;
@@ -132,9 +153,8 @@ REEL_INLINE void sample_apart(size_t rows, bool merged, const task *tasks, size_
     for (size_t t = 0; t < count; t++) {
         for (size_t part = 0; part < ROW_PARTS; part++) {
             const size_t first = part * VECTOR_LANES;
-            size_t keys[VECTOR_LANES];
-            FOR_EACH (i, VECTOR_LANES)
-                keys[i] = merged ? found[t].merged_keys[first + i] : found[t].keys[first + i];
+            const lane_keys keys = {merged, merged ? found[t].merged_keys + first : NULL,
+                                    found[t].keys + first, 1};
             sample_lanes(rows, false, tasks[t].pack, first, keys, found[t].at[part],
                          tasks[t].samples + tasks[t].step->offset);
         }
@@ -143,9 +163,7 @@ REEL_INLINE void sample_apart(size_t rows, bool merged, const task *tasks, size_
 
 REEL_INLINE void sample_shared(size_t rows, const task *batch, const cursor *found)
 {
-    size_t keys[VECTOR_LANES];
-    FOR_EACH (i, VECTOR_LANES)
-        keys[i] = found->keys[0];
+    const lane_keys keys = {.words = found->keys};
     FOR_EACH_STEP (step, batch) {
         for (size_t first = 0; first < REEL_LANES; first += VECTOR_LANES)
             sample_lanes(rows, step->pack->has_cubic, step->pack, first, keys, found->at[0],

@@ -180,48 +180,66 @@ static void finish(const reel_sample_job *job)
         take_off_first_keys(data, job->samples);
 }
 
+/* The steps that a job has left. */
+typedef struct job_cursor {
+    const reel_group_step *step, *end;
+    reel_ticks time;
+    float *samples;
+} job_cursor;
+
 /* Takes each job's first batch, then each one's second, and so on. Jobs of one group then meet at
  * the same pack while it is in the cache. */
-static void sample_jobs(const reel_sample_job *jobs, size_t job_count)
+static void sample_steps(job_cursor *cursors, size_t cursor_count)
 {
-    uint32_t next[REEL_SAMPLE_JOBS] = {0};
     task tasks[MOST_TASKS];
-    size_t count = 0;
-    unsigned routine = 0;
-    bool needs_finishing = false;
-    for (bool more = true; more;) {
-        more = false;
-        for (size_t j = 0; j < job_count; j++) {
-            const reel_group_data *data = reel_group_data_of(jobs[j].group);
-            if (next[j] == data->step_count)
-                continue;
-            const reel_group_step *step = &data->steps[next[j]];
-            const unsigned its_routine = step->method | (unsigned)step->kind << 8;
-            if (count > 0 && (count == MOST_TASKS || its_routine != routine)) {
-                run_tasks(tasks, count);
-                count = 0;
+    task *next = tasks;
+    while (cursor_count > 0) {
+        for (job_cursor *at = cursors; at < cursors + cursor_count;) {
+            const reel_group_step *step = at->step;
+            if (next > tasks &&
+                (next == tasks + MOST_TASKS || step->method != tasks->step->method ||
+                 step->kind != tasks->step->kind)) {
+                run_tasks(tasks, (size_t)(next - tasks));
+                next = tasks;
             }
-            routine = its_routine;
-            tasks[count++] = (task){step, step->pack, jobs[j].time, jobs[j].samples};
-            next[j] += step->batch_length;
-            more |= next[j] < data->step_count;
-            needs_finishing |= data->needs_finishing;
+            *next++ = (task){step, step->pack, at->time, at->samples};
+            at->step += step->batch_length;
+            if (at->step == at->end)
+                *at = cursors[--cursor_count];
+            else
+                at++;
         }
     }
-    if (count > 0)
-        run_tasks(tasks, count);
-    for (size_t j = 0; needs_finishing && j < job_count; j++)
-        finish(&jobs[j]);
+    if (next > tasks)
+        run_tasks(tasks, (size_t)(next - tasks));
 }
 
 void REEL_KERNEL(sample_many)(const reel_sample_job *jobs, size_t count)
 {
-    for (size_t first = 0; first < count; first += REEL_SAMPLE_JOBS)
-        sample_jobs(jobs + first,
-                    count - first < REEL_SAMPLE_JOBS ? count - first : REEL_SAMPLE_JOBS);
+    job_cursor cursors[REEL_SAMPLE_JOBS];
+    size_t cursor_count = 0;
+    bool needs_finishing = false;
+    for (const reel_sample_job *job = jobs; job < jobs + count; job++) {
+        const reel_group_data *data = reel_group_data_of(job->group);
+        needs_finishing |= data->needs_finishing;
+        /* A widget is one row of lines, and a task would cost more than its sampling. */
+        if (data->step_count == 1 && data->steps->method == REEL_PACK_LINES)
+            sample_lines(data->steps->pack, job->time, job->samples);
+        else if (data->step_count > 0)
+            cursors[cursor_count++] =
+                (job_cursor){data->steps, data->steps + data->step_count, job->time, job->samples};
+        if (cursor_count == REEL_SAMPLE_JOBS) {
+            sample_steps(cursors, cursor_count);
+            cursor_count = 0;
+        }
+    }
+    if (cursor_count > 0)
+        sample_steps(cursors, cursor_count);
+    for (size_t j = 0; needs_finishing && j < count; j++)
+        finish(&jobs[j]);
 }
 
 void REEL_KERNEL(sample)(const reel_group *group, reel_ticks time, float *samples)
 {
-    sample_jobs(&(reel_sample_job){group, time, samples}, 1);
+    REEL_KERNEL(sample_many)(&(reel_sample_job){group, time, samples}, 1);
 }

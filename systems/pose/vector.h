@@ -186,16 +186,23 @@ REEL_INLINE void transpose(vector v[4])
     v[3] = SHUFFLE_QUADS(high01, high23, 2, 3, 6, 7);
 }
 
+/* The groups of four lanes in a vector. */
+#define QUADS (VECTOR_LANES / 4)
+
+REEL_INLINE vector load_quads(const void *const quads[QUADS])
+{
+#if defined(__AVX2__)
+    return _mm256_set_m128(load_quad(quads[1]), load_quad(quads[0]));
+#else
+    return load_quad(quads[0]);
+#endif
+}
+
 /* Loads four floats for each lane, as four rows. Rows that go unused cost no shuffles. */
 REEL_INLINE void gather(const void *const lanes[VECTOR_LANES], vector rows[4])
 {
-    FOR_EACH (i, 4) {
-#if defined(__AVX2__)
-        rows[i] = _mm256_set_m128(load_quad(lanes[i + 4]), load_quad(lanes[i]));
-#else
-        rows[i] = load_quad(lanes[i]);
-#endif
-    }
+    FOR_EACH (i, 4)
+        rows[i] = load_quads((const void *const[]){lanes[i], lanes[i + VECTOR_LANES - 4]});
     transpose(rows);
 }
 
