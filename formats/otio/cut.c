@@ -91,6 +91,23 @@ static reel_section take_earlier(cut *into, const reel_place *place, reel_track 
     return earlier->section;
 }
 
+/* A shot holds its first or last moment there, which an editor with longer media may not expect. */
+static void warn_of_overrun(const reel_document *document, const reel_place *clip,
+                            const reel_section_desc *desc)
+{
+    reel_sequence_desc shot = reel_sequence_defaults();
+    (void)reel_sequence_get(document, desc->sequence, &shot);
+    const reel_ticks first = desc->offset;
+    const reel_ticks last = first + reel_otio_scale(desc->end - desc->start, desc->speed);
+    const bool runs_over =
+        first < -1 || last < -1 || first > shot.duration + 1 || last > shot.duration + 1;
+    if (runs_over && desc->loop == REEL_LOOP_NONE && reel_otio_is(clip->value, "Clip") &&
+        reel_track_count(document, desc->sequence) > 0)
+        reel_warn(clip, "shows %.6g s to %.6g s of \"%.100s\", which lasts %.6g s",
+                  reel_ticks_to_seconds(first), reel_ticks_to_seconds(last), shot.name,
+                  reel_ticks_to_seconds(shot.duration));
+}
+
 static void add_section(cut *into, const reel_place *item, reel_track track, size_t row_index,
                         const reel_otio_shot *shot, reel_sequence played)
 {
@@ -110,6 +127,7 @@ static void add_section(cut *into, const reel_place *item, reel_track track, siz
     desc.extra = reel_otio_keep(item, desc.extra,
                                 json_pack("[II]", (json_int_t)row_index, (json_int_t)shot->child),
                                 &into->reader->extra);
+    warn_of_overrun(document, item, &desc);
     if (reel_claim_decoded(item, 1, REEL_OBJECT_BYTES))
         reel_edited(item, earlier.id ? reel_section_set(document, earlier, &desc)
                                      : reel_section_add(document, track, &desc, NULL));

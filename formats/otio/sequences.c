@@ -54,14 +54,6 @@ static void fit_to_shot(reel_otio_reader *reader, const reel_place *clip, reel_s
     const reel_ticks last = shot->offset + reel_otio_scale(shot->end - shot->start, shot->speed);
     const reel_ticks most = last > shot->offset ? last : shot->offset;
     const reel_otio_range media = reel_otio_media_range(clip);
-    if (use_of(reader, sequence) != REEL_OTIO_PLACEHOLDER) {
-        const bool runs_over = most > desc.duration + 1 || shot->offset < -1 || last < -1;
-        if (runs_over && reel_track_count(reader->document, sequence) > 0)
-            reel_warn(clip, "shows %.6g s to %.6g s of \"%.100s\", which lasts %.6g s",
-                      reel_ticks_to_seconds(shot->offset), reel_ticks_to_seconds(last), desc.name,
-                      reel_ticks_to_seconds(desc.duration));
-        return;
-    }
     desc.duration = most > desc.duration ? most : desc.duration;
     desc.duration = media.duration > desc.duration ? media.duration : desc.duration;
     if (REEL_EDIT(clip, reel_sequence_set(reader->document, sequence, &desc)))
@@ -82,7 +74,7 @@ reel_sequence reel_otio_clip_sequence(reel_otio_reader *reader, const reel_place
         reel_warn(clip, "there is no sequence \"%.100s\", so an empty one stands in", name);
     if (!sequence.id)
         sequence = reel_otio_add_sequence(reader, clip, name, own, REEL_OTIO_PLACEHOLDER);
-    if (reel_ok(clip))
+    if (reel_ok(clip) && use_of(reader, sequence) == REEL_OTIO_PLACEHOLDER)
         fit_to_shot(reader, clip, sequence, shot);
     return sequence;
 }
