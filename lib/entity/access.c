@@ -11,7 +11,7 @@ enum {
     LOOK_AHEAD = 16 /* entities, which covers the wait for memory */
 };
 
-/* A free slot is nowhere, where there are no columns, so only the serial needs a check. */
+/* A free slot points to REEL_NOWHERE, which has no columns, so only the serial needs a check. */
 static inline int find_column(const reel_manager *manager, reel_entity entity,
                               reel_component component, reel_allocation **allocation, uint32_t *row)
 {

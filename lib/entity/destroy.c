@@ -52,7 +52,7 @@ static void destroy_one(reel_manager *manager, uint32_t index)
         reel_row_remove(manager, allocation, row);
 }
 
-/* Each leaf that goes uncovers the next, so the walk needs no memory. */
+/* Always destroys the first leaf and goes back to its parent, so the walk needs no stack. */
 static void destroy_descendants(reel_manager *manager, uint32_t root)
 {
     uint32_t index = root;
@@ -91,8 +91,8 @@ static reel_status reserve_records(reel_manager *manager)
     return reel_changes_reserve(manager, cost);
 }
 
-/* Selects the entities and announces their end. Those who are told may add to a subtree or take
- * from it, so it is selected again until nobody is left to tell. */
+/* Selects the entities and tells observers that they will be destroyed. An observer may change a
+ * subtree, so it is selected again until every entity in it has been announced. */
 static reel_status announce(reel_manager *manager, const reel_entity *roots, size_t count,
                             reel_recursion recursion)
 {

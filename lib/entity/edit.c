@@ -190,7 +190,8 @@ static void transfer_allocations(reel_manager *manager, const editing *job)
     }
 }
 
-/* Writes a value that the move did not bring: one that replaces another, or a chunk's. */
+/* Writes a value that reel_row_move() did not construct: one that replaces another, or a chunk's.
+ */
 static void write_value(reel_manager *manager, const reel_location *location,
                         const reel_archetype_data *source, reel_component_value given)
 {

@@ -6,7 +6,7 @@
 
 static bool is_within(const reel_manager *manager, uint32_t index, uint32_t root)
 {
-    /* A leaf holds only itself. This keeps the building of a deep chain linear. */
+    /* A leaf has no descendants. Stopping here keeps the building of a deep chain linear. */
     if (reel_links_of(manager, root).first_child == 0)
         return index == root;
     while (index != 0 && index != root)

@@ -174,7 +174,8 @@ static void sweep_allocation(reel_manager *manager, reel_allocation *allocation)
         if (reel_locate(manager, allocation->entities[row]))
             continue;
         reel_row_destroy_values(allocation, row, manager->archetypes.items[REEL_NOWHERE]);
-        allocation->archetype->entity_count++; /* It was counted out when it died. */
+        allocation->archetype
+            ->entity_count++; /* It was subtracted at death, and removal does so again. */
         reel_row_remove(manager, allocation, row);
     }
 }
@@ -201,8 +202,8 @@ static reel_status sweep(reel_manager *manager)
     return REEL_OK;
 }
 
-/* None passes another, which may give up a unique component that it takes. Observers may add
- * entries meanwhile. One that is done is left with no entity. */
+/* Strictly in order, since an earlier entry may free a unique component that a later one takes.
+ * Observers may add entries meanwhile. A finished entry has its entity zeroed. */
 static reel_status apply_entries(reel_manager *manager)
 {
     reel_waiting *waiting = &manager->waiting;

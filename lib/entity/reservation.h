@@ -1,4 +1,4 @@
-/* The room that a call will need, counted in each archetype's `reserving` and reserved all at once.
+/* The rows that a call will need, counted in each archetype's `reserving` and reserved all at once.
  */
 #ifndef REEL_LIB_RESERVATION_H
 #define REEL_LIB_RESERVATION_H

@@ -46,7 +46,7 @@ reel_status reel_manager_reset(reel_manager *manager)
     REEL_TRY(select_roots(manager));
     REEL_TRY(reel_destroy_selection(manager, REEL_BOTH));
 
-    /* What observers made or retained meanwhile is theirs to keep, along with its slots. */
+    /* Entities that observers made or retained meanwhile stay, so their slots cannot be reused. */
     if (!has_entities(manager)) {
         reel_collectors_clear(manager);
         if (manager->retains.count == 0)

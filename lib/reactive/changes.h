@@ -17,7 +17,7 @@ typedef enum reel_record_kind {
     REEL_RECORD_GROUP
 } reel_record_kind;
 
-/* Something that observers have yet to hear of. Delivery spells it out as one or more changes. */
+/* An entry of the log that has not been delivered. Observers get it as one or more changes. */
 typedef struct reel_change_record {
     reel_record_kind kind;
     reel_component component;

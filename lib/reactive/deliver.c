@@ -1,4 +1,4 @@
-/* Spelling records out as the changes that observers hear of. */
+/* Turning the change log's records into calls of observers. */
 #include "lib/reactive/group.h"
 #include "lib/reactive/observer.h"
 #include "lib/reactive/writes.h"

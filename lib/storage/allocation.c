@@ -260,7 +260,7 @@ void reel_allocation_emptied(reel_manager *manager, reel_allocation *allocation)
         reel_allocation_close(manager, allocation);
         return;
     }
-    /* Whoever comes next must find it as good as new. */
+    /* It stays open, so its chunk values go back to their defaults for the next entity. */
     for (size_t at = 0; archetype->has_chunk && at < archetype->column_count; at++) {
         const reel_component_type *type = archetype->columns[at].type;
         if (type->desc.storage == REEL_STORAGE_CHUNK) {

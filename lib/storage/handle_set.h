@@ -8,7 +8,8 @@
 
 typedef REEL_ARRAY(reel_entity) reel_entity_list;
 
-/* Empty when zeroed. A position is believed only if the list agrees, so none is ever erased. */
+/* Empty when zeroed. A position counts only if the list has that entity there, so clearing the
+ * list is enough. */
 typedef struct reel_handle_set {
     reel_entity_list entities;
     REEL_ARRAY(uint32_t) positions; /* By entity index. */

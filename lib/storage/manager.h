@@ -138,7 +138,7 @@ reel_row_archetype(const reel_manager *manager, const reel_allocation *allocatio
     return id != 0 ? manager->archetypes.items[id] : allocation->archetype;
 }
 
-/* A dead entity's is the archetype of nowhere, which has no components and matches no query. */
+/* For a dead entity it is that of REEL_NOWHERE, which has no components and matches no query. */
 static inline reel_archetype_data *reel_archetype_of(const reel_manager *manager,
                                                      reel_entity entity)
 {
@@ -169,8 +169,8 @@ static inline uint64_t reel_write_serial(const reel_manager *manager)
     return ck_pr_load_64(&manager->serial);
 }
 
-/* Raises a write serial to the present. Threads that share it mostly only read it, so they do not
- * fight for its cache line, and a slow one cannot turn it back. */
+/* Raises a write serial to the present. It is stored only if it is lower, which avoids
+ * contention for its cache line and keeps a slow thread from lowering it. */
 static inline void reel_mark_written(const reel_manager *manager, uint64_t *serial)
 {
     const uint64_t now = reel_write_serial(manager);
@@ -184,13 +184,14 @@ static inline bool reel_is_locked(const reel_manager *manager)
     return ck_pr_load_32(&manager->locks) != 0;
 }
 
-/* Whether a structural change may go ahead with nobody to tell. */
+/* Whether a structural change is allowed, and need not be logged. */
 static inline bool reel_is_unlocked_and_unwatched(const reel_manager *manager)
 {
     return manager && !reel_is_locked(manager) && !manager->is_watched;
 }
 
-/* A lock round the host's callbacks, for calls that work locked or not. It reports nothing. */
+/* A nested lock round the host's callbacks. Unlike reel_manager_unlock(), leaving it does not
+ * deliver changes. */
 static inline void reel_lock_enter(reel_manager *manager)
 {
     ck_pr_inc_32(&manager->locks);

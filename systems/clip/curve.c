@@ -214,14 +214,14 @@ static reel_curve_style style_of(const reel_curve *curve)
         return REEL_CURVE_STILL;
     if (curve->bits || !curve_is_within(curve, LARGEST_SAFE_MAGNITUDE, LARGEST_SAFE_MAGNITUDE) ||
         curve->times[curve->key_count - 1] - curve->times[0] > REEL_TICKS_MAX)
-        return REEL_CURVE_LOOSE;
+        return REEL_CURVE_UNPACKED;
     const reel_curve_style style = segment_style(curve, 0);
     uint32_t alike = 1;
     while (alike + 1 < curve->key_count && segment_style(curve, alike) == style)
         alike++;
     if (alike + 1 == curve->key_count && style <= REEL_CURVE_HERMITE)
         return style;
-    return has_huge_ease(curve) ? REEL_CURVE_LOOSE : REEL_CURVE_MIXED;
+    return has_huge_ease(curve) ? REEL_CURVE_UNPACKED : REEL_CURVE_MIXED;
 }
 
 static bool needs_normalising(const reel_curve *curve)

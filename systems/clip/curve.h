@@ -23,7 +23,8 @@ typedef enum reel_curve_style {
     REEL_CURVE_EASED,    /* only a segment: linear, with an ease */
     REEL_CURVE_WEIGHTED, /* only a segment: cubic, and a handle has its own weight */
     REEL_CURVE_MIXED,    /* only a curve: some segment is one of those two, or they differ */
-    REEL_CURVE_LOOSE /* only a curve: of a stepped type, or so large that floats could overflow */
+    REEL_CURVE_UNPACKED  /* only a curve: of a stepped type, or so large that floats could overflow
+                          */
 } reel_curve_style;
 
 static inline bool reel_style_is_cubic(reel_curve_style style)

@@ -17,8 +17,9 @@ typedef struct lane_keys {
     size_t stride;
 } lane_keys;
 
-/* In a brief pack the low halves of the times are enough, and vectors can convert those. */
-REEL_INLINE position locate_brief(const reel_ticks *const *times, const uint8_t *keys,
+/* Where segments are short, the low halves of the times are enough, and vectors can convert those.
+ */
+REEL_INLINE position locate_short(const reel_ticks *const *times, const uint8_t *keys,
                                   reel_ticks time)
 {
     enum {
@@ -69,13 +70,13 @@ REEL_INLINE void locate_merged(const task *tasks, size_t count, cursor *found)
     for (size_t t = 0; t < count; t++) {
         const reel_pack *pack = tasks[t].pack;
         const uint8_t *keys = found[t].merged_keys;
-        if (!pack->brief) {
+        if (!pack->short_segments) {
             locate_long(pack, tasks[t].time, &found[t]);
             continue;
         }
         const reel_ticks clamped = reel_time_index_clamp(&pack->index, tasks[t].time);
         FOR_EACH (part, ROW_PARTS)
-            found[t].at[part] = locate_brief(pack->sources->times + part * VECTOR_LANES,
+            found[t].at[part] = locate_short(pack->sources->times + part * VECTOR_LANES,
                                              keys + part * VECTOR_LANES, clamped);
     }
 }

@@ -126,7 +126,7 @@ static reel_pack *reuse_pack(const reel_group *previous, reel_block_kind kind,
 
 static bool is_full_table(const reel_pack *pack)
 {
-    return pack->method == REEL_PACK_TABLE && !pack->narrow && !pack->lone && !pack->still;
+    return pack->method == REEL_PACK_TABLE && !pack->narrow && !pack->single_curve && !pack->still;
 }
 
 /* Gives each block its step, in the same order. On failure, some steps have no pack. */
@@ -158,12 +158,12 @@ static bool pack_blocks(reel_group_data *data, const reel_group *previous, const
 }
 
 /* Only while the steps are still in the order of the blocks. */
-static bool is_left_loose(const reel_group_data *data, const reel_group_channel *channel,
-                          uint32_t first)
+static bool is_left_unpacked(const reel_group_data *data, const reel_group_channel *channel,
+                             uint32_t first)
 {
     for (uint32_t i = 0; i < lane_count(channel); i++) {
         const uint32_t lane = channel->destination % REEL_LANES + i;
-        if (data->steps[first + lane / REEL_LANES].pack->loose >> lane % REEL_LANES & 1)
+        if (data->steps[first + lane / REEL_LANES].pack->unpacked >> lane % REEL_LANES & 1)
             return true;
     }
     return false;
@@ -175,29 +175,29 @@ static bool extrapolates(const reel_curve *curve)
 }
 
 /* False if memory ran out. */
-static bool list_loose_channels(reel_group_data *data, const block_list *blocks)
+static bool list_unpacked_channels(reel_group_data *data, const block_list *blocks)
 {
-    reel_loose_channel found[REEL_GROUP_LANES];
+    reel_unpacked_channel found[REEL_GROUP_LANES];
     uint32_t count = 0;
     for (uint32_t c = 0; c < data->group.channel_count; c++) {
         const reel_group_channel *channel = &data->group.channels[c];
         const reel_curve *curve = channel->curve;
         const uint32_t block = sampled_block(blocks, channel);
         const uint32_t offset = blocks->moves[block].source + channel->destination % REEL_LANES;
-        if (is_left_loose(data, channel, block))
-            found[count++] = (reel_loose_channel){INT64_MAX, INT64_MIN, c, offset};
+        if (is_left_unpacked(data, channel, block))
+            found[count++] = (reel_unpacked_channel){INT64_MAX, INT64_MIN, c, offset};
         else if (extrapolates(curve) && curve->style != REEL_CURVE_STILL)
-            found[count++] = (reel_loose_channel){curve->times[0],
-                                                  curve->times[curve->key_count - 1], c, offset};
+            found[count++] = (reel_unpacked_channel){curve->times[0],
+                                                     curve->times[curve->key_count - 1], c, offset};
     }
     if (count == 0)
         return true;
-    reel_loose_channel *loose =
-        reel_allocate(&data->counted.allocator, count * sizeof *loose, _Alignof(reel_ticks));
-    if (!loose)
+    reel_unpacked_channel *unpacked =
+        reel_allocate(&data->counted.allocator, count * sizeof *unpacked, _Alignof(reel_ticks));
+    if (!unpacked)
         return false;
-    data->loose = memcpy(loose, found, count * sizeof *loose);
-    data->loose_count = count;
+    data->unpacked = memcpy(unpacked, found, count * sizeof *unpacked);
+    data->unpacked_count = count;
     return true;
 }
 
@@ -265,9 +265,9 @@ static uint32_t guess_cost(const reel_group_data *data)
     enum {
         NANOSECONDS_A_CALL = 8,
         NANOSECONDS_AN_EULER_BLOCK = 25,
-        NANOSECONDS_A_LOOSE_CHANNEL = 40
+        NANOSECONDS_A_UNPACKED_CHANNEL = 40
     };
-    uint32_t cost = NANOSECONDS_A_CALL + data->loose_count * NANOSECONDS_A_LOOSE_CHANNEL +
+    uint32_t cost = NANOSECONDS_A_CALL + data->unpacked_count * NANOSECONDS_A_UNPACKED_CHANNEL +
                     data->euler_count * NANOSECONDS_AN_EULER_BLOCK;
     for (uint32_t s = 0; s < data->step_count; s++)
         cost += nanoseconds_a_row[data->steps[s].method] * data->steps[s].kind;
@@ -309,7 +309,7 @@ const reel_group *reel_group_update(const reel_allocator *allocator, const reel_
 
     place_channels(&data->group, &blocks, (uint32_t *)(bytes + at_sources),
                    (reel_euler_block *)(bytes + at_eulers));
-    if (!pack_blocks(data, previous, &blocks) || !list_loose_channels(data, &blocks)) {
+    if (!pack_blocks(data, previous, &blocks) || !list_unpacked_channels(data, &blocks)) {
         reel_group_release(&data->group);
         return NULL;
     }
@@ -318,7 +318,7 @@ const reel_group *reel_group_update(const reel_allocator *allocator, const reel_
         fill_first_keys(data, (float *)(bytes + at_first_keys));
         data->first_keys = (const float *)(bytes + at_first_keys);
     }
-    data->needs_finishing = from_first_key || data->loose_count > 0 || euler_count > 0;
+    data->needs_finishing = from_first_key || data->unpacked_count > 0 || euler_count > 0;
     data->group.cost = guess_cost(data);
     return &data->group;
 }
@@ -345,8 +345,8 @@ void reel_group_release(const reel_group *group)
         reel_pack_release(data->steps[s].pack);
     for (uint32_t c = 0; c < group->channel_count; c++)
         reel_curve_release(group->channels[c].curve);
-    reel_release(&data->counted.allocator, (void *)data->loose,
-                 data->loose_count * sizeof *data->loose);
+    reel_release(&data->counted.allocator, (void *)data->unpacked,
+                 data->unpacked_count * sizeof *data->unpacked);
     reel_counted_destroy(&data->counted);
 }
 

@@ -20,11 +20,11 @@ typedef struct reel_group_step {
 
 /* A channel that packs get right only from `from` to `to`, if ever. At other times it is sampled on
  * its own, over what they wrote. */
-typedef struct reel_loose_channel {
+typedef struct reel_unpacked_channel {
     reel_ticks from, to;
     uint32_t channel;
     uint32_t offset; /* in the samples */
-} reel_loose_channel;
+} reel_unpacked_channel;
 
 /* Euler angles are sampled as vectors, into a block that no move reads, and then converted. */
 typedef struct reel_euler_block {
@@ -35,11 +35,11 @@ typedef struct reel_euler_block {
 typedef struct reel_group_data {
     reel_counted counted;
     const uint32_t *sources; /* by channel: its offset in the samples */
-    const reel_loose_channel *loose;
+    const reel_unpacked_channel *unpacked;
     const float *first_keys; /* samples to take off, or NULL */
     const reel_euler_block *eulers;
-    uint32_t step_count, loose_count, euler_count;
-    bool needs_finishing; /* it has loose channels, Euler angles or first keys */
+    uint32_t step_count, unpacked_count, euler_count;
+    bool needs_finishing; /* it has unpacked channels, Euler angles or first keys */
     reel_group group;
     reel_group_step steps[]; /* one for each move and each block of angles */
 } reel_group_data;

@@ -53,7 +53,7 @@ static void sort_lanes(reel_pack *pack)
                    lanes_of_style(pack, REEL_CURVE_HERMITE) |
                    lanes_of_style(pack, REEL_CURVE_MIXED);
     pack->still = lanes_of_style(pack, REEL_CURVE_STILL);
-    pack->loose = lanes_of_style(pack, REEL_CURVE_LOOSE);
+    pack->unpacked = lanes_of_style(pack, REEL_CURVE_UNPACKED);
     reel_pack_note_styles(pack);
 }
 
@@ -74,7 +74,7 @@ static int moving_count(const reel_pack *pack)
 }
 
 /* Whether one curve's own values can serve as the table. */
-static bool is_lone(const reel_pack *pack)
+static bool is_single_curve(const reel_pack *pack)
 {
     const reel_curve *curve = first_moving(pack);
     return moving_count(pack) == 1 && curve->width == pack->kind && !curve->needs_normalising;
@@ -107,8 +107,8 @@ static reel_pack_method choose_method(const reel_pack *pack)
         return keys <= MOST_MERGED_KEYS ? REEL_PACK_MERGED : REEL_PACK_SEARCHED;
     const int fewest = keys < FEWEST_NARROW_KEYS ? FEWEST_WIDE_LANES : FEWEST_NARROW_LANES;
     const bool is_worth_copying = moving_count(pack) >= fewest && keys <= MOST_TABLE_KEYS;
-    return !pack->stepping && (is_lone(pack) || is_worth_copying) ? REEL_PACK_TABLE
-                                                                  : REEL_PACK_SHARED;
+    return !pack->stepping && (is_single_curve(pack) || is_worth_copying) ? REEL_PACK_TABLE
+                                                                          : REEL_PACK_SHARED;
 }
 
 /* Each time at which any lane has a key, after one for "before them all", and each lane's key from
@@ -144,16 +144,16 @@ static void merge_keys(const reel_pack *pack, merged_keys *merged)
     merged->times[0] = merged->times[1] - 1;
 }
 
-static bool is_brief(const reel_pack *pack, const merged_keys *merged)
+static bool has_short_segments(const reel_pack *pack, const merged_keys *merged)
 {
-    bool brief = true;
+    bool all_short = true;
     REEL_FOR_EACH_LANE_IN (lane, pack->moving) {
         const reel_curve *curve = pack->lanes.curves[lane];
-        brief &= curve->times[0] - merged->times[0] < INT32_MAX;
+        all_short &= curve->times[0] - merged->times[0] < INT32_MAX;
         for (uint32_t key = 0; key < curve->key_count; key++)
-            brief &= curve->times[key + 1] - curve->times[key] <= INT32_MAX;
+            all_short &= curve->times[key + 1] - curve->times[key] <= INT32_MAX;
     }
-    return brief;
+    return all_short;
 }
 
 /* A block of the still lanes' values, and the identity in the others. */
@@ -247,7 +247,7 @@ static pack_layout lay_out(const reel_pack *pack)
         at.parts = reel_make_room(&at.size, reel_pack_part_count(pack) * sizeof(reel_segment_part),
                                   REEL_CACHE_LINE);
     at.rows = room_for(&at, blocks * pack->kind, REEL_ROW_BYTES);
-    at.narrow = room_for(&at, sparse && !is_lone(pack), reel_pack_narrow_bytes(pack));
+    at.narrow = room_for(&at, sparse && !is_single_curve(pack), reel_pack_narrow_bytes(pack));
     return at;
 }
 
@@ -280,8 +280,8 @@ static void fill_arrays(reel_pack *pack, const pack_layout *at, const merged_key
     if (at->narrow) {
         reel_pack_fill_narrow(pack, (reel_pack_narrow *)(bytes + at->narrow));
         pack->narrow = (const reel_pack_narrow *)(bytes + at->narrow);
-    } else if (pack->method == REEL_PACK_TABLE && is_lone(pack)) {
-        pack->lone = first_moving(pack)->values;
+    } else if (pack->method == REEL_PACK_TABLE && is_single_curve(pack)) {
+        pack->single_curve = first_moving(pack)->values;
     } else if (pack->method == REEL_PACK_TABLE) {
         reel_pack_fill_wide(pack, (float *)(bytes + at->rows));
     }
@@ -302,8 +302,8 @@ reel_pack *reel_pack_create(const reel_allocator *allocator, reel_block_kind kin
         (draft.method == REEL_PACK_SEGMENTS && most_keys(&draft) <= MOST_MERGED_KEYS)) {
         merge_keys(&draft, &merged);
         draft.index = (reel_time_index){.times = merged.times, .count = (uint16_t)merged.count};
-        draft.brief = is_brief(&draft, &merged);
-        if (draft.method == REEL_PACK_MERGED && kind == REEL_BLOCK_SCALAR && draft.brief &&
+        draft.short_segments = has_short_segments(&draft, &merged);
+        if (draft.method == REEL_PACK_MERGED && kind == REEL_BLOCK_SCALAR && draft.short_segments &&
             merged.count <= MOST_LINE_TIMES)
             draft.method = REEL_PACK_LINES;
     } else if (draft.method == REEL_PACK_TABLE || draft.method == REEL_PACK_SHARED) {

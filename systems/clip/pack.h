@@ -8,8 +8,8 @@
 #include "systems/clip/time_index.h"
 #include "systems/pose/lanes.h"
 
-/* How a pack finds its lanes' keys. The first three copy a few keys or evenly laid ones. The next
- * three load them from the curves themselves, and so take little memory of their own. */
+/* How a pack finds its lanes' keys. SHARED, MERGED and SEARCHED load them from the curves, and so
+ * take little memory of their own. The others have copies, laid out for the kernel. */
 typedef enum reel_pack_method {
     REEL_PACK_STILL,  /* nothing moves: `rows` is the answer */
     REEL_PACK_TABLE,  /* lines that share their key times: `rows` has a block for each key */
@@ -47,7 +47,7 @@ typedef struct reel_pack_narrow {
     float rows[];
 } reel_pack_narrow;
 
-/* The straight segment that each lane is on. In one that holds, nothing is gained by the rise. */
+/* The straight segment that each lane is on. A lane that holds its value has no rise. */
 typedef struct reel_pack_lines {
     uint32_t starts[REEL_LANES]; /* the low halves of times */
     float lengths[REEL_LANES];
@@ -94,16 +94,16 @@ typedef struct reel_pack {
     const float *rows;
     /* A table's keys are in one of these if they would leave `rows` too empty. */
     const reel_pack_narrow *narrow;
-    const float *lone;         /* the values of the one curve that moves, which need no copy */
+    const float *single_curve; /* the values of the one curve that moves, which need no copy */
     uint8_t method;            /* a reel_pack_method */
     uint8_t kind;              /* a reel_block_kind */
     uint8_t moving;            /* a bit a lane: those that follow their keys, */
     uint8_t stepping;          /* those of them that step, */
     uint8_t still;             /* those that keep one value, */
-    uint8_t loose;             /* and those that it leaves to reel_curve_sample() */
+    uint8_t unpacked;          /* and those that it leaves to reel_curve_sample() */
     bool has_cubic, has_timed; /* among its segments */
     bool needs_normalising;
-    bool brief; /* the ticks from a lane's key to any time that matters fit in 32 bits */
+    bool short_segments; /* the ticks from a lane's key to any time that matters fit in 32 bits */
     reel_pack_lanes lanes;
 } reel_pack;
 

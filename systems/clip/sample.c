@@ -20,10 +20,10 @@ REEL_INLINE void load_keys(size_t rows, const reel_pack *pack, size_t key, size_
             from[c] = load_from(keys + c * width, pack->narrow->places + first);
             to[c] = load_from(keys + (rows + c) * width, pack->narrow->places + first);
         }
-    } else if (pack->lone) {
+    } else if (pack->single_curve) {
         FOR_EACH (c, rows) {
-            from[c] = splat(pack->lone[key * rows + c]);
-            to[c] = splat(pack->lone[(key + 1) * rows + c]);
+            from[c] = splat(pack->single_curve[key * rows + c]);
+            to[c] = splat(pack->single_curve[(key + 1) * rows + c]);
         }
     } else {
         load_rows(pack->rows + key * rows * REEL_LANES + first, rows, from);
@@ -79,7 +79,7 @@ REEL_INLINE void sample_tables(size_t rows, const task *tasks, size_t count)
         normalise_tasks(tasks, count);
 }
 
-/* In lanes that hold, the progress is nonsense, but finite and not negative. */
+/* A lane that holds has no rise, so its progress need only be finite and not negative. */
 REEL_INLINE void sample_lines(const reel_pack *pack, reel_ticks time, float *row)
 {
     const reel_ticks clamped = reel_time_index_clamp(&pack->index, time);
@@ -119,14 +119,14 @@ static __attribute__((noinline)) void run_tasks(const task *tasks, size_t count)
     }
 }
 
-static void sample_loose(const reel_group_data *data, reel_ticks time, float *samples)
+static void sample_unpacked(const reel_group_data *data, reel_ticks time, float *samples)
 {
-    for (uint32_t i = 0; i < data->loose_count; i++) {
-        const reel_loose_channel *loose = &data->loose[i];
-        const reel_group_channel *channel = &data->group.channels[loose->channel];
-        if (time < loose->from || time > loose->to)
+    for (uint32_t i = 0; i < data->unpacked_count; i++) {
+        const reel_unpacked_channel *unpacked = &data->unpacked[i];
+        const reel_group_channel *channel = &data->group.channels[unpacked->channel];
+        if (time < unpacked->from || time > unpacked->to)
             reel_lane_sample(channel->curve, reel_sampled_kind(channel), channel->first_component,
-                             channel->component_count, time, samples + loose->offset);
+                             channel->component_count, time, samples + unpacked->offset);
     }
 }
 
@@ -174,7 +174,7 @@ static void take_off_first_keys(const reel_group_data *data, float *samples)
 static void finish(const reel_sample_job *job)
 {
     const reel_group_data *data = reel_group_data_of(job->group);
-    sample_loose(data, job->time, job->samples);
+    sample_unpacked(data, job->time, job->samples);
     convert_angles(data, job->samples);
     if (data->first_keys)
         take_off_first_keys(data, job->samples);

@@ -19,7 +19,7 @@ REEL_INLINE void mix_add(size_t rows, vector sum[4], const vector value[4], vect
         sum[c] += value[c] * weight;
 }
 
-/* One or the other, by whether a lane's `total` weight says that its sum has begun. */
+/* mix_begin() in the lanes whose `total` weight so far is zero, and mix_add() in the others. */
 REEL_INLINE void mix_next(size_t rows, const vector sum[4], vector total, const vector value[4],
                           vector weight, vector next[4])
 {
