@@ -112,8 +112,8 @@ outcome parse_range(const arguments *given, const scene_animation *animation, re
                     reel_ticks *to)
 {
     double first, last;
-    TRY(parse_number("--from", option_value(given, "from", "0"), &first));
-    TRY(parse_number("--to", option_value(given, "to", "1e9"), &last));
+    TRY(parse_time("--from", option_value(given, "from", "0"), animation->rate, &first));
+    TRY(parse_time("--to", option_value(given, "to", "1e9"), animation->rate, &last));
     *from = clamped_ticks(first, animation->duration);
     *to = clamped_ticks(last, animation->duration);
     if (*from >= *to && animation->duration > 0)

@@ -6,6 +6,7 @@
 
 #include <reel/animator.h>
 #include <reel/document.h>
+#include <reel/edit.h>
 #include <reel/history.h>
 #include <reel/inspect.h>
 #include <reel/player.h>

@@ -38,6 +38,20 @@ REEL_API double reel_ticks_to_seconds(reel_ticks ticks);
  * a denominator of zero, which every call refuses. */
 REEL_API reel_ratio reel_ratio_from_double(double value);
 
+/** "01:00:10:05", or with drop-frame "01:00:10;05". It never grows. */
+typedef struct reel_timecode {
+    char text[48];
+} reel_timecode;
+
+/** The SMPTE timecode of the frame that holds a time. Hours go on past 24, and a time before zero
+ * has a minus sign. Drop-frame is for 30000/1001 and its multiples. */
+REEL_API reel_status reel_timecode_from_ticks(reel_ticks time, reel_ratio rate, bool drop_frame,
+                                              reel_timecode *out, reel_error *error);
+
+/** The start of a timecode's frame. A semicolon anywhere in it makes it drop-frame. */
+REEL_API reel_status reel_ticks_from_timecode(const char *text, reel_ratio rate, reel_ticks *out,
+                                              reel_error *error);
+
 REEL_END_DECLS
 
 #endif

@@ -22,6 +22,12 @@ TEST(times_are_clamped_but_printed_as_asked)
                   "1,-3,lamp/intensity,0,20\n1,1e+300,lamp/intensity,0,40\n");
 }
 
+TEST(times_may_be_frames_or_timecode)
+{
+    ASSERT_PRINTS("reel sample lamp.json --animation 1 --at 6f,00:00:00:12 | cut -d, -f2,5",
+                  "time,value\n0.25,25\n0.5,30\n");
+}
+
 TEST(frames_default_to_the_whole_animation_with_its_end)
 {
     ASSERT_PRINTS("reel sample lamp.json --animation 1 --fps 2 | cut -d, -f2,5",

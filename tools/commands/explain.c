@@ -70,8 +70,8 @@ static outcome run(const arguments *given, scene *scene)
     double seconds;
     scene_animation animation;
     const scene_property *property;
-    TRY(parse_number("--at", option_value(given, "at", NULL), &seconds));
     TRY(scene_find_animation(scene, option_value(given, "animation", NULL), &animation));
+    TRY(parse_time("--at", option_value(given, "at", NULL), animation.rate, &seconds));
     TRY(scene_find_property(scene, given->operands[1], &property));
 
     reel_explanation *explanation;
@@ -106,7 +106,7 @@ const command explain_command = {
     .options =
         {
             {"animation", "ANIMATION", "a name or an index; default: the first"},
-            {"at", "T", "the time in seconds"},
+            {"at", "T", "seconds, frames as 12f, or timecode"},
         },
     .run = run,
 };

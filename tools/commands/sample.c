@@ -17,13 +17,13 @@ typedef struct schedule {
     int64_t first, count;
 } schedule;
 
-static outcome parse_times(const char *list, schedule *times)
+static outcome parse_times(const char *list, reel_ratio rate, schedule *times)
 {
     times->seconds = allocate(strlen(list) / 2 + 1, sizeof *times->seconds);
     char *copy = allocate_string("%s", list);
     outcome result = SUCCESS;
     for (char *rest = copy; rest && result == SUCCESS;)
-        result = parse_number("--at", strsep(&rest, ","), &times->seconds[times->count++]);
+        result = parse_time("--at", strsep(&rest, ","), rate, &times->seconds[times->count++]);
     free(copy);
     return result;
 }
@@ -56,7 +56,8 @@ static int64_t count_frames(reel_ticks duration, reel_ratio rate)
     return (int64_t)fmin(last + fmin(last * 1e-7, 0.01), (double)FRAME_LIMIT) + 1;
 }
 
-static outcome parse_schedule(const arguments *given, reel_ticks duration, schedule *times)
+static outcome parse_schedule(const arguments *given, const scene_animation *animation,
+                              schedule *times)
 {
     const char *at = option_value(given, "at", NULL);
     const char *rate = option_value(given, "fps", NULL);
@@ -64,11 +65,11 @@ static outcome parse_schedule(const arguments *given, reel_ticks duration, sched
     if (!at == !rate || (at && frames))
         return FAIL(BAD_CALL, "sample needs either --at, or --fps with or without --frames");
     if (at)
-        return parse_times(at, times);
+        return parse_times(at, animation->rate, times);
     TRY(parse_rate("--fps", rate, &times->rate));
     if (frames)
         return parse_frames(frames, times);
-    times->count = count_frames(duration, times->rate);
+    times->count = count_frames(animation->duration, times->rate);
     return SUCCESS;
 }
 
@@ -135,7 +136,7 @@ static outcome run(const arguments *given, scene *scene)
     scene_animation animation;
     TRY(scene_find_animation(scene, option_value(given, "animation", NULL), &animation));
     schedule times = {0};
-    outcome result = parse_schedule(given, animation.duration, &times);
+    outcome result = parse_schedule(given, &animation, &times);
     if (result == SUCCESS)
         result = write_samples(scene, &animation, &times, has_option(given, "world"),
                                has_option(given, "names"));
@@ -153,7 +154,7 @@ const command sample_command = {
     .options =
         {
             {"animation", "ANIMATION", "a name or an index; default: the first"},
-            {"at", "T[,T...]", "times in seconds"},
+            {"at", "T[,T...]", "seconds, frames as 12f, or timecode"},
             {"fps", "RATE", "each frame at this rate, as 24 or 30000/1001"},
             {"frames", "A:B", "only frames from A until just before B"},
             {"world", NULL, "world matrices instead of properties"},

@@ -164,6 +164,14 @@ reel_status reel_key_set(reel_document *document, reel_key key, const reel_key_d
     return replace(document, &view, slot, desc, false);
 }
 
+reel_status reel_key_put_last(reel_document *document, reel_key key, const reel_key_desc *desc)
+{
+    reel_channel_view view;
+    uint32_t slot;
+    REEL_TRY(reel_key_require(document, key, &view, &slot));
+    return replace(document, &view, slot, desc, true);
+}
+
 reel_status reel_key_move(reel_document *document, reel_key key, reel_ticks time)
 {
     reel_channel_view view;

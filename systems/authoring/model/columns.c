@@ -91,3 +91,14 @@ reel_columns reel_columns_borrow(const reel_curve *curve)
                           .out_slopes = (float *)curve->out_slopes,
                           .shapes = (reel_key_shape *)curve->shapes};
 }
+
+reel_columns reel_columns_of_draft(const reel_curve_draft *draft)
+{
+    return (reel_columns){.times = draft->times,
+                          .interps = draft->interps,
+                          .values = draft->values,
+                          .bits = draft->bits,
+                          .in_slopes = draft->in_slopes,
+                          .out_slopes = draft->out_slopes,
+                          .shapes = draft->shapes};
+}

@@ -49,4 +49,7 @@ void reel_columns_copy(reel_columns *to, uint32_t at, const reel_columns *from, 
 /* A view of a curve's arrays, for reading only. */
 reel_columns reel_columns_borrow(const reel_curve *curve);
 
+/* A view of a draft's arrays, to copy keys into. */
+reel_columns reel_columns_of_draft(const reel_curve_draft *draft);
+
 #endif

@@ -130,13 +130,7 @@ const reel_curve *reel_keys_to_curve(const reel_allocator *allocator, const reel
     draft.key_count = count;
     if (!reel_curve_begin(allocator, &draft))
         return NULL;
-    reel_columns arrays = {.times = draft.times,
-                           .interps = draft.interps,
-                           .values = draft.values,
-                           .bits = draft.bits,
-                           .in_slopes = draft.in_slopes,
-                           .out_slopes = draft.out_slopes,
-                           .shapes = draft.shapes};
+    reel_columns arrays = reel_columns_of_draft(&draft);
     for (uint32_t done = 0, length, slot; done < count; done += length) {
         length = run_length(keys, first + done, count - done, &slot);
         reel_columns_copy(&arrays, done, &keys->columns, slot, length);
