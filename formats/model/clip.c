@@ -1,19 +1,22 @@
 /* Choosing among a file's clips, and adding their tracks. */
 #include "formats/model/model.h"
 
-/* `choice` is a clip's name or its index. */
+/* `choice` is a clip's name or its index. With `may_lack`, one that is not there gives `count`. */
 static size_t find_chosen(const reel_place *choice, const char *const *names, size_t count,
-                          const reel_table *by_hash)
+                          const reel_table *by_hash, bool may_lack)
 {
     const char *name = json_string_value(choice->value);
-    if (!name)
+    if (!name && !may_lack)
         return reel_json_index(choice, count, "animations");
+    if (!name)
+        return (size_t)json_integer_value(choice->value);
     uint32_t index;
     for (size_t cursor = 0; reel_table_next(by_hash, reel_hash_string(0, name), &cursor, &index);)
         if (strcmp(names[index], name) == 0)
             return index;
-    reel_refuse(choice, REEL_ERROR_NOT_FOUND, "the file has no animation \"%.100s\"", name);
-    return 0;
+    if (!may_lack)
+        reel_refuse(choice, REEL_ERROR_NOT_FOUND, "the file has no animation \"%.100s\"", name);
+    return count;
 }
 
 void reel_import_clips(const reel_place *place, const reel_import_options *options,
@@ -31,8 +34,11 @@ void reel_import_clips(const reel_place *place, const reel_import_options *optio
         reel_allocated(place, reel_table_insert(allocator, &by_hash, reel_hash_string(0, names[i]),
                                                 (uint32_t)i));
     REEL_EACH_MEMBER (choice, options->clips) {
-        const size_t index = find_chosen(&choice, names, count, &by_hash);
-        if (reel_ok(place))
+        const size_t index =
+            find_chosen(&choice, names, count, &by_hash, options->role == REEL_SOURCE_LINK);
+        if (index >= count)
+            reel_warn(&choice, "the file has no such animation");
+        else if (reel_ok(place))
             import(context, index, choice.key);
     }
     reel_table_release(allocator, &by_hash);

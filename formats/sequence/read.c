@@ -2,7 +2,6 @@
  * of a file's fields never matters. */
 #include "formats/sequence/read.h"
 
-#include "formats/import/import.h"
 #include "formats/sequence/extra.h"
 #include "formats/sequence/times.h"
 
@@ -68,19 +67,6 @@ static void fill_sequence(reel_reader *reader, const reel_place *place)
         reel_read_track(reader, &track, sequence);
 }
 
-static void read_import(reel_reader *reader, const reel_place *place)
-{
-    const reel_place uri = reel_json_member(place, "file");
-    const reel_place parent = reel_json_member(place, "parent");
-    const reel_place clips = reel_json_member(place, "clips");
-    reel_import_options choices = {.role = REEL_SOURCE_COPY, .clips = clips.value ? &clips : NULL};
-    choices.extra = reel_read_extra(place, reel_import_fields, "import", &reader->extra);
-    choices.prefix = reel_json_string_or(REEL_AT(place, "prefix"), "");
-    if (parent.value)
-        choices.parent = reel_read_target_name(&parent);
-    reel_resource_import(&uri, reel_uri_read(&uri, reel_json_string(&uri)), &choices);
-}
-
 static void read_each(reel_reader *reader, const reel_place *file, const char *key,
                       void (*read)(reel_reader *, const reel_place *))
 {
@@ -96,7 +82,7 @@ void reel_read_sequence_file(const reel_place *file)
     read_header(&reader, file);
     read_each(&reader, file, "targets", reel_read_target);
     read_each(&reader, file, "sequences", declare_sequence);
-    read_each(&reader, file, "imports", read_import);
+    read_each(&reader, file, "imports", reel_read_import);
     read_each(&reader, file, "targets", reel_read_hierarchy);
     read_each(&reader, file, "skins", reel_read_skin);
     read_each(&reader, file, "masks", reel_read_mask);

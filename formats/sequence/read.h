@@ -40,6 +40,16 @@ void reel_read_hierarchy(reel_reader *reader, const reel_place *place);
 void reel_read_skin(reel_reader *reader, const reel_place *place);
 void reel_read_mask(reel_reader *reader, const reel_place *place);
 
+/* read_imports.c */
+
+void reel_read_import(reel_reader *reader, const reel_place *place);
+
+/* Each adds an offline thing with a warning, or yields zero if no linked import could have it.
+ * A property's `place` is in its track, whose keys tell its type. */
+reel_target reel_offline_target(const reel_place *place, const char *name);
+reel_sequence reel_offline_sequence(const reel_place *place, const char *name);
+reel_property reel_offline_property(const reel_place *place, reel_target target, const char *name);
+
 /* read_tracks.c */
 
 void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence sequence);

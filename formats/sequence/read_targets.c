@@ -7,7 +7,9 @@ enum {
 
 reel_target reel_find_target(const reel_place *place, const char *name)
 {
-    const reel_target target = reel_target_find(place->loader->document, name);
+    reel_target target = reel_target_find(place->loader->document, name);
+    if (!target.id)
+        target = reel_offline_target(place, name);
     if (!target.id)
         reel_refuse(place, REEL_ERROR_NOT_FOUND, "there is no target \"%.100s\"", name);
     return target;
@@ -22,7 +24,9 @@ reel_property reel_read_property_name(const reel_place *target, const reel_place
 {
     const reel_target owner = reel_read_target_name(target);
     const char *name = reel_json_string(property);
-    const reel_property found = reel_property_find(target->loader->document, owner, name);
+    reel_property found = reel_property_find(target->loader->document, owner, name);
+    if (!found.id)
+        found = reel_offline_property(property, owner, name);
     if (!found.id)
         reel_refuse(property, REEL_ERROR_NOT_FOUND, "target \"%.100s\" has no property \"%.100s\"",
                     reel_json_string(target), name);
@@ -104,7 +108,8 @@ void reel_read_hierarchy(reel_reader *reader, const reel_place *place)
     const reel_target target = reel_target_at(reader->document, place->index);
     reel_target_desc desc = reel_target_defaults();
     if ((!parent.value && !is_node) ||
-        !reel_edited(place, reel_target_get(reader->document, target, &desc)))
+        !reel_edited(place, reel_target_get(reader->document, target, &desc)) ||
+        desc.link.import.id)
         return;
     desc.node |= is_node;
     if (parent.value)

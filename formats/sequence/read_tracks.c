@@ -60,6 +60,8 @@ static void read_sub_sequence_fields(const reel_reader *reader, const reel_place
                               "\"spawn\" or \"type\"");
     desc->sequence = reel_sequence_find(reader->document, reel_json_string(&name));
     if (!desc->sequence.id)
+        desc->sequence = reel_offline_sequence(&name, reel_json_string(&name));
+    if (!desc->sequence.id)
         reel_refuse(&name, REEL_ERROR_NOT_FOUND, "there is no sequence \"%.100s\"",
                     reel_json_string(&name));
     desc->offset = reel_read_time_or(REEL_AT(place, "offset"), reader->rate, 0);

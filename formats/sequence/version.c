@@ -28,7 +28,7 @@ static bool is_new_property(const reel_document *document, reel_property propert
 
 int reel_version_needed(const reel_document *document)
 {
-    bool is_new = false;
+    bool is_new = reel_import_count(document) > 0;
     for (size_t t = 0; t < reel_target_count(document); t++) {
         const reel_target target = reel_target_at(document, t);
         for (size_t i = 0; !is_new && i < reel_property_count(document, target); i++)

@@ -25,7 +25,7 @@ static void write_sequence(reel_saver *saver, size_t index)
     reel_emitter *out = saver->out;
     const reel_sequence sequence = reel_sequence_at(document, index);
     reel_sequence_desc desc = reel_sequence_defaults();
-    if (!reel_saver_got(saver, reel_sequence_get(document, sequence, &desc)))
+    if (!reel_saver_got(saver, reel_sequence_get(document, sequence, &desc)) || desc.link.import.id)
         return;
     saver->rate = desc.rate;
     reel_emit_object(out, NULL, REEL_LINES);
@@ -70,6 +70,7 @@ reel_status reel_document_write(const reel_document *document, reel_writer write
     reel_emit_integer(&out, "reel", saver.version);
     reel_write_extra(&saver, reel_document_extra(document), reel_file_fields);
     write_each(&saver, "targets", reel_target_count(document), reel_write_target);
+    write_each(&saver, "imports", reel_import_count(document), reel_write_import);
     write_each(&saver, "skins", reel_skin_count(document), reel_write_skin);
     write_each(&saver, "masks", reel_mask_count(document), reel_write_mask);
     write_each(&saver, "sequences", reel_sequence_count(document), write_sequence);

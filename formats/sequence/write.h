@@ -37,6 +37,10 @@ void reel_write_target(reel_saver *saver, size_t index);
 void reel_write_skin(reel_saver *saver, size_t index);
 void reel_write_mask(reel_saver *saver, size_t index);
 
+/* write_imports.c */
+
+void reel_write_import(reel_saver *saver, size_t index);
+
 /* write_tracks.c */
 
 void reel_write_track(const reel_saver *saver, reel_track track);

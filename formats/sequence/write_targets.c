@@ -31,7 +31,8 @@ static void write_property(const reel_saver *saver, reel_property property)
 {
     reel_emitter *out = saver->out;
     reel_property_desc desc = reel_property_defaults();
-    if (!reel_saver_got(saver, reel_property_get(saver->document, property, &desc)))
+    if (!reel_saver_got(saver, reel_property_get(saver->document, property, &desc)) ||
+        desc.link.import.id)
         return;
     const reel_type type = desc.value.type;
     const bool needs_type = type == REEL_TYPE_QUAT || type == REEL_TYPE_INT || desc.euler ||
@@ -52,6 +53,16 @@ static void write_property(const reel_saver *saver, reel_property property)
     reel_emit_object_end(out);
 }
 
+static bool has_own_properties(const reel_document *document, reel_target target)
+{
+    reel_property_desc desc = reel_property_defaults();
+    for (size_t i = 0;
+         reel_property_get(document, reel_property_at(document, target, i), &desc) == REEL_OK; i++)
+        if (!desc.link.import.id)
+            return true;
+    return false;
+}
+
 void reel_write_target(reel_saver *saver, size_t index)
 {
     const reel_document *document = saver->document;
@@ -60,6 +71,13 @@ void reel_write_target(reel_saver *saver, size_t index)
     reel_target_desc desc = reel_target_defaults();
     if (!reel_saver_got(saver, reel_target_get(document, target, &desc)))
         return;
+
+    /* Of a linked target, only what the document has added to it is saved. */
+    const bool has_properties = has_own_properties(document, target);
+    if (desc.link.import.id && !has_properties && !desc.extra)
+        return;
+    if (desc.link.import.id)
+        desc = (reel_target_desc){.name = desc.name, .extra = desc.extra};
     reel_emit_object(out, NULL, REEL_LINES);
     reel_emit_string(out, "name", desc.name);
     reel_emit_string_if_set(out, "origin", desc.origin);
@@ -69,7 +87,7 @@ void reel_write_target(reel_saver *saver, size_t index)
         reel_emit_floats(out, "matrix", desc.matrix, MATRIX_FLOATS);
     reel_write_extra(saver, desc.extra, reel_target_fields);
     const size_t count = reel_property_count(document, target);
-    if (count > 0) {
+    if (has_properties) {
         reel_emit_object(out, "properties", REEL_LINES);
         for (size_t i = 0; i < count; i++)
             write_property(saver, reel_property_at(document, target, i));
@@ -92,7 +110,8 @@ void reel_write_skin(reel_saver *saver, size_t index)
     const reel_document *document = saver->document;
     reel_emitter *out = saver->out;
     reel_skin_desc desc = reel_skin_defaults();
-    if (!reel_saver_got(saver, reel_skin_get(document, reel_skin_at(document, index), &desc)))
+    if (!reel_saver_got(saver, reel_skin_get(document, reel_skin_at(document, index), &desc)) ||
+        desc.link.import.id)
         return;
     reel_emit_object(out, NULL, REEL_LINES);
     reel_emit_string_if_set(out, "name", desc.name);

@@ -4,12 +4,13 @@
  *
  * Every function here is safe from any thread, on a document that no other thread is editing.
  * JSON is parsed in memory from the C library, about fifteen times the size of the text, which is
- * given back before the call returns. So is what assimp needs for FBX. All other memory comes from the document's allocator.
+ * given back before the call returns. So is what assimp needs for FBX. All other memory comes from
+ * the document's allocator.
  */
 #ifndef REEL_FORMATS_H
 #define REEL_FORMATS_H
 
-#include <reel/document.h>
+#include <reel/import.h>
 
 REEL_BEGIN_DECLS
 
@@ -94,6 +95,16 @@ REEL_API reel_status reel_document_write_otio(reel_document *document, reel_sequ
 REEL_API reel_status reel_document_conform(reel_document *document, reel_sequence film,
                                            const char *path, const reel_load_desc *desc,
                                            reel_error *error);
+
+/** Reads a file of any format but the sequence file as a linked import, as one undo step. With
+ * `*import` zero it adds one. Otherwise it gives that one a new desc, to point it at another file
+ * or mend names, or with a NULL `desc` reloads it; see reel_import_update. `path` is where the
+ * sequence file is or will be: the import's file is found from there, and confined as `load` says.
+ * `load` may be NULL. A file that cannot be read changes nothing. What goes offline is warned of.
+ */
+REEL_API reel_status reel_document_link(reel_document *document, reel_import *import,
+                                        const reel_import_desc *desc, const char *path,
+                                        const reel_load_desc *load, reel_error *error);
 
 /** Hears how far a long job is, from 0 to 1. Returning false cancels it. */
 typedef struct reel_progress {

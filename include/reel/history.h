@@ -67,7 +67,8 @@ typedef enum reel_item_kind {
     REEL_ITEM_SEQUENCE,
     REEL_ITEM_TRACK,
     REEL_ITEM_SECTION,
-    REEL_ITEM_CHANNEL
+    REEL_ITEM_CHANNEL,
+    REEL_ITEM_IMPORT
 } reel_item_kind;
 
 typedef struct reel_edit_notice {
@@ -82,6 +83,7 @@ typedef struct reel_edit_notice {
         reel_track track;
         reel_section section;
         reel_channel channel;
+        reel_import import;
     } as;
 } reel_edit_notice;
 

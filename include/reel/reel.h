@@ -8,6 +8,7 @@
 #include <reel/document.h>
 #include <reel/edit.h>
 #include <reel/history.h>
+#include <reel/import.h>
 #include <reel/inspect.h>
 #include <reel/player.h>
 #include <reel/rig.h>

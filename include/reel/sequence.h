@@ -32,6 +32,7 @@ typedef struct reel_sequence_desc {
     reel_ticks duration; /**< Zero or more. */
     reel_ratio rate;     /**< Frames a second, for showing and saving times; 24 by default. */
     const char *extra;
+    reel_provenance link;
 } reel_sequence_desc;
 
 static inline reel_sequence_desc reel_sequence_defaults(void)

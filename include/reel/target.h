@@ -31,6 +31,18 @@ typedef struct reel_mask {
     uint32_t id;
 } reel_mask;
 
+/** A file that the document is linked to; see import.h. */
+typedef struct reel_import {
+    uint32_t id;
+} reel_import;
+
+/** Where a thing came from. Zeroed, it is the document's own. A host can add no other but an
+ * offline one, to stand for something that the import's file may have later. */
+typedef struct reel_provenance {
+    reel_import import;
+    bool offline; /**< The file lacks it, so it takes no part in playing. */
+} reel_provenance;
+
 /** A target is a node of the transform hierarchy if `node` is set, if it has a matrix, a parent or
  * a child, or if it has a property "translation" (three floats), "rotation" (a quaternion or Euler
  * angles) or "scale" (three floats). */
@@ -42,6 +54,7 @@ typedef struct reel_target_desc {
     bool node;           /**< Makes it a node even if nothing else does. */
     const float *matrix; /**< Optional: a fixed local matrix of 16 floats, column-major. */
     const char *extra;
+    reel_provenance link;
 } reel_target_desc;
 
 static inline reel_target_desc reel_target_defaults(void)
@@ -77,6 +90,7 @@ typedef struct reel_property_desc {
     const char *origin; /**< Optional: where it came from, as "/nodes/3/weights". */
     reel_value value;   /**< Its base, which also gives its type. */
     const char *extra;
+    reel_provenance link;
     /** Makes three floats Euler angles in degrees. They are keyed, blended and bound as floats, and
      * as a node's "rotation" they become a quaternion last. */
     reel_euler_order euler;
@@ -115,6 +129,7 @@ typedef struct reel_skin_desc {
     size_t joint_count;
     const float *inverse_binds; /**< 16 floats a joint, column-major; NULL for identities. */
     const char *extra;
+    reel_provenance link;
 } reel_skin_desc;
 
 static inline reel_skin_desc reel_skin_defaults(void)

@@ -79,6 +79,7 @@ TEST(world_matrices_are_in_the_files_order_and_column_major)
 TEST(nodes_can_go_by_name)
 {
     ASSERT_PRINTS("reel sample slide.gltf --at 0 --world | cut -d, -f3", "node\n0\n1\n");
-    ASSERT_PRINTS("reel sample slide.gltf --at 0 --world --names | cut -d, -f3", "node\ntip\nbase\n");
+    ASSERT_PRINTS("reel sample slide.gltf --at 0 --world --names | cut -d, -f3",
+                  "node\ntip\nbase\n");
     ASSERT_FAILS("reel sample slide.gltf --at 0 --names", 2, "--world");
 }

@@ -150,6 +150,10 @@ static outcome run(const arguments *given, scene *scene)
     if (is_trimmed)
         remove_all_but(scene->document, job.sequence);
     TRY(write_file(job.path, write_converted, &job));
+    if (job.format == SEQUENCE_FILE && reel_import_count(scene->document) > 0 &&
+        !is_same_file(job.path, scene->path))
+        complain("note: linked imports are saved as they were named, and are looked for from %s",
+                 job.path);
     if (job.format != GLB && (has_source(scene, REEL_SOURCE_DOCUMENT, "glTF") ||
                               has_source(scene, REEL_SOURCE_DOCUMENT, "FBX") ||
                               has_source(scene, REEL_SOURCE_COPY, "glTF")))

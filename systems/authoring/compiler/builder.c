@@ -1,5 +1,7 @@
 #include "systems/authoring/compiler/builder.h"
 
+#include "systems/authoring/model/record.h"
+
 static reel_placed_section place_section(const reel_builder *builder, reel_object *section,
                                          uint32_t track)
 {
@@ -16,10 +18,36 @@ static reel_placed_section place_section(const reel_builder *builder, reel_objec
         .next = REEL_NO_INDEX};
 }
 
+typedef struct offline_search {
+    const reel_document *document;
+    bool found;
+} offline_search;
+
+static void find_offline(uint32_t *id, void *context)
+{
+    offline_search *search = context;
+    search->found |= reel_link_of(reel_object_of(search->document, *id)).offline;
+}
+
+/* A sub-sequence still plays for the targets that are there, whatever its binds name. */
+static bool is_offline(const reel_document *document, const reel_object *object)
+{
+    offline_search search = {document, false};
+    if (reel_top_list(document, REEL_OBJECT_IMPORT)->count == 0)
+        return false;
+    if (object->kind == REEL_OBJECT_SECTION && REEL_DESC(section, object)->sequence.id != 0)
+        return reel_link_of(reel_object_of(document, REEL_DESC(section, object)->sequence.id))
+            .offline;
+    reel_each_reference(object, find_offline, &search);
+    return search.found;
+}
+
 static bool gather_track(reel_builder *builder, uint32_t index, reel_keyed_list *by_start)
 {
     const reel_object *track = builder->sequence->children.items[index];
     const reel_track_desc *desc = REEL_DESC(track, track);
+    if (is_offline(builder->document, track))
+        return true;
     if (desc->kind == REEL_TRACK_SPAWN &&
         !reel_keyed_push(builder->heap, &builder->spawn_tracks,
                          reel_placed_index(builder->document, desc->target.id), track->id))
@@ -38,7 +66,7 @@ static bool gather_track(reel_builder *builder, uint32_t index, reel_keyed_list 
         const reel_placed_section placed =
             place_section(builder, track->children.items[by_start->items[i].value], index);
         /* One that runs to the sequence's end may start after it. */
-        if (placed.start <= placed.end)
+        if (placed.start <= placed.end && !is_offline(builder->document, placed.object))
             builder->sections.items[builder->sections.count++] = placed;
     }
     return !desc->cross_fade || reel_plan_cross_fades(builder, first);

@@ -14,6 +14,13 @@ static const reel_object *find_owner(const reel_document *document, const reel_e
 static reel_status check(const reel_object_edit *edit, const reel_edit_rules *rules)
 {
     REEL_TRY(rules->check(edit));
+    reel_any_desc desc = *edit->desc;
+    const reel_provenance *link = reel_link_in(rules->kind, &desc);
+    if (link && (link->import.id != 0 || link->offline) && !edit->document->is_linking) {
+        if (edit->object || !link->offline)
+            return REEL_REJECT_ARGUMENT(edit, "only an import can link it: zero its `link`");
+        REEL_TRY(reel_edit_refers(edit, REEL_OBJECT_IMPORT, link->import.id));
+    }
     const char *name = reel_unique_name(rules->kind, edit->desc);
     const reel_object *same_name = reel_object_named(edit->document, edit->owner, name);
     if (same_name && same_name != edit->object)
@@ -77,6 +84,10 @@ static reel_status submit_move(reel_document *document, reel_object *object, ree
 
 reel_status reel_edit_move(reel_document *document, reel_object *object, reel_object_place to)
 {
+    if (object->owner)
+        REEL_TRY(reel_require_own(document, object));
+    if (object->kind != REEL_OBJECT_PROPERTY)
+        REEL_TRY(reel_require_own(document, to.owner));
     reel_object_list *siblings = &to.owner->children;
     const size_t others = siblings->count - (object->owner == to.owner);
     if (!REEL_ARRAY_RESERVE(reel_heap(document), siblings, others + 1))
@@ -123,6 +134,7 @@ reel_status reel_edit_set(reel_document *document, const reel_edit_rules *rules,
 {
     reel_object *object = NULL;
     REEL_TRY(reel_object_require(document, NULL, rules->kind, id, &object));
+    REEL_TRY(reel_require_own(document, object));
     reel_journal_change change = {.kind = REEL_CHANGE_RECORD, .object = object};
     const reel_object_edit edit = {.document = document, .owner = object->owner, .object = object};
     REEL_TRY(make_record(edit, rules, desc, &change.as.record));
@@ -171,6 +183,8 @@ reel_status reel_edit_remove(reel_document *document, const reel_edit_rules *rul
 {
     reel_object *object = NULL;
     REEL_TRY(reel_object_require(document, NULL, rules->kind, id, &object));
+    if (object->kind > REEL_OBJECT_PROPERTY || !reel_link_of(object).offline)
+        REEL_TRY(reel_require_own(document, object));
     REEL_TRY(check_unused(document, object));
     return submit_move(document, object, (reel_object_place){0});
 }

@@ -1,6 +1,7 @@
 #include "systems/authoring/edits/key_edit.h"
 
 #include "systems/authoring/edits/history.h"
+#include "systems/authoring/model/record.h"
 
 /* Undoing the open transaction takes a new owner away whole, so its keys need no history. */
 static bool needs_history(const reel_document *document, const reel_object *owner)
@@ -73,6 +74,7 @@ static void add_reserved(reel_document *document, const reel_channel_view *view,
 reel_status reel_keys_add(reel_document *document, const reel_channel_view *view,
                           const reel_columns *given, reel_key *last)
 {
+    REEL_TRY(reel_require_own(document, view->owner));
     const bool is_alone = document->journal.depth == 0;
     const reel_key added = {document->last_key_id + given->count};
     reel_keys old = {0};
@@ -94,6 +96,7 @@ reel_status reel_keys_add(reel_document *document, const reel_channel_view *view
 reel_status reel_keys_replace(reel_document *document, const reel_channel_view *view, uint32_t slot,
                               const reel_columns *given, bool goes_last)
 {
+    REEL_TRY(reel_require_own(document, view->owner));
     reel_keys *keys = view->owner->channels[view->role];
     reel_keys old = {0};
     if (!reel_keys_reserve(reel_heap(document), keys, given, given->count, &old))

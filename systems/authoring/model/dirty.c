@@ -1,5 +1,6 @@
 /* What each edit makes stale. */
 #include "systems/authoring/model/document.h"
+#include "systems/authoring/model/record.h"
 #include "systems/compiled/stored_timeline.h"
 
 bool reel_cache_create(const reel_document *document, reel_object *object)
@@ -86,6 +87,12 @@ void reel_dirty_record(reel_document *document, reel_object *object, const reel_
     /* Which sections may share a group depends on their properties' names. */
     if (object->kind == REEL_OBJECT_PROPERTY &&
         ((const reel_property_desc *)was)->name != REEL_DESC(property, object)->name)
+        document->compiler.stale_placements = true;
+
+    /* What refers to something offline is left out. */
+    const reel_object former = {.kind = object->kind, .record = (reel_record *)old};
+    if (object->kind <= REEL_OBJECT_PROPERTY &&
+        reel_link_of(&former).offline != reel_link_of(object).offline)
         document->compiler.stale_placements = true;
 }
 

@@ -20,6 +20,7 @@ struct reel_document {
     reel_table names; /* from the hash of an owner and a name, to an id */
     size_t object_count, key_count; /* of the live ones */
     const char *extra;
+    bool is_linking; /* an import is being updated, so its things may be edited */
 
     REEL_ARRAY(reel_key_run) key_runs;
     uint32_t last_key_id;

@@ -3,7 +3,7 @@
 
 const char *reel_kind_name(reel_object_kind kind)
 {
-    static const char *const names[] = {"target",   "skin",  "mask",    "sequence",
+    static const char *const names[] = {"target",   "skin",  "mask",    "import",  "sequence",
                                         "property", "track", "section", "document"};
     return names[kind];
 }

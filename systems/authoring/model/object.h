@@ -7,17 +7,18 @@
 #include "lib/support/error.h"
 #include "lib/support/memory.h"
 
-#include <reel/document.h>
+#include <reel/import.h>
 
 typedef enum reel_object_kind {
     REEL_OBJECT_TARGET,
     REEL_OBJECT_SKIN,
     REEL_OBJECT_MASK,
+    REEL_OBJECT_IMPORT,
     REEL_OBJECT_SEQUENCE,
     REEL_OBJECT_PROPERTY,
     REEL_OBJECT_TRACK,
     REEL_OBJECT_SECTION,
-    REEL_OBJECT_TOP_LIST /* the document's list of one of the first four kinds */
+    REEL_OBJECT_TOP_LIST /* the document's list of one of the first five kinds */
 } reel_object_kind;
 
 enum {
@@ -37,6 +38,7 @@ typedef union reel_any_desc {
     reel_target_desc target;
     reel_skin_desc skin;
     reel_mask_desc mask;
+    reel_import_desc import;
     reel_sequence_desc sequence;
     reel_property_desc property;
     reel_track_desc track;

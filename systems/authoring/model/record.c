@@ -28,6 +28,10 @@ static bool intern_strings(reel_document *document, reel_object_kind kind, reel_
                reel_intern(document, &desc->property.extra) &&
                (desc->property.value.type != REEL_TYPE_STRING ||
                 reel_intern(document, &desc->property.value.as.string));
+    case REEL_OBJECT_IMPORT:
+        return reel_intern(document, &desc->import.file) &&
+               reel_intern(document, &desc->import.prefix) &&
+               reel_intern(document, &desc->import.extra);
     case REEL_OBJECT_TRACK:
         return reel_intern(document, &desc->track.name) &&
                reel_intern(document, &desc->track.type) &&
@@ -42,7 +46,7 @@ static const void *copy_array(reel_bump *bump, const void *items, size_t bytes)
 {
     if (!items || bytes == 0)
         return NULL;
-    void *copy = reel_bump_take(bump, bytes, _Alignof(uint32_t));
+    void *copy = reel_bump_take(bump, bytes, _Alignof(size_t));
     return copy ? memcpy(copy, items, bytes) : NULL;
 }
 
@@ -52,6 +56,12 @@ static size_t fill(reel_record *record, reel_object_kind kind, reel_any_desc des
     reel_bump bump = {.memory = (char *)record, .used = sizeof *record + desc.size};
     if (kind == REEL_OBJECT_TARGET) {
         desc.target.matrix = copy_array(&bump, desc.target.matrix, MATRIX_BYTES);
+    } else if (kind == REEL_OBJECT_IMPORT) {
+        reel_import_desc *import = &desc.import;
+        import->clips =
+            copy_array(&bump, import->clips, import->clip_count * sizeof *import->clips);
+        import->renames =
+            copy_array(&bump, import->renames, import->rename_count * sizeof *import->renames);
     } else if (kind == REEL_OBJECT_SKIN) {
         reel_skin_desc *skin = &desc.skin;
         skin->joints = copy_array(&bump, skin->joints, skin->joint_count * sizeof *skin->joints);
@@ -78,6 +88,21 @@ static size_t fill(reel_record *record, reel_object_kind kind, reel_any_desc des
     return bump.used;
 }
 
+/* The arrays are the new record's own. */
+static bool intern_names(reel_document *document, const reel_import_desc *import)
+{
+    reel_clip_choice *clips = (reel_clip_choice *)import->clips;
+    reel_name_pair *renames = (reel_name_pair *)import->renames;
+    for (size_t i = 0; i < import->clip_count; i++)
+        if (!reel_intern(document, &clips[i].name) || !reel_intern(document, &clips[i].animation))
+            return false;
+    for (size_t i = 0; i < import->rename_count; i++)
+        if (!reel_intern(document, &renames[i].in_file) ||
+            !reel_intern(document, &renames[i].in_document))
+            return false;
+    return true;
+}
+
 reel_record *reel_record_create(reel_document *document, reel_object_kind kind,
                                 const reel_any_desc *desc)
 {
@@ -86,9 +111,13 @@ reel_record *reel_record_create(reel_document *document, reel_object_kind kind,
         return NULL;
     reel_record *record =
         reel_allocate(reel_heap(document), fill(NULL, kind, own), _Alignof(reel_record));
-    if (record)
-        fill(record, kind, own);
-    return record;
+    if (!record)
+        return NULL;
+    fill(record, kind, own);
+    if (kind != REEL_OBJECT_IMPORT || intern_names(document, (const void *)record->desc))
+        return record;
+    reel_record_release(document, record);
+    return NULL;
 }
 
 void reel_record_release(const reel_document *document, reel_record *record)
@@ -130,6 +159,8 @@ void reel_each_reference(const reel_object *object, reel_reference_visitor *visi
     const reference_walk walk = {visit, context};
     if (object->kind == REEL_OBJECT_TARGET) {
         mention(&walk, &REEL_DESC(target, object)->parent.id);
+    } else if (object->kind == REEL_OBJECT_IMPORT) {
+        mention(&walk, &REEL_DESC(import, object)->parent.id);
     } else if (object->kind == REEL_OBJECT_SKIN) {
         const reel_skin_desc *skin = REEL_DESC(skin, object);
         for (size_t i = 0; i < skin->joint_count; i++)

@@ -18,4 +18,16 @@ typedef void reel_reference_visitor(uint32_t *id, void *context);
  * document yet. */
 void reel_each_reference(const reel_object *object, reel_reference_visitor *visit, void *context);
 
+/* A copy that can be changed. Its arrays are still the record's. */
+reel_any_desc reel_desc_of(const reel_object *object);
+
+/* NULL for the kinds that have none. */
+reel_provenance *reel_link_in(reel_object_kind kind, reel_any_desc *desc);
+
+/* An object's own link, or for a track or a section its sequence's. */
+reel_provenance reel_link_of(const reel_object *object);
+
+/* Refuses an object that came from an import. */
+reel_status reel_require_own(reel_document *document, const reel_object *object);
+
 #endif

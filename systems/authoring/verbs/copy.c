@@ -29,12 +29,13 @@ static void map_reference(uint32_t *id, void *context)
         copier->status = find_or_copy(copier, reel_object_of(copier->from, *id), id);
 }
 
-static reel_status add(reel_document *document, reel_object_kind kind, uint32_t owner,
-                       const void *desc, uint32_t *id)
+reel_status reel_add_any(reel_document *document, reel_object_kind kind, uint32_t owner,
+                         const void *desc, uint32_t *id)
 {
     union {
         reel_target target;
         reel_property property;
+        reel_skin skin;
         reel_mask mask;
         reel_sequence sequence;
         reel_track track;
@@ -45,6 +46,8 @@ static reel_status add(reel_document *document, reel_object_kind kind, uint32_t 
         status = reel_target_add(document, desc, &made.target);
     else if (kind == REEL_OBJECT_PROPERTY)
         status = reel_property_add(document, (reel_target){owner}, desc, &made.property);
+    else if (kind == REEL_OBJECT_SKIN)
+        status = reel_skin_add(document, desc, &made.skin);
     else if (kind == REEL_OBJECT_MASK)
         status = reel_mask_add(document, desc, &made.mask);
     else if (kind == REEL_OBJECT_SEQUENCE)
@@ -57,11 +60,25 @@ static reel_status add(reel_document *document, reel_object_kind kind, uint32_t 
     return status;
 }
 
+reel_status reel_set_any(reel_document *document, const reel_object *object, const void *desc)
+{
+    if (object->kind == REEL_OBJECT_TARGET)
+        return reel_target_set(document, (reel_target){object->id}, desc);
+    if (object->kind == REEL_OBJECT_PROPERTY)
+        return reel_property_set(document, (reel_property){object->id}, desc);
+    if (object->kind == REEL_OBJECT_SKIN)
+        return reel_skin_set(document, (reel_skin){object->id}, desc);
+    return reel_sequence_set(document, (reel_sequence){object->id}, desc);
+}
+
 static reel_status add_mapped(reel_copier *copier, reel_object_kind kind, const void *desc,
                               uint32_t owner, uint32_t *out)
 {
     reel_any_desc whole = {0};
     memcpy(&whole, desc, *(const size_t *)desc);
+    reel_provenance *link = reel_link_in(kind, &whole);
+    if (link)
+        *link = (reel_provenance){.import = copier->import};
     const reel_object draft = {.kind = (uint8_t)kind,
                                .record = reel_record_create(copier->to, kind, &whole)};
     if (!draft.record)
@@ -69,7 +86,7 @@ static reel_status add_mapped(reel_copier *copier, reel_object_kind kind, const 
     reel_each_reference(&draft, map_reference, copier);
     const reel_status status = copier->status != REEL_OK
                                    ? copier->status
-                                   : add(copier->to, kind, owner, draft.record->desc, out);
+                                   : reel_add_any(copier->to, kind, owner, draft.record->desc, out);
     reel_record_release(copier->to, draft.record);
     return status;
 }
@@ -83,8 +100,7 @@ reel_status reel_copy_key(reel_copier *copier, reel_key original, reel_channel c
     return reel_key_add(copier->to, channel, &key, NULL);
 }
 
-static reel_status copy_contents(reel_copier *copier, const reel_object *original,
-                                 reel_object *copy)
+reel_status reel_copy_contents(reel_copier *copier, const reel_object *original, reel_object *copy)
 {
     for (int i = 0; i < REEL_CHANNEL_ROLES; i++) {
         const reel_channel_role role = (reel_channel_role)i;
@@ -107,7 +123,7 @@ reel_status reel_copy_object(reel_copier *copier, const reel_object *original, c
                            "the copy would need a chain of more than %d missing things",
                            DEEPEST_COPY);
     REEL_TRY(add_mapped(copier, original->kind, desc ? desc : original->record->desc, owner, out));
-    REEL_TRY(copy_contents(copier, original, reel_object_of(copier->to, *out)));
+    REEL_TRY(reel_copy_contents(copier, original, reel_object_of(copier->to, *out)));
     copier->depth--;
     return REEL_OK;
 }

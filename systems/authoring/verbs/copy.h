@@ -8,6 +8,7 @@
 typedef struct reel_copier {
     reel_document *to;
     const reel_document *from;
+    reel_import import; /* what the copies are linked to; zero makes them the document's own */
     size_t depth;
     reel_status status; /* of mapping references */
 } reel_copier;
@@ -20,5 +21,14 @@ reel_status reel_copy_object(reel_copier *copier, const reel_object *original, c
 /* Adds a copy of a key to a channel, `shift` later. */
 reel_status reel_copy_key(reel_copier *copier, reel_key original, reel_channel channel,
                           reel_ticks shift);
+
+/* Copies an object's keys and children into another. */
+reel_status reel_copy_contents(reel_copier *copier, const reel_object *original, reel_object *copy);
+
+/* The public calls, for an object of any kind; the second for a target, a property, a skin or a
+ * sequence. */
+reel_status reel_add_any(reel_document *document, reel_object_kind kind, uint32_t owner,
+                         const void *desc, uint32_t *id);
+reel_status reel_set_any(reel_document *document, const reel_object *object, const void *desc);
 
 #endif

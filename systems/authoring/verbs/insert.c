@@ -160,7 +160,13 @@ static reel_status insert(insertion *job, reel_channel channel, reel_key *out)
         job->key.value = reel_value_from_bits(curve->type, reel_curve_sample_bits(curve, time));
         return reel_key_add(job->document, channel, &job->key, out);
     }
-    reel_curve_sample(curve, time, job->floats);
+
+    /* Outside, the end key is repeated as it was authored, which keeps its automatic slopes flat.
+     */
+    memcpy(job->floats, &curve->values[(size_t)job->index * curve->width],
+           curve->width * sizeof(float));
+    if (is_inside && curve->interps[job->index] == REEL_INTERP_LINEAR)
+        reel_curve_sample(curve, time, job->floats);
     job->key.value = value_of(job);
     if (is_inside) {
         REEL_TRY(insert_between(job));

@@ -1,0 +1,301 @@
+/* Linked imports: making a document's things those of a file, and keeping their handles. */
+#include "systems/authoring/edits/edit.h"
+#include "systems/authoring/model/record.h"
+#include "systems/authoring/verbs/copy.h"
+
+#include <math.h>
+
+static reel_status check(const reel_object_edit *edit)
+{
+    const reel_import_desc *import = &edit->desc->import;
+    if (!import->file)
+        return REEL_REJECT_ARGUMENT(edit, "it has no file");
+    if (!(import->scale > 0) || isinf(import->scale))
+        return REEL_REJECT_ARGUMENT(edit, "its scale must be above zero, and finite");
+    if (import->clip_count > 0 && import->all_clips)
+        return REEL_REJECT_ARGUMENT(edit, "it lists clips, but all_clips is set");
+    for (size_t i = 0; i < import->clip_count; i++)
+        if (!import->clips || !import->clips[i].name)
+            return REEL_REJECT_ARGUMENT(edit, "its clip %zu has no name", i);
+    for (size_t i = 0; i < import->rename_count; i++)
+        if (!import->renames || !import->renames[i].in_file || !import->renames[i].in_document)
+            return REEL_REJECT_ARGUMENT(edit, "its rename %zu lacks a name", i);
+    return import->parent.id ? reel_edit_refers(edit, REEL_OBJECT_TARGET, import->parent.id)
+                             : REEL_OK;
+}
+
+static reel_any_desc defaults(void)
+{
+    return (reel_any_desc){.import = reel_import_defaults()};
+}
+
+static const reel_edit_rules rules = {.kind = REEL_OBJECT_IMPORT,
+                                      .owner_kind = REEL_OBJECT_TOP_LIST,
+                                      .desc_name = "reel_import_desc",
+                                      .defaults = defaults,
+                                      .check = check};
+
+typedef struct update {
+    reel_document *document;
+    const reel_document *content; /* or NULL */
+    reel_import import;
+} update;
+
+static bool is_linked(const update *job, const reel_object *object)
+{
+    return reel_link_of(object).import.id == job->import.id;
+}
+
+/* The thing of the same name in another document, or NULL. */
+static reel_object *counterpart(const reel_document *other, const reel_object *object)
+{
+    if (!other)
+        return NULL;
+    const reel_object *owner = object->kind == REEL_OBJECT_PROPERTY
+                                   ? counterpart(other, object->owner)
+                                   : &other->top_lists[object->kind];
+    return reel_object_named(other, owner, reel_unique_name(object->kind, object->record->desc));
+}
+
+static reel_status remove_object(reel_document *document, const reel_object *object)
+{
+    return reel_edit_remove(document, &(reel_edit_rules){.kind = object->kind}, object->id);
+}
+
+static reel_status clear_sequence(const update *job, reel_object *sequence)
+{
+    const reel_channel markers = reel_channel_of(job->document, sequence, REEL_CHANNEL_MAIN);
+    for (size_t left = reel_key_count(job->document, markers); left > 0; left--)
+        REEL_TRY(reel_key_remove(job->document, reel_key_at(job->document, markers, left - 1)));
+    while (sequence->children.count > 0)
+        REEL_TRY(
+            remove_object(job->document, sequence->children.items[sequence->children.count - 1]));
+    return REEL_OK;
+}
+
+/* Takes away all that refers from one of the import's things to another. */
+static reel_status clear(const update *job, reel_object *object)
+{
+    if (object->kind == REEL_OBJECT_SKIN)
+        return remove_object(job->document, object);
+    if (object->kind == REEL_OBJECT_SEQUENCE)
+        return clear_sequence(job, object);
+    if (object->kind != REEL_OBJECT_TARGET)
+        return REEL_OK;
+    reel_target_desc desc = *REEL_DESC(target, object);
+    desc.parent.id = 0;
+    desc.matrix = NULL;
+    return reel_target_set(job->document, (reel_target){object->id}, &desc);
+}
+
+static reel_status set_link(const update *job, const reel_object *object, reel_provenance link)
+{
+    reel_any_desc desc = reel_desc_of(object);
+    *reel_link_in(object->kind, &desc) = link;
+    return reel_set_any(job->document, object, &desc);
+}
+
+static bool fits(const reel_object *own, const reel_object *original)
+{
+    if (own->kind != REEL_OBJECT_PROPERTY)
+        return true;
+    const reel_value *a = &REEL_DESC(property, own)->value;
+    const reel_value *b = &REEL_DESC(property, original)->value;
+    return a->type == b->type && a->count == b->count;
+}
+
+/* What the file lacks, or has with another type, goes if nothing refers to it. */
+static reel_status retire(const update *job, reel_object *object)
+{
+    const reel_object *original =
+        object->kind == REEL_OBJECT_SKIN ? object : counterpart(job->content, object);
+    if (original && fits(object, original))
+        return REEL_OK;
+    if (object->uses == 0 && object->children.count == 0)
+        return remove_object(job->document, object);
+    return set_link(job, object, (reel_provenance){job->import, true});
+}
+
+static reel_status disown(const update *job, reel_object *object)
+{
+    return set_link(job, object, (reel_provenance){0});
+}
+
+/* Backwards and properties first, so that `visit` may remove what it is given. */
+static reel_status each_linked(const update *job, const reel_object *owner,
+                               reel_status (*visit)(const update *, reel_object *))
+{
+    for (size_t i = owner->children.count; i-- > 0;) {
+        reel_object *object = owner->children.items[i];
+        if (object->kind == REEL_OBJECT_TARGET)
+            REEL_TRY(each_linked(job, object, visit));
+        if (is_linked(job, object))
+            REEL_TRY(visit(job, object));
+    }
+    return REEL_OK;
+}
+
+static reel_status each_in_document(const update *job,
+                                    reel_status (*visit)(const update *, reel_object *))
+{
+    REEL_TRY(each_linked(job, &job->document->top_lists[REEL_OBJECT_SKIN], visit));
+    REEL_TRY(each_linked(job, &job->document->top_lists[REEL_OBJECT_SEQUENCE], visit));
+    return each_linked(job, &job->document->top_lists[REEL_OBJECT_TARGET], visit);
+}
+
+/* A target of the document's own that has no place in the hierarchy only adds properties. */
+static bool can_take(const update *job, const reel_object *own)
+{
+    const reel_provenance link = reel_link_of(own);
+    if (link.import.id != 0 || own->kind != REEL_OBJECT_TARGET)
+        return link.offline || link.import.id == job->import.id;
+    const reel_target_desc *desc = REEL_DESC(target, own);
+    return !desc->node && !desc->matrix && desc->parent.id == 0;
+}
+
+/* Adds or sets a target, a property or a sequence, as yet without a parent or tracks. */
+static reel_status take(const update *job, const reel_object *original)
+{
+    reel_document *document = job->document;
+    const reel_object *own = counterpart(document, original);
+    reel_any_desc desc = reel_desc_of(original);
+    *reel_link_in(original->kind, &desc) = (reel_provenance){job->import, false};
+    if (original->kind == REEL_OBJECT_TARGET) {
+        desc.target.parent.id = 0;
+        desc.target.extra = own ? REEL_DESC(target, own)->extra : NULL;
+    }
+    if (!own) {
+        const bool has_owner = original->kind == REEL_OBJECT_PROPERTY;
+        return reel_add_any(document, original->kind,
+                            has_owner ? counterpart(document, original->owner)->id : 0, &desc,
+                            &(uint32_t){0});
+    }
+    if (can_take(job, own))
+        return fits(own, original) ? reel_set_any(document, own, &desc) : REEL_OK;
+    if (own->kind == REEL_OBJECT_SEQUENCE)
+        return REEL_REFUSE(document, own, REEL_ERROR_DUPLICATE,
+                           "the import has a clip of the same name");
+    return REEL_OK;
+}
+
+static reel_status set_parent(const update *job, const reel_object *original, reel_target root)
+{
+    const reel_object *own = counterpart(job->document, original);
+    if (!is_linked(job, own))
+        return REEL_OK;
+    const reel_target parent = REEL_DESC(target, original)->parent;
+    reel_target_desc desc = *REEL_DESC(target, own);
+    desc.parent = root;
+    if (parent.id != 0)
+        desc.parent.id = counterpart(job->document, reel_object_of(job->content, parent.id))->id;
+    return reel_target_set(job->document, (reel_target){own->id}, &desc);
+}
+
+static reel_status take_all(const update *job)
+{
+    const reel_object_list *targets = &job->content->top_lists[REEL_OBJECT_TARGET].children;
+    const reel_object_list *sequences = &job->content->top_lists[REEL_OBJECT_SEQUENCE].children;
+    const reel_object_list *skins = &job->content->top_lists[REEL_OBJECT_SKIN].children;
+    const reel_target root =
+        REEL_DESC(import, reel_object_of(job->document, job->import.id))->parent;
+    reel_copier copier = {.to = job->document, .from = job->content, .import = job->import};
+    for (size_t t = 0; t < targets->count; t++) {
+        REEL_TRY(take(job, targets->items[t]));
+        for (size_t i = 0; i < targets->items[t]->children.count; i++)
+            REEL_TRY(take(job, targets->items[t]->children.items[i]));
+    }
+    for (size_t i = 0; i < targets->count; i++)
+        REEL_TRY(set_parent(job, targets->items[i], root));
+    for (size_t i = 0; i < sequences->count; i++)
+        REEL_TRY(take(job, sequences->items[i]));
+    for (size_t i = 0; i < sequences->count; i++)
+        REEL_TRY(reel_copy_contents(&copier, sequences->items[i],
+                                    counterpart(job->document, sequences->items[i])));
+
+    /* Files of clips for one skeleton each have its skin. */
+    for (size_t i = 0; i < skins->count; i++)
+        if (!counterpart(job->document, skins->items[i]))
+            REEL_TRY(reel_copy_object(&copier, skins->items[i], NULL, 0, &(uint32_t){0}));
+    return REEL_OK;
+}
+
+static reel_status replace_content(const update *job)
+{
+    REEL_TRY(each_in_document(job, clear));
+    REEL_TRY(each_in_document(job, retire));
+    return job->content ? take_all(job) : REEL_OK;
+}
+
+static void begin(reel_document *document)
+{
+    reel_journal_begin(document);
+    document->is_linking = true;
+}
+
+static reel_status end(reel_document *document, reel_status status)
+{
+    document->is_linking = false;
+    return reel_journal_end(document, status);
+}
+
+reel_status reel_import_update(reel_document *document, reel_import *import,
+                               const reel_import_desc *desc, const reel_document *content)
+{
+    if (!document)
+        return REEL_ERROR_ARGUMENT;
+    if (!import || content == document)
+        return REEL_REFUSE_ARGUMENT(document, NULL,
+                                    "an import needs a place for its handle, and another document");
+    update job = {document, content, *import};
+    begin(document);
+    const reel_status status = import->id
+                                   ? reel_edit_set(document, &rules, import->id, desc)
+                                   : reel_edit_add(document, &rules, 0, desc, &job.import.id);
+    REEL_TRY(end(document, status == REEL_OK ? replace_content(&job) : status));
+    *import = job.import;
+    return REEL_OK;
+}
+
+/* A target that has properties of the document's own stays for their sake. */
+static reel_status discard(const update *job, reel_object *object)
+{
+    return object->children.count > 0 ? disown(job, object) : remove_object(job->document, object);
+}
+
+static reel_status remove_import(reel_document *document, reel_import import, bool embeds)
+{
+    const update job = {document, NULL, import};
+    REEL_TRY(reel_object_require(document, NULL, rules.kind, import.id, NULL));
+    begin(document);
+    reel_status status = each_in_document(&job, embeds ? disown : clear);
+    if (status == REEL_OK)
+        status = each_in_document(&job, discard);
+    return end(document,
+               status == REEL_OK ? reel_edit_remove(document, &rules, import.id) : status);
+}
+
+reel_status reel_import_remove(reel_document *document, reel_import import)
+{
+    return remove_import(document, import, false);
+}
+
+reel_status reel_import_embed(reel_document *document, reel_import import)
+{
+    return remove_import(document, import, true);
+}
+
+reel_status reel_import_get(const reel_document *document, reel_import import,
+                            reel_import_desc *out)
+{
+    return reel_edit_get(document, &rules, import.id, out);
+}
+
+size_t reel_import_count(const reel_document *document)
+{
+    return reel_edit_count(document, &rules, 0);
+}
+
+reel_import reel_import_at(const reel_document *document, size_t index)
+{
+    return (reel_import){reel_edit_at(document, &rules, 0, index)};
+}
