@@ -3,32 +3,6 @@
 
 #include "formats/gltf/glb.h"
 
-enum {
-    UNSIGNED_BYTE = 5121,
-    FLOAT = 5126
-};
-
-static size_t add_accessor(reel_scene *scene, const float *floats, size_t count, size_t width,
-                           int component_type)
-{
-    static const char *const shapes[] = {NULL, "SCALAR", "VEC2", "VEC3", "VEC4"};
-    const size_t size = component_type == FLOAT ? sizeof(float) : 1;
-    json_t *view = json_object();
-    const size_t index = reel_scene_append(scene, scene->lists[REEL_LIST_VIEWS], view);
-    unsigned char *bytes =
-        reel_ok(scene->place) ? reel_scene_add_bytes(scene, view, count * size, 0) : NULL;
-    for (size_t i = 0; bytes && i < count; i++) {
-        if (component_type == FLOAT)
-            reel_put_little_endian_float(bytes + i * size, floats[i]);
-        else
-            bytes[i] = floats[i] != 0;
-    }
-    return reel_scene_append(scene, scene->lists[REEL_LIST_ACCESSORS],
-                             json_pack("{sIsisIss}", "bufferView", (json_int_t)index,
-                                       "componentType", component_type, "count",
-                                       (json_int_t)(count / width), "type", shapes[width]));
-}
-
 static size_t number_at(const json_t *object, const char *key)
 {
     return (size_t)json_integer_value(json_object_get(object, key));
@@ -53,7 +27,8 @@ static size_t add_input(reel_scene *scene, const reel_float_array *times)
     for (size_t cursor = 0; reel_table_next(&scene->inputs_by_hash, hash, &cursor, &known);)
         if (holds_times(scene, known, times))
             return known;
-    const size_t index = add_accessor(scene, times->items, times->count, 1, FLOAT);
+    const size_t index =
+        reel_scene_add_accessor(scene, times->items, times->count, 1, REEL_GLTF_FLOAT);
     json_t *accessor = json_array_get(scene->lists[REEL_LIST_ACCESSORS], index);
     reel_scene_set(scene, accessor, "min", reel_scene_floats(times->items, 1));
     reel_scene_set(scene, accessor, "max", reel_scene_floats(times->items + times->count - 1, 1));
@@ -109,9 +84,9 @@ static void add_curve(reel_scene *scene, json_t *animation, reel_baked_curve *cu
         keep_only_steps(curve);
     const bool is_array = curve->components > 4 || strcmp(curve->desc.name, "weights") == 0;
     const size_t input = add_input(scene, &curve->times);
-    const size_t output =
-        add_accessor(scene, curve->values.items, curve->values.count,
-                     is_array ? 1 : curve->components, is_bool ? UNSIGNED_BYTE : FLOAT);
+    const size_t output = reel_scene_add_accessor(
+        scene, curve->values.items, curve->values.count, is_array ? 1 : curve->components,
+        is_bool ? REEL_GLTF_UNSIGNED_BYTE : REEL_GLTF_FLOAT);
     const size_t sampler = reel_scene_append(
         scene, reel_scene_member(scene, animation, "samplers", json_array),
         json_pack("{sIsIss}", "input", (json_int_t)input, "output", (json_int_t)output,

@@ -84,14 +84,15 @@ static void add_property(reel_scene *scene, reel_scene_object owner, reel_proper
 {
     reel_property_desc desc = reel_property_defaults();
     (void)reel_property_get(scene->baker->document, property, &desc);
-    json_t *object = json_array_get(scene->lists[owner.list], owner.index);
+    const size_t holder = owner.list == REEL_LIST_NODES ? scene->nodes[owner.index].mesh_holder : 0;
+    json_t *object = json_array_get(scene->lists[REEL_LIST_NODES], holder);
     if (owner.list != REEL_LIST_NODES || strncmp(desc.name, "extensions/", 11) == 0 ||
         strncmp(desc.name, "extras/", 7) == 0)
         add_pointer(scene, owner, property, &desc);
     else if (strcmp(desc.name, "weights") == 0 && desc.value.type == REEL_TYPE_FLOAT &&
              desc.value.count == count_morph_targets(scene, object) &&
              write_base(scene, object, "weights", &desc.value))
-        add_channel(scene, property, (reel_scene_channel){owner.index, "weights", NULL});
+        add_channel(scene, property, (reel_scene_channel){holder, "weights", NULL});
 }
 
 static void add_properties(reel_scene *scene, reel_scene_object owner)

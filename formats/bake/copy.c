@@ -259,6 +259,29 @@ static void embed_image(reel_scene_source *source, const reel_place *image)
     json_object_del(image->value, "uri");
 }
 
+/* The joints are where the import's scale has put them, so the bind matrices scale the vertices. */
+static void copy_scaled_skin(reel_scene_source *source, const reel_place *skin)
+{
+    const reel_place index = reel_json_member(skin, "inverseBindMatrices");
+    const size_t count = 16 * reel_json_count(REEL_AT(skin, "joints"));
+    const float *binds = NULL;
+    if (index.value) {
+        const reel_gltf_accessor accessor = reel_gltf_accessor_at(&source->gltf, &index);
+        if (accessor.columns != 4 || 16 * accessor.count < count)
+            REEL_MALFORMED(&index, "must hold a MAT4 for each joint");
+        binds = reel_gltf_accessor_floats(&source->gltf, &accessor);
+    }
+    float *scaled = reel_scratch(skin, count, sizeof *scaled);
+    for (size_t i = 0; scaled && i < count; i++)
+        scaled[i] = (binds ? binds[i] : (float)(i % 16 % 5 == 0)) * (i % 4 < 3 ? source->scale : 1);
+    json_object_del(skin->value, index.key);
+    renumber(source, skin, REEL_LIST_SKINS);
+    if (reel_ok(skin))
+        reel_scene_set(source->scene, skin->value, index.key,
+                       reel_scene_index(reel_scene_add_accessor(source->scene, scaled, count, 16,
+                                                                REEL_GLTF_FLOAT)));
+}
+
 void reel_scene_copy(reel_scene_source *source)
 {
     for (reel_list list = REEL_LIST_ACCESSORS; list <= REEL_LIST_BUFFERS; list++) {
@@ -269,7 +292,10 @@ void reel_scene_copy(reel_scene_source *source)
         const reel_place items = reel_scene_source_list(source, list);
         REEL_EACH_ITEM (item, &items) {
             reel_json_is_object(&item);
-            renumber(source, &item, list);
+            if (list == REEL_LIST_SKINS && source->scale != 1)
+                copy_scaled_skin(source, &item);
+            else
+                renumber(source, &item, list);
             if (list == REEL_LIST_IMAGES)
                 embed_image(source, &item);
             reel_scene_append(source->scene, source->scene->lists[list], json_incref(item.value));

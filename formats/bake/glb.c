@@ -18,6 +18,8 @@ static void open_scene(reel_scene *scene)
     for (size_t i = 0; i < scene->baker->node_count; i++)
         reel_scene_append(scene, scene->lists[REEL_LIST_NODES], json_object());
     scene->nodes = reel_scratch(scene->place, scene->baker->node_count, sizeof *scene->nodes);
+    for (size_t i = 0; scene->nodes && i < scene->baker->node_count; i++)
+        scene->nodes[i].mesh_holder = i;
 }
 
 static void close_scene(reel_scene *scene)

@@ -1,6 +1,7 @@
 /* Adding to a scene's JSON and to its binary chunk. */
 #include "formats/bake/scene.h"
 
+#include "formats/gltf/glb.h"
 #include "formats/io/text.h"
 
 #include <stdlib.h>
@@ -82,4 +83,25 @@ unsigned char *reel_scene_add_bytes(reel_scene *scene, json_t *range, size_t siz
     memset(binary->items + binary->count, 0, end - binary->count);
     binary->count = end;
     return binary->items + offset;
+}
+
+size_t reel_scene_add_accessor(reel_scene *scene, const float *floats, size_t count, size_t width,
+                               int component_type)
+{
+    static const char *const shapes[] = {NULL, "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
+    const size_t size = component_type == REEL_GLTF_FLOAT ? sizeof(float) : 1;
+    json_t *view = json_object();
+    const size_t index = reel_scene_append(scene, scene->lists[REEL_LIST_VIEWS], view);
+    unsigned char *bytes =
+        reel_ok(scene->place) ? reel_scene_add_bytes(scene, view, count * size, 0) : NULL;
+    for (size_t i = 0; bytes && i < count; i++) {
+        if (component_type == REEL_GLTF_FLOAT)
+            reel_put_little_endian_float(bytes + i * size, floats[i]);
+        else
+            bytes[i] = floats[i] != 0;
+    }
+    return reel_scene_append(scene, scene->lists[REEL_LIST_ACCESSORS],
+                             json_pack("{sIsisIss}", "bufferView", (json_int_t)index,
+                                       "componentType", component_type, "count",
+                                       (json_int_t)(count / width), "type", shapes[width]));
 }

@@ -6,6 +6,11 @@
 #include "formats/bake/bake.h"
 #include "formats/gltf/gltf.h"
 
+enum {
+    REEL_GLTF_UNSIGNED_BYTE = 5121,
+    REEL_GLTF_FLOAT = 5126
+};
+
 /* glTF's lists. Those before REEL_LIST_ACCESSORS are copied whole from a source. */
 typedef enum reel_list {
     REEL_LIST_SAMPLERS,
@@ -35,6 +40,7 @@ extern const reel_list_home reel_list_homes[REEL_LISTS];
 
 typedef struct reel_scene_node {
     const char *name;    /* As its source has it; "" for none, and NULL if it has no source. */
+    size_t mesh_holder;  /* The node that has its mesh: itself, or a child that scales the mesh. */
     bool has_content;    /* A source has given it a mesh, a camera or the like. */
     bool has_its_scenes; /* As a root, it is not to be added to the default scene. */
 } reel_scene_node;
@@ -89,6 +95,11 @@ void reel_scene_use_extension(const reel_scene *scene, const char *name, bool is
 unsigned char *reel_scene_add_bytes(reel_scene *scene, json_t *range, size_t size,
                                     size_t remainder);
 
+/* Adds floats, `width` to an element, as an accessor of this component type, and yields its index.
+ */
+size_t reel_scene_add_accessor(reel_scene *scene, const float *floats, size_t count, size_t width,
+                               int component_type);
+
 /* sources.c */
 
 /* Brings in what the document's glTF sources hold besides animation. */
@@ -101,6 +112,7 @@ typedef struct reel_scene_source {
     reel_scene *scene;
     reel_gltf gltf;
     const char *prefix;
+    float scale;              /* What the document has multiplied its lengths by. */
     size_t *nodes;            /* For each of its own, the scene's index, or SIZE_MAX. */
     size_t first[REEL_LISTS]; /* The lengths of the scene's lists before it. */
     size_t

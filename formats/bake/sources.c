@@ -16,6 +16,12 @@ static reel_target find_target(const reel_scene_source *source, const char *name
                             reel_import_name(source->gltf.file, source->gltf.options, name));
 }
 
+static bool has_content(const reel_place *node)
+{
+    return reel_json_has(node, "mesh") || reel_json_has(node, "camera") ||
+           reel_json_has(node, "extensions");
+}
+
 /* A host may have renamed the nodes of the file that the document was loaded from. */
 static void match_by_origin(const reel_scene_source *source, size_t count)
 {
@@ -31,28 +37,60 @@ static void match_by_origin(const reel_scene_source *source, size_t count)
     }
 }
 
-static void match_nodes(reel_scene_source *source)
+/* The import that a linked source stands for. Its `file` is NULL if that has since been removed,
+ * embedded or pointed at another file. */
+static reel_import_desc import_of(const reel_document *document, const reel_source_desc *source)
 {
+    reel_import_desc link = reel_import_defaults();
+    for (size_t i = 0; reel_import_get(document, reel_import_at(document, i), &link) == REEL_OK;
+         i++)
+        if (source->uri && strcmp(link.file, source->uri) == 0 && link.scale == source->scale &&
+            strcmp(link.prefix ? link.prefix : "", source->prefix ? source->prefix : "") == 0)
+            return link;
+    return reel_import_defaults();
+}
+
+static const char *new_name_of(const reel_import_desc *link, const char *name)
+{
+    for (size_t i = 0; i < link->rename_count; i++)
+        if (strcmp(link->renames[i].in_file, name) == 0)
+            return link->renames[i].in_document;
+    return NULL;
+}
+
+/* Says whether the document still has anything of the source. */
+static bool match_nodes(reel_scene_source *source, const reel_source_desc *desc)
+{
+    const reel_baker *baker = source->scene->baker;
     const reel_place *nodes = &source->gltf.nodes;
+    const reel_import_desc link = import_of(baker->document, desc);
+    const bool was_linked = desc->role == REEL_SOURCE_LINK && !link.file;
     const char **names = reel_names_of_items(nodes, "node");
+    bool is_used = !was_linked;
     source->nodes = reel_scratch(nodes, reel_json_count(nodes), sizeof *source->nodes);
     REEL_EACH_ITEM (node, nodes) {
-        const size_t index =
-            reel_node_index(source->gltf.document, find_target(source, names[node.index]));
+        const char *renamed = new_name_of(&link, names[node.index]);
+        const reel_target target = renamed ? reel_target_find(baker->document, renamed)
+                                           : find_target(source, names[node.index]);
+        size_t index = reel_node_index(baker->document, target);
+        if (index != SIZE_MAX && was_linked && baker->nodes[index].desc.link.import.id)
+            index = SIZE_MAX;
         const char *own = reel_json_string_or(REEL_AT(&node, "name"), "");
         source->nodes[node.index] = index;
-        if (index != SIZE_MAX && !source->scene->nodes[index].name)
+        is_used |= index != SIZE_MAX;
+        if (index != SIZE_MAX && !renamed && !source->scene->nodes[index].name)
             source->scene->nodes[index].name =
                 own[0] ? reel_scratch_join(&node, source->prefix, own) : "";
     }
-    if (reel_ok(nodes) && source->gltf.options->role == REEL_SOURCE_DOCUMENT)
+    if (reel_ok(nodes) && desc->role == REEL_SOURCE_DOCUMENT)
         match_by_origin(source, reel_json_count(nodes));
-}
-
-static bool has_content(const reel_place *node)
-{
-    return reel_json_has(node, "mesh") || reel_json_has(node, "camera") ||
-           reel_json_has(node, "extensions");
+    REEL_EACH_ITEM (node, nodes)
+        if (is_used && has_content(&node) && source->nodes[node.index] == SIZE_MAX)
+            reel_bake_warn(baker,
+                           "not carried over: what node \"%.100s\" of %.200s holds, as the "
+                           "document has no node of that name",
+                           names[node.index], desc->path);
+    return is_used;
 }
 
 /* Files of clips for one character each bring its meshes along, and those are wanted once. A file
@@ -69,6 +107,30 @@ static bool adds_content(const reel_scene_source *source)
     return is_bare && json_array_size(source->scene->lists[REEL_LIST_SKINS]) == 0;
 }
 
+/* An import's scale has moved the nodes and not scaled them, so a mesh goes to a child that does.
+ */
+static void scale_mesh(const reel_scene_source *source, size_t index)
+{
+    reel_scene *scene = source->scene;
+    json_t *node = json_array_get(scene->lists[REEL_LIST_NODES], index);
+    if (source->scale == 1 || !json_object_get(node, "mesh") || json_object_get(node, "skin"))
+        return;
+    const float scale[] = {source->scale, source->scale, source->scale};
+    json_t *child = json_pack("{sOso}", "mesh", json_object_get(node, "mesh"), "scale",
+                              reel_scene_floats(scale, 3));
+    json_t *extensions = json_object_get(node, "extensions");
+    json_t *instancing = json_object_get(extensions, "EXT_mesh_gpu_instancing");
+    if (instancing)
+        reel_scene_set(scene, child, "extensions",
+                       json_pack("{sO}", "EXT_mesh_gpu_instancing", instancing));
+    json_object_del(extensions, "EXT_mesh_gpu_instancing");
+    json_object_del(node, "mesh");
+    scene->nodes[index].mesh_holder =
+        reel_scene_append(scene, scene->lists[REEL_LIST_NODES], child);
+    reel_scene_append(scene, reel_scene_member(scene, node, "children", json_array),
+                      reel_scene_index(scene->nodes[index].mesh_holder));
+}
+
 static void give_nodes_their_content(const reel_scene_source *source)
 {
     reel_scene *scene = source->scene;
@@ -81,6 +143,7 @@ static void give_nodes_their_content(const reel_scene_source *source)
             if (reel_json_has(&node, *field))
                 reel_scene_set(scene, json_array_get(scene->lists[REEL_LIST_NODES], index), *field,
                                json_incref(json_object_get(node.value, *field)));
+        scale_mesh(source, index);
     }
 }
 
@@ -243,9 +306,10 @@ static void add_source(reel_scene *scene, const reel_source_desc *desc)
     reel_scene_source source = {.scene = scene,
                                 .gltf = reel_gltf_open(&file, parts.binary, &options),
                                 .prefix = options.prefix};
-    match_nodes(&source);
-    const bool adds_any = adds_content(&source);
-    if (reel_ok(&file)) {
+    source.scale = desc->scale;
+    const bool is_used = match_nodes(&source, desc);
+    const bool adds_any = is_used && adds_content(&source);
+    if (reel_ok(&file) && is_used) {
         note_copyright(&source);
         copy_scenes(&source, adds_any);
     }

@@ -68,18 +68,25 @@ static bool has_source(const reel_document *document, const reel_source_desc *wa
     reel_source_desc source = reel_source_defaults();
     for (size_t i = 0; reel_source_get(document, i, &source) == REEL_OK; i++)
         if (source.role == wanted->role && same_text(source.path, wanted->path) &&
-            same_text(source.prefix, wanted->prefix))
+            same_text(source.prefix, wanted->prefix) && same_text(source.uri, wanted->uri) &&
+            source.scale == wanted->scale)
             return true;
     return false;
 }
 
-static void take_notes(const reel_place *place, const reel_document *content)
+static void take_notes(const reel_place *place, const reel_document *content,
+                       const reel_import_desc *desc)
 {
     reel_document *document = place->loader->document;
     reel_source_desc source = reel_source_defaults();
-    for (size_t i = 0; reel_source_get(content, i, &source) == REEL_OK; i++)
+    for (size_t i = 0; reel_source_get(content, i, &source) == REEL_OK; i++) {
+        if (source.role != REEL_SOURCE_DATA) {
+            source.uri = desc->file;
+            source.scale = desc->scale;
+        }
         if (!has_source(document, &source))
             (void)REEL_EDIT(place, reel_source_add(document, &source));
+    }
     for (size_t i = 0; i < reel_warning_count(content); i++)
         (void)REEL_EDIT(place, reel_warning_add(document, reel_warning_at(content, i)));
 }
@@ -120,7 +127,7 @@ void reel_link_file(const reel_place *place, reel_import *import, const reel_imp
                   failure.message);
         reel_uri_note_source(place, desc->file);
     }
-    take_notes(place, content);
+    take_notes(place, content, desc);
     (void)REEL_EDIT(place, reel_import_update(document, import, desc, is_offline ? NULL : content));
     reel_document_destroy(content);
 }

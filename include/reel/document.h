@@ -120,7 +120,9 @@ typedef struct reel_source_desc {
     const char *path;   /**< Absolute where its folder exists. NULL for bytes that had no path. */
     const char *format; /**< "reel", "glTF", "BVH", "FBX" or "OpenTimelineIO"; NULL for data. */
     const char *prefix; /**< Optional: what went before the names that were taken from it. */
+    const char *uri;    /**< Optional: the `file` of the import that named it. */
     reel_source_role role;
+    float scale; /**< What its lengths were multiplied by; 1 by default. */
 } reel_source_desc;
 
 static inline reel_source_desc reel_source_defaults(void)
@@ -128,6 +130,7 @@ static inline reel_source_desc reel_source_defaults(void)
     reel_source_desc desc;
     memset(&desc, 0, sizeof desc);
     desc.size = sizeof desc;
+    desc.scale = 1.0F;
     return desc;
 }
 

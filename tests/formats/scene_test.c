@@ -110,3 +110,47 @@ TEST(a_node_that_the_host_has_renamed_keeps_its_mesh)
     ASSERT_PART(file, "nodes/2/name", "'cape'");
     ASSERT_PART(file, "nodes/2/mesh", "0");
 }
+
+static reel_document *linking(const char *settings)
+{
+    write_scratch("a.gltf", read_file(PUPPET));
+    write_scratch("b.gltf", replaced(read_file(PUPPET), ", 'skin': 0", ""));
+    return load_path(write_scratch(
+        "film.json", json("{'reel': 2, 'imports': [{'linked': true, %s}]}", settings)));
+}
+
+/* The second joint is bound at a height of 1. */
+TEST(an_imports_scale_reaches_its_meshes)
+{
+    const reel_document *skinned =
+        load(baked_with(linking("'file': 'a.gltf', 'scale': 2"), NULL, NULL));
+    reel_skin_desc skin = reel_skin_defaults();
+    ASSERT_OK(reel_skin_get(skinned, reel_skin_at(skinned, 0), &skin));
+    assert_near(skin.inverse_binds + 16, FLOATS(2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, -2, 0, 1));
+
+    const blob rigid = baked_with(linking("'file': 'b.gltf', 'scale': 2"), NULL, NULL);
+    ASSERT_PART(rigid, "nodes/2/mesh", "none");
+    ASSERT_PART(rigid, "nodes/2/children", "[5]");
+    ASSERT_PART(rigid, "nodes/5", "{'mesh':0,'scale':[2.0,2.0,2.0],'weights':[0.0]}");
+    assert_plays(load(rigid), 0, 0.25, "node#5", "weights", FLOATS(0.25F));
+}
+
+TEST(a_link_is_followed_through_renames_and_to_another_file)
+{
+    reel_document *document =
+        linking("'file': 'a.gltf', 'rename': {'cloth': 'cape', 'bone': 'hip'}");
+    blob warnings = {0};
+    blob file = baked_with(document, NULL, &warnings);
+    ASSERT_PART(file, "nodes/2/name", "'cape'");
+    ASSERT_PART(file, "nodes/2/skin", "0");
+
+    reel_import import = reel_import_at(document, 0);
+    reel_import_desc desc = reel_import_defaults();
+    ASSERT_OK(reel_import_get(document, import, &desc));
+    desc.file = "b.gltf";
+    ASSERT_OK(reel_document_link(document, &import, &desc, scratch_path("film.json"), NULL, NULL));
+    file = baked_with(document, NULL, &warnings);
+    ASSERT_PART(file, "nodes/2/skin", "none");
+    ASSERT_PART(file, "meshes/1", "none");
+    ck_assert_str_eq(warnings.data, "");
+}

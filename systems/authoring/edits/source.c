@@ -10,7 +10,7 @@ reel_status reel_source_add(reel_document *document, const reel_source_desc *des
     if (!desc || (unsigned)source.role > REEL_SOURCE_DATA)
         return REEL_REFUSE_ARGUMENT(document, NULL, "a source needs a desc with a role");
     if (!reel_intern(document, &source.path) || !reel_intern(document, &source.format) ||
-        !reel_intern(document, &source.prefix) ||
+        !reel_intern(document, &source.prefix) || !reel_intern(document, &source.uri) ||
         !REEL_ARRAY_PUSH(reel_heap(document), &document->sources, source))
         return REEL_REFUSE_MEMORY(document, NULL);
     return REEL_OK;
