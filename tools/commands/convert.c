@@ -121,6 +121,27 @@ static void remove_all_but(reel_document *document, reel_sequence kept)
     reel_sequence_move(document, kept, 0);
 }
 
+/* Linked clips are not saved, so there is nothing to gain in them. */
+static outcome reduce(const char *distance, const conversion *job)
+{
+    reel_document *document = job->scene->document;
+    double tolerance;
+    if (!is_number(distance, &tolerance) || tolerance <= 0)
+        return FAIL(BAD_CALL, "--reduce needs a distance above zero, not \"%s\"", distance);
+    if (job->format != SEQUENCE_FILE)
+        return FAIL(BAD_CALL, "--reduce is for a sequence file: a bake has a key on every frame");
+    for (size_t i = 0; i < reel_sequence_count(document); i++) {
+        const reel_sequence sequence = reel_sequence_at(document, i);
+        reel_sequence_desc desc = reel_sequence_defaults();
+        reel_error error;
+        reel_sequence_get(document, sequence, &desc);
+        if (!desc.link.import.id &&
+            reel_document_reduce(document, sequence, tolerance, &error) != REEL_OK)
+            return FAIL(BAD_FILE, "%s: %s", job->scene->path, error.message);
+    }
+    return SUCCESS;
+}
+
 static outcome run(const arguments *given, scene *scene)
 {
     conversion job = {.scene = scene, .path = option_value(given, "output", NULL)};
@@ -149,6 +170,8 @@ static outcome run(const arguments *given, scene *scene)
         TRY(require_fitting_name(job.path, ".json", "convert writes .json, .glb, .bvh and .otio"));
     if (is_trimmed)
         remove_all_but(scene->document, job.sequence);
+    if (has_option(given, "reduce"))
+        TRY(reduce(option_value(given, "reduce", NULL), &job));
     TRY(write_file(job.path, write_converted, &job));
     if (job.format == SEQUENCE_FILE && reel_import_count(scene->document) > 0 &&
         !is_same_file(job.path, scene->path))
@@ -177,6 +200,7 @@ const command convert_command = {
             {"fps", "RATE", "to bake at; default: 30, and for BVH its own"},
             {"from", "T", "bake from this second, which becomes zero"},
             {"to", "T", "bake until this one"},
+            {"reduce", "DISTANCE", "remove keys, moving no node farther than this"},
             {"conform", "EDIT.otio", "first give the film this edit's cut"},
         },
     .run = run,
