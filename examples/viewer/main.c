@@ -1,4 +1,4 @@
-/* A viewer on SDL2: a file's skeletons, a timeline to scrub, and a crowd under a budget.
+/* A viewer on SDL2: a file's skeletons, a timeline to scrub and edit, and a crowd under a budget.
  *
  *     cc examples/viewer/[a-z]*.c -lSDL2_test $(pkg-config --cflags --libs reel-formats sdl2) -lm
  */
@@ -10,12 +10,23 @@
 #define MOST_BUDGET 8000000
 #define LEAST_BUDGET 125000
 #define FRAME_MS 16
+#define FRAMES_A_WATCH 30
 
 static bool choose(viewer *viewer, size_t animation)
 {
     viewer->animation = animation;
     viewer->first_track = 0;
     return crowd_choose(&viewer->crowd, animation) && fit_viewport(viewer);
+}
+
+/* Fits the view again, and leaves the playhead where it was. */
+static bool show_new_model(viewer *viewer)
+{
+    const reel_ticks time = crowd_time(&viewer->crowd);
+    viewer->editor.has_new_model = false;
+    if (reel_sequence_count(viewer->crowd.document) == 0)
+        return true;
+    return choose(viewer, viewer->animation) && crowd_seek(&viewer->crowd, time);
 }
 
 static bool press(viewer *viewer, SDL_Keycode key)
@@ -38,6 +49,7 @@ static bool press(viewer *viewer, SDL_Keycode key)
         viewer->is_paused = !viewer->is_paused;
         return true;
     default:
+        editor_key(viewer, key);
         viewer->is_closing |= key == SDLK_ESCAPE;
         return true;
     }
@@ -45,8 +57,7 @@ static bool press(viewer *viewer, SDL_Keycode key)
 
 static bool scrub(viewer *viewer, int x)
 {
-    const double share = SDL_clamp((double)(x - AXIS_LEFT) / AXIS_WIDTH, 0, 1);
-    return crowd_seek(&viewer->crowd, (reel_ticks)(share * (double)viewer->crowd.about.duration));
+    return crowd_seek(&viewer->crowd, time_at(viewer, x));
 }
 
 static bool handle(viewer *viewer, const SDL_Event *event)
@@ -56,15 +67,20 @@ static bool handle(viewer *viewer, const SDL_Event *event)
     case SDL_KEYDOWN:
         return press(viewer, event->key.keysym.sym);
     case SDL_MOUSEBUTTONDOWN:
-        viewer->is_scrubbing = event->button.y >= VIEWPORT_HEIGHT;
+        viewer->is_scrubbing = event->button.y >= VIEWPORT_HEIGHT &&
+                               !editor_press(viewer, event->button.x, event->button.y);
         return !viewer->is_scrubbing || scrub(viewer, event->button.x);
     case SDL_MOUSEBUTTONUP:
         viewer->is_scrubbing = false;
+        viewer->editor.drag = DRAG_NONE;
         return true;
     case SDL_MOUSEMOTION:
         if (viewer->is_scrubbing)
             return scrub(viewer, event->motion.x);
-        viewer->turn += event->motion.state ? (float)event->motion.xrel / 100 : 0;
+        if (viewer->editor.drag != DRAG_NONE)
+            editor_drag(viewer, event->motion.x);
+        else
+            viewer->turn += event->motion.state ? (float)event->motion.xrel / 100 : 0;
         return true;
     case SDL_MOUSEWHEEL:
         viewer->first_track = SDL_max(SDL_min(viewer->first_track - event->wheel.y, tracks - 1), 0);
@@ -94,13 +110,18 @@ static bool evaluate(viewer *viewer, double seconds)
     return true;
 }
 
-static bool run(viewer *viewer)
+static bool run(viewer *viewer, const char *path)
 {
+    editor_open(viewer, path);
     for (double last = seconds_now(); !viewer->is_closing;) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
             if (!handle(viewer, &event))
                 return false;
         }
+        if (viewer->frames % FRAMES_A_WATCH == 0)
+            editor_watch(viewer);
+        if (viewer->editor.has_new_model && !show_new_model(viewer))
+            return false;
         const double now = seconds_now();
         if (!evaluate(viewer, now - last))
             return false;
@@ -142,7 +163,7 @@ int main(int argc, char **argv)
     viewer.budget = REEL_NO_BUDGET;
     viewer.turn = -0.7F;
     const bool succeeded = crowd_open(&viewer.crowd, argv[1]) && choose(&viewer, 0) &&
-                           open_window(&viewer, argv[1]) && run(&viewer);
+                           open_window(&viewer, argv[1]) && run(&viewer, argv[1]);
     SDL_Quit();
     crowd_close(&viewer.crowd);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -71,9 +71,10 @@ static void draw_graph(const viewer *viewer)
 void draw_panel(const viewer *viewer)
 {
     static const char *const keys[][2] = {
-        {"up, down", "crowd size"}, {"left, right", "budget"},  {"tab", "next animation"},
-        {"space", "pause"},         {"drag", "scrub, or turn"}, {"wheel", "scroll the tracks"},
-        {"escape", "quit"},
+        {"up, down", "crowd size"},          {"left, right", "budget"},
+        {"tab", "next animation"},           {"space", "pause"},
+        {"drag", "scrub, turn, move, trim"}, {"x, z, y, s", "split, undo, redo, save"},
+        {"wheel", "scroll the tracks"},      {"escape", "quit"},
     };
     const reel_animator *animator = viewer->crowd.animator;
     const reel_flush_report *report = reel_runner_report(reel_animator_runner(animator));
@@ -89,7 +90,7 @@ void draw_panel(const viewer *viewer)
           reel_isa_name(reel_animator_isa(animator)));
     draw_graph(viewer);
     for (int i = 0; i < (int)SDL_arraysize(keys); i++) {
-        print(viewer, BRIGHT, LEFT, 324 + 16 * i, "%s", keys[i][0]);
-        print(viewer, DIM, LEFT + 112, 324 + 16 * i, "%s", keys[i][1]);
+        print(viewer, BRIGHT, LEFT, 316 + 16 * i, "%s", keys[i][0]);
+        print(viewer, DIM, LEFT + 104, 316 + 16 * i, "%s", keys[i][1]);
     }
 }

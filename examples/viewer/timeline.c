@@ -5,21 +5,35 @@
 #define FIRST_ROW (VIEWPORT_HEIGHT + 32)
 #define ROWS ((HEIGHT - FIRST_ROW - 4) / ROW_HEIGHT)
 
-static int x_of(const viewer *viewer, reel_ticks time)
+int x_of(const viewer *viewer, reel_ticks time)
 {
     const double share = (double)time / (double)SDL_max(viewer->crowd.about.duration, 1);
     return AXIS_LEFT + (int)(SDL_clamp(share, 0, 1) * AXIS_WIDTH);
 }
 
-static void draw_keys(const viewer *viewer, reel_channel channel, reel_ticks start, int y,
-                      int colour)
+reel_ticks time_at(const viewer *viewer, int x)
+{
+    const double share = SDL_clamp((double)(x - AXIS_LEFT) / AXIS_WIDTH, 0, 1);
+    return (reel_ticks)(share * (double)viewer->crowd.about.duration);
+}
+
+reel_track track_at(const viewer *viewer, int y)
+{
+    const int row = viewer->first_track + (y - FIRST_ROW) / ROW_HEIGHT;
+    return reel_track_at(viewer->crowd.document, viewer->crowd.sequence,
+                         y < FIRST_ROW ? SIZE_MAX : (size_t)row);
+}
+
+static void draw_keys(const viewer *viewer, reel_channel channel, reel_ticks origin,
+                      reel_range shown, int y, int colour)
 {
     const reel_document *document = viewer->crowd.document;
     const size_t count = reel_key_count(document, channel);
     for (size_t i = 0; i < count; i += 1 + count / AXIS_WIDTH) {
         reel_key_desc key = reel_key_defaults();
         reel_key_get(document, reel_key_at(document, channel, i), &key);
-        fill(viewer, colour, x_of(viewer, start + key.time) - 1, y + 3, 3, ROW_HEIGHT - 8);
+        if (origin + key.time >= shown.from && origin + key.time <= shown.to)
+            fill(viewer, colour, x_of(viewer, origin + key.time) - 1, y + 3, 3, ROW_HEIGHT - 8);
     }
 }
 
@@ -29,8 +43,10 @@ static void draw_section(const viewer *viewer, reel_section handle, int y)
     reel_section_desc section = reel_section_defaults();
     reel_section_get(document, handle, &section);
     const int left = x_of(viewer, section.start), width = x_of(viewer, section.end) - left;
-    fill(viewer, RULE, left, y, SDL_max(width - 1, 1), ROW_HEIGHT - 2);
-    draw_keys(viewer, reel_section_values(document, handle), section.start, y, BLUE);
+    fill(viewer, handle.id == viewer->editor.selected.id ? SELECTED : RULE, left, y,
+         SDL_max(width - 1, 1), ROW_HEIGHT - 2);
+    draw_keys(viewer, reel_section_values(document, handle), section.start - section.head,
+              (reel_range){section.start, section.end}, y, BLUE);
 
     reel_sequence_desc inner = reel_sequence_defaults();
     if (reel_sequence_get(document, section.sequence, &inner) == REEL_OK)
@@ -39,7 +55,8 @@ static void draw_section(const viewer *viewer, reel_section handle, int y)
 
 static void draw_track(const viewer *viewer, reel_track handle, int y)
 {
-    static const char *const kinds[] = {"", "sequences", "events", "spawn", "custom"};
+    static const char *const kinds[] = {"",       "sequences",  "events", "spawn",
+                                        "custom", "constraint", "cuts"};
     const reel_document *document = viewer->crowd.document;
     reel_track_desc track = reel_track_defaults();
     reel_target_desc target = reel_target_defaults();
@@ -56,7 +73,7 @@ static void draw_track(const viewer *viewer, reel_track handle, int y)
     const size_t count = reel_section_count(document, handle);
     for (size_t i = 0; i < count; i += 1 + count / AXIS_WIDTH)
         draw_section(viewer, reel_section_at(document, handle, i), y);
-    draw_keys(viewer, reel_track_events(document, handle), 0, y, RED);
+    draw_keys(viewer, reel_track_events(document, handle), 0, reel_all_keys(), y, RED);
 }
 
 void draw_timeline(const viewer *viewer)
@@ -74,11 +91,17 @@ void draw_timeline(const viewer *viewer)
     }
 
     for (int row = 0; row < ROWS; row++) {
-        const size_t index = (size_t)viewer->first_track + (size_t)row;
-        const reel_track track = reel_track_at(crowd->document, crowd->sequence, index);
+        const reel_track track = track_at(viewer, FIRST_ROW + row * ROW_HEIGHT);
         if (track.id)
             draw_track(viewer, track, FIRST_ROW + row * ROW_HEIGHT);
     }
+    reel_transaction_desc step = reel_transaction_defaults();
+    if (reel_document_step(crowd->document, -1, &step) == REEL_OK)
+        print(viewer, DIM, 14, VIEWPORT_HEIGHT - 16, "z: undo %s%s", step.label,
+              reel_document_state(crowd->document) == viewer->editor.saved_state
+                  ? ""
+                  : "   (not saved)");
+    print(viewer, RED, 14, VIEWPORT_HEIGHT - 30, "%.96s", viewer->editor.message);
     const int playhead = x_of(viewer, crowd_time(crowd));
     fill(viewer, RED, playhead - 1, VIEWPORT_HEIGHT + 4, 2, HEIGHT);
     fill(viewer, RED, playhead - 5, VIEWPORT_HEIGHT + 2, 10, 7);

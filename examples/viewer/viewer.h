@@ -21,9 +21,28 @@ typedef struct frame_cost {
     float advance_ms, flush_ms;
 } frame_cost;
 
+typedef enum drag {
+    DRAG_NONE,
+    DRAG_WHOLE,
+    DRAG_START,
+    DRAG_END
+} drag;
+
+typedef struct editor {
+    const char *path;
+    reel_section selected;
+    drag drag;
+    bool has_dragged, has_new_model;
+    reel_ticks grip;      /* How far into the section the drag took hold. */
+    uint64_t saved_state; /* Of the document, as its file has it. */
+    uint64_t stamp;       /* Of the linked files, when they were last read. */
+    char message[128];    /* Why the last edit was refused. */
+} editor;
+
 typedef struct viewer {
     SDL_Renderer *renderer;
     crowd crowd;
+    editor editor;
     size_t animation;
     int first_track; /* The timeline's scroll. */
     reel_nanoseconds budget;
@@ -39,6 +58,7 @@ enum {
     BACKGROUND = 0x14181f,
     PANEL = 0x1d232d,
     RULE = 0x343d4b,
+    SELECTED = 0x7a5a2b,
     DIM = 0x8b98a9,
     BRIGHT = 0xe9eef5,
     BLUE = 0x5aa9f5,
@@ -53,6 +73,17 @@ __attribute__((format(printf, 5, 6))) void print(const viewer *viewer, int colou
 
 /* Plays the animation through, to find its centre and radius. */
 bool fit_viewport(viewer *viewer);
+
+/* Between the timeline's pixels and what lies there. */
+int x_of(const viewer *viewer, reel_ticks time);
+reel_ticks time_at(const viewer *viewer, int x);
+reel_track track_at(const viewer *viewer, int y);
+
+void editor_open(viewer *viewer, const char *path);
+bool editor_press(viewer *viewer, int x, int y); /* False if no section is there. */
+void editor_drag(viewer *viewer, int x);
+void editor_key(viewer *viewer, SDL_Keycode key);
+void editor_watch(viewer *viewer);
 
 void draw_viewport(const viewer *viewer);
 void draw_timeline(const viewer *viewer);
