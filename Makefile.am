@@ -50,7 +50,9 @@ include systems/authoring/local.am
 include systems/pose/local.am
 include systems/clip/local.am
 include systems/timeline/local.am
-include systems/animator/local.am
+include systems/scene/local.am
+include systems/stages/local.am
+include systems/api/local.am
 include formats/local.am
 include tools/local.am
 include tools/packaging/local.am

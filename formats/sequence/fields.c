@@ -32,7 +32,7 @@ const char *const *reel_track_fields(reel_track_kind kind)
         "ease_out_curve", "before", "after", "pre_roll", "post_roll", "when_finished", "data",   \
         NULL
 
-#define NEW_IN_ANY_SECTION "layer", "head", "tail", ""
+#define NEW_IN_ANY_SECTION "announce", "layer", "head", "tail", ""
 
 const char *const *reel_section_fields(reel_track_kind kind)
 {

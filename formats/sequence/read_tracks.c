@@ -34,6 +34,7 @@ static void read_common_fields(const reel_reader *reader, const reel_place *plac
     desc->pre_roll = read_span(reader, REEL_AT(place, "pre_roll"));
     desc->post_roll = read_span(reader, REEL_AT(place, "post_roll"));
     desc->keep = reel_json_choice_or(REEL_AT(place, "when_finished"), reel_ending_words, 0) != 0;
+    desc->announce = reel_json_bool_or(REEL_NEW(reader, place, "announce"), false);
     desc->head = read_span(reader, REEL_NEW(reader, place, "head"));
     desc->tail = read_span(reader, REEL_NEW(reader, place, "tail"));
     desc->layer = (int32_t)reel_json_integer_or(REEL_NEW(reader, place, "layer"), -REEL_BIAS_MAX,

@@ -6,7 +6,7 @@ static bool is_new_section(const reel_document *document, reel_section section)
 {
     reel_section_desc desc = reel_section_defaults();
     (void)reel_section_get(document, section, &desc);
-    return desc.layer != 0 || desc.head != 0 || desc.tail != 0;
+    return desc.announce || desc.layer != 0 || desc.head != 0 || desc.tail != 0;
 }
 
 static bool is_new_track(const reel_document *document, reel_track track)

@@ -39,6 +39,7 @@ static void write_common_fields(const reel_saver *saver, const reel_section_desc
     write_word(out, "after", reel_extrapolation_words, desc->after);
     write_time_unless_zero(saver, "pre_roll", desc->pre_roll);
     write_time_unless_zero(saver, "post_roll", desc->post_roll);
+    reel_emit_if_true(out, "announce", desc->announce);
     write_word(out, "when_finished", reel_ending_words, desc->keep);
     reel_emit_string_if_set(out, "data", desc->data);
 }

@@ -1,8 +1,8 @@
 /** @file
  * The animator: it holds rigs and players, advances their clocks and has a runner evaluate them.
  *
- * A frame is reel_animator_advance(), which does the history (clocks, fades, events), and then
- * reel_animator_flush(), which does the sampling. Values change only in a flush.
+ * A frame is reel_animator_advance(), which moves the host's clock, and then reel_animator_flush(),
+ * which does all the work. Values change only in a flush.
  *
  * Calls on an animator, its rigs and its players come from one thread, the one that flushes. Those
  * that change something give REEL_ERROR_PHASE inside a system, inside a write handler, and between
@@ -34,14 +34,25 @@ typedef struct reel_player {
 
 typedef enum reel_notice_kind {
     REEL_NOTICE_EVENT,    /**< A key of an event track: `name`, `data`, `time`, `sequence`. */
-    REEL_NOTICE_OVERFLOW, /**< `count` events were dropped here, past `event_limit`. */
+    REEL_NOTICE_OVERFLOW, /**< `count` events were dropped here, past `event_limit`; see
+                             docs/players.md. */
     REEL_NOTICE_LOOPED,   /**< A step crossed `count` seams or turns. Not sent while hidden. */
     REEL_NOTICE_FINISHED, /**< The last pass ended. The player holds its last frame. */
     REEL_NOTICE_SPAWN,    /**< The lifetime of target `name` begins; it has not been written yet. */
     REEL_NOTICE_DESPAWN,  /**< Its lifetime is over, and it has been written for the last time. */
     REEL_NOTICE_PRE_ROLL, /**< `section` is about to begin; `name` is its target, if it has one. */
-    REEL_NOTICE_POST_ROLL /**< `section` has just ended. */
+    REEL_NOTICE_POST_ROLL, /**< `section` has just ended. */
+    /** A section with `announce` has begun: `section`, `data`, and `name` as for a roll. */
+    REEL_NOTICE_SECTION_BEGIN,
+    /** It has ended, or its player has finished, frozen, stopped or gone. One for each beginning.
+     */
+    REEL_NOTICE_SECTION_END
 } reel_notice_kind;
+
+/** The kinds of notice that are sent only to a host that asks for them. */
+typedef enum reel_notify {
+    REEL_NOTIFY_SECTIONS = 1 << 0 /**< REEL_NOTICE_SECTION_BEGIN and REEL_NOTICE_SECTION_END. */
+} reel_notify;
 
 /** Something that a player has to tell. Its strings last until the handler returns. */
 typedef struct reel_notice {
@@ -55,6 +66,7 @@ typedef struct reel_notice {
     const char *name; /**< Never NULL. */
     const char *data; /**< Never NULL. */
     void *user;       /**< The player's. */
+    float weight;     /**< The player's, at that moment. */
 } reel_notice;
 
 /** Hears each notice once, in each player's order, on the flushing thread, after the values of its
@@ -73,7 +85,7 @@ typedef struct reel_write {
 typedef void reel_write_handler(void *context, const reel_write *writes, size_t count);
 
 typedef enum reel_tick_mode {
-    REEL_TICK_PARALLEL, /**< Advance queues every update, and the flush evaluates them together. */
+    REEL_TICK_PARALLEL,   /**< The flush evaluates every update, together. */
     REEL_TICK_SYNCHRONOUS /**< Advance evaluates each player as it steps it, with no budget. */
 } reel_tick_mode;
 
@@ -93,7 +105,10 @@ typedef struct reel_animator_desc {
     /** Likewise: the threads that work, the flushing one included. One by default; zero is one for
      * each processor. */
     uint32_t threads;
-    uint32_t padding; /**< Unused. */
+    uint32_t padding;   /**< Unused. */
+    reel_log log;       /**< For a runner of its own: where warnings about systems go. */
+    uint32_t notify;    /**< reel_notify bits. */
+    uint32_t padding_2; /**< Unused. */
 } reel_animator_desc;
 
 static inline reel_animator_desc reel_animator_defaults(void)
@@ -128,10 +143,12 @@ REEL_API reel_isa reel_animator_isa(const reel_animator *animator);
 REEL_API reel_status reel_animator_reserve(reel_animator *animator, reel_document *document,
                                            size_t rigs, size_t players);
 
-/** Moves every playing player on by `step`, zero or more ticks of the host's time, and queues their
- * updates. Paused, stopped and hidden players cost nothing. If memory runs out, the players that
- * could not be stepped keep their claim to the time, and the next advance makes it up. */
+/** Moves the host's time, and with it every playing player, on by `step`: zero or more ticks.
+ * Unless the mode is synchronous, its cost does not depend on how many there are. */
 REEL_API reel_status reel_animator_advance(reel_animator *animator, reel_ticks step);
+
+/** The host's time: the sum of all steps. */
+REEL_API reel_ticks reel_animator_time(const reel_animator *animator);
 
 /** Evaluates what is queued, until the budget is spent: reel_runner_flush() on its runner. */
 REEL_API reel_status reel_animator_flush(reel_animator *animator, reel_nanoseconds budget);

@@ -1,8 +1,9 @@
 /** @file
  * For hosts that add systems of their own to the animator's: a look-at, or a new kind of track.
  *
- * The animator registers four systems of unit scope in the evaluate phase, in the order below. A
- * host orders its own among them by name, and can switch any of them off.
+ * The animator registers the systems below, in that order. All have unit scope; the first two are
+ * in the instantiate phase, and the rest in the evaluate phase. A host orders its own among them by
+ * name, and can switch any of those in the evaluate phase off.
  *
  * A rig is an entity, and the parent of its players. A player is the parent of its active sections
  * and sub-sequence instances, and those of theirs. A host may add its own components to any of
@@ -16,10 +17,17 @@
 
 REEL_BEGIN_DECLS
 
-#define REEL_SYSTEM_SAMPLE "reel.sample"   /**< Reads the keys of each active section. */
-#define REEL_SYSTEM_BLEND "reel.blend"     /**< Writes each rig's values. */
-#define REEL_SYSTEM_WORLD "reel.world"     /**< Writes its matrices. */
-#define REEL_SYSTEM_PUBLISH "reel.publish" /**< Hands both to the host. */
+#define REEL_SYSTEM_HISTORY "reel.history" /**< Works out events, finishes and other notices. */
+#define REEL_SYSTEM_INSTANTIATE "reel.instantiate" /**< Makes an entity of each active section. */
+#define REEL_SYSTEM_FADE "reel.fade"     /**< Writes the weight of each player that fades. */
+#define REEL_SYSTEM_CLOCK "reel.clock"   /**< Writes each player's time. */
+#define REEL_SYSTEM_NEST "reel.nest"     /**< Writes each sub-sequence's time and weight. */
+#define REEL_SYSTEM_CUE "reel.cue"       /**< Writes each reel_cue. */
+#define REEL_SYSTEM_SAMPLE "reel.sample" /**< Reads the keys of each active section. */
+#define REEL_SYSTEM_BLEND "reel.blend"   /**< Writes each rig's values. */
+#define REEL_SYSTEM_INTERPOLATE "reel.interpolate" /**< Mixes the updates of a level of detail. */
+#define REEL_SYSTEM_WORLD "reel.world"             /**< Writes each rig's matrices. */
+#define REEL_SYSTEM_PUBLISH "reel.publish"         /**< Hands values and matrices to the host. */
 
 /** A rig's results while they are being made. For use inside systems only. It never grows.
  *

@@ -49,7 +49,9 @@ typedef struct reel_player_desc {
     uint32_t fade_group; /**< Cross-fades are between the players of one rig and one group. */
     /** A node whose translation and rotation the player leaves alone and reports as root motion. */
     const char *root_motion;
-    void *user; /**< Comes back in its notices. */
+    void *user;        /**< Comes back in its notices. */
+    float quiet_below; /**< See reel_player_set_quiet_below(). */
+    uint32_t padding;  /**< Unused. */
 } reel_player_desc;
 
 static inline reel_player_desc reel_player_defaults(void)
@@ -129,8 +131,13 @@ REEL_API reel_status reel_player_fade(reel_animator *animator, reel_player playe
 REEL_API reel_status reel_player_set_weight(reel_animator *animator, reel_player player,
                                             float weight);
 
-/** Plays this player and fades it to 1, from 0 if it was stopped, while the others of its rig and
- * fade group fade to 0 and stop; those have weight 1 when next played. Asking again for the fade
+/** Drops each event that it passes while its weight is less than this; zero to begin with. */
+REEL_API reel_status reel_player_set_quiet_below(reel_animator *animator, reel_player player,
+                                                 float weight);
+
+/** Plays this player and fades it to 1, while the others of its rig and fade group fade to 0 and
+ * stop; those have weight 1 when next played. It starts from the pose that is showing, so a player
+ * that is stopped, finished or new since the last flush starts from 0. Asking again for the fade
  * that is running changes nothing. */
 REEL_API reel_status reel_player_cross_fade(reel_animator *animator, reel_player player,
                                             reel_ticks duration);

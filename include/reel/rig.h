@@ -98,6 +98,19 @@ REEL_API reel_status reel_rig_unbind(reel_animator *animator, reel_rig rig, cons
 REEL_API reel_status reel_rig_set_transform(reel_animator *animator, reel_rig rig,
                                             const reel_matrix *transform);
 
+typedef enum reel_space {
+    REEL_WORLD_SPACE, /**< A rig's matrices include its transform and what it hangs from. */
+    REEL_MODEL_SPACE  /**< They include neither, so moving it evaluates nothing. */
+} reel_space;
+
+/** Chooses the space of the rig's matrices, from its next update on. */
+REEL_API reel_status reel_rig_set_space(reel_animator *animator, reel_rig rig, reel_space space);
+
+/** The matrix that takes the rig's matrices to the world. It has the transforms as they are now,
+ * however late the poses are. It is the identity unless the rig, or one that it hangs from, is in
+ * model space. */
+REEL_API reel_status reel_rig_place(reel_animator *animator, reel_rig rig, reel_matrix *place);
+
 /** Hangs the rig, with its transform, from a node of another. A cycle is refused. */
 REEL_API reel_status reel_rig_attach(reel_animator *animator, reel_rig rig, reel_rig parent,
                                      const char *node);
@@ -118,6 +131,37 @@ REEL_API reel_status reel_rig_set_critical(reel_animator *animator, reel_rig rig
 
 /** How many flushes have ended with the rig's update still waiting; zero when it is up to date. */
 REEL_API reel_status reel_rig_staleness(reel_animator *animator, reel_rig rig, uint32_t *flushes);
+
+/** What reel_rig_shown_time() gives for a rig that has not been published yet. */
+#define REEL_NOT_SHOWN ((reel_ticks)-1)
+
+/** The reel_animator_time() that the rig's results are of, or REEL_NOT_SHOWN. */
+REEL_API reel_status reel_rig_shown_time(reel_animator *animator, reel_rig rig, reel_ticks *time);
+
+/** A level of detail. */
+typedef struct reel_detail_desc {
+    size_t size;
+    /** The rig is updated once in this much of the host's time, and changes to its players, bases
+     * and transform wait for that. Rigs are spread evenly over the interval. Zero for every frame.
+     */
+    reel_ticks interval;
+    /** Every frame shows a mix of its last two updates, and so is one interval late. */
+    bool interpolate;
+    bool padding[7]; /**< Unused. */
+} reel_detail_desc;
+
+/** Full detail. */
+static inline reel_detail_desc reel_detail_defaults(void)
+{
+    reel_detail_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.size = sizeof desc;
+    return desc;
+}
+
+/** Sets the rig's level of detail; NULL for the defaults. Cheap enough to set on every frame. */
+REEL_API reel_status reel_rig_set_detail(reel_animator *animator, reel_rig rig,
+                                         const reel_detail_desc *desc);
 
 /** Evaluates the rig's island now, if it is queued, and nothing else. For editors. */
 REEL_API reel_status reel_rig_flush(reel_animator *animator, reel_rig rig);

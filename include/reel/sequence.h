@@ -182,6 +182,8 @@ typedef struct reel_section_desc {
      * that longer section: keys, ramps, offset and time warp count from `start - head`. */
     reel_ticks head, tail;
     int32_t layer; /**< Added to its bias, and so to that of everything beneath it. */
+    /** The host is told when it begins and ends; see REEL_NOTICE_SECTION_BEGIN. */
+    bool announce;
 } reel_section_desc;
 
 static inline reel_section_desc reel_section_defaults(void)

@@ -39,6 +39,17 @@ void reel_table_remove(reel_table *table, uint64_t key, uint32_t value);
 void reel_table_clear(reel_table *table);
 void reel_table_release(const reel_allocator *allocator, reel_table *table);
 
+/* Empties a table for its next use, in time that does not grow with an earlier, far larger one. */
+static inline void reel_table_recycle(const reel_allocator *allocator, reel_table *table)
+{
+    if (table->count == 0)
+        return;
+    if (table->capacity > 4096 && table->capacity > 16 * table->count)
+        reel_table_release(allocator, table);
+    else
+        reel_table_clear(table);
+}
+
 /* Chain calls through `seed` to hash several pieces; start it at zero. */
 uint64_t reel_hash_bytes(uint64_t seed, const void *bytes, size_t size);
 uint64_t reel_hash_string(uint64_t seed, const char *text);

@@ -93,7 +93,9 @@ void reel_unit_queue_update(reel_units *units, uint32_t index, bool marks)
 {
     reel_unit_queue *queue = &units->queue;
     reel_unit_record *unit = reel_unit_at(queue, index);
-    if (unit->place == REEL_PLACE_RESTING && units->executor->activity != REEL_PREPARING) {
+    const reel_activity activity = units->executor->activity;
+    if (unit->place == REEL_PLACE_RESTING && activity != REEL_PREPARING &&
+        activity != REEL_COMMITTING) {
         if (!(unit->flags & REEL_UNIT_WANTED))
             queue->wanted.items[queue->wanted.count++] = index;
         unit->flags |= REEL_UNIT_WANTED;

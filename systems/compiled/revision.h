@@ -12,6 +12,7 @@ typedef struct reel_revision {
     uint32_t timeline_count;
     const reel_timeline *const *timelines;
     const bool *has_events; /* by timeline: whether it or anything beneath it has an event */
+    const bool *has_spans;  /* likewise: a spawn track, a roll or an announced section */
 } reel_revision;
 
 /* The index of a sequence's timeline, in constant time, or REEL_NO_INDEX. */

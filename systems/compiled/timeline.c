@@ -9,6 +9,12 @@ static reel_span span_of_interval(const reel_span_index *index, uint32_t interva
     return (reel_span){from > 0 ? from : 0, last ? duration : index->starts[interval + 1] - 1};
 }
 
+reel_span reel_timeline_steady(const reel_timeline *timeline, reel_ticks time)
+{
+    const reel_span_index *index = &reel_stored_timeline_of(timeline)->index->applying;
+    return span_of_interval(index, reel_span_index_interval(index, time), timeline->duration);
+}
+
 /* The next entry of an answer, or NULL. `*position` runs over the kept entries, which are wanted
  * only `with_hidden`, and then over the window's listings. */
 static const reel_entry *next_entry(const reel_stored_timeline *timeline, reel_ticks time,

@@ -13,13 +13,28 @@ typedef enum reel_entry_kind {
     REEL_ENTRY_SPAWNED,  /* a target's lifetime; touching spawn sections make one entry */
     REEL_ENTRY_ABSENT,   /* the time outside it, in which nothing writes to the target */
     REEL_ENTRY_PRE_ROLL,
-    REEL_ENTRY_POST_ROLL
+    REEL_ENTRY_POST_ROLL,
+    REEL_ENTRY_ANNOUNCED, /* a section whose beginning and end the host is told of */
+    REEL_ENTRY_KINDS
 } reel_entry_kind;
 
 /* Ticks `from` to `to`, both included. */
 typedef struct reel_span {
     reel_ticks from, to;
 } reel_span;
+
+#define REEL_NO_SPAN ((reel_span){1, 0})
+#define REEL_ALL_TIME ((reel_span){-REEL_TICKS_MAX, REEL_TICKS_MAX})
+
+static inline bool reel_span_holds(reel_span span, reel_ticks time)
+{
+    return time >= span.from && time <= span.to;
+}
+
+static inline reel_span reel_spans_meet(reel_span a, reel_span b)
+{
+    return (reel_span){a.from > b.from ? a.from : b.from, a.to < b.to ? a.to : b.to};
+}
 
 /* One pair of a sub-sequence's `bind`, as target indexes. */
 typedef struct reel_rename {
@@ -84,7 +99,7 @@ typedef struct reel_entry {
     const reel_nesting *nesting;
     uint32_t target;        /* SPAWNED and ABSENT; for rolls, REEL_NO_INDEX if the track has none */
     const char *track_type; /* CUSTOM */
-    const char *data;       /* CUSTOM; never NULL */
+    const char *data;       /* CUSTOM and ANNOUNCED; never NULL */
 } reel_entry;
 
 /* The first float of its property that a channel writes. A track with a `component` makes a SCALAR
@@ -107,7 +122,7 @@ typedef struct reel_timeline {
     reel_sequence id;
     const char *name;
     reel_ticks duration;
-    bool has_kept;
+    bool has_kept, has_sub_sequences;
     uint32_t event_count;
     const reel_timeline_event *events; /* by time, then order */
 } reel_timeline;
@@ -126,6 +141,9 @@ typedef REEL_ARRAY(const reel_entry *) reel_entry_list;
 bool reel_timeline_page(const reel_timeline *timeline, reel_ticks time, bool with_hidden,
                         uint32_t *cursor, size_t most, const reel_allocator *allocator,
                         reel_entry_list *entries, reel_span *steady);
+
+/* That span alone. */
+reel_span reel_timeline_steady(const reel_timeline *timeline, reel_ticks time);
 
 /* The whole answer at once. */
 static inline bool reel_timeline_at(const reel_timeline *timeline, reel_ticks time,

@@ -24,6 +24,8 @@ static inline reel_wide reel_divide_down(reel_wide dividend, reel_wide divisor)
 {
     if (divisor == 1)
         return dividend;
+    if (dividend >= 0 && (dividend | divisor) >> 64 == 0) /* one instruction, and not a call */
+        return (uint64_t)dividend / (uint64_t)divisor;
     return dividend >= 0 ? dividend / divisor : -((divisor - 1 - dividend) / divisor);
 }
 

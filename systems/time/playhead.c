@@ -1,9 +1,5 @@
 #include "systems/time/playhead.h"
 
-#include "systems/time/exact.h"
-
-/* Distances here count parts: a tick has as many as the rate's denominator. */
-
 static reel_wide pass_length(const reel_playhead *playhead)
 {
     return (reel_wide)(playhead->to - playhead->from) * playhead->rate.denominator;
@@ -30,12 +26,6 @@ static void set_progress(reel_playhead *playhead, reel_wide along)
 static uint32_t passes_to_go(const reel_playhead *playhead)
 {
     return playhead->loop == REEL_LOOP_NONE ? 1 : playhead->passes_left;
-}
-
-static int64_t speed(const reel_playhead *playhead)
-{
-    const int64_t numerator = playhead->rate.numerator;
-    return numerator < 0 ? -numerator : numerator;
 }
 
 static int8_t sign_of(reel_ratio rate)
@@ -74,6 +64,16 @@ static reel_ratio lowest_terms(reel_ratio rate)
 reel_ratio reel_playhead_rate(const reel_playhead *playhead)
 {
     return playhead->rate.denominator == 1 ? playhead->rate : lowest_terms(playhead->rate);
+}
+
+bool reel_playheads_are_equal(const reel_playhead *a, const reel_playhead *b)
+{
+    return a->ticks == b->ticks && a->remainder == b->remainder && a->from == b->from &&
+           a->to == b->to && a->rate.numerator == b->rate.numerator &&
+           a->rate.denominator == b->rate.denominator && a->passes == b->passes &&
+           a->passes_left == b->passes_left && a->loop == b->loop && a->direction == b->direction &&
+           a->finished == b->finished && a->includes_start == b->includes_start &&
+           a->open_ended == b->open_ended;
 }
 
 reel_playhead reel_playhead_make(reel_ticks duration, reel_ticks time, reel_ratio rate,
@@ -121,7 +121,7 @@ static reel_travel arrive(const reel_playhead *playhead, reel_travel travel)
     return travel;
 }
 
-static reel_travel move(reel_playhead *playhead, reel_wide distance)
+static reel_travel move_on(reel_playhead *playhead, reel_wide distance)
 {
     reel_travel travel = set_out(playhead);
     if (playhead->finished)
@@ -138,7 +138,7 @@ static reel_travel move(reel_playhead *playhead, reel_wide distance)
     } else if (length == 0) {
         along = 0;
     } else if (along >= length) {
-        seams = along / length;
+        seams = reel_divide_down(along, length);
         along -= seams * length;
     }
 
@@ -151,26 +151,14 @@ static reel_travel move(reel_playhead *playhead, reel_wide distance)
     return arrive(playhead, travel);
 }
 
-reel_travel reel_playhead_advance(reel_playhead *playhead, reel_ticks step)
+reel_travel reel_playhead_move(reel_playhead *playhead, reel_wide distance)
 {
-    return move(playhead, (reel_wide)step * speed(playhead));
-}
-
-reel_travel reel_playhead_play_to(reel_playhead *playhead, reel_ticks time)
-{
-    time = reel_clamp_ticks(time, playhead->from, playhead->to);
-    const reel_wide offset =
-        (reel_wide)(time - playhead->ticks) * playhead->rate.denominator - playhead->remainder;
-    const reel_wide distance = offset * playhead->direction;
-    if (distance != 0)
-        playhead->finished = false;
     if (distance >= 0)
-        return move(playhead, distance);
-
+        return move_on(playhead, distance);
+    playhead->finished = false;
     reel_travel travel = set_out(playhead);
     travel.direction = -travel.direction;
-    playhead->ticks = time;
-    playhead->remainder = 0;
+    set_progress(playhead, progress(playhead) + distance);
     travel = arrive(playhead, travel);
     settle(playhead);
     return travel;
@@ -274,14 +262,57 @@ void reel_playhead_set_loop(reel_playhead *playhead, reel_loop loop, uint32_t pa
     settle(playhead);
 }
 
-reel_ticks reel_playhead_wait_for_finish(const reel_playhead *playhead)
+reel_wide reel_playhead_distance_to(const reel_playhead *playhead, reel_ticks time)
 {
-    if (playhead->finished || passes_to_go(playhead) == 0)
-        return REEL_NEVER;
-    const reel_wide distance = passes_to_go(playhead) * pass_length(playhead) - progress(playhead);
-    if (distance == 0)
+    time = reel_clamp_ticks(time, playhead->from, playhead->to);
+    return ((reel_wide)(time - playhead->ticks) * playhead->rate.denominator -
+            playhead->remainder) *
+           playhead->direction;
+}
+
+reel_wide reel_playhead_distance_out(const reel_playhead *playhead, reel_ticks from, reel_ticks to,
+                                     int sign)
+{
+    if (from <= playhead->from && to >= playhead->to)
+        return REEL_ENDLESS;
+    const int direction = sign * playhead->direction;
+    const int64_t parts = playhead->rate.denominator;
+    /* Within half a tick of its end a loop shows its start, so going back it leaves that first. */
+    if (direction < 0 && reel_playhead_time(playhead) < playhead->ticks)
+        from = playhead->to;
+    /* The tick that it shows changes half way between two. */
+    const reel_ticks below = direction > 0
+                                 ? reel_clamp_ticks(to, playhead->from - 1, playhead->to - 1)
+                                 : reel_clamp_ticks(from, playhead->from, playhead->to) - 1;
+    const reel_wide edge = (reel_wide)(below - playhead->ticks) * parts + (parts + 1) / 2 -
+                           (direction < 0) - playhead->remainder;
+    const reel_wide end =
+        sign * reel_playhead_distance_to(playhead, direction > 0 ? playhead->to : playhead->from);
+    if (edge * direction > 0 && edge * direction < end)
+        return edge * direction;
+    return end > 0 ? end : REEL_ENDLESS;
+}
+
+reel_wide reel_playhead_distance_to_seam(const reel_playhead *playhead)
+{
+    return playhead->finished || pass_length(playhead) == 0
+               ? REEL_ENDLESS
+               : pass_length(playhead) - progress(playhead);
+}
+
+reel_wide reel_playhead_distance_to_finish(const reel_playhead *playhead)
+{
+    return playhead->finished || passes_to_go(playhead) == 0
+               ? REEL_ENDLESS
+               : passes_to_go(playhead) * pass_length(playhead) - progress(playhead);
+}
+
+reel_ticks reel_playhead_wait(const reel_playhead *playhead, reel_wide distance)
+{
+    const reel_wide speed = reel_playhead_distance(playhead, 1);
+    if (distance <= 0)
         return 0;
-    if (speed(playhead) == 0)
+    if (distance == REEL_ENDLESS || speed == 0)
         return REEL_NEVER;
-    return reel_clamp_ticks(-reel_divide_down(-distance, speed(playhead)), 0, REEL_TICKS_MAX);
+    return reel_clamp_ticks(reel_divide_down(distance + speed - 1, speed), 0, REEL_TICKS_MAX);
 }

@@ -6,6 +6,8 @@
 #ifndef REEL_TIME_PLAYHEAD_H
 #define REEL_TIME_PLAYHEAD_H
 
+#include "systems/time/exact.h"
+
 #include <reel/sequence.h>
 
 /* A wait that has no end. Every other wait is at most REEL_TICKS_MAX. */
@@ -56,41 +58,68 @@ static inline reel_ticks reel_playhead_time(const reel_playhead *playhead)
     return nearest;
 }
 
+bool reel_playheads_are_equal(const reel_playhead *a, const reel_playhead *b);
+
 /* The rate in lowest terms. */
 reel_ratio reel_playhead_rate(const reel_playhead *playhead);
 
-/* The usual step, for a caller that needs no reel_travel. If it would touch either end of the
- * range, this changes nothing and returns false: call reel_playhead_advance then. */
-static inline bool reel_playhead_try_step(reel_playhead *playhead, reel_ticks step)
+/* Distances count parts of a tick, as many as the rate's denominator, in the direction of play. */
+#define REEL_ENDLESS ((reel_wide)1 << 120)
+
+static inline reel_wide reel_playhead_distance(const reel_playhead *playhead, reel_ticks step)
 {
-    if (step > INT32_MAX)
-        return false;
     const int64_t numerator = playhead->rate.numerator;
+    return (reel_wide)step * (numerator < 0 ? -numerator : numerator);
+}
+
+/* Straight to `time`, clamped to its range. */
+reel_wide reel_playhead_distance_to(const reel_playhead *playhead, reel_ticks time);
+
+/* Until it shows a time outside `from` to `to`, or its pass ends: above zero, and REEL_ENDLESS if
+ * they hold its whole range. With a `sign` of -1, that is going against the direction of play. */
+reel_wide reel_playhead_distance_out(const reel_playhead *playhead, reel_ticks from, reel_ticks to,
+                                     int sign);
+
+/* Until its pass ends, and until its last pass does. Either may be REEL_ENDLESS. */
+reel_wide reel_playhead_distance_to_seam(const reel_playhead *playhead);
+reel_wide reel_playhead_distance_to_finish(const reel_playhead *playhead);
+
+/* The shortest step that covers a distance, or REEL_TICKS_MAX if that is longer, or REEL_NEVER. */
+reel_ticks reel_playhead_wait(const reel_playhead *playhead, reel_wide distance);
+
+/* Moves it on in constant time, or with a distance below zero straight back within its pass. A
+ * finished playhead goes no further, and its travel is empty. */
+reel_travel reel_playhead_move(reel_playhead *playhead, reel_wide distance);
+
+/* Moves it by `step`, zero or more of the host's ticks, times its rate. */
+static inline reel_travel reel_playhead_advance(reel_playhead *playhead, reel_ticks step)
+{
+    return reel_playhead_move(playhead, reel_playhead_distance(playhead, step));
+}
+
+/* The same, for a caller that needs no reel_travel. Most steps touch neither end of the range, and
+ * those need no wide arithmetic. */
+static inline void reel_playhead_step(reel_playhead *playhead, reel_ticks step)
+{
     const int64_t denominator = playhead->rate.denominator;
-    int64_t moved = step * (numerator < 0 ? -numerator : numerator) * playhead->direction;
+    int64_t moved =
+        (int64_t)reel_playhead_distance(playhead, step & INT32_MAX) * playhead->direction;
     int64_t remainder = 0;
     if (denominator != 1) {
         const int64_t parts = moved + playhead->remainder;
-        const bool borrows = parts % denominator < 0;
-        moved = parts / denominator - borrows;
+        moved = parts / denominator - (parts % denominator < 0);
         remainder = parts - moved * denominator;
     }
     const reel_ticks ticks = playhead->ticks + moved;
-    if (ticks <= playhead->from || ticks >= playhead->to || playhead->finished)
-        return false;
+    if (step > INT32_MAX || ticks <= playhead->from || ticks >= playhead->to ||
+        playhead->finished) {
+        reel_playhead_advance(playhead, step);
+        return;
+    }
     playhead->ticks = ticks;
     playhead->remainder = (uint32_t)remainder;
     playhead->includes_start = false;
-    return true;
 }
-
-/* Moves it by `step`, zero or more of the host's ticks, times its rate, in constant time.
- * A finished playhead stays where it is, and its travel is empty. */
-reel_travel reel_playhead_advance(reel_playhead *playhead, reel_ticks step);
-
-/* Moves it straight to `time`, clamped to its range, whichever way that is. Reaching the end of a
- * pass crosses the seam, or finishes, as a step would. */
-reel_travel reel_playhead_play_to(reel_playhead *playhead, reel_ticks time);
 
 /* Jumps to `time`, clamped to its range. It is no longer finished, and includes its start. */
 void reel_playhead_seek(reel_playhead *playhead, reel_ticks time);
@@ -114,8 +143,5 @@ void reel_playhead_set_duration(reel_playhead *playhead, reel_ticks duration);
 
 /* `passes` counts from the present one. A finished playhead stays finished. */
 void reel_playhead_set_loop(reel_playhead *playhead, reel_loop loop, uint32_t passes);
-
-/* The shortest step that finishes it, or REEL_TICKS_MAX if that is longer, or REEL_NEVER. */
-reel_ticks reel_playhead_wait_for_finish(const reel_playhead *playhead);
 
 #endif

@@ -21,21 +21,24 @@ reel_inner_time reel_fold_time(reel_wide time, reel_ticks duration, reel_loop lo
     return (reel_inner_time){along, 1};
 }
 
+reel_wide reel_nesting_unfolded(const reel_nesting *nesting, reel_ticks time)
+{
+    if (nesting->time_warp)
+        return reel_warp_sample(nesting->time_warp, time);
+    return nesting->offset + reel_divide_nearest((reel_wide)time * nesting->speed.numerator,
+                                                 nesting->speed.denominator);
+}
+
 reel_inner_time reel_nesting_time(const reel_entry *entry, reel_ticks time, reel_ticks duration)
 {
     const reel_nesting *nesting = entry->nesting;
-    const reel_ratio speed = nesting->speed;
     const bool closing = time > 0 && time == entry->end - entry->start;
-    reel_wide unfolded = 0;
-    int64_t slope = speed.numerator;
-    if (nesting->time_warp) {
-        unfolded = reel_warp_sample(nesting->time_warp, time);
-        slope = reel_warp_piece_at(nesting->time_warp, closing ? time - 1 : time).line.rise;
-    } else {
-        unfolded = nesting->offset +
-                   reel_divide_nearest((reel_wide)time * speed.numerator, speed.denominator);
-    }
-    reel_inner_time inner = reel_fold_time(unfolded, duration, nesting->loop);
+    const int64_t slope =
+        nesting->time_warp
+            ? reel_warp_piece_at(nesting->time_warp, closing ? time - 1 : time).line.rise
+            : nesting->speed.numerator;
+    reel_inner_time inner =
+        reel_fold_time(reel_nesting_unfolded(nesting, time), duration, nesting->loop);
     if (closing && slope > 0 && nesting->loop == REEL_LOOP_REPEAT && inner.time == 0)
         inner.time = duration;
     if (slope < 0)

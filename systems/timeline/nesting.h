@@ -5,8 +5,8 @@
 #include "systems/compiled/timeline.h"
 #include "systems/timeline/warp.h"
 
-/* The piece of a section's time map that holds the stretch from `tick`, counted from the section's
- * start, to the next. An offset and a speed make one straight piece. */
+/* The piece of a section's time map that holds the stretch from `tick`, counted from the
+ * section's start, to the next. An offset and a speed make one straight piece. */
 reel_warp_piece reel_nesting_piece(const reel_nesting *nesting, reel_ticks tick);
 
 typedef struct reel_inner_time {
@@ -16,6 +16,9 @@ typedef struct reel_inner_time {
 
 /* Clamps, wraps or mirrors a time into [0, duration]. */
 reel_inner_time reel_fold_time(reel_wide time, reel_ticks duration, reel_loop loop);
+
+/* The inner tick at `time` after the section's start, before it is clamped or wrapped. */
+reel_wide reel_nesting_unfolded(const reel_nesting *nesting, reel_ticks time);
 
 /* The inner tick that is shown `time` after the section's start. `duration` is the inner one. */
 reel_inner_time reel_nesting_time(const reel_entry *entry, reel_ticks time, reel_ticks duration);

@@ -68,10 +68,9 @@ static void play_despite_failure(troupe *failing, troupe *sound)
     for (int frame = 0; frame < 40; frame++) {
         for (int calls = 0; calls < 4; calls++)
             act_despite_failure(failing, troupe_act(sound));
-        /* The players that could not be stepped make the time up in the next advance. */
         ASSERT_OK(reel_animator_advance(sound->animator, SECONDS(0.3)));
-        if (reel_animator_advance(failing->animator, SECONDS(0.3)) == REEL_ERROR_MEMORY)
-            ASSERT_OK(reel_animator_advance(failing->animator, 0));
+        ASSERT_OK(reel_animator_advance(failing->animator, SECONDS(0.3)));
+        ASSERT_OK(reel_animator_flush(sound->animator, 0));
         const reel_status status = reel_animator_flush(failing->animator, REEL_NO_BUDGET);
         ck_assert(status == REEL_OK || status == REEL_ERROR_MEMORY);
         if (status != REEL_OK || frame == 39)

@@ -54,16 +54,13 @@ reel_document *troupe_document(bool is_huge)
     return document;
 }
 
-/* Spawns and rolls follow what updates show, which a budget may change; the rest is history. */
 static void hear(void *context, const reel_notice *notice)
 {
     troupe *t = context;
     uint64_t *heard = notice->user;
     t->spawned += (notice->kind == REEL_NOTICE_SPAWN) - (notice->kind == REEL_NOTICE_DESPAWN);
     ck_assert_int_ge(t->spawned, 0);
-    if (notice->kind <= REEL_NOTICE_FINISHED)
-        *heard =
-            (*heard * 31 + (uint64_t)notice->time) * 31 + notice->kind + (uint8_t)notice->name[0];
+    *heard = (*heard * 31 + (uint64_t)notice->time) * 31 + notice->kind + (uint8_t)notice->name[0];
 }
 
 reel_status troupe_open(troupe *t, reel_document *document, reel_animator_desc desc, uint64_t seed)
@@ -178,8 +175,9 @@ reel_status troupe_act(troupe *t)
     if (!reel_rig_matrices(t->animator, t->rigs[index], NULL))
         return reel_rig_create(t->animator, t->document, &t->rigs[index]);
     reel_player_state state = reel_player_state_defaults();
-    if (reel_player_get(t->animator, *player, &state) != REEL_OK)
-        return add_player(t, t->rigs[index], player);
+    const reel_status found = reel_player_get(t->animator, *player, &state);
+    if (found != REEL_OK)
+        return found == REEL_ERROR_STALE ? add_player(t, t->rigs[index], player) : found;
     return choice < 3 ? act_on_rig(t, index, other) : act_on_player(t, *player, other);
 }
 

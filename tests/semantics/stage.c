@@ -58,6 +58,8 @@ static void on_notice(void *context, const reel_notice *notice)
     case REEL_NOTICE_POST_ROLL:
         tell(s, notice->kind == REEL_NOTICE_PRE_ROLL ? "<" : ">", "");
         break;
+    default:
+        ck_abort_msg("notice kind %d was not asked for", (int)notice->kind);
     }
 }
 

@@ -108,21 +108,23 @@ TEST_LOOP(the_wait_ends_on_the_next_event, 20)
     const reel_ratio rate = {iteration % 2 ? -3 : 5, iteration % 4 < 2 ? 7 : 100};
     reel_playhead playhead =
         reel_playhead_make(ticks(4), ticks(1.5), rate, (reel_loop)(iteration % 3), 0);
-    reel_event_search search = {0};
+    reel_event_sweep search = {0};
+    uint64_t dropped = 0;
     for (int i = 0; i < 30; i++) {
-        const reel_ticks wait =
-            reel_events_wait(&plain_heap, &search, root.revision, root.timeline, &playhead);
+        const reel_ticks wait = reel_playhead_wait(
+            &playhead, reel_events_distance(&plain_heap, &search, root.revision, root.timeline,
+                                            &playhead, REEL_ENDLESS));
         for (int reaches = wait == 0; reaches <= (wait != REEL_NEVER); reaches++) {
             const reel_ticks short_of_it = wait == REEL_NEVER ? ticks(1000) : wait - 1;
             const reel_travel travel =
                 reel_playhead_advance(&playhead, reaches ? wait > 0 : short_of_it);
-            if (!reel_events_collect(&plain_heap, &search, root.revision, root.timeline, &travel,
-                                     9) ||
-                (search.firings.count > 0) != reaches)
+            if (!reel_events_collect(&plain_heap, &search, root.revision, root.timeline, &travel, 9,
+                                     &dropped) ||
+                (search.hits.list.count > 0) != reaches)
                 ck_abort_msg("wait %d, of %lld ticks, is wrong", i, (long long)wait);
         }
     }
-    reel_event_search_release(&plain_heap, &search);
+    reel_event_sweep_release(&plain_heap, &search);
     reel_revision_release(root.revision);
     model_destroy(m);
 }
@@ -142,19 +144,20 @@ TEST(a_search_reports_each_failed_allocation_and_then_allocates_nothing)
     for (size_t n = 0, failures = 1; failures > 0; n++) {
         test_heap heap = {0};
         const reel_allocator allocator = test_heap_allocator(&heap);
-        reel_event_search search = {0};
+        reel_event_sweep search = {0};
+        uint64_t dropped = 0;
         test_heap_fail_at(&heap, n);
-        const bool found =
-            reel_events_collect(&allocator, &search, root.revision, root.timeline, &travel, 4);
+        const bool found = reel_events_collect(&allocator, &search, root.revision, root.timeline,
+                                               &travel, 4, &dropped);
         failures = heap.failures;
         ck_assert(found == (failures == 0));
         if (found)
             test_heap_fail_from(&heap, 0);
-        ck_assert(
-            reel_events_collect(&allocator, &search, root.revision, root.timeline, &travel, 4));
-        ck_assert(search.firings.count == 4 && search.dropped == 7);
-        ck_assert_str_eq(search.firings.items[1].event->name, "outer");
-        reel_event_search_release(&allocator, &search);
+        ck_assert(reel_events_collect(&allocator, &search, root.revision, root.timeline, &travel, 4,
+                                      &dropped));
+        ck_assert(search.hits.list.count == 4 && dropped == 7);
+        ck_assert_str_eq(search.hits.list.items[1].event->name, "outer");
+        reel_event_sweep_release(&allocator, &search);
         ASSERT_NO_LEAKS(&heap);
     }
     reel_revision_release(root.revision);

@@ -114,11 +114,21 @@ static bool plan_rolls(reel_builder *builder, uint32_t index)
     return true;
 }
 
+static bool plan_announcement(reel_builder *builder, uint32_t index)
+{
+    const reel_placed_section *placed = &builder->sections.items[index];
+    const reel_entry_plan announced = {.kind = REEL_ENTRY_ANNOUNCED,
+                                       .section = index,
+                                       .span =
+                                           reel_active_span(builder, placed->start, placed->end)};
+    return !placed->desc->announce || reel_plan_add(builder, announced);
+}
+
 static bool plan(reel_builder *builder)
 {
     bool planned = reel_plan_lifetimes(builder) && reel_plan_sections(builder);
     for (uint32_t i = 0; planned && i < builder->sections.count; i++)
-        planned = plan_rolls(builder, i);
+        planned = plan_rolls(builder, i) && plan_announcement(builder, i);
     return planned && builder->plans.count < INT32_MAX / 2;
 }
 
@@ -158,7 +168,8 @@ static bool build(reel_builder *builder)
     timeline->view = (reel_timeline){.id = {builder->sequence->id},
                                      .name = REEL_DESC(sequence, builder->sequence)->name,
                                      .duration = builder->duration,
-                                     .has_kept = timeline->index->kept_count > 0};
+                                     .has_kept = timeline->index->kept_count > 0,
+                                     .has_sub_sequences = cache->inners.count > 0};
     remember_entries(builder);
     reel_timeline_release(cache->timeline);
     cache->timeline = timeline;

@@ -149,6 +149,8 @@ static reel_stored_entry begin_entry(const reel_builder *builder, const reel_ent
         stored.track = placed->track;
         entry->section.id = placed->object->id;
         entry->layer = placed->desc->layer;
+        if (plan->kind == REEL_ENTRY_ANNOUNCED)
+            entry->data = placed->desc->data ? placed->desc->data : "";
         entry->active_start = placed->start;
         entry->active_end = placed->end;
         entry->start = placed->start - placed->desc->head;

@@ -53,18 +53,29 @@ static reel_status scan_inner(reel_document *document, reel_sequence_cache *cach
     return REEL_OK;
 }
 
+static bool has_spans(const reel_object *track)
+{
+    for (size_t s = 0; s < track->children.count; s++) {
+        const reel_section_desc *section = REEL_DESC(section, track->children.items[s]);
+        if (section->announce || section->pre_roll > 0 || section->post_roll > 0)
+            return true;
+    }
+    return REEL_DESC(track, track)->kind == REEL_TRACK_SPAWN;
+}
+
 /* Fills a sequence's cache from its own tracks. */
 static reel_status scan(reel_document *document, reel_object *sequence, reel_table *checked_pairs)
 {
     reel_sequence_cache *cache = sequence->compiled.sequence;
     cache->inners.count = cache->section_count = 0;
-    cache->has_binds = cache->has_own_events = false;
+    cache->has_binds = cache->has_own_events = cache->has_own_spans = false;
     const bool has_solo = reel_sequence_has_solo(sequence);
     for (size_t t = 0; t < sequence->children.count; t++) {
         const reel_object *track = sequence->children.items[t];
         const bool muted = reel_track_is_muted(REEL_DESC(track, track), has_solo);
         cache->section_count += track->children.count;
         cache->has_own_events |= !muted && reel_keys_count(track->channels[REEL_CHANNEL_MAIN]) > 0;
+        cache->has_own_spans |= !muted && has_spans(track);
         if (REEL_DESC(track, track)->kind != REEL_TRACK_SEQUENCE)
             continue;
         for (size_t s = 0; s < track->children.count; s++)
@@ -130,6 +141,7 @@ static reel_status visit(reel_document *document, const path *step)
     cache->visit = ON_PATH;
     cache->depth = cache->expansion = 0;
     cache->has_events = cache->has_own_events;
+    cache->has_spans = cache->has_own_spans;
     for (size_t i = 0; i < cache->inners.count; i++) {
         const reel_inner inner = cache->inners.items[i];
         const reel_sequence_cache *below = inner.sequence->compiled.sequence;
@@ -149,6 +161,7 @@ static reel_status visit(reel_document *document, const path *step)
         if (cache->depth <= below->depth)
             cache->depth = below->depth + 1;
         cache->has_events |= below->has_events && !inner.muted;
+        cache->has_spans |= below->has_spans && !inner.muted;
     }
     cache->visit = VISITED;
     return REEL_OK;

@@ -12,9 +12,9 @@ static const reel_revision *gather(const reel_document *document, uint64_t numbe
     reel_table indexes = {0};
     if (!reel_table_reserve(heap, &indexes, count))
         return NULL;
-    reel_stored_revision *stored =
-        reel_counted_create(heap, sizeof *stored + count * (sizeof(reel_timeline *) + sizeof(bool)),
-                            _Alignof(reel_stored_revision));
+    reel_stored_revision *stored = reel_counted_create(
+        heap, sizeof *stored + count * (sizeof(reel_timeline *) + 2 * sizeof(bool)),
+        _Alignof(reel_stored_revision));
     if (!stored) {
         reel_table_release(heap, &indexes);
         return NULL;
@@ -23,11 +23,13 @@ static const reel_revision *gather(const reel_document *document, uint64_t numbe
     reel_bump bump = {(char *)stored, sizeof *stored};
     const reel_timeline **timelines = REEL_BUMP_ARRAY(&bump, const reel_timeline *, count);
     bool *has_events = REEL_BUMP_ARRAY(&bump, bool, count);
+    bool *has_spans = REEL_BUMP_ARRAY(&bump, bool, count);
     for (uint32_t i = 0; i < count; i++) {
         const reel_sequence_cache *cache = sequences->items[i]->compiled.sequence;
         reel_counted_retain(&cache->timeline->counted);
         timelines[i] = &cache->timeline->view;
         has_events[i] = cache->has_events;
+        has_spans[i] = cache->has_spans;
         (void)reel_table_insert(heap, &indexes, sequences->items[i]->id, i);
     }
     reel_layout_retain(document->compiler.layout);
@@ -36,7 +38,8 @@ static const reel_revision *gather(const reel_document *document, uint64_t numbe
                                    .layout = document->compiler.layout,
                                    .timeline_count = count,
                                    .timelines = timelines,
-                                   .has_events = has_events};
+                                   .has_events = has_events,
+                                   .has_spans = has_spans};
     return &stored->view;
 }
 

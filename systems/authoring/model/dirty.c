@@ -63,9 +63,9 @@ static bool keeps_its_entries(const reel_section_desc *was, const reel_section_d
            was->head == is->head && was->tail == is->tail && was->layer == is->layer &&
            memcmp(&was->weight, &is->weight, sizeof is->weight) == 0 && was->blend == is->blend &&
            same_ramp(&was->ease_in, &is->ease_in) && same_ramp(&was->ease_out, &is->ease_out) &&
-           was->pre_roll == is->pre_roll && was->post_roll == is->post_roll &&
-           was->sequence.id == is->sequence.id && was->data == is->data && same_last_weight &&
-           same_binds;
+           was->announce == is->announce && was->pre_roll == is->pre_roll &&
+           was->post_roll == is->post_roll && was->sequence.id == is->sequence.id &&
+           was->data == is->data && same_last_weight && same_binds;
 }
 
 static bool plays_the_same(const reel_track_desc *was, const reel_track_desc *is)

@@ -29,11 +29,11 @@ typedef struct reel_sequence_cache {
     /* From its own tracks. */
     REEL_ARRAY(reel_inner) inners;
     size_t section_count;
-    bool has_binds, has_own_events;
+    bool has_binds, has_own_events, has_own_spans;
 
     /* From the graph. */
     uint8_t visit;
-    bool has_events;
+    bool has_events, has_spans;
     size_t depth, expansion;
     bool is_rebased; /* some section plays it as additive_from_base, directly or not */
     bool was_rebased;

@@ -1,0 +1,50 @@
+/* What the public calls check, and how they come by a rig or a player. Each leaves a message. */
+#ifndef REEL_API_CHECKS_H
+#define REEL_API_CHECKS_H
+
+#include "systems/stages/state.h"
+
+/* Whether a call may be made now. Both take NULL. */
+reel_status reel_animator_check_readable(reel_animator *animator);
+reel_status reel_animator_check_changeable(reel_animator *animator);
+
+reel_status reel_check_ticks(reel_scene *scene, reel_ticks time, const char *name);
+reel_status reel_check_step(reel_scene *scene, reel_ticks duration, const char *name);
+reel_status reel_check_weight(reel_scene *scene, float weight);
+reel_status reel_check_rate(reel_scene *scene, reel_ratio rate);
+reel_status reel_check_loop(reel_scene *scene, reel_loop loop);
+reel_status reel_check_visibility(reel_scene *scene, reel_visibility visibility);
+
+/* Finds a property by its names. */
+reel_status reel_find_property(reel_scene *scene, const reel_layout *layout, const char *target,
+                               const char *property, uint32_t *index);
+
+/* The same, and checks that the host's value has its form. */
+reel_status reel_find_value(reel_scene *scene, const reel_layout *layout, const char *target,
+                            const char *property, const void *value, size_t size, uint32_t *index);
+
+/* Checks only that it exists. */
+reel_status reel_rig_check(reel_scene *scene, reel_rig rig);
+
+/* For a change: the rig's history is brought up to the host's time. */
+reel_status reel_rig_open(reel_animator *animator, reel_rig rig);
+
+/* The same, and it has its document's latest layout. */
+reel_status reel_rig_open_latest(reel_animator *animator, reel_rig rig, const reel_layout **layout);
+
+/* It has that layout unless the host is being called from where nothing may change. */
+reel_status reel_rig_open_to_read(reel_animator *animator, reel_rig rig,
+                                  const reel_layout **layout);
+
+/* Checks only that it exists. */
+reel_status reel_player_check(reel_scene *scene, reel_player handle, reel_player_ref *player);
+
+/* For a change, which reel_player_end_change() ends. */
+reel_status reel_player_open(reel_animator *animator, reel_player handle, reel_player_ref *player);
+
+/* An open player's component, added if it is missing. NULL if memory ran out. */
+#define REEL_PLAYER_NEED(scene, name, player) \
+    ((reel_##name *)reel_player_need(scene, player, (scene)->components.name))
+void *reel_player_need(reel_scene *scene, reel_player_ref *player, reel_component component);
+
+#endif

@@ -1,0 +1,60 @@
+/* The calls for hosts that add systems. */
+#include "systems/api/checks.h"
+
+reel_component reel_animator_pose_component(const reel_animator *animator)
+{
+    return animator ? animator->scene.components.pose : (reel_component){0};
+}
+
+static void replan_rows(void *context, const reel_view *view)
+{
+    reel_scene *scene = context;
+    const reel_player_data *players = reel_view_read(view, 0);
+    for (uint32_t row = 0; row < view->count; row++)
+        if (players[row].version && players[row].has_frame)
+            reel_island_replan(scene, reel_entity_parent(scene->manager, view->entities[row]));
+}
+
+reel_status reel_animator_add_track_type(reel_animator *animator, const char *type,
+                                         reel_component *component)
+{
+    REEL_TRY(reel_animator_check_changeable(animator));
+    reel_scene *scene = &animator->scene;
+    REEL_EXPECT(scene, type, "the track type");
+    REEL_EXPECT(scene, component, "the place for the component");
+    if (reel_track_type_find(scene, type))
+        return REEL_DENY(scene, REEL_ERROR_DUPLICATE, "track type \"%s\" was added already", type);
+    REEL_TRY(reel_scene_add_track_type(scene, type, component));
+    reel_query_each(scene->players, replan_rows, scene);
+    return REEL_OK;
+}
+
+reel_status reel_rig_slot(reel_animator *animator, reel_rig rig, const char *target,
+                          const char *property, reel_slot *slot)
+{
+    const reel_layout *layout = NULL;
+    uint32_t index = 0;
+    REEL_TRY(reel_rig_open_to_read(animator, rig, &layout));
+    reel_scene *scene = &animator->scene;
+    REEL_EXPECT(scene, slot, "the place for the slot");
+    REEL_TRY(reel_find_property(scene, layout, target, property, &index));
+    const reel_layout_property *found = &layout->properties[index];
+    if (found->kind == REEL_BLOCK_STEPPED)
+        return REEL_DENY(scene, REEL_ERROR_TYPE, "\"%s/%s\" is stepped, and has no floats", target,
+                         property);
+    *slot = (reel_slot){found->offset, found->stride, found->count,
+                        layout->targets[found->target].node};
+    return REEL_OK;
+}
+
+reel_status reel_rig_unit(reel_animator *animator, reel_rig rig, reel_unit *unit)
+{
+    REEL_TRY(reel_rig_open(animator, rig));
+    reel_scene *scene = &animator->scene;
+    REEL_EXPECT(scene, unit, "the place for the unit");
+    const reel_rig_data *data = reel_rig_peek(scene, reel_rig_entity(rig));
+    if (data->needs_plan) /* an update from another thread is not planned */
+        reel_island_queue(scene, reel_rig_entity(rig), true);
+    *unit = data->unit;
+    return REEL_OK;
+}

@@ -1,0 +1,124 @@
+/* The calls that say what a player's tracks write to: its aliases and its mask. */
+#include "systems/api/calls.h"
+#include "systems/stages/history.h"
+#include "systems/stages/root_motion.h"
+
+/* Players that shared a lifetime may no longer mean one target by its name. */
+static reel_status reroute(reel_animator *animator, const reel_player_ref *player)
+{
+    reel_scene *scene = &animator->scene;
+    if (REEL_PEEK(scene, open_spans, player->entity))
+        for (reel_player_ref other = reel_players_of(player->rig); reel_player_next(scene, &other);)
+            if (REEL_PEEK(scene, open_spans, other.entity))
+                REEL_GET(scene, open_spans, other.entity)->is_current = false;
+    reel_island_replan(scene, player->rig);
+    reel_history_review(animator, player->rig);
+    return REEL_OK;
+}
+
+static bool is_same_name(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+reel_status reel_player_set_mask(reel_animator *animator, reel_player handle, const char *mask)
+{
+    reel_player_ref player;
+    REEL_TRY(reel_player_open(animator, handle, &player));
+    reel_scene *scene = &animator->scene;
+    const reel_layout_mask *found =
+        reel_mask_named(reel_player_revision(player.data)->layout, mask);
+    if (mask && !found)
+        return REEL_DENY(scene, REEL_ERROR_NOT_FOUND, "the document has no mask \"%s\"", mask);
+    const reel_player_mask *old = REEL_PEEK(scene, player_mask, player.entity);
+    if (is_same_name(mask, old ? old->name : NULL))
+        return REEL_OK;
+    reel_player_mask *own = REEL_PLAYER_NEED(scene, player_mask, &player);
+    if (!own)
+        return REEL_NO_MEMORY(scene);
+    own->name = found ? found->name : NULL;
+    reel_root_motion_forget(REEL_GET(scene, root_motion, player.entity));
+    return reroute(animator, &player);
+}
+
+/* Replaces `*name` with the document's own copy of it. */
+static reel_status intern_target(reel_scene *scene, const reel_layout *layout, const char *owner,
+                                 const char **name)
+{
+    REEL_EXPECT(scene, *name, "the target's name");
+    const uint32_t target = reel_layout_find_target(layout, *name);
+    if (target == REEL_NO_INDEX)
+        return REEL_DENY(scene, REEL_ERROR_NOT_FOUND, "%s has no target \"%s\"", owner, *name);
+    *name = layout->targets[target].name;
+    return REEL_OK;
+}
+
+static bool reserve_alias(reel_scene *scene, reel_player_ref *player)
+{
+    reel_aliases *aliases = REEL_PLAYER_NEED(scene, aliases, player);
+    return aliases &&
+           REEL_ARRAY_RESERVE(&scene->allocator, &aliases->list, aliases->list.count + 1) &&
+           reel_table_reserve(&scene->allocator, &aliases->by_name, aliases->list.count + 1);
+}
+
+/* Whether there was one. */
+static bool remove_alias(reel_scene *scene, const reel_player_ref *player, const char *name)
+{
+    reel_aliases *aliases = REEL_GET(scene, aliases, player->entity);
+    const reel_alias *alias = reel_alias_find(aliases, name);
+    if (!alias)
+        return false;
+    const uint32_t index = (uint32_t)(alias - aliases->list.items);
+    const uint32_t last = (uint32_t)--aliases->list.count;
+    reel_table_remove(&aliases->by_name, reel_hash_string(0, name), index);
+    aliases->list.items[index] = aliases->list.items[last];
+    if (index != last) {
+        reel_table_remove(&aliases->by_name, reel_hash_string(0, alias->name), last);
+        reel_table_insert(&scene->allocator, &aliases->by_name, reel_hash_string(0, alias->name),
+                          index);
+    }
+    reel_island_loosen(scene, player->rig);
+    return true;
+}
+
+bool reel_player_set_alias(reel_scene *scene, reel_player_ref *player, reel_alias alias)
+{
+    if (!reserve_alias(scene, player) ||
+        (reel_rig_peek(scene, alias.rig) && !reel_island_join(scene, player->rig, alias.rig)))
+        return false;
+    remove_alias(scene, player, alias.name);
+    reel_aliases *aliases = REEL_GET(scene, aliases, player->entity);
+    reel_table_insert(&scene->allocator, &aliases->by_name, reel_hash_string(0, alias.name),
+                      (uint32_t)aliases->list.count);
+    aliases->list.items[aliases->list.count++] = alias;
+    return true;
+}
+
+reel_status reel_player_bind(reel_animator *animator, reel_player handle, const char *name,
+                             reel_rig rig, const char *target)
+{
+    reel_player_ref player;
+    REEL_TRY(reel_player_open(animator, handle, &player));
+    reel_scene *scene = &animator->scene;
+    const reel_layout *layout = reel_player_revision(player.data)->layout;
+    REEL_TRY(intern_target(scene, layout, "the player's document", &name));
+    const bool has_rig = rig.index != 0 || rig.serial != 0;
+    if (has_rig) {
+        REEL_TRY(reel_rig_open_latest(animator, rig, &layout));
+        REEL_TRY(intern_target(scene, layout, "the rig", &target));
+    }
+    const reel_alias alias = {name, reel_rig_entity(rig), has_rig ? target : NULL};
+    const reel_alias *old = reel_alias_find(REEL_PEEK(scene, aliases, player.entity), name);
+    if (old && reel_entity_equal(old->rig, alias.rig) && is_same_name(old->target, alias.target))
+        return REEL_OK;
+    return reel_player_set_alias(scene, &player, alias) ? reroute(animator, &player)
+                                                        : REEL_NO_MEMORY(scene);
+}
+
+reel_status reel_player_unbind(reel_animator *animator, reel_player handle, const char *name)
+{
+    reel_player_ref player;
+    REEL_TRY(reel_player_open(animator, handle, &player));
+    REEL_EXPECT(&animator->scene, name, "the target's name");
+    return remove_alias(&animator->scene, &player, name) ? reroute(animator, &player) : REEL_OK;
+}

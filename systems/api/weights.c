@@ -1,0 +1,172 @@
+/* The calls that set and fade a player's weight. */
+#include "systems/api/calls.h"
+#include "systems/stages/history.h"
+#include "systems/stages/updates.h"
+
+/* The player has a reel_fade, unless the duration is zero. */
+static void begin_fade(reel_animator *animator, const reel_player_ref *player, reel_fade fade)
+{
+    reel_fade *own = REEL_GET(&animator->scene, fade, player->entity);
+    const bool is_change = fade.duration > 0 || fade.is_crossing || player->data->is_fading ||
+                           fade.to != player->clock->weight;
+    fade.start = animator->scene.clock.now;
+    fade.from = player->clock->weight;
+    fade.group = own ? own->group : 0;
+    if (own)
+        *own = fade;
+    player->data->is_fading = fade.duration > 0;
+    if (fade.duration == 0)
+        player->clock->weight = fade.to;
+    if (fade.duration == 0 && fade.is_crossing && fade.to == 0)
+        reel_player_withdraw(animator, player);
+    if (is_change)
+        reel_player_end_change(animator, player);
+}
+
+reel_status reel_player_fade(reel_animator *animator, reel_player handle, float weight,
+                             reel_ticks duration)
+{
+    reel_player_ref player;
+    REEL_TRY(reel_player_open(animator, handle, &player));
+    reel_scene *scene = &animator->scene;
+    REEL_TRY(reel_check_weight(scene, weight));
+    REEL_TRY(reel_check_step(scene, duration, "the fade's duration"));
+    if (duration > 0 && !REEL_PLAYER_NEED(scene, fade, &player))
+        return REEL_NO_MEMORY(scene);
+    begin_fade(animator, &player, (reel_fade){.duration = duration, .to = weight});
+    return REEL_OK;
+}
+
+reel_status reel_player_set_weight(reel_animator *animator, reel_player player, float weight)
+{
+    return reel_player_fade(animator, player, weight, 0);
+}
+
+reel_status reel_player_set_quiet_below(reel_animator *animator, reel_player handle, float weight)
+{
+    reel_player_ref player;
+    REEL_TRY(reel_player_open(animator, handle, &player));
+    REEL_TRY(reel_check_weight(&animator->scene, weight));
+    if (animator->scene.has_notices)
+        REEL_GET(&animator->scene, listener, player.entity)->quiet_below = weight;
+    return REEL_OK;
+}
+
+static uint32_t group_of(const reel_scene *scene, reel_entity player)
+{
+    const reel_fade *fade = REEL_PEEK(scene, fade, player);
+    return fade ? fade->group : 0;
+}
+
+/* The next player that a cross-fade to `chosen` fades out. */
+static bool next_rival(const reel_scene *scene, reel_entity chosen, reel_player_ref *rival)
+{
+    while (reel_player_next(scene, rival))
+        if (!reel_entity_equal(rival->entity, chosen) && rival->data->playback != REEL_STOPPED &&
+            group_of(scene, rival->entity) == group_of(scene, chosen))
+            return true;
+    return false;
+}
+
+/* A host may ask on every frame, as with a hover, so a fade that has run its course counts too. */
+static bool is_chosen_already(const reel_scene *scene, const reel_player_ref *player,
+                              reel_ticks duration)
+{
+    const reel_fade *fade = REEL_PEEK(scene, fade, player->entity);
+    if (!fade || !fade->is_crossing || fade->to != 1 || player->data->playback == REEL_PAUSED)
+        return false;
+    if (player->data->is_fading)
+        return fade->duration == duration;
+    return !next_rival(scene, player->entity, (reel_player_ref[]){reel_players_of(player->rig)});
+}
+
+/* Whether a flush has been asked to show it. Whether one has done so must make no difference. */
+static bool is_showing(const reel_scene *scene, const reel_player_data *player)
+{
+    return player->has_frame && player->framed_in != scene->clock.flushes;
+}
+
+static bool rig_shows_players(const reel_scene *scene, reel_entity rig)
+{
+    for (reel_player_ref player = reel_players_of(rig); reel_player_next(scene, &player);)
+        if (is_showing(scene, player.data))
+            return true;
+    return false;
+}
+
+static bool copy_targets(reel_scene *scene, reel_entity from, reel_player_ref *to)
+{
+    const reel_player_mask *mask = REEL_PEEK(scene, player_mask, from);
+    const char *name = mask ? mask->name : NULL;
+    if (name && !REEL_PLAYER_NEED(scene, player_mask, to))
+        return false;
+    if (name)
+        REEL_GET(scene, player_mask, to->entity)->name = name;
+    const reel_aliases *found = REEL_PEEK(scene, aliases, from);
+    const reel_aliases aliases = found ? *found : (reel_aliases){0};
+    for (size_t at = 0; at < aliases.list.count; at++)
+        if (!reel_player_set_alias(scene, to, aliases.list.items[at]))
+            return false;
+    return true;
+}
+
+/* A finished player is about to start again, so another holds its last frame while that fades. */
+static reel_status add_stand_in(reel_animator *animator, reel_player_ref *player)
+{
+    reel_scene *scene = &animator->scene;
+    const reel_root_motion *root = REEL_PEEK(scene, root_motion, player->entity);
+    reel_player_desc desc = reel_player_defaults();
+    desc.document = player->data->version->asset->document;
+    desc.weight = player->clock->weight;
+    desc.root_motion = root ? root->node : NULL;
+    reel_player_ref made;
+    REEL_TRY(reel_player_add(animator, player->rig, player->data->sequence, &desc, &made));
+    if (!REEL_PLAYER_NEED(scene, fade, &made) || !copy_targets(scene, player->entity, &made)) {
+        reel_player_discard(scene, made.entity);
+        return REEL_NO_MEMORY(scene);
+    }
+    reel_player_find(scene, player);
+    REEL_GET(scene, fade, made.entity)->group = group_of(scene, player->entity);
+    made.clock->playhead = player->clock->playhead;
+    made.data->playback = REEL_FINISHED;
+    made.data->started = player->data->started;
+    made.data->is_stand_in = true;
+    reel_player_end_change(animator, &made);
+    made.data->framed_in = player->data->framed_in;
+    player->clock->weight = 0;
+    return REEL_OK;
+}
+
+reel_status reel_player_cross_fade(reel_animator *animator, reel_player handle, reel_ticks duration)
+{
+    reel_player_ref player;
+    REEL_TRY(reel_player_open(animator, handle, &player));
+    reel_scene *scene = &animator->scene;
+    REEL_TRY(reel_check_step(scene, duration, "the fade's duration"));
+    if (is_chosen_already(scene, &player, duration))
+        return REEL_OK;
+    for (reel_player_ref at = reel_players_of(player.rig); next_rival(scene, player.entity, &at);)
+        if (!REEL_PLAYER_NEED(scene, fade, &at) || !reel_player_begin_change(animator, &at))
+            return REEL_NO_MEMORY(scene);
+    reel_player_find(scene, &player);
+    if (!REEL_PLAYER_NEED(scene, fade, &player))
+        return REEL_NO_MEMORY(scene);
+    if (player.data->playback == REEL_FINISHED && player.data->visibility == REEL_VISIBLE &&
+        reel_player_takes_part(player.data) && duration > 0)
+        REEL_TRY(add_stand_in(animator, &player));
+
+    /* It starts from the pose that is showing, in which a new player has no part. */
+    const bool shows = rig_shows_players(scene, player.rig);
+    if (player.data->playback == REEL_STOPPED || (shows && !is_showing(scene, player.data)))
+        player.clock->weight = 0;
+    reel_player_resume(animator, &player);
+    reel_fade fade = {.duration = duration, .to = 1, .is_crossing = true};
+    begin_fade(animator, &player, fade);
+    fade.to = 0;
+    for (reel_player_ref at = reel_players_of(player.rig); next_rival(scene, player.entity, &at);) {
+        if (shows && !is_showing(scene, at.data))
+            at.clock->weight = 0;
+        begin_fade(animator, &at, fade);
+    }
+    return REEL_OK;
+}

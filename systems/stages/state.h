@@ -1,0 +1,67 @@
+/* An animator: its scene, the host's settings, and the memory that its stages keep between calls.
+ */
+#ifndef REEL_STAGES_STATE_H
+#define REEL_STAGES_STATE_H
+
+#include "systems/scene/bindings.h"
+#include "systems/scene/island.h"
+#include "systems/scene/notices.h"
+#include "systems/scene/player.h"
+#include "systems/scene/section.h"
+#include "systems/timeline/evaluate.h"
+#include "systems/timeline/events.h"
+
+/* The rigs that have been published since the flush began. */
+typedef struct reel_changed_rigs {
+    REEL_ARRAY(reel_rig) rigs;
+    size_t claims;  /* how many could be listed; there is room for that many */
+    uint32_t stamp; /* of those that are */
+    bool is_kept;   /* the next flush adds to them */
+} reel_changed_rigs;
+
+/* A bit for each float of a pose. */
+typedef REEL_ARRAY(uint8_t) reel_lane_marks;
+
+/* See compact.c. */
+typedef struct reel_scatter {
+    size_t strays; /* islands that began or ceased to play since the last compaction */
+    size_t debt;   /* what they have cost since, in updates of one stray */
+} reel_scatter;
+
+struct reel_animator {
+    reel_scene scene;
+    reel_animator_desc desc;
+    reel_unit_kind kind;
+    size_t system_count;
+    bool has_kind, owns_runner;
+    bool is_advancing; /* in synchronous mode */
+    bool is_preparing; /* the island whose history is being worked out is about to be planned */
+    uint64_t starts;   /* how many players have been started */
+    uint32_t staggers; /* how many rigs have been given an interval */
+    reel_outbox outbox;
+    reel_changed_rigs changed;
+    reel_scatter scatter;
+
+    reel_entity_list edited, ticked;
+    reel_event_sweep sweep;
+    reel_evaluator evaluator;
+    reel_lane_marks marks;
+    reel_table destinations;         /* the evaluator's, by rig */
+    reel_open_span_list spans[2];    /* a report's, in turn */
+    reel_table old_spans, new_spans; /* by key */
+    struct reel_plan *spare_plans;
+    reel_route_cache routes;
+};
+
+static inline reel_ticks reel_earlier(reel_ticks a, reel_ticks b)
+{
+    return a < b ? a : b;
+}
+
+/* REEL_NEVER stays that. */
+static inline reel_ticks reel_after(reel_ticks time, reel_ticks wait)
+{
+    return wait == REEL_NEVER ? wait : time + wait;
+}
+
+#endif

@@ -1,0 +1,347 @@
+#include "systems/timeline/routes.h"
+
+#include "systems/compiled/property.h"
+
+/* What the router's table says of a target. */
+typedef enum fact {
+    REDIRECTED,
+    SPAWNED,
+    ABSENT
+} fact;
+
+enum {
+    /* A node's translation, rotation and scale take turns, so their open moves lie this near. */
+    MOVES_LOOKED_BACK = 8,
+    /* In the steps of about ten nanoseconds that work is counted in. */
+    WORK_FOR_A_ROUTE = 2,
+    WORK_FOR_A_CHANNEL = 6
+};
+
+/* Where a channel's first lane goes. */
+typedef struct place {
+    uint32_t destination; /* REEL_NO_INDEX for nowhere */
+    uint32_t offset;
+} place;
+
+static bool knows(const reel_router *router, fact what, uint32_t target, uint32_t *value)
+{
+    return router->redirected.count > 0 &&
+           reel_table_find(&router->redirected, (uint64_t)what << 32 | target, value);
+}
+
+static bool learn(const reel_allocator *allocator, reel_router *router, fact what, uint32_t target,
+                  size_t value)
+{
+    return knows(router, what, target, &(uint32_t){0}) ||
+           reel_table_insert(allocator, &router->redirected, (uint64_t)what << 32 | target,
+                             (uint32_t)value);
+}
+
+void reel_router_clear(reel_router *router)
+{
+    router->destinations.count = router->redirects.count = 0;
+    router->routes.count = router->moves.count = 0;
+    router->sort = (reel_sort){0};
+}
+
+bool reel_router_begin(const reel_allocator *allocator, reel_router *router, const reel_walk *walk,
+                       const reel_route_rules *rules)
+{
+    router->rules = *rules;
+    reel_table_recycle(allocator, &router->redirected);
+    for (size_t at = 0; at < router->redirects.count; at++)
+        if (!learn(allocator, router, REDIRECTED, router->redirects.items[at].from, at))
+            return false;
+    for (uint32_t visit = 0; visit < walk->visits.count; visit++) {
+        const reel_entry *entry = walk->visits.items[visit].entry;
+        if ((entry->kind == REEL_ENTRY_SPAWNED || entry->kind == REEL_ENTRY_ABSENT) &&
+            !learn(allocator, router, entry->kind == REEL_ENTRY_SPAWNED ? SPAWNED : ABSENT,
+                   reel_walk_rename(walk, visit, entry->target), 0))
+            return false;
+    }
+    return true;
+}
+
+bool reel_router_is_absent(const reel_router *router, uint32_t target)
+{
+    uint32_t unused = 0;
+    return knows(router, ABSENT, target, &unused) && !knows(router, SPAWNED, target, &unused);
+}
+
+static bool is_renamed(const reel_walk *walk, uint32_t visit)
+{
+    for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
+         at = walk->visits.items[at].parent)
+        if (walk->visits.items[at].entry->nesting->rename_count > 0)
+            return true;
+    return false;
+}
+
+/* `index` is the property at the root of the player's document, if there is one. */
+static bool is_left_out(const reel_router *router, uint32_t target, uint32_t index,
+                        const char *name)
+{
+    const reel_route_rules *rules = &router->rules;
+    return reel_router_is_absent(router, target) ||
+           (rules->mask && (index == REEL_NO_INDEX || !rules->mask->includes[index])) ||
+           (target == rules->root_motion &&
+            (strcmp(name, "translation") == 0 || strcmp(name, "rotation") == 0));
+}
+
+static place resolve(const reel_router *router, const reel_walk *walk, uint32_t visit,
+                     const reel_group_channel *channel)
+{
+    const place nowhere = {REEL_NO_INDEX, 0};
+    const reel_layout *source = walk->revision->layout;
+    const reel_layout_property *own = &source->properties[channel->property];
+    const uint32_t target = reel_walk_rename(walk, visit, own->target);
+    uint32_t index = target == own->target ? channel->property
+                                           : reel_layout_find_property(source, target, own->name);
+    uint32_t at = 0;
+    const reel_redirect *redirect =
+        knows(router, REDIRECTED, target, &at) ? &router->redirects.items[at] : NULL;
+    const uint32_t destination = redirect ? redirect->destination : router->rules.destination;
+    if (destination == REEL_NO_INDEX || is_left_out(router, target, index, own->name))
+        return nowhere;
+
+    const reel_destination *to = &router->destinations.items[destination];
+    if (redirect || to->layout != source) {
+        const uint32_t owner =
+            redirect ? redirect->to
+                     : reel_layout_find_target(to->layout, source->targets[target].name);
+        index = owner != REEL_NO_INDEX ? reel_layout_find_property(to->layout, owner, own->name)
+                                       : owner;
+    }
+    if (index == REEL_NO_INDEX || (to->selection && to->selection[index] == REEL_NO_INDEX) ||
+        !reel_properties_agree(own, &to->layout->properties[index]))
+        return nowhere;
+    const reel_layout_property *property = &to->layout->properties[index];
+    return (place){destination, (to->selection ? to->selection[index] : property->offset) +
+                                    reel_channel_component(source, channel) * property->stride};
+}
+
+/* Puts a lane in an open move of the last route if it can. Two writes of one lane keep their order.
+ */
+static bool add_lane(const reel_allocator *allocator, reel_router *router, reel_block_kind kind,
+                     uint32_t source, uint32_t destination)
+{
+    reel_route *route = &router->routes.items[router->routes.count - 1];
+    const uint32_t lane = destination % REEL_LANES;
+    const reel_move wanted = {.source = source - source % REEL_LANES,
+                              .destination = destination - lane,
+                              .source_lanes = REEL_SAME_LANES,
+                              .kind = (uint8_t)kind};
+    reel_move *open = NULL;
+    for (uint32_t back = 1; !open && back <= route->move_count && back <= MOVES_LOOKED_BACK;
+         back++) {
+        reel_move *move = &router->moves.items[router->moves.count - back];
+        if (move->destination != wanted.destination || move->kind != wanted.kind)
+            continue;
+        if (move->mask >> lane & 1)
+            break;
+        if (move->source == wanted.source)
+            open = move;
+    }
+    if (!open) {
+        if (!REEL_ARRAY_PUSH(allocator, &router->moves, wanted))
+            return false;
+        open = &router->moves.items[router->moves.count - 1];
+        route->move_count++;
+    }
+    const uint32_t shift = 4 * lane;
+    open->mask |= (uint8_t)(1U << lane);
+    open->source_lanes = (open->source_lanes & ~(0xFU << shift)) | source % REEL_LANES << shift;
+    return true;
+}
+
+/* With `is_by_channel`, each channel gets a route of its own. */
+static bool route_by_name(const reel_allocator *allocator, reel_router *router,
+                          const reel_walk *walk, const reel_group *group, reel_route route,
+                          bool is_by_channel)
+{
+    route.destination = REEL_NO_INDEX;
+    route.is_routed = true;
+    for (route.channel = 0; route.channel < group->channel_count; route.channel++) {
+        const reel_group_channel *channel = &group->channels[route.channel];
+        const place found = resolve(router, walk, route.visit, channel);
+        if (found.destination == REEL_NO_INDEX)
+            continue;
+        if (is_by_channel || found.destination != route.destination) {
+            route.destination = found.destination;
+            route.first_move = (uint32_t)router->moves.count;
+            if (!REEL_ARRAY_PUSH(allocator, &router->routes, route))
+                return false;
+        }
+        const uint32_t lanes = channel->kind == REEL_BLOCK_SCALAR ? channel->component_count : 1;
+        for (uint32_t lane = 0; lane < lanes; lane++)
+            if (!add_lane(allocator, router, channel->kind,
+                          reel_group_source(group, route.channel, lane), found.offset + lane))
+                return false;
+    }
+    return true;
+}
+
+static bool writes_earlier(const void *a, const void *b, const void *context)
+{
+    (void)context;
+    return ((const reel_move *)a)->destination < ((const reel_move *)b)->destination;
+}
+
+/* For the last route, in which no lane repeats. If its lanes also stay put, as under a mask, its
+ * moves are as good as a group's own once they are in order. */
+static bool put_in_order(const reel_allocator *allocator, reel_router *router)
+{
+    reel_route *route = &router->routes.items[router->routes.count - 1];
+    reel_move *moves = router->moves.items + route->first_move;
+    if (!REEL_ARRAY_RESERVE(allocator, &router->spare_moves, route->move_count))
+        return false;
+    reel_sort_all(moves, router->spare_moves.items, route->move_count, sizeof *moves,
+                  writes_earlier, NULL);
+    route->is_routed = false;
+    for (uint32_t at = 0, end = 0; at < route->move_count; at++) {
+        route->is_routed |=
+            moves[at].source_lanes != REEL_SAME_LANES || moves[at].destination < end;
+        end = moves[at].destination + moves[at].kind * (uint32_t)REEL_LANES;
+    }
+    return true;
+}
+
+static bool copy_moves(const reel_allocator *allocator, reel_move_list *to, const reel_move *moves,
+                       size_t count)
+{
+    if (!REEL_ARRAY_RESERVE(allocator, to, to->count + count))
+        return false;
+    if (count > 0)
+        memcpy(to->items + to->count, moves, count * sizeof *moves);
+    to->count += count;
+    return true;
+}
+
+/* For a group whose channels all go to the player's own destination, each to a place of its own. */
+static bool route_whole(const reel_allocator *allocator, reel_router *router, const reel_walk *walk,
+                        const reel_group *group, reel_route route, long *work)
+{
+    const reel_route_rules *rules = &router->rules;
+    const struct reel_route_key key = {group, rules->mask, rules->serial,
+                                       router->destinations.items[route.destination].serial,
+                                       rules->root_motion};
+    struct reel_cached_route *cached =
+        router->cache && key.source != 0 && key.destination != 0
+            ? &router->cache->entries[reel_hash_bytes(0, &key, sizeof key) % REEL_CACHED_ROUTES]
+            : NULL;
+    const size_t first = router->moves.count;
+    if (cached && memcmp(&cached->key, &key, sizeof key) == 0) {
+        route.first_move = (uint32_t)first;
+        route.move_count = (uint32_t)cached->moves.count;
+        route.is_routed = cached->is_routed;
+        if (route.move_count > 0 &&
+            (!copy_moves(allocator, &router->moves, cached->moves.items, route.move_count) ||
+             !REEL_ARRAY_PUSH(allocator, &router->routes, route)))
+            return false;
+    } else {
+        *work -= WORK_FOR_A_CHANNEL * (long)group->channel_count;
+        if (!route_by_name(allocator, router, walk, group, route, false) ||
+            (router->moves.count > first && !put_in_order(allocator, router)))
+            return false;
+    }
+    const size_t count = router->moves.count - first;
+    reel_route *made = count > 0 ? &router->routes.items[router->routes.count - 1] : NULL;
+    if (cached && memcmp(&cached->key, &key, sizeof key) != 0) {
+        *cached =
+            (struct reel_cached_route){.moves = {cached->moves.items, 0, cached->moves.capacity},
+                                       .is_routed = made && made->is_routed};
+        if (made && !copy_moves(allocator, &cached->moves, router->moves.items + first, count))
+            return false;
+        cached->key = key;
+    }
+    if (made && count == group->move_count &&
+        memcmp(router->moves.items + first, group->moves, count * sizeof(reel_move)) == 0) {
+        made->compiled_moves = group->moves;
+        router->moves.count = first;
+    }
+    return true;
+}
+
+bool reel_router_add(const reel_allocator *allocator, reel_router *router, const reel_walk *walk,
+                     uint32_t visit, reel_entity section, long *work)
+{
+    const reel_route_rules *rules = &router->rules;
+    const reel_destination *own = &router->destinations.items[rules->destination];
+    const reel_visit *visited = &walk->visits.items[visit];
+    const reel_group *group = visited->entry->group;
+    reel_route route = {.destination = rules->destination,
+                        .visit = visit,
+                        .section = section,
+                        .order = visited->stage == REEL_STAGE_ACTIVE
+                                     ? UINT64_MAX
+                                     : (uint64_t)rules->rank << 32 | visited->stage,
+                        .bias = visited->bias,
+                        .share = 1,
+                        .blend = (uint8_t)visited->blend};
+    *work -= WORK_FOR_A_ROUTE;
+    const bool may_meet = router->redirects.count > 0 || is_renamed(walk, visit);
+    if (may_meet || router->redirected.count > 0 || own->selection) {
+        /* Kept sections apply one by one, so two that were sent to one property must not mix. */
+        route.stands_alone = may_meet && visited->entry->kept;
+        *work -= WORK_FOR_A_CHANNEL * (long)group->channel_count;
+        const size_t first = router->routes.count;
+        const bool is_by_channel = route.stands_alone || own->selection;
+        return route_by_name(allocator, router, walk, group, route, is_by_channel) &&
+               (may_meet || is_by_channel || router->routes.count == first ||
+                put_in_order(allocator, router));
+    }
+    if (rules->mask || rules->root_motion != REEL_NO_INDEX || own->layout != walk->revision->layout)
+        return route_whole(allocator, router, walk, group, route, work);
+    route.compiled_moves = group->moves;
+    route.move_count = group->move_count;
+    return REEL_ARRAY_PUSH(allocator, &router->routes, route);
+}
+
+static bool blends_earlier(const void *first, const void *second, const void *context)
+{
+    (void)context;
+    const reel_route *a = first;
+    const reel_route *b = second;
+    if (a->destination != b->destination)
+        return a->destination < b->destination;
+    return a->order != b->order ? a->order < b->order : a->bias < b->bias;
+}
+
+bool reel_router_sort(const reel_allocator *allocator, reel_router *router, long *work,
+                      bool *is_done)
+{
+    if (!REEL_ARRAY_RESERVE(allocator, &router->spare_routes, router->routes.count))
+        return false;
+    reel_sort sort = router->sort;
+    sort.items = router->routes.items;
+    sort.spare = router->spare_routes.items;
+    sort.count = router->routes.count;
+    sort.item_size = sizeof(reel_route);
+    sort.precedes = blends_earlier;
+    *is_done = reel_sort_continue(&sort, work);
+    router->sort = sort;
+    return true;
+}
+
+bool reel_router_opens_layer(const reel_router *router, size_t index)
+{
+    const reel_route *route = &router->routes.items[index];
+    return index == 0 || route->stands_alone || blends_earlier(route - 1, route, NULL);
+}
+
+void reel_router_release(const reel_allocator *allocator, reel_router *router)
+{
+    REEL_ARRAY_RELEASE(allocator, &router->destinations);
+    REEL_ARRAY_RELEASE(allocator, &router->redirects);
+    REEL_ARRAY_RELEASE(allocator, &router->routes);
+    REEL_ARRAY_RELEASE(allocator, &router->spare_routes);
+    REEL_ARRAY_RELEASE(allocator, &router->moves);
+    REEL_ARRAY_RELEASE(allocator, &router->spare_moves);
+    reel_table_release(allocator, &router->redirected);
+}
+
+void reel_route_cache_release(const reel_allocator *allocator, reel_route_cache *cache)
+{
+    for (size_t at = 0; at < REEL_CACHED_ROUTES; at++)
+        REEL_ARRAY_RELEASE(allocator, &cache->entries[at].moves);
+}

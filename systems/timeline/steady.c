@@ -1,0 +1,133 @@
+#include "systems/timeline/steady.h"
+
+#include "systems/timeline/nesting.h"
+
+/* Inner times before they are clamped or wrapped, both included. */
+typedef struct unfolded_span {
+    reel_wide from, to;
+} unfolded_span;
+
+/* The times round `time` that fold into `inner`. */
+static unfolded_span unfold(reel_span inner, reel_wide time, reel_ticks duration, reel_loop loop)
+{
+    const reel_wide far = (reel_wide)1 << 90;
+    if (loop == REEL_LOOP_NONE)
+        return (unfolded_span){inner.from > 0 ? inner.from : -far,
+                               inner.to < duration ? inner.to : far};
+    const reel_wide pass = reel_divide_down(time, duration);
+    if (loop == REEL_LOOP_PING_PONG && pass % 2 != 0)
+        inner = (reel_span){duration - inner.to, duration - inner.from};
+    inner = reel_spans_meet(inner, (reel_span){0, duration - 1});
+    return (unfolded_span){pass * duration + inner.from, pass * duration + inner.to};
+}
+
+/* Undoes an offset and a speed, with their rounding. */
+static reel_span straight_times(const reel_nesting *nesting, unfolded_span inner, reel_span within)
+{
+    const reel_wide speed = nesting->speed.numerator;
+    const reel_wide run = nesting->speed.denominator;
+    const reel_wide low = (inner.from - nesting->offset) * run - run / 2;
+    const reel_wide high = (inner.to + 1 - nesting->offset) * run - run / 2 - 1;
+    if (speed == 0)
+        return within;
+    const reel_wide from =
+        speed > 0 ? -reel_divide_down(-low, speed) : -reel_divide_down(high, -speed);
+    const reel_wide to = speed > 0 ? reel_divide_down(high, speed) : reel_divide_down(-low, -speed);
+    return (reel_span){reel_clamp_ticks(from, within.from, within.to),
+                       reel_clamp_ticks(to, within.from, within.to)};
+}
+
+/* The last time from `inside` toward `limit` at which a warp that does not turn is in the span. */
+static reel_ticks last_inside(const reel_curve *warp, unfolded_span inner, reel_ticks inside,
+                              reel_ticks limit)
+{
+    for (reel_ticks next = limit; inside != limit; next = limit - (limit - inside) / 2) {
+        const reel_wide time = reel_warp_sample(warp, next);
+        if (time >= inner.from && time <= inner.to)
+            inside = next;
+        else
+            limit = next > inside ? next - 1 : next + 1;
+    }
+    return inside;
+}
+
+static reel_span warped_times(const reel_curve *warp, unfolded_span inner, reel_ticks time,
+                              reel_span within)
+{
+    const reel_warp_piece piece = reel_warp_piece_at(warp, time);
+    if (time == piece.from) /* where the warp may jump */
+        return (reel_span){time, time};
+    within = reel_spans_meet(within, (reel_span){piece.from + 1, piece.to - 1});
+    return (reel_span){last_inside(warp, inner, time, within.from),
+                       last_inside(warp, inner, time, within.to)};
+}
+
+/* The times of a sub-sequence's holder, round the visit's, at which its own stays in `inner`. */
+static reel_span outer_times(const reel_walk *walk, const reel_visit *visit, reel_span inner)
+{
+    const reel_entry *entry = visit->entry;
+    const reel_nesting *nesting = entry->nesting;
+    const reel_ticks duration = walk->revision->timelines[nesting->timeline]->duration;
+    if (entry->kept || (inner.from <= 0 && inner.to >= duration))
+        return REEL_ALL_TIME;
+    const reel_ticks time = visit->time - entry->start;
+    const reel_span within = {0, entry->end - entry->start - 1};
+    if (time > within.to) /* a loop that closes there shows its last moment */
+        return (reel_span){visit->time, visit->time};
+
+    const unfolded_span allowed =
+        unfold(inner, reel_nesting_unfolded(nesting, time), duration, nesting->loop);
+    const reel_span times = nesting->time_warp
+                                ? warped_times(nesting->time_warp, allowed, time, within)
+                                : straight_times(nesting, allowed, within);
+    return (reel_span){times.from + entry->start, times.to + entry->start};
+}
+
+/* The times round the visit's at which its own weight is the same. */
+static reel_span constant_weight_times(const reel_visit *visit)
+{
+    const reel_entry *entry = visit->entry;
+    const reel_span between = {entry->start + entry->ease_in, entry->end - entry->ease_out};
+    if (entry->plain_weight || entry->kept)
+        return REEL_ALL_TIME;
+    return !entry->weight_curve && !entry->fades && visit->time >= between.from &&
+                   visit->time <= between.to
+               ? between
+               : (reel_span){visit->time, visit->time};
+}
+
+static const reel_timeline *inner_timeline(const reel_walk *walk, const reel_visit *visit)
+{
+    return walk->revision->timelines[visit->entry->nesting->timeline];
+}
+
+reel_span reel_walk_steady(const reel_walk *walk, const bool *matters, bool hiding)
+{
+    reel_span steady = walk->steady;
+    for (uint32_t index = 0; index < walk->visits.count; index++) {
+        const reel_visit *visit = &walk->visits.items[index];
+        if (visit->entry->kind != REEL_ENTRY_SEQUENCE ||
+            (matters && !matters[visit->entry->nesting->timeline]))
+            continue;
+        const reel_timeline *timeline = inner_timeline(walk, visit);
+        reel_span span = reel_timeline_steady(timeline, visit->inner_time);
+        for (uint32_t at = index; at != REEL_NO_INDEX; at = walk->visits.items[at].parent) {
+            span = outer_times(walk, &walk->visits.items[at], span);
+            if (timeline->has_kept && hiding)
+                span = reel_spans_meet(span, constant_weight_times(&walk->visits.items[at]));
+        }
+        steady = reel_spans_meet(steady, span);
+    }
+    return steady;
+}
+
+bool reel_walk_follows_weight(const reel_walk *walk, uint32_t timeline)
+{
+    bool has_kept = walk->revision->timelines[timeline]->has_kept;
+    for (uint32_t index = 0; index < walk->visits.count && !has_kept; index++) {
+        const reel_visit *visit = &walk->visits.items[index];
+        has_kept =
+            visit->entry->kind == REEL_ENTRY_SEQUENCE && inner_timeline(walk, visit)->has_kept;
+    }
+    return has_kept;
+}

@@ -1,0 +1,65 @@
+/* Sweeps a stretch of time down a tree of sequences, and finds the keys that it passes over.
+ *
+ * An *interval* is a straight move within one sequence. It meets that sequence's keys and
+ * sub-sequence sections. A section maps its share of the interval to a *traversal*, which wraps or
+ * turns at the inner sequence's ends, and so comes apart into intervals again, one a pass.
+ *
+ * The ends of an interval map down exactly and depend on nothing else, so where one step stops the
+ * next begins at every level. That is why cutting an interval into steps changes no event. */
+#ifndef REEL_TIMELINE_SWEEP_H
+#define REEL_TIMELINE_SWEEP_H
+
+#include "lib/support/table.h"
+#include "systems/compiled/revision.h"
+#include "systems/timeline/hits.h"
+#include "systems/timeline/traversal.h"
+
+typedef struct reel_interval_count {
+    reel_interval interval;
+    uint32_t timeline;
+    uint64_t count;
+} reel_interval_count;
+
+/* Empty when zeroed. It keeps its memory. */
+typedef struct reel_event_sweep {
+    reel_hits hits;
+    reel_nested_list nested; /* a stack: the sections that each open interval meets */
+    REEL_ARRAY(reel_interval_count)
+    counts; /* of intervals that were only counted, which nested loops repeat */
+    reel_table counts_by_interval;
+} reel_event_sweep;
+
+typedef struct reel_event_sweep_request {
+    const reel_revision *revision;
+    uint32_t timeline;
+    const reel_travel *travel;
+    size_t limit;
+    bool skips_count; /* the caller wants the hits, and not how many more there are */
+
+    /* If there is a mark, it is the only key, and lies in the sequence that this path plays. */
+    const reel_timeline_event *mark;
+    const reel_section *path;
+    size_t depth;
+} reel_event_sweep_request;
+
+typedef struct reel_event_sweep_result {
+    uint64_t dropped; /* hits beyond the limit; it stops at UINT64_MAX */
+    /* It met millions of intervals that neither repeat nor gave a hit to keep, as a cycling time
+     * warp can make. Some hits may be missing, and `dropped` is a lower bound of at least one. */
+    bool gave_up;
+} reel_event_sweep_result;
+
+/* How many of the keys come before `time`. */
+uint32_t reel_events_before(const reel_timeline_event *keys, uint32_t count, reel_wide time);
+
+/* A quick look that settles most steps: true if no seam, key or section lies near the travel. */
+bool reel_event_sweep_is_quiet(const reel_allocator *allocator, reel_event_sweep *sweep,
+                               const reel_timeline *timeline, const reel_travel *travel);
+
+/* Replaces `hits` with the first `limit` of the travel, in order. False if memory ran out. */
+bool reel_event_sweep_run(const reel_allocator *allocator, reel_event_sweep *sweep,
+                          const reel_event_sweep_request *request, reel_event_sweep_result *result);
+
+void reel_event_sweep_release(const reel_allocator *allocator, reel_event_sweep *sweep);
+
+#endif

@@ -1,0 +1,124 @@
+/* From a sub-sequence section's share of an interval, through its time map, to inner courses. */
+#include "systems/timeline/nesting.h"
+#include "systems/timeline/sweeper.h"
+
+/* Hits get the time from the section's start: through `piece`, or `moment` if there is none. */
+static uint64_t sweep_inner_move(reel_sweeper *s, const reel_nesting *nesting,
+                                 const reel_inner_move *inner_move, const reel_warp_piece *piece,
+                                 reel_interval moment, size_t room)
+{
+    const reel_ticks duration = s->request->revision->timelines[nesting->timeline]->duration;
+    const reel_traversal traversal =
+        reel_traversal_of_inner_move(inner_move, duration, nesting->loop);
+    const size_t first = held(s);
+    s->depth++;
+    const uint64_t count = reel_event_sweep_traversal(s, nesting->timeline, &traversal, room);
+    s->depth--;
+    for (size_t i = first; i < held(s); i++) {
+        reel_hit *hit = hit_at(s, i);
+        hit->time =
+            piece ? reel_warp_piece_outer(piece, hit->time, moment.direction) : moment.start;
+        /* A curved piece can rest on a key for a tick or two, and may have reached it earlier. */
+        if (reel_exact_compare(hit->time, moment.start) * moment.direction < 0)
+            hit->time = moment.start;
+    }
+    return count;
+}
+
+/* `outer` is the part of a section's interval that lies in the piece. */
+static reel_inner_move inner_move_along(const reel_warp_piece *piece, reel_interval outer)
+{
+    const int slope = reel_warp_piece_slope(piece);
+    const reel_interval inner = {
+        reel_warp_piece_inner(piece, outer.start), reel_warp_piece_inner(piece, outer.end),
+        slope < 0 ? -outer.direction : outer.direction, outer.includes_start};
+    return (reel_inner_move){.interval = inner, .standing = slope == 0};
+}
+
+/* A warp's step from one piece to the next crosses all that lies between, in no time. */
+static uint64_t sweep_jump(reel_sweeper *s, const reel_nesting *nesting, reel_inner_move jump,
+                           reel_interval moment, size_t room)
+{
+    jump.interval.direction = reel_exact_compare(jump.interval.end, jump.interval.start);
+    return jump.interval.direction == 0 ? 0
+                                        : sweep_inner_move(s, nesting, &jump, NULL, moment, room);
+}
+
+static bool is_at(reel_exact time, reel_ticks tick)
+{
+    return time.part == 0 && time.ticks == tick;
+}
+
+/* The piece that a move from `time` goes into. */
+static reel_warp_piece piece_ahead(const reel_nesting *nesting, reel_exact time, int direction)
+{
+    return reel_nesting_piece(nesting,
+                              (reel_ticks)(direction > 0 ? time.ticks : reel_exact_up(time) - 1));
+}
+
+/* `interval` counts from the section's start, and lies within its `length`. */
+static uint64_t sweep_pieces(reel_sweeper *s, const reel_nesting *nesting, reel_ticks length,
+                             reel_interval interval, size_t room)
+{
+    const int direction = interval.direction;
+    const reel_ticks far_edge = direction > 0 ? length : 0;
+    bool opens = is_at(interval.start, length - far_edge);
+    const bool only_closes = !opens && is_at(interval.start, far_edge);
+    reel_warp_piece piece =
+        piece_ahead(nesting, interval.start, only_closes ? -direction : direction);
+    uint64_t count = 0;
+    while (spend_effort(s, room_after(room, count))) {
+        const reel_ticks border = direction > 0 ? piece.to : piece.from;
+        const bool goes_on =
+            reel_exact_compare(interval.end, reel_exact_ticks(border)) * direction >= 0;
+        reel_interval part = interval;
+        if (goes_on)
+            part.end = reel_exact_ticks(border);
+        const bool closes = is_at(part.end, far_edge);
+        reel_inner_move inner_move = inner_move_along(&piece, part);
+
+        reel_warp_piece next = piece;
+        reel_inner_move jump = {
+            .interval = {inner_move.interval.end, inner_move.interval.end, 1, false},
+            .closes = closes};
+        if (goes_on) {
+            next = piece_ahead(nesting, part.end, direction);
+            jump.interval.end = reel_warp_piece_inner(&next, part.end);
+        }
+        const bool jumps = reel_exact_compare(jump.interval.start, jump.interval.end) != 0;
+        const bool wraps = jumps && (direction > 0 ? piece.wraps_to : piece.wraps_from);
+
+        inner_move.opens = opens;
+        inner_move.closes = closes || wraps;
+        if (!inner_move.standing || part.includes_start)
+            count = count_sum(count, sweep_inner_move(s, nesting, &inner_move,
+                                                      inner_move.standing ? NULL : &piece, part,
+                                                      room_after(room, count)));
+        interval.start = part.end;
+        /* Nothing lies before a section's start, so played backwards it makes no jump there. */
+        if (!wraps && !(closes && direction < 0))
+            count =
+                count_sum(count, sweep_jump(s, nesting, jump, interval, room_after(room, count)));
+        if (!goes_on || closes)
+            break;
+        interval.includes_start = opens = wraps;
+        piece = next;
+    }
+    return count;
+}
+
+uint64_t reel_event_sweep_section(reel_sweeper *s, reel_nested section, reel_interval interval,
+                                  size_t room)
+{
+    const reel_entry *entry = section.entry;
+    interval.start = reel_exact_add(interval.start, -entry->start);
+    interval.end = reel_exact_add(interval.end, -entry->start);
+    const size_t first = held(s);
+    const uint64_t count =
+        sweep_pieces(s, entry->nesting, entry->end - entry->start, interval, room);
+    for (size_t i = first; i < held(s); i++) {
+        hit_at(s, i)->time = reel_exact_add(hit_at(s, i)->time, entry->start);
+        hit_at(s, i)->order = section.order;
+    }
+    return count;
+}
