@@ -17,12 +17,25 @@ static const char *why_ease_is_unused(const reel_keys *keys, uint32_t index)
     return NULL;
 }
 
+/* Going by slot is far quicker than going in order. A slot of the history may give a false yes. */
+static bool may_have_unused_ease(const reel_keys *keys)
+{
+    if (reel_keys_count(keys) == 0 || !keys->columns.shaped || keys->warned_of_ease)
+        return false;
+    const reel_columns *columns = &keys->columns;
+    for (uint32_t slot = 0; slot < columns->count; slot++)
+        if (!columns->shapes[slot].eased && !reel_ease_is_linear(columns->shapes[slot].ease))
+            return true;
+    return why_ease_is_unused(keys, keys->count - 1) || columns->width == 0;
+}
+
 static reel_status warn_of_ease(reel_document *document, const reel_object *section,
                                 reel_channel_role role)
 {
     reel_keys *keys = section->channels[role];
-    for (uint32_t i = 0; keys && keys->columns.shaped && !keys->warned_of_ease && i < keys->count;
-         i++) {
+    if (!may_have_unused_ease(keys))
+        return REEL_OK;
+    for (uint32_t i = 0; !keys->warned_of_ease && i < keys->count; i++) {
         const char *cause = why_ease_is_unused(keys, i);
         if (!cause)
             continue;
