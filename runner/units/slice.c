@@ -6,7 +6,8 @@
 #include "runner/units/units.h"
 
 enum {
-    OPEN_RUNS = 8
+    OPEN_RUNS = 8,
+    SHORT_RUN = 2
 };
 
 typedef struct open_run {
@@ -31,8 +32,13 @@ static inline bool extend(open_run *open, reel_entity row)
 static void close_run(const open_run *open)
 {
     reel_run *run = open->run;
-    if (run)
-        run->count = (uint32_t)(open->next - run->allocation->entities) - run->first;
+    if (!run)
+        return;
+    run->count = (uint32_t)(open->next - run->allocation->entities) - run->first;
+    /* A short run is over before the processor would think of fetching it. */
+    const reel_allocation *allocation = run->allocation;
+    for (size_t slot = 0; run->count <= SHORT_RUN && slot < allocation->archetype->dense_count; slot++)
+        __builtin_prefetch(reel_cell(allocation, slot, run->first));
 }
 
 /* Finds a run for a row that its own place's run did not take. */
@@ -69,6 +75,9 @@ static reel_run *gather(const reel_units *units, const reel_slice *slice, reel_r
     const reel_unit_record *records = units->queue.records;
     const uint32_t *index = units->batch.units.items + slice->first;
     gatherer rows = {.manager = units->executor->linker->manager, .runs_end = runs};
+    for (uint32_t at = 0; at < slice->count; at++) /* Each list is a block of its own. */
+        if (records[index[at]].row_count == REEL_LISTED_ROWS)
+            __builtin_prefetch(records[index[at]].list.items);
     for (const uint32_t *end = index + slice->count; index != end; index++) {
         const reel_unit_record *unit = &records[*index];
         const size_t count = unit->row_count;

@@ -83,7 +83,7 @@ static void blend_whole(reel_context *context, const reel_view *view)
             buffers.pose_floats = version->layout->pose_floats;
             buffers.workspace =
                 reel_context_scratch(context, reel_blend_scratch(buffers.pose_floats, room));
-            if (!buffers.workspace) {
+            if (!buffers.workspace || buffers.pose_floats == 0) {
                 version = NULL;
                 continue;
             }
@@ -95,7 +95,9 @@ static void blend_whole(reel_context *context, const reel_view *view)
         const reel_base *base = REEL_OPTIONAL_ROW(scene, base, bases, view, row);
         buffers.pose = poses[row].values;
         buffers.base = base && base->values ? base->values : authored;
-        if (count != 1 || !replace_row(&buffers, inputs))
+        if (count == 0)
+            memcpy(buffers.pose, buffers.base, buffers.pose_floats * sizeof(float));
+        else if (count != 1 || !replace_row(&buffers, inputs))
             scene->kernels->blend(&buffers, inputs, count);
     }
 }

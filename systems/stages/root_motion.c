@@ -162,6 +162,10 @@ bool reel_root_motion_measure(reel_animator *animator, const reel_player_ref *pl
 {
     const reel_scene *scene = &animator->scene;
     root_reader reader = {animator, player, REEL_GET(scene, root_motion, player->entity)};
+    reel_fetch_ahead(reader.root);
+    reel_fetch_ahead(&reader.root->step);
+    reel_fetch_ahead(reader.root->known);
+    reel_fetch_ahead(&reader.root->steady);
     reel_root_motion_follow(scene, reader.root);
     *motion = REEL_NO_MOTION;
     if (reader.root->stepped_in != scene->clock.advances)

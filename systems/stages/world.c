@@ -127,6 +127,9 @@ void reel_world_rows(reel_context *context, const reel_view *view)
         const reel_island_member *members = reel_view_read(view, 0);
         reel_view_write(view, 1);
         for (uint32_t row = 0; row < view->count; row++)
+            if (members[row].island)
+                __builtin_prefetch(members[row].island->planned.items);
+        for (uint32_t row = 0; row < view->count; row++)
             if (members[row].island && members[row].leads)
                 place_attached(context, members[row].island);
     } else if (!context->staged) {
