@@ -60,6 +60,28 @@ typedef struct reel_cue {
 /** The component of every rig that holds its reel_pose. */
 REEL_API reel_component reel_animator_pose_component(const reel_animator *animator);
 
+/** The component of every active section that holds its samples. A system that calls
+ * reel_rig_input() lists it as an optional term that it reads. */
+REEL_API reel_component reel_animator_samples_component(const reel_animator *animator);
+
+/** One section's part in a rig's pose, before blending. It never grows. */
+typedef struct reel_input {
+    reel_entity section;
+    float weight; /**< With its ramps and its ancestors'. At zero it has no samples. */
+    reel_blend blend;
+    bool opens_layer; /**< The inputs before it are in lower layers. */
+} reel_input;
+
+/** From a system after REEL_SYSTEM_SAMPLE: one of a rig's inputs, in the order of blending. False
+ * past the last. Unless `values` is NULL, its samples replace what they animate in that pose. */
+REEL_API bool reel_rig_input(const reel_animator *animator, const reel_context *context,
+                             reel_entity rig, size_t index, reel_input *input, float *values);
+
+/** A rig's base, laid out as its pose's `values`, and how many floats those are. NULL for no rig.
+ */
+REEL_API const float *reel_rig_base_pose(const reel_animator *animator, reel_entity rig,
+                                         size_t *floats);
+
 /** Gives meaning to custom tracks of a type. From then on each of their active sections is an
  * entity with the `component` that this returns, which holds a reel_cue. Sections of a type that
  * was never added are passed over. */

@@ -145,6 +145,10 @@ typedef struct reel_detail_desc {
      * and transform wait for that. Rigs are spread evenly over the interval. Zero for every frame.
      */
     reel_ticks interval;
+    /** A mask of the rig's document, or NULL. Only its nodes, their ancestors and the roots are
+     * evaluated. The others' values and matrices are not kept up, but reel_rig_skin() and
+     * attachments carry them along in their base pose. */
+    const char *mask;
     /** Every frame shows a mix of its last two updates, and so is one interval late. */
     bool interpolate;
     bool padding[7]; /**< Unused. */

@@ -37,7 +37,8 @@ static void close_run(const open_run *open)
     run->count = (uint32_t)(open->next - run->allocation->entities) - run->first;
     /* A short run is over before the processor would think of fetching it. */
     const reel_allocation *allocation = run->allocation;
-    for (size_t slot = 0; run->count <= SHORT_RUN && slot < allocation->archetype->dense_count; slot++)
+    for (size_t slot = 0; run->count <= SHORT_RUN && slot < allocation->archetype->dense_count;
+         slot++)
         __builtin_prefetch(reel_cell(allocation, slot, run->first));
 }
 

@@ -6,6 +6,47 @@ reel_component reel_animator_pose_component(const reel_animator *animator)
     return animator ? animator->scene.components.pose : (reel_component){0};
 }
 
+reel_component reel_animator_samples_component(const reel_animator *animator)
+{
+    return animator ? animator->scene.components.samples : (reel_component){0};
+}
+
+static void write_move(const reel_move *move, const float *samples, float *values)
+{
+    for (uint32_t lane = 0; lane < REEL_LANES; lane++) {
+        const float *from = samples + move->source + (move->source_lanes >> 4 * lane) % REEL_LANES;
+        for (size_t row = 0; move->mask >> lane & 1 && row < move->kind; row++)
+            memcpy(values + move->destination + lane + row * REEL_LANES, from + row * REEL_LANES,
+                   sizeof(float));
+    }
+}
+
+bool reel_rig_input(const reel_animator *animator, const reel_context *context, reel_entity rig,
+                    size_t index, reel_input *input, float *values)
+{
+    if (!animator || !context || !input || !reel_rig_peek(&animator->scene, rig))
+        return false;
+    const reel_contributions *all = REEL_PEEK(&animator->scene, contributions, rig);
+    if (index >= all->count)
+        return false;
+    const reel_contribution *one = &all->items[index];
+    const reel_samples *samples = REEL_PEEK(&animator->scene, samples, one->section);
+    const bool is_fresh = reel_samples_are_fresh(samples, context->slice);
+    *input = (reel_input){one->section, is_fresh ? samples->weight * one->share : 0,
+                          (reel_blend)one->blend, one->opens_layer};
+    for (uint32_t at = 0; values && is_fresh && at < one->move_count; at++)
+        write_move(&one->moves[at], samples->values, values);
+    return true;
+}
+
+const float *reel_rig_base_pose(const reel_animator *animator, reel_entity rig, size_t *floats)
+{
+    const reel_rig_data *data = animator ? reel_rig_peek(&animator->scene, rig) : NULL;
+    if (floats)
+        *floats = data ? reel_rig_layout(data)->pose_floats : 0;
+    return data ? reel_base_values(data, REEL_PEEK(&animator->scene, base, rig)) : NULL;
+}
+
 static void replan_rows(void *context, const reel_view *view)
 {
     reel_scene *scene = context;

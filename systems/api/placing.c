@@ -69,7 +69,8 @@ reel_status reel_rig_place(reel_animator *animator, reel_rig rig, reel_matrix *p
     for (reel_entity at = reel_rig_entity(rig); at.serial != 0;) {
         const reel_transform *transform = REEL_PEEK(scene, transform, at);
         const reel_attachment *attachment = REEL_PEEK(scene, attachment, at);
-        const reel_matrix *joint = reel_attachment_matrix(scene, attachment);
+        reel_matrix product;
+        const reel_matrix *joint = reel_attachment_matrix(scene, attachment, &product);
         if (transform && transform->is_apart) {
             put_under(scene, transform->is_set ? &transform->matrix : NULL, place);
             put_under(scene, joint, place);

@@ -120,9 +120,12 @@ reel_status reel_rig_skin(reel_animator *animator, reel_rig rig, size_t skin, re
 
     const reel_matrix *worlds = reel_rig_matrices(animator, rig, NULL);
     const reel_float_mode mode = reel_float_mode_enter();
+    const reel_detail *detail = REEL_PEEK(scene, detail, reel_rig_entity(rig));
+    reel_matrix dropped;
     for (size_t joint = 0; joint < count; joint++)
-        scene->kernels->multiply(worlds[found->joints[joint]].m, found->inverse_binds + 16 * joint,
-                                 matrices[joint].m);
+        scene->kernels->multiply(
+            reel_node_matrix(scene, detail, worlds, found->joints[joint], &dropped)->m,
+            found->inverse_binds + 16 * joint, matrices[joint].m);
     reel_float_mode_leave(mode);
     return REEL_OK;
 }

@@ -71,9 +71,17 @@ reel_status reel_rig_set_detail(reel_animator *animator, reel_rig rig, const ree
     REEL_TRY(reel_check_step(scene, wanted.interval, "the interval"));
     if (wanted.interpolate && wanted.interval == 0)
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "interpolating needs an interval");
+    const reel_layout *layout = NULL;
+    if (wanted.mask)
+        REEL_TRY(reel_rig_open_latest(animator, rig, &layout));
+    const reel_layout_mask *mask = reel_mask_named(layout, wanted.mask);
+    if (wanted.mask && !mask)
+        return REEL_DENY(scene, REEL_ERROR_NOT_FOUND, "the rig has no mask \"%s\"", wanted.mask);
+    wanted.mask = mask ? mask->name : NULL; /* equal names of one document have one address */
     const reel_detail *found = REEL_PEEK(scene, detail, entity);
     const reel_detail old = found ? *found : (reel_detail){0};
-    if (old.interval == wanted.interval && old.interpolates == wanted.interpolate)
+    if (old.interval == wanted.interval && old.interpolates == wanted.interpolate &&
+        old.mask == wanted.mask)
         return REEL_OK;
     if (!REEL_NEED(scene, detail, entity))
         return REEL_NO_MEMORY(scene);
@@ -87,9 +95,11 @@ reel_status reel_rig_set_detail(reel_animator *animator, reel_rig rig, const ree
                             .next = old.has_changes ? reel_earlier(old.next, next) : next,
                             .shown = old.interval > 0 ? old.shown : scene->clock.now,
                             .updates = old.updates,
-                            .interpolates = wanted.interpolate};
+                            .interpolates = wanted.interpolate,
+                            .mask = wanted.mask,
+                            .reduction = old.reduction};
     reel_rig_update(animator, entity, scene->clock.now, true);
-    if (old.interval == 0 || old.interpolates != wanted.interpolate)
+    if (old.interval == 0 || old.interpolates != wanted.interpolate || old.mask != wanted.mask)
         reel_island_queue(scene, entity, true);
     return REEL_OK;
 }

@@ -119,6 +119,35 @@ bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleto
     return data != NULL;
 }
 
+bool reel_skeleton_select(const reel_allocator *allocator, const reel_skeleton *whole,
+                          const bool *flags, bool wanted, reel_skeleton *part)
+{
+    const size_t size = sizeof(reel_skeleton_data) + whole->node_count * sizeof(reel_skeleton_node);
+    reel_skeleton_data *data = reel_allocate(allocator, size, REEL_CACHE_LINE);
+    if (!data)
+        return false;
+    *data = (reel_skeleton_data){size, whole->data->fixed_locals, whole->data->euler_runs};
+    *part = (reel_skeleton){.data = data};
+    for (uint32_t at = 0; at < whole->node_count; at++) {
+        reel_skeleton_node node = whole->data->nodes[at];
+        const uint32_t index = node.matrix / REEL_MATRIX_FLOATS;
+        if (flags[index] != wanted)
+            continue;
+        if (node.parent != REEL_NO_NODE && flags[node.parent / REEL_MATRIX_FLOATS] != wanted)
+            node.parent = REEL_NO_NODE;
+        node.special |= node.parent == REEL_NO_NODE || !reel_skeleton_is_small(whole);
+        data->nodes[part->node_count++] = node;
+        if (index / REEL_LANES >= part->step_count)
+            part->step_count = index / REEL_LANES + 1;
+    }
+    /* A small skeleton's steps are the runs that it needs. A large one's only divide its work. */
+    if (!reel_skeleton_is_small(part) && part->node_count / REEL_LANES >= REEL_KEPT_RUNS)
+        part->step_count = part->node_count / REEL_LANES + 1;
+    else if (!reel_skeleton_is_small(part))
+        part->step_count = REEL_KEPT_RUNS + 1;
+    return true;
+}
+
 void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skeleton)
 {
     if (skeleton->data)

@@ -27,6 +27,12 @@ typedef struct reel_euler_node {
 bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleton,
                          uint32_t node_count, const uint32_t *parents,
                          const float *const *fixed_locals, const reel_euler_node *eulers);
+
+/* A skeleton of the nodes whose flag is `wanted`, which keep their places in poses and matrices.
+ * One whose parent is left out is a root. False if memory ran out. */
+bool reel_skeleton_select(const reel_allocator *allocator, const reel_skeleton *whole,
+                          const bool *flags, bool wanted, reel_skeleton *part);
+
 void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skeleton);
 
 /* The quaternion that the world kernel takes for a node, whichever way the pose holds it. */

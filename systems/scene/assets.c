@@ -2,6 +2,7 @@
 
 #include "systems/authoring/publish.h"
 #include "systems/compiled/stored_layout.h"
+#include "systems/scene/reduction.h"
 
 static uint64_t key_of(const reel_document *document)
 {
@@ -13,6 +14,7 @@ static void drop_version(reel_assets *assets, reel_asset_version *version)
 {
     if (!version || --version->users > 0)
         return;
+    reel_reduced_entries_release(&assets->slabs->allocator, version);
     reel_revision_release(version->revision);
     reel_slabs_give(assets->slabs, version, sizeof *version);
 }
@@ -21,6 +23,7 @@ static void drop_layout(reel_assets *assets, reel_layout_version *version)
 {
     while (version && --version->users == 0) {
         reel_layout_version *next = version->next;
+        reel_reductions_release(&assets->slabs->allocator, version->reductions);
         reel_layout_release(version->layout);
         reel_slabs_give(assets->slabs, version, sizeof *version);
         version = next;
@@ -41,7 +44,8 @@ bool reel_asset_update(reel_assets *assets, reel_asset *asset)
         return false;
     }
     const reel_revision *revision = reel_document_acquire_revision(asset->document);
-    *version = (reel_asset_version){revision, asset, 1, ++assets->last_serial};
+    *version = (reel_asset_version){
+        .revision = revision, .asset = asset, .users = 1, .serial = ++assets->last_serial};
     drop_version(assets, asset->latest);
     asset->latest = version;
 
@@ -51,7 +55,8 @@ bool reel_asset_update(reel_assets *assets, reel_asset *asset)
         return true;
     }
     reel_layout_retain(revision->layout);
-    *layout = (reel_layout_version){revision->layout, asset, NULL, old ? 2 : 1, version->serial};
+    *layout =
+        (reel_layout_version){revision->layout, asset, NULL, old ? 2 : 1, version->serial, NULL};
     if (old)
         old->next = layout;
     drop_layout(assets, old);

@@ -23,6 +23,8 @@ typedef struct reel_asset_version {
     reel_asset *asset;
     size_t users;
     uint64_t serial; /* no other version of the animator has had it */
+    REEL_ARRAY(struct reel_reduced_entry_data *) reduced; /* see reduction.h */
+    reel_table reduced_by_entry;
 } reel_asset_version;
 
 /* A layout, for rigs. A rig goes through each in turn, so that what it makes of a run of edits does
@@ -33,6 +35,7 @@ typedef struct reel_layout_version {
     struct reel_layout_version *next; /* which it holds a reference to */
     size_t users;
     uint64_t serial;
+    struct reel_reduction *reductions;
 } reel_layout_version;
 
 typedef struct reel_assets {

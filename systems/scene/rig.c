@@ -14,12 +14,14 @@ uint32_t reel_attachment_node(const reel_scene *scene, const reel_attachment *at
 }
 
 const reel_matrix *reel_attachment_matrix(const reel_scene *scene,
-                                          const reel_attachment *attachment)
+                                          const reel_attachment *attachment, reel_matrix *product)
 {
     const uint32_t node = reel_attachment_node(scene, attachment);
-    return node != REEL_NO_INDEX
-               ? &reel_rig_published(reel_rig_peek(scene, attachment->parent)).matrices[node]
-               : NULL;
+    if (node == REEL_NO_INDEX)
+        return NULL;
+    return reel_node_matrix(scene, REEL_PEEK(scene, detail, attachment->parent),
+                            reel_rig_published(reel_rig_peek(scene, attachment->parent)).matrices,
+                            node, product);
 }
 
 float *reel_storage_create(reel_scene *scene, const reel_layout *layout)
@@ -39,9 +41,9 @@ void reel_storage_show(reel_scene *scene, reel_entity rig)
         return;
     const reel_float_mode mode = reel_float_mode_enter();
     reel_matrix product;
-    const float *root =
-        reel_root_matrix(scene, reel_attachment_matrix(scene, REEL_PEEK(scene, attachment, rig)),
-                         REEL_PEEK(scene, transform, rig), &product);
+    const float *root = reel_root_matrix(
+        scene, reel_attachment_matrix(scene, REEL_PEEK(scene, attachment, rig), &product),
+        REEL_PEEK(scene, transform, rig), &product);
     const reel_world_buffers buffers = {pose.values, root, data->storage, data->storage};
     scene->kernels->world(skeleton, &buffers, 0, skeleton->step_count);
     reel_float_mode_leave(mode);
@@ -70,6 +72,8 @@ void reel_storage_release(reel_scene *scene, reel_entity rig)
         *staging = (reel_staging){0};
     }
     reel_interpolation_release(scene, rig);
+    if (REEL_PEEK(scene, detail, rig))
+        REEL_GET(scene, detail, rig)->reduction = NULL;
 }
 
 void reel_interpolation_release(reel_scene *scene, reel_entity rig)

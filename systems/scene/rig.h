@@ -3,6 +3,7 @@
 #ifndef REEL_SCENE_RIG_H
 #define REEL_SCENE_RIG_H
 
+#include "systems/scene/reduction.h"
 #include "systems/scene/scene.h"
 
 typedef struct reel_rig_data {
@@ -106,6 +107,8 @@ typedef struct reel_detail {
     uint64_t updates;    /* how many there have been */
     bool has_changes;    /* some wait for the next */
     bool interpolates;
+    const char *mask;                /* of the nodes to keep, or NULL for all */
+    const reel_reduction *reduction; /* as planned, or NULL */
 } reel_detail;
 
 /* Moves `next` past a time, by whole intervals. */
@@ -193,9 +196,31 @@ static inline const float *reel_root_matrix(const reel_scene *scene, const reel_
 /* The index of the matrix that an attachment hangs from now, or REEL_NO_INDEX. Takes NULL. */
 uint32_t reel_attachment_node(const reel_scene *scene, const reel_attachment *attachment);
 
-/* The published matrix of that node, or NULL. */
+/* The published matrix of that node, or NULL. It may be made in `product`. */
 const reel_matrix *reel_attachment_matrix(const reel_scene *scene,
-                                          const reel_attachment *attachment);
+                                          const reel_attachment *attachment, reel_matrix *product);
+
+/* Both take NULL for a rig with no level of detail. */
+static inline const reel_skeleton *reel_rig_skeleton(const reel_rig_data *rig,
+                                                     const reel_detail *detail)
+{
+    return detail && detail->reduction ? &detail->reduction->skeleton
+                                       : &reel_rig_layout(rig)->skeleton;
+}
+
+/* A node's matrix among a rig's. One that was dropped is made in `product`. */
+static inline const reel_matrix *reel_node_matrix(const reel_scene *scene,
+                                                  const reel_detail *detail,
+                                                  const reel_matrix *matrices, uint32_t node,
+                                                  reel_matrix *product)
+{
+    const reel_reduction *reduction = detail ? detail->reduction : NULL;
+    if (!reduction || reduction->carriers[node] == node)
+        return &matrices[node];
+    scene->kernels->multiply(matrices[reduction->carriers[node]].m, reduction->offsets[node].m,
+                             product->m);
+    return product;
+}
 
 /* Storage that holds a layout's base values, and no matrices yet. NULL if memory ran out. */
 float *reel_storage_create(reel_scene *scene, const reel_layout *layout);

@@ -50,12 +50,30 @@ reel_status reel_plan_pick(reel_scene *scene, reel_plan *plan)
     return reel_plan_go_to(plan, REEL_PLAN_WALK);
 }
 
+/* Leaves out the channels of dropped nodes, where a name means what it says. */
+static bool reduce_visits(reel_scene *scene, reel_plan *plan)
+{
+    const reel_player_ref player = reel_player_of(scene, present_player(plan)->entity);
+    const reel_detail *detail = REEL_PEEK(scene, detail, player.rig);
+    if (!detail || !detail->reduction || REEL_PEEK(scene, aliases, player.entity))
+        return true;
+    for (uint32_t at = 0; at < plan->walk.visits.count; at++) {
+        const reel_entry **entry = &plan->walk.visits.items[at].entry;
+        if ((*entry)->kind == REEL_ENTRY_VALUES && !reel_walk_is_renamed(&plan->walk, at) &&
+            !(*entry = reel_reduced_entry(&scene->assets, player.data->version, detail->reduction,
+                                          *entry)))
+            return false;
+    }
+    return true;
+}
+
 reel_status reel_plan_walk(reel_scene *scene, reel_plan *plan)
 {
     const size_t before = plan->walk.visits.count;
     if (!present_data(scene, plan))
         return go_to_next_player(plan);
-    if (!reel_walk_continue(&scene->allocator, &plan->walk, WALK_STRIDE))
+    if (!reel_walk_continue(&scene->allocator, &plan->walk, WALK_STRIDE) ||
+        (plan->walk.done && !reduce_visits(scene, plan)))
         return REEL_NO_MEMORY(scene);
     plan->work -= REEL_WORK_LOOKUP * (long)(1 + plan->walk.visits.count - before);
     return plan->walk.done ? reel_plan_go_to(plan, REEL_PLAN_MATCH) : REEL_OK;

@@ -33,13 +33,30 @@ static bool add_player(reel_scene *scene, reel_plan *plan, const reel_player_ref
     return REEL_ARRAY_PUSH(&scene->allocator, &plan->players, planned);
 }
 
+static bool drop_nodes(reel_scene *scene, reel_entity rig)
+{
+    reel_detail *detail = REEL_GET(scene, detail, rig);
+    if (!detail)
+        return true;
+    reel_rig_data *data = REEL_GET(scene, rig_data, rig);
+    const reel_layout *layout = reel_rig_layout(data);
+    const reel_layout_mask *mask =
+        layout->skeleton.node_count > 0 ? reel_mask_named(layout, detail->mask) : NULL;
+    const reel_reduction *reduction =
+        mask ? reel_reduction_for(&scene->assets, data->version, mask, scene->kernels) : NULL;
+    data->needs_plan |= reduction != detail->reduction;
+    detail->reduction = reduction;
+    return reduction || !mask;
+}
+
 static bool add_rig(reel_animator *animator, reel_plan *plan, reel_entity rig)
 {
     reel_scene *scene = &animator->scene;
     animator->is_preparing = true;
     const bool has_caught_up = reel_history_catch_up(animator, rig);
     animator->is_preparing = false;
-    if (!has_caught_up || !reel_rig_migrate(scene, rig) || !reel_interpolation_plan(scene, rig) ||
+    if (!has_caught_up || !reel_rig_migrate(scene, rig) || !drop_nodes(scene, rig) ||
+        !reel_interpolation_plan(scene, rig) ||
         !REEL_ARRAY_RESERVE(&scene->allocator, &plan->rigs, plan->rigs.count + 1) ||
         !reel_destination_add(scene, &plan->router, &plan->destinations, rig))
         return false;

@@ -24,7 +24,7 @@ static uint32_t place(const reel_context *context, reel_entity entity, const ree
 {
     const reel_scene *scene = reel_context_scene(context);
     const reel_rig_data *rig = reel_rig_peek(scene, entity);
-    const reel_skeleton *skeleton = &reel_rig_layout(rig)->skeleton;
+    const reel_skeleton *skeleton = reel_rig_skeleton(rig, REEL_PEEK(scene, detail, entity));
     reel_staging *staging = context->staged ? REEL_GET(scene, staging, entity) : NULL;
     const uint32_t first =
         staging && staging->world_slice == context->slice ? staging->world_step : 0;
@@ -61,9 +61,13 @@ static void place_attached(reel_context *context, reel_island *island)
         bool is_done = true;
         if (member->parent.serial != 0 && reel_rig_peek(scene, member->rig)) {
             const reel_pose *above = REEL_PEEK(scene, pose, member->parent);
-            steps +=
-                place(context, member->rig,
-                      above && above->matrices ? &above->matrices[member->node] : NULL, &is_done);
+            reel_matrix dropped;
+            const reel_matrix *joint =
+                above && above->matrices
+                    ? reel_node_matrix(scene, REEL_PEEK(scene, detail, member->parent),
+                                       above->matrices, member->node, &dropped)
+                    : NULL;
+            steps += place(context, member->rig, joint, &is_done);
         }
         island->world_member += is_done;
     }
@@ -96,15 +100,19 @@ static void place_unattached(const reel_context *context, const reel_view *view)
     const reel_scene *scene = reel_context_scene(context);
     const reel_rig_data *rigs = reel_view_read(view, 0);
     const reel_pose *poses = reel_view_write(view, 1);
+    const reel_detail *details = reel_view_read(view, 4);
     const reel_transform *transforms = reel_view_read(view, 2);
     horizon next = {0};
     for (uint32_t row = 0; row < view->count; row++) {
-        const reel_skeleton *skeleton = &reel_rig_layout(&rigs[row])->skeleton;
+        const reel_skeleton *skeleton =
+            reel_rig_skeleton(&rigs[row], details ? &details[row] : NULL);
         if (skeleton->node_count == 0 || rigs[row].is_attached)
             continue;
         next = next.rigs ? next : look_ahead(context, view);
-        const bool is_pair = row + 1 < view->count && rigs[row + 1].version == rigs[row].version &&
-                             !rigs[row + 1].is_attached && reel_skeleton_is_small(skeleton);
+        const bool is_pair =
+            row + 1 < view->count &&
+            reel_rig_skeleton(&rigs[row + 1], details ? &details[row + 1] : NULL) == skeleton &&
+            !rigs[row + 1].is_attached && reel_skeleton_is_small(skeleton);
         reel_world_buffers pair[2];
         for (uint32_t at = row; at <= row + is_pair; at++)
             pair[at - row] = buffers_of(

@@ -68,15 +68,6 @@ bool reel_router_is_absent(const reel_router *router, uint32_t target)
     return knows(router, ABSENT, target, &unused) && !knows(router, SPAWNED, target, &unused);
 }
 
-static bool is_renamed(const reel_walk *walk, uint32_t visit)
-{
-    for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
-         at = walk->visits.items[at].parent)
-        if (walk->visits.items[at].entry->nesting->rename_count > 0)
-            return true;
-    return false;
-}
-
 /* `index` is the property at the root of the player's document, if there is one. */
 static bool is_left_out(const reel_router *router, uint32_t target, uint32_t index,
                         const char *name)
@@ -279,7 +270,7 @@ bool reel_router_add(const reel_allocator *allocator, reel_router *router, const
                         .share = 1,
                         .blend = (uint8_t)visited->blend};
     *work -= WORK_FOR_A_ROUTE;
-    const bool may_meet = router->redirects.count > 0 || is_renamed(walk, visit);
+    const bool may_meet = router->redirects.count > 0 || reel_walk_is_renamed(walk, visit);
     if (may_meet || router->redirected.count > 0 || own->selection) {
         /* Kept sections apply one by one, so two that were sent to one property must not mix. */
         route.stands_alone = may_meet && visited->entry->kept;

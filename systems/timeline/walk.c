@@ -195,6 +195,15 @@ void reel_walk_release(const reel_allocator *allocator, reel_walk *walk)
     *walk = (reel_walk){0};
 }
 
+bool reel_walk_is_renamed(const reel_walk *walk, uint32_t visit)
+{
+    for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
+         at = walk->visits.items[at].parent)
+        if (walk->visits.items[at].entry->nesting->rename_count > 0)
+            return true;
+    return false;
+}
+
 uint32_t reel_walk_rename(const reel_walk *walk, uint32_t visit, uint32_t target)
 {
     for (uint32_t holder = walk->visits.items[visit].parent; holder != REEL_NO_INDEX;

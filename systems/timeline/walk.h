@@ -79,6 +79,9 @@ static inline bool reel_walk_run(const reel_allocator *allocator, reel_walk *wal
 
 void reel_walk_release(const reel_allocator *allocator, reel_walk *walk);
 
+/* Whether any sub-sequence above a visit has a `bind`. */
+bool reel_walk_is_renamed(const reel_walk *walk, uint32_t visit);
+
 /* What a target of the sequence that holds `visit` is called at the root, after each `bind`. */
 uint32_t reel_walk_rename(const reel_walk *walk, uint32_t visit, uint32_t target);
 

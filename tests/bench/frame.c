@@ -1,8 +1,8 @@
 /* A whole frame under a budget: the advance and the flush together.
  *
  *     frame-LOAD-MS       the 99th percentile of its time, over the budget plus 50 µs
- *     frame-LOAD-MS-cost  the time that an update takes in such frames, over its time with no budget
- *     advance             an advance with a million widgets playing, over one with a hundred */
+ *     frame-LOAD-MS-cost  the time that an update takes in such frames, over its time with no
+ * budget advance             an advance with a million widgets playing, over one with a hundred */
 #include "tests/bench/bench.h"
 #include "tests/bench/show.h"
 #include "tests/bench/uses.h"
@@ -51,7 +51,8 @@ static void try_budget(const char *row, reel_animator *animator, bench_game *gam
         times[at] = timed_frame(animator, game, budget, &updates);
         costs[at] = times[at] / updates;
     }
-    bench_record(row, "reel", "ratio", bench_quantile(times, FRAMES, 0.99) / (double)(budget + SLACK));
+    bench_record(row, "reel", "ratio",
+                 bench_quantile(times, FRAMES, 0.99) / (double)(budget + SLACK));
     bench_goal_at_most(row, 1.05);
     char name[80];
     snprintf(name, sizeof name, "%s-cost", row);

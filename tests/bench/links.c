@@ -1,5 +1,5 @@
-/* How the time to link rigs grows, for ten times as many: a chain of attachments, and the names that
- * one player binds. Each includes the flush that shows the result. */
+/* How the time to link rigs grows, for ten times as many: a chain of attachments, and the names
+ * that one player binds. Each includes the flush that shows the result. */
 #include "tests/bench/bench.h"
 
 #include <reel/player.h>

@@ -52,6 +52,14 @@ static reel_document *make_character(unsigned uses)
     mask.target_count = 1;
     mask.descendants = true;
     BENCH_OK(reel_mask_add(document, &mask, NULL));
+    reel_target quarter[16];
+    for (size_t at = 0; at < BENCH_COUNT_OF(quarter); at++)
+        quarter[at] = reel_target_at(document, at);
+    mask.name = "quarter";
+    mask.targets = quarter;
+    mask.target_count = BENCH_COUNT_OF(quarter);
+    mask.descendants = false;
+    BENCH_OK(reel_mask_add(document, &mask, NULL));
     reel_sequence_desc scene = reel_sequence_defaults();
     reel_sequence outer;
     scene.name = "scene";
@@ -113,6 +121,7 @@ bench_game *bench_game_create(size_t count, unsigned uses)
     reel_document *documents[] = {make_character(uses), make_character(uses), make_prop()};
     reel_detail_desc detail = reel_detail_defaults();
     detail.interval = uses & BENCH_SLOWED ? 4 * (SECOND / 60) : 0;
+    detail.mask = uses & BENCH_REDUCED ? "quarter" : NULL;
     detail.interpolate = uses & BENCH_SMOOTHED;
     for (size_t at = 0; at < count; at++) {
         BENCH_OK(reel_rig_create(game->animator, documents[0], &game->rigs[at]));
@@ -147,7 +156,8 @@ void bench_game_steer(bench_game *game)
         if (game->uses & BENCH_MOVING)
             BENCH_OK(reel_rig_set_transform(animator, game->rigs[at], &place));
         if (game->uses & BENCH_FADES && phase % 30 == 0)
-            BENCH_OK(reel_player_cross_fade(animator, game->players[at][phase / 30 % 2], SECOND / 2));
+            BENCH_OK(
+                reel_player_cross_fade(animator, game->players[at][phase / 30 % 2], SECOND / 2));
     }
 }
 
@@ -207,8 +217,9 @@ BENCH_ROWS(uses)
                 {"use-events", BENCH_EVENTS, 1.25},
                 {"use-attached", BENCH_ATTACHED, 1.25},
                 {"use-game", BENCH_GAME, 1.6},
-                {"use-slowed", BENCH_SLOWED, 1},
-                {"use-interpolated", BENCH_SLOWED | BENCH_SMOOTHED, 1.25}};
+                {"use-reduced", BENCH_REDUCED, 0.5},
+                {"use-slowed", BENCH_SLOWED, 0.5},
+                {"use-interpolated", BENCH_SLOWED | BENCH_SMOOTHED, 1}};
     for (size_t at = 0; at < BENCH_COUNT_OF(rows); at++) {
         if (!bench_wanted(rows[at].row))
             continue;
