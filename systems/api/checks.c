@@ -147,8 +147,8 @@ reel_status reel_rig_open_to_read(reel_animator *animator, reel_rig rig, const r
 
 reel_status reel_player_check(reel_scene *scene, reel_player handle, reel_player_ref *player)
 {
-    *player = reel_player_of(scene, reel_player_entity(handle));
-    if (!player->data || player->data->is_destroyed || player->data->is_stand_in)
+    *player = (reel_player_ref){.entity = reel_player_entity(handle)};
+    if (!reel_player_find(scene, player) || player->data->is_destroyed || player->data->is_stand_in)
         return refuse_handle(scene, "player", player->entity);
     return REEL_OK;
 }
@@ -157,6 +157,7 @@ reel_status reel_player_open(reel_animator *animator, reel_player handle, reel_p
 {
     REEL_TRY(reel_animator_check_changeable(animator));
     REEL_TRY(reel_player_check(&animator->scene, handle, player));
+    player->rig = reel_entity_parent(animator->scene.manager, player->entity);
     if (!reel_edits_follow(animator, player->data->version->asset) ||
         !reel_player_begin_change(animator, player))
         return REEL_NO_MEMORY(&animator->scene);

@@ -36,7 +36,7 @@ reel_status reel_rig_open_latest(reel_animator *animator, reel_rig rig, const re
 reel_status reel_rig_open_to_read(reel_animator *animator, reel_rig rig,
                                   const reel_layout **layout);
 
-/* Checks only that it exists. */
+/* Checks only that it exists, and does not look for its rig. */
 reel_status reel_player_check(reel_scene *scene, reel_player handle, reel_player_ref *player);
 
 /* For a change, which reel_player_end_change() ends. */

@@ -5,6 +5,11 @@
 #include "systems/stages/updates.h"
 #include "systems/time/exact.h"
 
+enum {
+    FEW_RIGS = 256,
+    RIGS_TOGETHER = 8
+};
+
 static reel_status open_to_rank(reel_animator *animator, reel_rig rig, reel_rig_data **data)
 {
     REEL_TRY(reel_animator_check_changeable(animator));
@@ -38,10 +43,12 @@ reel_status reel_rig_set_critical(reel_animator *animator, reel_rig rig, bool cr
     return REEL_OK;
 }
 
-/* Multiples of the golden ratio spread any run of rigs evenly over an interval. */
+/* Multiples of the golden ratio spread any run of rigs evenly over an interval. In a crowd a few go
+ * together, since neighbouring rows are faster to update. */
 static reel_ticks next_stagger(reel_animator *animator, reel_ticks interval)
 {
-    const uint32_t share = animator->staggers++ * UINT32_C(2654435769);
+    const uint32_t count = animator->staggers++;
+    const uint32_t share = (count < FEW_RIGS ? count : count / RIGS_TOGETHER) * UINT32_C(2654435769);
     return interval - (reel_ticks)((reel_wide)interval * share >> 32);
 }
 

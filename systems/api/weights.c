@@ -37,9 +37,22 @@ reel_status reel_player_fade(reel_animator *animator, reel_player handle, float 
     return REEL_OK;
 }
 
-reel_status reel_player_set_weight(reel_animator *animator, reel_player player, float weight)
+reel_status reel_player_set_weight(reel_animator *animator, reel_player handle, float weight)
 {
-    return reel_player_fade(animator, player, weight, 0);
+    reel_player_ref player;
+    REEL_TRY(reel_animator_check_changeable(animator));
+    reel_scene *scene = &animator->scene;
+    REEL_TRY(reel_player_check(scene, handle, &player));
+    REEL_TRY(reel_check_weight(scene, weight));
+    /* To a live player with no fade, a weight is only data: the clock system passes it on. */
+    if (scene->clock.now >= player.clock->live_until || player.data->parts_follow_weight ||
+        REEL_PEEK(scene, fade, player.entity))
+        return reel_player_fade(animator, handle, weight, 0);
+    const bool is_queued = player.data->was_moving && player.clock->anchor != scene->clock.now;
+    if (!is_queued && weight != player.clock->weight)
+        reel_island_queue(scene, reel_entity_parent(scene->manager, player.entity), false);
+    player.clock->weight = weight;
+    return REEL_OK;
 }
 
 reel_status reel_player_set_quiet_below(reel_animator *animator, reel_player handle, float weight)

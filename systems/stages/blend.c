@@ -42,19 +42,19 @@ static inline bool collect(collector *from, const reel_contribution *contributio
     return true;
 }
 
-/* A widget's pose is one row, and the kernel would cost more than its blending. False if the input
- * does more than replace some lanes of that row. */
-static inline bool replace_row(const reel_blend_buffers *buffers, const reel_blend_input *input)
+/* A widget's pose is one row, and inputs and the kernel would cost more than its blending. False if
+ * the contribution does more than replace some lanes of that row. */
+static inline bool replace_row(collector *from, const reel_contribution *only, const float *base,
+                               float *pose)
 {
-    if (buffers->pose_floats != REEL_LANES || input->weight != 1 || input->routed ||
-        input->blend != REEL_BLEND_ABSOLUTE || input->move_count != 1)
+    const reel_samples *samples = reel_finder_get(&from->sections, only->section);
+    if (!reel_samples_are_fresh(samples, from->slice) || samples->weight * only->share != 1 ||
+        only->is_routed || only->blend != REEL_BLEND_ABSOLUTE || only->move_count != 1)
         return false;
-    reel_fetch_ahead(buffers->pose);
-    memcpy(buffers->pose, input->samples + input->moves->source, REEL_ROW_BYTES);
-    for (unsigned others = ~(unsigned)input->moves->mask & UINT8_MAX; others != 0;
-         others &= others - 1)
-        memcpy(&buffers->pose[__builtin_ctz(others)], &buffers->base[__builtin_ctz(others)],
-               sizeof(float));
+    reel_fetch_ahead(pose);
+    memcpy(pose, samples->values + only->moves->source, REEL_ROW_BYTES);
+    for (unsigned others = ~(unsigned)only->moves->mask & UINT8_MAX; others != 0; others &= others - 1)
+        memcpy(&pose[__builtin_ctz(others)], &base[__builtin_ctz(others)], sizeof(float));
     return true;
 }
 
@@ -83,22 +83,23 @@ static void blend_whole(reel_context *context, const reel_view *view)
             buffers.pose_floats = version->layout->pose_floats;
             buffers.workspace =
                 reel_context_scratch(context, reel_blend_scratch(buffers.pose_floats, room));
-            if (!buffers.workspace || buffers.pose_floats == 0) {
+            if (!buffers.workspace) {
                 version = NULL;
                 continue;
             }
             inputs = reel_blend_inputs(buffers.workspace, buffers.pose_floats);
         }
+        const reel_base *own = REEL_OPTIONAL_ROW(scene, base, bases, view, row);
+        const float *base = own && own->values ? own->values : authored;
+        if (buffers.pose_floats == REEL_LANES && list->count == 1 &&
+            replace_row(&sections, list->items, base, poses[row].values))
+            continue;
         size_t count = 0;
         for (uint32_t at = 0; at < list->count; at++)
             count += collect(&sections, &list->items[at], &inputs[count]);
-        const reel_base *base = REEL_OPTIONAL_ROW(scene, base, bases, view, row);
         buffers.pose = poses[row].values;
-        buffers.base = base && base->values ? base->values : authored;
-        if (count == 0)
-            memcpy(buffers.pose, buffers.base, buffers.pose_floats * sizeof(float));
-        else if (count != 1 || !replace_row(&buffers, inputs))
-            scene->kernels->blend(&buffers, inputs, count);
+        buffers.base = base;
+        scene->kernels->blend(&buffers, inputs, count);
     }
 }
 

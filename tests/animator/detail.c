@@ -63,7 +63,7 @@ TEST(rigs_are_staggered_and_their_changes_wait)
         stage_step(&s, 0.1);
         if (frame < 4)
             continue;
-        ck_assert(stage_changed(&s) > 95 && stage_changed(&s) < 105);
+        ck_assert(stage_changed(&s) > 88 && stage_changed(&s) < 112);
         total += stage_changed(&s);
         ASSERT_NEAR(stage_value(&s, rigs[7], "lamp", "x"),
                     (float)(25 * shown_seconds(&s, rigs[7])));

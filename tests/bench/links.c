@@ -1,5 +1,6 @@
 /* How the time to link rigs grows, for ten times as many: a chain of attachments, and the names
- * that one player binds. Each includes the flush that shows the result. */
+ * that one player binds. Each includes the flush that shows the result. Both sizes are too
+ * big for a slice, and so take the same path. */
 #include "tests/bench/bench.h"
 
 #include <reel/player.h>
@@ -87,7 +88,7 @@ static void compare_growth(const char *row, void (*run)(void *))
 {
     if (!bench_wanted(row))
         return;
-    links sizes[] = {{.count = 10000}, {.count = 1000}};
+    links sizes[] = {{.count = 100000}, {.count = 10000}};
     for (links *all = sizes; all < sizes + 2; all++) {
         all->nodes = make_nodes(all->count);
         all->one = make_nodes(1);
