@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([libreel], [1.0.0])
+AC_INIT([libreel], [1.1.0])
 AC_CONFIG_SRCDIR([include/reel/base.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
@@ -8,7 +8,7 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects no-define tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 # Libtool's current:revision:age. CONTRIBUTING.md says when each part changes.
-AC_SUBST([REEL_LIBTOOL_VERSION], [1:0:0])
+AC_SUBST([REEL_LIBTOOL_VERSION], [2:0:1])
 
 AC_PROG_CC
 AC_PROG_CXX

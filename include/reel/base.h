@@ -21,7 +21,7 @@
 #include <stdint.h>
 
 #define REEL_VERSION_MAJOR 1
-#define REEL_VERSION_MINOR 0
+#define REEL_VERSION_MINOR 1
 #define REEL_VERSION_PATCH 0
 
 #if defined(__GNUC__)

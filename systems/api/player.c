@@ -162,7 +162,8 @@ reel_status reel_player_get(reel_animator *animator, reel_player player, reel_pl
     reel_player_clock clock = *asked.clock;
     /* With no time to go, only an advance of zero can have finished it. */
     if (data.due <= scene->clock.now && clock.is_running && clock.anchor == scene->clock.now &&
-        REEL_PEEK(scene, rig_history, reel_entity_parent(scene->manager, asked.entity))->advances != (uint32_t)scene->clock.advances)
+        REEL_PEEK(scene, rig_history, reel_entity_parent(scene->manager, asked.entity))->advances !=
+            (uint32_t)scene->clock.advances)
         reel_playhead_advance(&clock.playhead, 0);
     project(scene, &asked, &data, &clock);
     reel_root_pose motion = REEL_NO_MOTION;

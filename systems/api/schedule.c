@@ -48,7 +48,8 @@ reel_status reel_rig_set_critical(reel_animator *animator, reel_rig rig, bool cr
 static reel_ticks next_stagger(reel_animator *animator, reel_ticks interval)
 {
     const uint32_t count = animator->staggers++;
-    const uint32_t share = (count < FEW_RIGS ? count : count / RIGS_TOGETHER) * UINT32_C(2654435769);
+    const uint32_t share =
+        (count < FEW_RIGS ? count : count / RIGS_TOGETHER) * UINT32_C(2654435769);
     return interval - (reel_ticks)((reel_wide)interval * share >> 32);
 }
 

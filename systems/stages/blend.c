@@ -53,7 +53,8 @@ static inline bool replace_row(collector *from, const reel_contribution *only, c
         return false;
     reel_fetch_ahead(pose);
     memcpy(pose, samples->values + only->moves->source, REEL_ROW_BYTES);
-    for (unsigned others = ~(unsigned)only->moves->mask & UINT8_MAX; others != 0; others &= others - 1)
+    for (unsigned others = ~(unsigned)only->moves->mask & UINT8_MAX; others != 0;
+         others &= others - 1)
         memcpy(&pose[__builtin_ctz(others)], &base[__builtin_ctz(others)], sizeof(float));
     return true;
 }

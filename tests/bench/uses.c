@@ -229,7 +229,7 @@ BENCH_ROWS(uses)
                             (bench_system[]){{"used", used, play_frame, play_frame, NULL},
                                              {"plain", plain, play_frame, play_frame, NULL}});
         if (rows[at].goal > 0)
-        bench_goal_at_most(rows[at].row, rows[at].goal);
+            bench_goal_at_most(rows[at].row, rows[at].goal);
         bench_game_destroy(plain);
         bench_game_destroy(used);
     }

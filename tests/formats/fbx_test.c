@@ -30,7 +30,8 @@ TEST(it_can_be_imported)
 
 TEST(a_broken_file_is_refused)
 {
-    assert_refused(try_load(replaced(arm(), "Objects", "Things"), NULL), REEL_ERROR_FORMAT, "assimp cannot read");
+    assert_refused(try_load(replaced(arm(), "Objects", "Things"), NULL), REEL_ERROR_FORMAT,
+                   "assimp cannot read");
     assert_refused(try_load(json("Kaydara FBX Binary  "), NULL), REEL_ERROR_FORMAT,
                    "assimp cannot read");
 }
