@@ -4,6 +4,8 @@
 #include "lib/storage/checks.h"
 #include "lib/support/error.h"
 
+#include <reel/reactive.h>
+
 reel_entity reel_unique_entity(const reel_manager *manager, reel_component component)
 {
     const reel_component_type *type = manager ? reel_type_of(manager, component) : NULL;

@@ -4,7 +4,7 @@
 #include "lib/support/float_mode.h"
 
 enum {
-    /* Legs and warp pieces, a tenth of a second's worth, before a sweep gives up. */
+    /* Intervals and warp pieces, a tenth of a second's worth, before a sweep gives up. */
     EFFORT = 1 << 21,
     EFFORT_FOR_EACH_HIT = 64,
     MOST_REMEMBERED_COUNTS = 1 << 14
