@@ -364,3 +364,40 @@ TEST(a_string_that_the_rig_showed_outlives_the_hosts_own)
     ck_assert_ptr_ne(shown, text);
     stage_close(&s);
 }
+
+/* A property or its target is removed, with and without a flush before the undo. */
+TEST_LOOP(undo_gives_back_bindings_and_bases, 4)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    float x = 7;
+    const float y = 3;
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
+    ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "lamp", "y", &y, sizeof y));
+    const reel_player player = stage_play(&s, "rise");
+    stage_step(&s, 1);
+    ASSERT_NEAR(x, 25);
+
+    const reel_target target = reel_target_find(s.document, "lamp");
+    ASSERT_OK(reel_document_begin(s.document, REEL_HISTORY_STEP));
+    ASSERT_OK(reel_mask_remove(s.document, reel_mask_find(s.document, "only_y")));
+    remove_tracks_of(s.document, reel_property_find(s.document, target, "x"));
+    remove_tracks_of(s.document, reel_property_find(s.document, target, "y"));
+    if (iteration < 2)
+        ASSERT_OK(reel_target_remove(s.document, target));
+    while (iteration >= 2 && reel_property_count(s.document, target) > 0)
+        ASSERT_OK(reel_property_remove(s.document, reel_property_at(s.document, target, 0)));
+    ASSERT_OK(reel_document_commit(s.document));
+    if (iteration % 2 == 0) {
+        stage_flush(&s);
+        ASSERT_NEAR(x, 7);
+    }
+    ASSERT_OK(reel_document_undo(s.document));
+    stage_step(&s, 1);
+    ASSERT_NEAR(x, 50);
+    ASSERT_NEAR(stage_value(&s, s.rig, "lamp", "y"), 3);
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
+    stage_flush(&s);
+    ASSERT_NEAR(x, 7);
+    stage_close(&s);
+}

@@ -1,43 +1,9 @@
 /* Late, never wrong: flushes that an injected clock cuts anywhere. */
-#include "lib/support/atomic.h"
+#include "tests/animator/clocked.h"
 #include "tests/animator/stage.h"
 #include "tests/animator/troupe.h"
 
 #include <stdio.h>
-
-/* Each reading takes 20 µs, so a budget is a number of readings. */
-enum {
-    READING = 20000
-};
-
-typedef struct clocked {
-    uint64_t now; /* atomic */
-    reel_linker *linker;
-    reel_animator_desc desc;
-} clocked;
-
-static reel_nanoseconds read_clock(void *context)
-{
-    return (reel_nanoseconds)ck_pr_faa_64(&((clocked *)context)->now, READING);
-}
-
-static void clocked_open(clocked *c, uint32_t threads)
-{
-    c->now = 0;
-    c->desc = reel_animator_defaults();
-    reel_runner_desc runner = reel_runner_defaults();
-    runner.clock = (reel_clock){read_clock, c};
-    runner.threads = threads;
-    runner.wake_threshold = 0;
-    ASSERT_OK(reel_linker_create(NULL, &c->linker, NULL));
-    ASSERT_OK(reel_runner_create(c->linker, &runner, &c->desc.runner, NULL));
-}
-
-static void clocked_close(clocked *c)
-{
-    reel_runner_destroy(c->desc.runner);
-    reel_linker_destroy(c->linker);
-}
 
 static void play_twins(uint64_t seed, bool is_huge, reel_tick_mode mode)
 {
@@ -53,7 +19,7 @@ static void play_twins(uint64_t seed, bool is_huge, reel_tick_mode mode)
     for (int frame = 0; frame < (is_huge ? 80 : 300); frame++) {
         for (uint32_t calls = test_random_below(&random, 4); calls > 0; calls--)
             ASSERT_STATUS(troupe_act(&cut), troupe_act(&whole));
-        if (test_random_chance(&random, 3))
+        if (test_random_chance(&random, 6))
             troupe_edit(document, &random);
         const reel_ticks step = SECONDS(test_random_below(&random, 5) / 16.0);
         ASSERT_OK(reel_animator_advance(cut.animator, step));
@@ -66,9 +32,6 @@ static void play_twins(uint64_t seed, bool is_huge, reel_tick_mode mode)
     }
     troupe_compare(&cut, &whole);
     ck_assert_uint_eq(reel_runner_report(c.desc.runner)->waiting, 0);
-    for (size_t at = 0; at < TROUPE_RIGS; at++)
-        if (reel_rig_matrices(cut.animator, cut.rigs[at], NULL))
-            ck_assert_float_eq(cut.bound[at], whole.bound[at]);
     reel_animator_destroy(cut.animator);
     reel_animator_destroy(whole.animator);
     reel_document_destroy(document);
@@ -244,6 +207,37 @@ TEST_LOOP(saying_again_what_is_so_does_not_starve_an_island, 3)
         ASSERT_OK(reel_animator_advance(s.animator, SECONDS(1)));
         ASSERT_OK(reel_animator_flush(s.animator, 10 * READING));
     }
+    stage_close(&s);
+    clocked_close(&c);
+}
+
+TEST_LOOP(a_huge_island_that_is_changed_on_every_frame_is_still_published, 5)
+{
+    clocked c;
+    stage s;
+    open_chain(&s, &c);
+    const reel_player player = stage_play(&s, "grow");
+    int published = 0;
+    for (int frame = 1; published < 2; frame++) {
+        ck_assert_int_lt(frame, 2000);
+        const float number = (float)frame;
+        const reel_matrix moved = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, number, 0, 0, 1}};
+        const float base[3] = {number, 0, 0};
+        if (iteration == 0)
+            ASSERT_OK(reel_player_set_weight(s.animator, player, 1 / number));
+        else if (iteration == 1)
+            ASSERT_OK(reel_player_set_rate(s.animator, player, (reel_ratio){1, 1 + frame % 3}));
+        else if (iteration == 2)
+            ASSERT_OK(reel_player_seek(s.animator, player, SECONDS(frame % 7)));
+        else if (iteration == 3)
+            ASSERT_OK(reel_rig_set_transform(s.animator, s.rig, &moved));
+        else
+            ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "n1", "translation", base, sizeof base));
+        ASSERT_OK(reel_animator_advance(s.animator, SECONDS(1)));
+        ASSERT_OK(reel_animator_flush(s.animator, (reel_nanoseconds)10 * READING));
+        published += stage_changed(&s) > 0;
+    }
+    ck_assert_float_gt(first_height(&s), 0);
     stage_close(&s);
     clocked_close(&c);
 }

@@ -130,6 +130,33 @@ TEST(a_custom_section_is_one_entity_beneath_its_instance_while_it_is_active)
     stage_close(&s);
 }
 
+TEST_LOOP(a_hidden_players_cue_goes_and_comes_back, 2)
+{
+    stage s;
+    /* clang-format off */
+    stage_open(&s, "{'reel': 1, 'targets': [], 'sequences': ["
+        SEQUENCE("shot", 8, "{'type': 'sound', 'sections': [{'start': 1, 'end': 5}]}") "]}", NULL);
+    /* clang-format on */
+    const reel_manager *manager = reel_linker_manager(linker_of(&s));
+    reel_component sound;
+    ASSERT_OK(reel_animator_add_track_type(s.animator, "sound", &sound));
+    seen_cue seen = {0};
+    s.user = &seen;
+    add_system(&s, sound, see_cue);
+    const reel_player player = stage_play(&s, "shot");
+    stage_step(&s, 2);
+    ck_assert(reel_entity_is_alive(manager, seen.entity));
+    ASSERT_OK(reel_player_set_visibility(
+        s.animator, player, iteration == 0 ? REEL_HIDDEN_RUNNING : REEL_HIDDEN_FROZEN));
+    stage_step(&s, 1);
+    ck_assert(!reel_entity_is_alive(manager, seen.entity));
+    ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_VISIBLE));
+    stage_flush(&s);
+    ck_assert(reel_entity_is_alive(manager, seen.entity));
+    ck_assert_int_eq(seen.cue.time, SECONDS(iteration == 0 ? 2 : 1));
+    stage_close(&s);
+}
+
 TEST(an_animator_leaves_a_hosts_runner_as_it_found_it)
 {
     reel_linker *linker = NULL;

@@ -114,3 +114,61 @@ TEST_LOOP(a_player_that_fades_out_fires_the_same_events_however_time_is_cut, 3)
     ASSERT_HEARD(&s, "a");
     stage_close(&s);
 }
+
+TEST(a_cross_fade_to_a_new_player_starts_from_what_is_showing)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    stage_loop(&s, "twenty", REEL_LOOP_REPEAT, 0);
+    stage_step(&s, 1);
+    const reel_player forty = stage_loop(&s, "forty", REEL_LOOP_REPEAT, 0);
+    ASSERT_OK(reel_player_cross_fade(s.animator, forty, SECONDS(4)));
+    for (int second = 0; second <= 4; second++) {
+        stage_step(&s, second > 0);
+        ASSERT_NEAR(stage_x(&s), 20 + 5 * (float)second);
+    }
+    stage_close(&s);
+}
+
+TEST(a_cross_fade_to_a_finished_player_fades_its_last_frame_out)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    const reel_player player = stage_play(&s, "rise");
+    stage_step(&s, 5);
+    ASSERT_OK(reel_player_cross_fade(s.animator, player, SECONDS(2)));
+    const float by_second[] = {100, (100 + 25) / 2.0F, 50, 75};
+    for (size_t at = 0; at < COUNT_OF(by_second); at++) {
+        stage_step(&s, at > 0);
+        ASSERT_NEAR(stage_x(&s), by_second[at]);
+    }
+    stage_close(&s);
+}
+
+TEST_LOOP(setting_what_is_so_already_does_not_cut_an_interval_short, 2)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    const reel_player player = stage_loop(&s, "slide", REEL_LOOP_REPEAT, 0);
+    reel_detail_desc detail = reel_detail_defaults();
+    detail.interval = iteration == 0 ? 0 : SECONDS(4.0 / 64);
+    const reel_ticks interval = iteration == 0 ? SECONDS(4.0 / 64) : 0;
+    const reel_matrix moved = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 5, 0, 0, 1}};
+    const float base = 3;
+    size_t updates = 0;
+    for (int frame = 0; frame < 48; frame++) {
+        ASSERT_OK(reel_player_set_update_interval(s.animator, player, interval));
+        ASSERT_OK(reel_player_set_weight(s.animator, player, 0.5F));
+        ASSERT_OK(reel_player_set_rate(s.animator, player, (reel_ratio){1, 2}));
+        ASSERT_OK(reel_player_set_mask(s.animator, player, "only_y"));
+        ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_VISIBLE));
+        ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "lamp", "y", &base, sizeof base));
+        ASSERT_OK(reel_rig_set_transform(s.animator, s.rig, &moved));
+        ASSERT_OK(reel_rig_set_priority(s.animator, s.rig, 2));
+        ASSERT_OK(reel_rig_set_detail(s.animator, s.rig, &detail));
+        stage_step(&s, 1.0 / 64);
+        updates += frame >= 8 ? stage_changed(&s) : 0;
+    }
+    ck_assert_uint_eq(updates, 40 / 4);
+    stage_close(&s);
+}

@@ -7,6 +7,7 @@
 static const char arm[] =
     "{'reel': 1, 'targets': [{'name': 'root', 'properties': {'translation': [0, 0, 0]}},"
     "  {'name': 'hand', 'parent': 'root', 'properties': {'translation': [0, 1, 0]}}],"
+    " 'masks': [{'name': 'hand', 'targets': ['hand']}, {'name': 'root', 'targets': ['root']}],"
     " 'skins': [{'joints': ['hand'], 'inverse_binds': [[1,0,0,0, 0,1,0,0, 0,0,1,0, 0,-1,0,1]]}],"
     " 'sequences': [" SEQUENCE("reach", 4, TRACK("root", "translation",
     "{'keys': [{'time': 0, 'value': [0, 0, 0]}, {'time': 4, 'value': [4, 0, 0]}]}")) "]}";
@@ -223,5 +224,21 @@ TEST(like_rigs_side_by_side_each_keep_their_own_pose_and_transform)
     stage_step(&s, 1);
     for (size_t at = 0; at < COUNT_OF(rigs); at++)
         assert_at(&s, rigs[at], "hand", 1 + 0.5F * (float)at, at % 3 == 0 ? 11 : 1);
+    stage_close(&s);
+}
+
+TEST(a_mask_that_leaves_out_the_root_leaves_out_its_motion)
+{
+    stage s;
+    stage_open(&s, arm, NULL);
+    reel_player_desc desc = reel_player_defaults();
+    desc.root_motion = "root";
+    const reel_player player = stage_play_on(&s, s.rig, "reach", &desc);
+    const char *const masks[] = {"hand", "root", "hand", NULL};
+    for (size_t at = 0; at < COUNT_OF(masks); at++) {
+        ASSERT_OK(reel_player_set_mask(s.animator, player, masks[at]));
+        stage_step(&s, 0.5);
+        ASSERT_NEAR(test_player_state(s.animator, player).root_translation[0], at % 2 ? 0.5F : 0);
+    }
     stage_close(&s);
 }

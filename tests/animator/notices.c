@@ -168,3 +168,114 @@ TEST_LOOP(a_shared_lifetime_splits_at_once_whichever_player_is_bound_elsewhere, 
     ASSERT_HEARD(&s, "-lamp -lamp");
     stage_close(&s);
 }
+
+/* clang-format off */
+static const char swing[] =
+    "{'reel': 2, 'targets': [{'name': 'lamp', 'properties': {'x': 10}}], 'sequences': ["
+    SEQUENCE("swing", 10, TRACK("lamp", "x",
+             "{'start': 2, 'end': 4, 'announce': true, " KEYS(20, 20, 1) "},"
+             "{'start': 8, 'announce': true, " KEYS(40, 40, 1) "}")) "]}";
+/* clang-format on */
+
+static reel_player start_swing(stage *s, uint32_t notify)
+{
+    reel_animator_desc desc = reel_animator_defaults();
+    desc.notify = notify;
+    stage_open(s, swing, &desc);
+    return stage_play(s, "swing");
+}
+
+TEST_LOOP(sections_that_are_stepped_over_are_announced_to_a_host_that_asks, 2)
+{
+    stage s;
+    start_swing(&s, iteration == 0 ? 0 : REEL_NOTIFY_SECTIONS);
+    stage_step(&s, 5);
+    ASSERT_HEARD(&s, iteration == 0 ? "" : "begin:lamp end:lamp");
+    stage_step(&s, 4);
+    ASSERT_HEARD(&s, iteration == 0 ? "" : "begin:lamp");
+    stage_step(&s, 4);
+    ASSERT_HEARD(&s, iteration == 0 ? "finished" : "end:lamp finished");
+    stage_close(&s);
+}
+
+static reel_status cut_short(stage *s, reel_player player, int way)
+{
+    switch (way) {
+    case 0:
+        return reel_player_set_visibility(s->animator, player, REEL_HIDDEN_FROZEN);
+    case 1:
+        return reel_player_stop(s->animator, player, REEL_RESTORE);
+    case 2:
+        return reel_player_stop(s->animator, player, REEL_KEEP);
+    case 3:
+        return reel_player_seek(s->animator, player, SECONDS(5));
+    case 4:
+        return reel_player_destroy(s->animator, player);
+    default:
+        return reel_rig_destroy(s->animator, s->rig);
+    }
+}
+
+/* Each way, with and without a flush in between, visible and hidden. */
+TEST_LOOP(a_section_that_is_cut_short_still_ends, 6 * 2 * 2)
+{
+    stage s;
+    const reel_player player = start_swing(&s, REEL_NOTIFY_SECTIONS);
+    if (iteration >= 12)
+        ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_HIDDEN_RUNNING));
+    ASSERT_OK(reel_animator_advance(s.animator, SECONDS(3)));
+    if (iteration / 6 % 2 == 0)
+        stage_flush(&s);
+    ASSERT_OK(cut_short(&s, player, iteration % 6));
+    stage_flush(&s);
+    ASSERT_HEARD(&s, "begin:lamp end:lamp");
+    stage_step(&s, 2);
+    ASSERT_HEARD(&s, "");
+    stage_close(&s);
+}
+
+TEST(a_hidden_player_goes_on_announcing_and_a_thawed_one_begins_again)
+{
+    stage s;
+    const reel_player player = start_swing(&s, REEL_NOTIFY_SECTIONS);
+    stage_step(&s, 3);
+    ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_HIDDEN_RUNNING));
+    stage_step(&s, 0.5);
+    ASSERT_HEARD(&s, "begin:lamp");
+    stage_step(&s, 5);
+    ASSERT_HEARD(&s, "end:lamp begin:lamp");
+    ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_HIDDEN_FROZEN));
+    stage_step(&s, 5);
+    ASSERT_HEARD(&s, "end:lamp");
+    ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_VISIBLE));
+    stage_flush(&s);
+    ASSERT_HEARD(&s, "begin:lamp");
+    stage_close(&s);
+}
+
+/* The fade takes the weight from 1 to 0 over the whole of "rise". */
+static void check_weight(stage *s, const reel_notice *notice)
+{
+    (void)s;
+    if (notice->kind == REEL_NOTICE_EVENT)
+        ASSERT_NEAR(notice->weight, notice->name[0] == 'a' ? 0.75F : 0.25F);
+}
+
+TEST_LOOP(an_event_has_the_weight_of_its_moment_and_is_dropped_below_the_quiet_one, 3 * 2)
+{
+    static const float quiet_below[] = {0, 0.5F, 0.8F};
+    static const char *const heard[] = {"a b", "a", ""};
+    stage s;
+    stage_open(&s, lamp, NULL);
+    s.on_notice = check_weight;
+    const reel_player player = stage_play(&s, "rise");
+    ASSERT_OK(reel_player_set_quiet_below(s.animator, player, quiet_below[iteration % 3]));
+    ASSERT_OK(reel_player_fade(s.animator, player, 0, SECONDS(4)));
+    const int steps = iteration < 3 ? 1 : 5;
+    for (int step = 0; step < steps; step++)
+        stage_step(&s, 3.5 / steps);
+    ASSERT_HEARD(&s, heard[iteration % 3]);
+    stage_step(&s, 1);
+    ASSERT_HEARD(&s, "finished");
+    stage_close(&s);
+}

@@ -38,13 +38,32 @@ reel_document *load_document(const char *text, test_heap *heap)
     return document;
 }
 
+void remove_tracks_of(reel_document *document, reel_property property)
+{
+    for (size_t index = 0; index < reel_sequence_count(document); index++) {
+        const reel_sequence sequence = reel_sequence_at(document, index);
+        for (size_t at = reel_track_count(document, sequence); at-- > 0;) {
+            const reel_track track = reel_track_at(document, sequence, at);
+            reel_track_desc desc = reel_track_defaults();
+            ASSERT_OK(reel_track_get(document, track, &desc));
+            if (desc.property.id == property.id)
+                ASSERT_OK(reel_track_remove(document, track));
+        }
+    }
+}
+
 static void hear(void *context, const reel_notice *notice)
 {
-    static const char *const prefixes[] = {
-        [REEL_NOTICE_EVENT] = "",        [REEL_NOTICE_OVERFLOW] = "overflow",
-        [REEL_NOTICE_LOOPED] = "looped", [REEL_NOTICE_FINISHED] = "finished",
-        [REEL_NOTICE_SPAWN] = "+",       [REEL_NOTICE_DESPAWN] = "-",
-        [REEL_NOTICE_PRE_ROLL] = "pre:", [REEL_NOTICE_POST_ROLL] = "post:"};
+    static const char *const prefixes[] = {[REEL_NOTICE_EVENT] = "",
+                                           [REEL_NOTICE_OVERFLOW] = "overflow",
+                                           [REEL_NOTICE_LOOPED] = "looped",
+                                           [REEL_NOTICE_FINISHED] = "finished",
+                                           [REEL_NOTICE_SPAWN] = "+",
+                                           [REEL_NOTICE_DESPAWN] = "-",
+                                           [REEL_NOTICE_PRE_ROLL] = "pre:",
+                                           [REEL_NOTICE_POST_ROLL] = "post:",
+                                           [REEL_NOTICE_SECTION_BEGIN] = "begin:",
+                                           [REEL_NOTICE_SECTION_END] = "end:"};
     stage *s = context;
     char count[24] = "";
     if (notice->count > 0)

@@ -36,6 +36,9 @@ extern const char lamp[];
 
 reel_document *load_document(const char *text, test_heap *heap);
 
+/* From every sequence, so that the property can be removed. */
+void remove_tracks_of(reel_document *document, reel_property property);
+
 /* `desc` may be NULL. The stage supplies the allocator and the handlers. */
 void stage_open(stage *s, const char *text, const reel_animator_desc *desc);
 

@@ -6,7 +6,8 @@
 static const char scene[] =
     "{'reel': 1, 'targets': ["
     "  {'name': 'a', 'properties': {'x': 1, 'y': 2, 'translation': [0, 1, 0]}},"
-    "  {'name': 'b', 'parent': 'a', 'properties': {'x': 3, 'y': 4, 'translation': [1, 0, 0]}}],"
+    "  {'name': 'b', 'parent': 'a', 'properties': {'x': 3, 'y': 4, 'translation': [1, 0, 0]}},"
+    "  {'name': 'c', 'properties': {'x': 5}}],"
     " 'masks': [{'name': 'b', 'targets': ['b']}], 'sequences': ["
     SEQUENCE("plain", 2, TRACK("a", "x", "{" KEYS(0, 10, 2) "}") "," TRACK("b", "x", "{" KEYS(5, -5, 2) "}") ","
              TRACK("a", "translation", "{'keys': [{'time': 0, 'value': [0, 0, 0]}, {'time': 2, 'value': [1, 2, 3]}]}")) ","
@@ -17,7 +18,8 @@ static const char scene[] =
     SEQUENCE("nested", 4, "{'sections': [{'sequence': 'steps', 'end': 3, 'speed': 2, 'loop': 'loop'},"
              " {'sequence': 'plain', 'start': 1, 'bind': {'a': 'b'}, 'bias': -1, 'weight': 0.5}]},"
              "{'spawn': 'b', 'sections': [{'start': 0.7, 'end': 2.9}]}") ","
-    SEQUENCE("last", 2, TRACK("b", "y", "{'blend': 'override', 'weight': 0.5, " KEYS(0, 9, 2) "}")) "]}";
+    SEQUENCE("last", 2, TRACK("b", "y", "{'blend': 'override', 'weight': 0.5, " KEYS(0, 9, 2) "}") ","
+             TRACK("c", "x", "{'start': 0.5, 'end': 1.5, " KEYS(1, 4, 1) "}")) "]}";
 /* clang-format on */
 
 /* Sections with timings of their own, which no group can merge. */
@@ -139,9 +141,15 @@ static reel_status act_on_rig(troupe *t, size_t index, reel_rig other)
     reel_animator *a = t->animator;
     const reel_rig rig = t->rigs[index];
     const float number = (float)below(t, 20);
-    switch (below(t, 9)) {
+    const char *target = below(t, 2) == 0 ? "a" : "c";
+    float *memory = &t->bound[index][target[0] == 'c'];
+    reel_detail_desc detail = reel_detail_defaults();
+    detail.interval = SECONDS(0.25) * below(t, 3);
+    detail.interpolate = detail.interval > 0 && number < 10;
+    switch (below(t, 13)) {
     case 0:
-        t->bound[index] = 0; /* or it would keep whatever was last published */
+        /* Or they would keep whatever was last published. */
+        t->bound[index][0] = t->bound[index][1] = 0;
         return reel_rig_destroy(a, rig);
     case 1:
         return reel_rig_attach(a, rig, other, "b");
@@ -157,12 +165,20 @@ static reel_status act_on_rig(troupe *t, size_t index, reel_rig other)
     case 6:
         return reel_rig_set_critical(a, rig, number < 2);
     case 7:
-        return reel_rig_unbind(a, rig, "a", "x");
-    default:
-        /* The host's value is the base already, so it does not matter when it is first taken. */
-        ASSERT_OK(reel_rig_unbind(a, rig, "a", "x"));
-        ASSERT_OK(reel_rig_get_base(a, rig, "a", "x", &t->bound[index], sizeof number));
-        return reel_rig_bind(a, rig, "a", "x", &t->bound[index], sizeof number);
+        return reel_rig_unbind(a, rig, target, "x");
+    case 8:
+        return reel_rig_set_detail(a, rig, &detail);
+    case 9:
+        return reel_rig_set_space(a, rig, number < 10 ? REEL_MODEL_SPACE : REEL_WORLD_SPACE);
+    case 10:
+        return reel_rig_set_base(a, rig, target, "x", &number, sizeof number);
+    default: {
+        const reel_status status = reel_rig_unbind(a, rig, target, "x");
+        if (status != REEL_OK)
+            return status;
+        *memory = number;
+        return reel_rig_bind(a, rig, target, "x", memory, sizeof *memory);
+    }
     }
 }
 
@@ -181,14 +197,43 @@ reel_status troupe_act(troupe *t)
     return choice < 3 ? act_on_rig(t, index, other) : act_on_player(t, *player, other);
 }
 
+/* Removes a property, or with `is_whole` its target, unless it has gone already. */
+static void remove_x(reel_document *document, const char *name, bool is_whole)
+{
+    const reel_target target = reel_target_find(document, name);
+    const reel_property property = reel_property_find(document, target, "x");
+    if (property.id == 0)
+        return;
+    ASSERT_OK(reel_document_begin(document, REEL_HISTORY_STEP));
+    remove_tracks_of(document, property);
+    ASSERT_OK(is_whole ? reel_target_remove(document, target)
+                       : reel_property_remove(document, property));
+    ASSERT_OK(reel_document_commit(document));
+}
+
+/* Players that are hidden hold frames of this curve too. */
+static void add_key(reel_document *document, test_random *random)
+{
+    const reel_track track = reel_track_at(document, reel_sequence_find(document, "plain"), 0);
+    const reel_section section = reel_section_at(document, track, 0);
+    reel_key_desc key = reel_key_defaults();
+    key.time = 1 + test_random_below(random, (uint32_t)SECONDS(1.9));
+    key.value = reel_value_float((float)test_random_below(random, 50));
+    ASSERT_OK(reel_key_add(document, reel_section_values(document, section), &key, NULL));
+}
+
 void troupe_edit(reel_document *document, test_random *random)
 {
-    const uint32_t choice = test_random_below(random, 3);
-    if (choice == 0 && reel_document_undo_count(document) > 0) {
+    const uint32_t choice = test_random_below(random, 9);
+    if (choice > 4 && reel_document_undo_count(document) > 0) {
         ASSERT_OK(reel_document_undo(document));
+    } else if (choice == 0) {
+        add_key(document, random);
+    } else if (choice == 2 || choice == 3) {
+        remove_x(document, choice == 2 ? "a" : "c", choice == 3);
     } else if (choice == 1) {
         const reel_target target = reel_target_find(document, "a");
-        ASSERT_OK(reel_property_move(document, reel_property_at(document, target, 0), 2));
+        ASSERT_OK(reel_property_move(document, reel_property_at(document, target, 0), 1));
     } else {
         const reel_sequence sequence = reel_sequence_at(document, test_random_below(random, 4));
         reel_sequence_desc desc = reel_sequence_defaults();
@@ -206,20 +251,34 @@ static void compare_rigs(troupe *a, troupe *b, size_t index)
     if (!first)
         return;
     ck_assert_mem_eq(first, second, 2 * sizeof *first);
-    for (int at = 0; at < 4; at++) {
-        const char *target = at < 2 ? "a" : "b";
+    static const char *const targets[] = {"a", "b", "c"};
+    for (size_t at = 0; at < 5; at++) {
+        const char *target = targets[at / 2];
         const char *property = at % 2 == 0 ? "x" : "y";
-        float values[2];
-        ASSERT_OK(reel_rig_get(a->animator, a->rigs[index], target, property, &values[0], 4));
-        ASSERT_OK(reel_rig_get(b->animator, b->rigs[index], target, property, &values[1], 4));
-        ck_assert_float_eq(values[0], values[1]);
+        float values[2] = {0};
+        ASSERT_STATUS(reel_rig_get(a->animator, a->rigs[index], target, property, &values[0], 4),
+                      reel_rig_get(b->animator, b->rigs[index], target, property, &values[1], 4));
+        if (values[0] != values[1])
+            ck_abort_msg("%s.%s of rig %zu is %g, not %g", target, property, index,
+                         (double)values[0], (double)values[1]);
     }
+    ck_assert_float_eq(a->bound[index][0], b->bound[index][0]);
+    ck_assert_float_eq(a->bound[index][1], b->bound[index][1]);
+}
+
+/* A slowed rig shows the time of the flush that reached it, so each gets its full detail back. */
+static void drain(troupe *t)
+{
+    for (size_t index = 0; index < TROUPE_RIGS; index++)
+        if (reel_rig_matrices(t->animator, t->rigs[index], NULL))
+            ASSERT_OK(reel_rig_set_detail(t->animator, t->rigs[index], NULL));
+    ASSERT_OK(reel_animator_flush(t->animator, REEL_NO_BUDGET));
 }
 
 void troupe_compare(troupe *a, troupe *b)
 {
-    ASSERT_OK(reel_animator_flush(a->animator, REEL_NO_BUDGET));
-    ASSERT_OK(reel_animator_flush(b->animator, REEL_NO_BUDGET));
+    drain(a);
+    drain(b);
     for (size_t index = 0; index < TROUPE_RIGS; index++)
         compare_rigs(a, b, index);
     ck_assert_uint_eq(a->players_made, b->players_made);

@@ -20,7 +20,7 @@ typedef struct troupe {
     reel_animator *animator;
     test_random random;
     reel_rig rigs[TROUPE_RIGS];
-    float bound[TROUPE_RIGS];
+    float bound[TROUPE_RIGS][2]; /* the x of "a" and of "c" */
     reel_player players[TROUPE_PLAYERS];
     size_t players_made;
     uint64_t heard[TROUPE_MOST_PLAYERS]; /* a hash of each player's history */
@@ -39,7 +39,7 @@ reel_status troupe_act(troupe *t);
 /* Edits the document as a step of the history, or takes one back. */
 void troupe_edit(reel_document *document, test_random *random);
 
-/* Flushes both to the end, and compares their values, matrices and histories bit for bit. */
+/* Flushes both to the end, and compares their values, matrices, memory and histories. */
 void troupe_compare(troupe *a, troupe *b);
 
 #endif
