@@ -31,9 +31,12 @@ static reel_status bind(reel_animator *animator, reel_entity rig, const reel_lay
     }
     if (!bindings || !bindings->items)
         return REEL_NO_MEMORY(scene);
+    const bool is_memory = binding.kind == REEL_BOUND_TO_MEMORY;
+    /* An update under way is of a time before this memory was bound, so must not take its base. */
+    if (is_memory && bindings->items[index].address != binding.address)
+        reel_island_restart(scene, rig);
     unbind(scene, rig, index);
     const reel_layout_property *property = &layout->properties[index];
-    const bool is_memory = binding.kind == REEL_BOUND_TO_MEMORY;
     binding.offset = property->offset;
     binding.is_float = is_memory && property->type == REEL_TYPE_FLOAT && property->count == 1;
     binding.is_untouched = is_memory;
@@ -45,7 +48,7 @@ static reel_status bind(reel_animator *animator, reel_entity rig, const reel_lay
     REEL_GET(scene, publication, rig)->has_errands |= !is_memory;
     reel_island_queue(scene, rig, true);
     if (is_memory)
-        reel_history_review(animator, rig);
+        reel_history_renew_spans(animator, rig);
     return REEL_OK;
 }
 

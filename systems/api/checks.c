@@ -132,9 +132,10 @@ reel_status reel_rig_open_to_read(reel_animator *animator, reel_rig rig, const r
     reel_scene *scene = &animator->scene;
     const reel_entity entity = reel_rig_entity(rig);
     REEL_TRY(reel_rig_check(scene, rig));
-    const reel_layout_version *version = reel_rig_peek(scene, entity)->version;
-    if (!scene->is_sealed && !reel_edits_follow(animator, version->asset))
+    if (!scene->is_sealed &&
+        !reel_edits_follow(animator, reel_rig_peek(scene, entity)->version->asset))
         return REEL_NO_MEMORY(scene);
+    const reel_layout_version *version = reel_rig_peek(scene, entity)->version;
     if (!scene->is_sealed && version->next) {
         reel_island_restart(scene, entity);
         if (!reel_rig_migrate(scene, entity))

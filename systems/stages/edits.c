@@ -52,6 +52,28 @@ static void queue_outdated(void *context, const reel_view *view)
             reel_island_queue(context, view->entities[row], true);
 }
 
+/* A rig's history takes bases from bound memory that is untouched, so one that has some, or may get
+ * some back, cannot wait for a flush to give it its new layout. */
+static bool migrate_bound_rigs(reel_animator *animator)
+{
+    reel_scene *scene = &animator->scene;
+    if (!reel_scene_list(scene, scene->rigs, &animator->edited))
+        return false;
+    for (size_t at = 0; at < animator->edited.count; at++) {
+        const reel_entity rig = animator->edited.items[at];
+        const reel_bindings *bindings = REEL_PEEK(scene, bindings, rig);
+        const reel_orphans *orphans = REEL_PEEK(scene, orphans, rig);
+        if (!bindings || !reel_rig_peek(scene, rig) || !reel_rig_peek(scene, rig)->version->next ||
+            (bindings->untouched == 0 && !(orphans && orphans->list.count > 0)))
+            continue;
+        reel_island_restart(scene, rig);
+        if (!reel_history_catch_up(animator, rig) || !reel_rig_migrate(scene, rig))
+            return false;
+        reel_history_renew_spans(animator, rig);
+    }
+    return true;
+}
+
 bool reel_edits_follow(reel_animator *animator, reel_asset *asset)
 {
     reel_scene *scene = &animator->scene;
@@ -64,9 +86,10 @@ bool reel_edits_follow(reel_animator *animator, reel_asset *asset)
         const reel_player_ref player = reel_player_of(scene, animator->edited.items[at]);
         follow(animator, &player);
     }
-    if (asset->latest_layout->serial != layout)
-        reel_query_each(scene->rigs, queue_outdated, scene);
-    return true;
+    if (asset->latest_layout->serial == layout)
+        return true;
+    reel_query_each(scene->rigs, queue_outdated, scene);
+    return migrate_bound_rigs(animator);
 }
 
 bool reel_edits_follow_all(reel_animator *animator)

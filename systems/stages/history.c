@@ -299,6 +299,18 @@ void reel_history_review(reel_animator *animator, reel_entity rig)
     reel_unit_set_timer(scene->runner, reel_island_unit(scene, rig), 0);
 }
 
+void reel_history_renew_spans(reel_animator *animator, reel_entity rig)
+{
+    const reel_scene *scene = &animator->scene;
+    for (reel_player_ref player = reel_players_of(rig); reel_player_next(scene, &player);) {
+        reel_player_move_on(scene, &player, scene->clock.now);
+        reel_open_spans *spans = REEL_GET(scene, open_spans, player.entity);
+        if (spans)
+            spans->is_current = false;
+    }
+    reel_history_review(animator, rig);
+}
+
 bool reel_player_begin_change(reel_animator *animator, reel_player_ref *player)
 {
     const reel_scene *scene = &animator->scene;

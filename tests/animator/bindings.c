@@ -401,3 +401,30 @@ TEST_LOOP(undo_gives_back_bindings_and_bases, 4)
     ASSERT_NEAR(x, 7);
     stage_close(&s);
 }
+
+/* clang-format off */
+static const char blink[] =
+    "{'reel': 1, 'targets': [{'name': 'lamp', 'properties': {'x': 10, 'y': 1}}], 'sequences': ["
+    SEQUENCE("blink", 9, TRACK("lamp", "x", "{'end': 2, " KEYS(20, 20, 1) "}")) "]}";
+/* clang-format on */
+
+/* No flush comes while the section lasts. Memory is bound during it or after it, as the rig's first
+ * binding or its second. */
+TEST_LOOP(whether_memory_becomes_the_base_depends_on_the_clock_alone, 4)
+{
+    stage s;
+    stage_open(&s, blink, NULL);
+    const bool is_during = iteration % 2 == 0;
+    float x = 7;
+    float y = 1;
+    if (iteration >= 2)
+        ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "y", &y, sizeof y));
+    stage_play(&s, "blink");
+    stage_flush(&s);
+    ASSERT_OK(reel_animator_advance(s.animator, SECONDS(is_during ? 1 : 3)));
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
+    stage_step(&s, 3);
+    ASSERT_NEAR(stage_x(&s), is_during ? 7 : 10);
+    ASSERT_NEAR(x, 7);
+    stage_close(&s);
+}

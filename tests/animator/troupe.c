@@ -173,11 +173,13 @@ static reel_status act_on_rig(troupe *t, size_t index, reel_rig other)
     case 10:
         return reel_rig_set_base(a, rig, target, "x", &number, sizeof number);
     default: {
-        const reel_status status = reel_rig_unbind(a, rig, target, "x");
-        if (status != REEL_OK)
-            return status;
+        reel_status status = reel_rig_unbind(a, rig, target, "x");
         *memory = number;
-        return reel_rig_bind(a, rig, target, "x", memory, sizeof *memory);
+        /* Other rigs' players reach "a", and they take a base only in an update that shows them. */
+        if (status == REEL_OK && target[0] == 'a')
+            status = reel_rig_get_base(a, rig, target, "x", memory, sizeof *memory);
+        return status == REEL_OK ? reel_rig_bind(a, rig, target, "x", memory, sizeof *memory)
+                                 : status;
     }
     }
 }
