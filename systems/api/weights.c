@@ -131,6 +131,7 @@ static reel_status add_stand_in(reel_animator *animator, reel_player_ref *player
     reel_player_desc desc = reel_player_defaults();
     desc.document = player->data->version->asset->document;
     desc.weight = player->clock->weight;
+    desc.user = scene->has_notices ? REEL_PEEK(scene, listener, player->entity)->user : NULL;
     desc.root_motion = root ? root->node : NULL;
     reel_player_ref made;
     REEL_TRY(reel_player_add(animator, player->rig, player->data->sequence, &desc, &made));
@@ -146,6 +147,10 @@ static reel_status add_stand_in(reel_animator *animator, reel_player_ref *player
     made.data->is_stand_in = true;
     reel_player_end_change(animator, &made);
     made.data->framed_in = player->data->framed_in;
+    /* It takes its share of the lifetimes before the other leaves them. A failure is made up later.
+     */
+    reel_history_update_spans(animator, player->rig);
+    reel_player_find(scene, player);
     player->clock->weight = 0;
     return REEL_OK;
 }

@@ -2,6 +2,7 @@
 #include "systems/compiled/property.h"
 #include "systems/stages/finder.h"
 #include "systems/stages/systems.h"
+#include "systems/stages/updates.h"
 
 enum {
     WRITES_AT_ONCE = 128,
@@ -68,7 +69,9 @@ static void commit_rig(reel_animator *animator, reel_entity rig, reel_ticks time
         reel_notices_move(&animator->outbox.notices, &notices->due);
     reel_bindings *bindings = REEL_GET(scene, bindings, rig);
     reel_publication *publication = REEL_GET(scene, publication, rig);
-    list_changed(&animator->changed, rig, publication, time);
+    const reel_detail *detail = reel_rig_waits(scene, rig);
+    list_changed(&animator->changed, rig, publication,
+                 detail && !detail->interpolates ? reel_earlier(time, detail->shown) : time);
     publication->has_errands = reel_island_of(scene, rig) || (bindings && bindings->has_handlers);
     if (bindings && bindings->has_writes) {
         bindings->has_writes = false;

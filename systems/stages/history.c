@@ -166,13 +166,17 @@ static void end_interval(reel_animator *animator, reel_entity rig, reel_ticks ti
 {
     const reel_scene *scene = &animator->scene;
     reel_detail *detail = REEL_GET(scene, detail, rig);
+    const reel_ticks before = detail->shown;
     detail->has_changes = false;
     detail->shown = time;
     detail->updates++;
     reel_detail_pass(detail, time);
     for (reel_player_ref player = reel_players_of(rig); reel_player_next(scene, &player);) {
         reel_player_move_on(scene, &player, time);
-        reel_player_hold_frame(scene, &player);
+        const reel_update_interval *own = REEL_PEEK(scene, update_interval, player.entity);
+        if (!own || own->length == 0 || own->began > before ||
+            !reel_player_is_changing(player.data))
+            reel_player_hold_frame(scene, &player);
         detail->has_changes |=
             player.data->visibility == REEL_VISIBLE && reel_player_is_changing(player.data);
     }

@@ -33,7 +33,7 @@ static bool add_player(reel_scene *scene, reel_plan *plan, const reel_player_ref
     return REEL_ARRAY_PUSH(&scene->allocator, &plan->players, planned);
 }
 
-static bool drop_nodes(reel_scene *scene, reel_entity rig)
+static bool plan_detail(reel_scene *scene, reel_entity rig)
 {
     reel_detail *detail = REEL_GET(scene, detail, rig);
     if (!detail)
@@ -44,6 +44,7 @@ static bool drop_nodes(reel_scene *scene, reel_entity rig)
         layout->skeleton.node_count > 0 ? reel_mask_named(layout, detail->mask) : NULL;
     const reel_reduction *reduction =
         mask ? reel_reduction_for(&scene->assets, data->version, mask, scene->kernels) : NULL;
+    REEL_GET(scene, publication, rig)->has_errands = true; /* to say what time it shows */
     data->needs_plan |= reduction != detail->reduction;
     detail->reduction = reduction;
     return reduction || !mask;
@@ -55,7 +56,7 @@ static bool add_rig(reel_animator *animator, reel_plan *plan, reel_entity rig)
     animator->is_preparing = true;
     const bool has_caught_up = reel_history_catch_up(animator, rig);
     animator->is_preparing = false;
-    if (!has_caught_up || !reel_rig_migrate(scene, rig) || !drop_nodes(scene, rig) ||
+    if (!has_caught_up || !reel_rig_migrate(scene, rig) || !plan_detail(scene, rig) ||
         !reel_interpolation_plan(scene, rig) ||
         !REEL_ARRAY_RESERVE(&scene->allocator, &plan->rigs, plan->rigs.count + 1) ||
         !reel_destination_add(scene, &plan->router, &plan->destinations, rig))

@@ -15,6 +15,8 @@ static uint8_t kinds_of(const reel_player_data *player, const reel_playhead *pla
 {
     if (player->playback == REEL_STOPPED || player->timeline == REEL_NO_INDEX)
         return 0;
+    if (player->is_stand_in)
+        return LIFETIMES;
     const int sections = player->visibility != REEL_HIDDEN_FROZEN && !playhead->finished;
     const int others =
         player->visibility == REEL_VISIBLE ? LIFETIMES | ROLLS : player->has_frame * HELD_LIFETIMES;

@@ -75,6 +75,33 @@ TEST(rigs_are_staggered_and_their_changes_wait)
     stage_close(&s);
 }
 
+TEST(a_late_rig_shows_the_time_of_its_last_interval)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    stage_play(&s, "rise");
+    set_detail(&s, s.rig, 4 * FRAME, false, NULL);
+    for (int frame = 0; frame < 10; frame++)
+        ASSERT_OK(reel_animator_advance(s.animator, FRAME));
+    stage_flush(&s);
+    ck_assert_double_eq_tol(shown_seconds(&s, s.rig), 0.8, 1e-9);
+    ASSERT_NEAR(stage_x(&s), 20);
+    stage_close(&s);
+}
+
+TEST(a_players_longer_interval_holds_under_a_level_of_detail)
+{
+    stage s;
+    stage_open(&s, lamp, NULL);
+    ASSERT_OK(reel_player_set_update_interval(s.animator, stage_play(&s, "slide"), 8 * FRAME));
+    set_detail(&s, s.rig, 2 * FRAME, false, NULL);
+    for (int frame = 1; frame < 10; frame++) {
+        stage_step(&s, 0.1);
+        ASSERT_NEAR(stage_value(&s, s.rig, "lamp", "y"), frame < 8 ? 0 : 6.4F);
+    }
+    stage_close(&s);
+}
+
 TEST(interpolation_shows_every_frame_one_interval_late_and_comes_to_rest)
 {
     stage s;
