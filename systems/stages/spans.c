@@ -232,6 +232,12 @@ bool reel_spans_update(reel_report *report, const reel_playhead *playhead)
     if (takes_bases(scene, player) &&
         !reel_player_take_bases(animator, player, &shown, shown_steady))
         return false;
+    if (is_visible && player->data->is_slowed && takes_bases(scene, player)) {
+        reel_walk_start held = start; /* an update shows this frame until its interval ends */
+        held.time = reel_player_frame(scene, player).time;
+        if (!reel_player_take_bases(animator, player, &held, &(reel_span){0}))
+            return false;
+    }
 
     reel_open_span_list *list =
         &animator->spans[report->spans.list.items == animator->spans->items];

@@ -428,3 +428,19 @@ TEST_LOOP(whether_memory_becomes_the_base_depends_on_the_clock_alone, 4)
     ASSERT_NEAR(x, 7);
     stage_close(&s);
 }
+
+TEST_LOOP(so_it_does_when_an_interval_holds_a_frame_of_the_section, 2)
+{
+    stage s;
+    stage_open(&s, blink, NULL);
+    float x = 7;
+    ASSERT_OK(reel_player_set_update_interval(s.animator, stage_play(&s, "blink"), SECONDS(4)));
+    stage_flush(&s);
+    stage_step(&s, 3);
+    ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
+    if (iteration == 0)
+        stage_flush(&s);
+    stage_step(&s, 3);
+    ASSERT_NEAR(stage_x(&s), 7);
+    stage_close(&s);
+}
