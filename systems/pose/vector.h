@@ -33,8 +33,17 @@ typedef uint32_t uint_vector __attribute__((vector_size(VECTOR_LANES * sizeof(fl
 #include "systems/pose/formulas.h"
 
 /* A short loop whose count is known when it is compiled. Unrolled, its arrays stay in registers. */
-#define FOR_EACH(index, count) \
-    _Pragma("GCC unroll 8") for (size_t index = 0; (index) < (count); (index)++)
+#define FOR_EACH(index, count) UNROLL for (size_t index = 0; (index) < (count); (index)++)
+
+/* Under a sanitizer, clang takes minutes over the unrolled kernels. */
+#ifdef __clang__
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define UNROLL
+#endif
+#endif
+#ifndef UNROLL
+#define UNROLL _Pragma("GCC unroll 8")
+#endif
 
 /* The vectors of a row: the first lane of each is `part * VECTOR_LANES`. */
 #define ROW_PARTS (REEL_LANES / VECTOR_LANES)
