@@ -43,6 +43,7 @@ static reel_status bind(reel_animator *animator, reel_entity rig, const reel_lay
     bindings->items[index] = binding;
     bindings->untouched += is_memory;
     bindings->has_memory |= is_memory;
+    scene->has_bound_memory |= is_memory;
     bindings->has_handlers |= !is_memory;
     bindings->have_changed = true;
     REEL_GET(scene, publication, rig)->has_errands |= !is_memory;

@@ -116,8 +116,9 @@ reel_status reel_rig_open(reel_animator *animator, reel_rig rig)
 {
     REEL_TRY(reel_animator_check_changeable(animator));
     REEL_TRY(reel_rig_check(&animator->scene, rig));
-    return reel_history_catch_up(animator, reel_rig_entity(rig)) ? REEL_OK
-                                                                 : REEL_NO_MEMORY(&animator->scene);
+    return reel_history_catch_up_writers(animator, reel_rig_entity(rig))
+               ? REEL_OK
+               : REEL_NO_MEMORY(&animator->scene);
 }
 
 reel_status reel_rig_open_latest(reel_animator *animator, reel_rig rig, const reel_layout **layout)

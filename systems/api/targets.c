@@ -7,12 +7,8 @@
 static reel_status reroute(reel_animator *animator, const reel_player_ref *player)
 {
     reel_scene *scene = &animator->scene;
-    if (REEL_PEEK(scene, open_spans, player->entity))
-        for (reel_player_ref other = reel_players_of(player->rig); reel_player_next(scene, &other);)
-            if (REEL_PEEK(scene, open_spans, other.entity))
-                REEL_GET(scene, open_spans, other.entity)->is_current = false;
     reel_island_replan(scene, player->rig);
-    reel_history_review(animator, player->rig);
+    reel_history_renew_spans(animator, player->rig);
     return REEL_OK;
 }
 
@@ -81,10 +77,27 @@ static bool remove_alias(reel_scene *scene, const reel_player_ref *player, const
     return true;
 }
 
+static bool link_rigs(reel_scene *scene, reel_entity writer, reel_entity rig)
+{
+    if (!reel_rig_peek(scene, rig) || reel_entity_equal(writer, rig))
+        return true;
+    reel_writers *writers = REEL_NEED(scene, writers, rig);
+    if (!writers)
+        return false;
+    size_t kept = 0;
+    for (size_t at = 0; at < writers->rigs.count; at++) {
+        const reel_entity other = writers->rigs.items[at];
+        if (reel_rig_peek(scene, other) && !reel_entity_equal(other, writer))
+            writers->rigs.items[kept++] = other;
+    }
+    writers->rigs.count = kept;
+    return REEL_ARRAY_PUSH(&scene->allocator, &writers->rigs, writer) &&
+           reel_island_join(scene, writer, rig);
+}
+
 bool reel_player_set_alias(reel_scene *scene, reel_player_ref *player, reel_alias alias)
 {
-    if (!reserve_alias(scene, player) ||
-        (reel_rig_peek(scene, alias.rig) && !reel_island_join(scene, player->rig, alias.rig)))
+    if (!reserve_alias(scene, player) || !link_rigs(scene, player->rig, alias.rig))
         return false;
     remove_alias(scene, player, alias.name);
     reel_aliases *aliases = REEL_GET(scene, aliases, player->entity);

@@ -99,6 +99,9 @@ void reel_bindings_release(reel_scene *scene, reel_entity rig)
     if (bound.bindings)
         reel_slabs_give(&scene->slabs, bound.bindings->items,
                         bound.layout->property_count * sizeof(reel_binding));
+    reel_writers *writers = REEL_GET(scene, writers, rig);
+    if (writers)
+        REEL_ARRAY_RELEASE(&scene->allocator, &writers->rigs);
     reel_orphans *orphans = REEL_GET(scene, orphans, rig);
     if (!orphans)
         return;

@@ -49,6 +49,11 @@ typedef struct reel_orphans {
     REEL_ARRAY(reel_orphan) list;
 } reel_orphans;
 
+/* The other rigs whose players have had a name that means a target of this one. */
+typedef struct reel_writers {
+    reel_entity_list rigs;
+} reel_writers;
+
 /* A rig's bindings with what they refer to. */
 typedef struct reel_bound_rig {
     const reel_layout *layout;

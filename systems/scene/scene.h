@@ -21,7 +21,7 @@ typedef REEL_ARRAY(reel_entity) reel_entity_list;
     X(pose) X(rig_data) X(contributions) X(publication) X(rig_history) X(base) X(transform)          \
     X(attachment) X(staging) X(snapshot) X(detail) X(interpolation)                           \
     /* bindings.h, island.h, notices.h, strings.h */                                             \
-    X(bindings) X(orphans) X(island_member) X(rig_notices) X(strings)                            \
+    X(bindings) X(orphans) X(writers) X(island_member) X(rig_notices) X(strings)                  \
     /* player.h */                                                                               \
     X(player_data) X(player_clock) X(instance) X(fade) X(held_frame) X(update_interval)          \
     X(player_mask) X(aliases) X(root_motion) X(listener) X(open_spans)                           \
@@ -63,8 +63,9 @@ typedef struct reel_scene {
     REEL_ARRAY(reel_track_type) track_types;
     REEL_ARRAY(reel_waiting_component) waiting;
     size_t rig_count;
-    bool has_notices; /* the host listens to them */
-    bool is_sealed;   /* the host is being called from where nothing may change */
+    bool has_notices;      /* the host listens to them */
+    bool has_bound_memory; /* some rig has had */
+    bool is_sealed;        /* the host is being called from where nothing may change */
     reel_assets assets;
     reel_allocator allocator;
     reel_error error;

@@ -67,7 +67,7 @@ static bool migrate_bound_rigs(reel_animator *animator)
             (bindings->untouched == 0 && !(orphans && orphans->list.count > 0)))
             continue;
         reel_island_restart(scene, rig);
-        if (!reel_history_catch_up(animator, rig) || !reel_rig_migrate(scene, rig))
+        if (!reel_history_catch_up_writers(animator, rig) || !reel_rig_migrate(scene, rig))
             return false;
         reel_history_renew_spans(animator, rig);
     }

@@ -303,7 +303,7 @@ void reel_history_review(reel_animator *animator, reel_entity rig)
     reel_unit_set_timer(scene->runner, reel_island_unit(scene, rig), 0);
 }
 
-void reel_history_renew_spans(reel_animator *animator, reel_entity rig)
+static void renew_spans(reel_animator *animator, reel_entity rig)
 {
     const reel_scene *scene = &animator->scene;
     for (reel_player_ref player = reel_players_of(rig); reel_player_next(scene, &player);) {
@@ -315,10 +315,29 @@ void reel_history_renew_spans(reel_animator *animator, reel_entity rig)
     reel_history_review(animator, rig);
 }
 
+void reel_history_renew_spans(reel_animator *animator, reel_entity rig)
+{
+    const reel_writers *writers = REEL_PEEK(&animator->scene, writers, rig);
+    renew_spans(animator, rig);
+    for (size_t at = 0; writers && at < writers->rigs.count; at++)
+        if (reel_rig_peek(&animator->scene, writers->rigs.items[at]))
+            renew_spans(animator, writers->rigs.items[at]);
+}
+
+bool reel_history_catch_up_writers(reel_animator *animator, reel_entity rig)
+{
+    const reel_writers *writers = REEL_PEEK(&animator->scene, writers, rig);
+    for (size_t at = 0; writers && at < writers->rigs.count; at++)
+        if (reel_rig_peek(&animator->scene, writers->rigs.items[at]) &&
+            !reel_history_catch_up(animator, writers->rigs.items[at]))
+            return false;
+    return reel_history_catch_up(animator, rig);
+}
+
 bool reel_player_begin_change(reel_animator *animator, reel_player_ref *player)
 {
     const reel_scene *scene = &animator->scene;
-    if (!reel_history_catch_up(animator, player->rig))
+    if (!reel_history_catch_up_writers(animator, player->rig))
         return false;
     reel_player_find(scene, player);
     reel_player_move_on(scene, player, scene->clock.now);

@@ -10,6 +10,9 @@
 /* Works out a rig's history up to the host's time. */
 bool reel_history_catch_up(reel_animator *animator, reel_entity rig);
 
+/* The same, and for the other rigs whose players may write to it. */
+bool reel_history_catch_up_writers(reel_animator *animator, reel_entity rig);
+
 /* Has the spans of a rig's players looked at again, once the calls of this epoch have been made. */
 void reel_history_review(reel_animator *animator, reel_entity rig);
 

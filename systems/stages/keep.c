@@ -45,20 +45,17 @@ static const reel_destination *destination_of(const reel_router *router, size_t 
     return &router->destinations.items[router->routes.items[route].destination];
 }
 
-bool reel_player_take_bases(reel_animator *animator, const reel_player_ref *player,
-                            const reel_walk_start *start, reel_span *steady)
+static bool take_bases(reel_animator *animator, size_t first, size_t end)
 {
-    reel_scene *scene = &animator->scene;
     const reel_router *router = &animator->evaluator.router;
-    const reel_bound_rig rig = reel_bound_rig_of(scene, player->rig);
-    if (!route(animator, player, start) ||
-        !reel_marks_clear(&scene->allocator, &animator->marks, rig.layout))
+    const reel_bound_rig rig =
+        reel_bound_rig_of(&animator->scene, destination_of(router, first)->rig);
+    if (!rig.bindings || rig.bindings->untouched == 0)
+        return true;
+    if (!reel_marks_clear(&animator->scene.allocator, &animator->marks, rig.layout))
         return false;
-    *steady = reel_spans_meet(*steady, reel_walk_steady(&animator->evaluator.walk, NULL, false));
-    for (size_t at = 0; at < router->routes.count && router->routes.items[at].destination == 0;
-         at++)
-        reel_marks_add(&animator->marks, reel_route_moves(router, &router->routes.items[at]),
-                       router->routes.items[at].move_count);
+    for (const reel_route *at = &router->routes.items[first]; at < router->routes.items + end; at++)
+        reel_marks_add(&animator->marks, reel_route_moves(router, at), at->move_count);
     for (uint32_t at = 0; at < rig.layout->property_count; at++) {
         if (rig.bindings->items[at].is_untouched &&
             reel_marks_touch(&animator->marks, &rig.layout->properties[at])) {
@@ -66,6 +63,19 @@ bool reel_player_take_bases(reel_animator *animator, const reel_player_ref *play
             rig.bindings->have_changed = true;
         }
     }
+    return true;
+}
+
+bool reel_player_take_bases(reel_animator *animator, const reel_player_ref *player,
+                            const reel_walk_start *start, reel_span *steady)
+{
+    const reel_router *router = &animator->evaluator.router;
+    if (!route(animator, player, start))
+        return false;
+    *steady = reel_spans_meet(*steady, reel_walk_steady(&animator->evaluator.walk, NULL, false));
+    for (size_t first = 0; first < router->routes.count; first = end_of_rig(router, first))
+        if (!take_bases(animator, first, end_of_rig(router, first)))
+            return false;
     return true;
 }
 

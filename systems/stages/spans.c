@@ -23,11 +23,22 @@ static uint8_t kinds_of(const reel_player_data *player, const reel_playhead *pla
     return (uint8_t)(sections * SECTIONS | others);
 }
 
+static bool has_untouched_memory(const reel_scene *scene, reel_entity rig)
+{
+    const reel_bindings *bindings = REEL_PEEK(scene, bindings, rig);
+    return bindings && bindings->untouched > 0;
+}
+
 /* Memory that is bound becomes the base when it is first animated, even if no update shows that. */
 static bool takes_bases(const reel_scene *scene, const reel_player_ref *player)
 {
-    const reel_bindings *bindings = REEL_PEEK(scene, bindings, player->rig);
-    return bindings && bindings->untouched > 0 && reel_player_takes_part(player->data);
+    if (!scene->has_bound_memory || !reel_player_takes_part(player->data))
+        return false;
+    const reel_aliases *aliases = REEL_PEEK(scene, aliases, player->entity);
+    for (size_t at = 0; aliases && at < aliases->list.count; at++)
+        if (has_untouched_memory(scene, aliases->list.items[at].rig))
+            return true;
+    return has_untouched_memory(scene, player->rig);
 }
 
 bool reel_spans_matter(const reel_scene *scene, const reel_player_ref *player)

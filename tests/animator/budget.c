@@ -38,7 +38,7 @@ static void play_twins(uint64_t seed, bool is_huge, reel_tick_mode mode)
     clocked_close(&c);
 }
 
-TEST_LOOP(cut_flushes_end_with_the_values_and_events_of_whole_ones, 40)
+TEST_LOOP(cut_flushes_end_with_the_values_and_events_of_whole_ones, 130)
 {
     play_twins((uint64_t)iteration, false, REEL_TICK_PARALLEL);
 }

@@ -173,11 +173,8 @@ static reel_status act_on_rig(troupe *t, size_t index, reel_rig other)
     case 10:
         return reel_rig_set_base(a, rig, target, "x", &number, sizeof number);
     default: {
-        reel_status status = reel_rig_unbind(a, rig, target, "x");
+        const reel_status status = reel_rig_unbind(a, rig, target, "x");
         *memory = number;
-        /* Other rigs' players reach "a", and they take a base only in an update that shows them. */
-        if (status == REEL_OK && target[0] == 'a')
-            status = reel_rig_get_base(a, rig, target, "x", memory, sizeof *memory);
         return status == REEL_OK ? reel_rig_bind(a, rig, target, "x", memory, sizeof *memory)
                                  : status;
     }
