@@ -1,13 +1,16 @@
 /** @file
- * Asking a document without playing it: how time maps through nested sequences, and why a property
- * has its value. To sample one curve or read its slopes, see reel/key.h.
+ * Asking a document without playing it: how time maps through nested sequences, what a property or
+ * a node does over time, and why a property has its value. To sample one curve or read its slopes,
+ * see reel/key.h.
  *
- * These calls see what was last committed, and come from the thread that edits the document.
+ * These calls see what was last committed. Unless they say "any thread", they come from the thread
+ * that edits the document.
  */
 #ifndef REEL_INSPECT_H
 #define REEL_INSPECT_H
 
 #include <reel/document.h>
+#include <reel/rig.h>
 
 REEL_BEGIN_DECLS
 
@@ -30,6 +33,29 @@ REEL_API reel_status reel_time_to_inner(const reel_document *document, const ree
 REEL_API reel_status reel_time_to_outer(const reel_document *document, const reel_section *path,
                                         size_t depth, reel_ticks time, reel_ticks *outer,
                                         size_t capacity, size_t *count, reel_error *error);
+
+/** @}
+ * @name Sampling at many times
+ * Results have the same bits as one player at full weight gives on a new rig, and only what they
+ * depend on is evaluated. Times are clamped to the sequence. They may come in any order, but sorted
+ * ones are fastest. A call that fails writes no result.
+ *
+ * Any thread, even during an edit: all the results of a call are from one commit.
+ * @{ */
+
+/** Writes the property's blended value at each of `count` times, one after another, in the form
+ * that reel_rig_get() gives. A `size` that is not one value's is REEL_ERROR_TYPE. A string lasts as
+ * long as the document. */
+REEL_API reel_status reel_sample_property(const reel_document *document, reel_sequence sequence,
+                                          reel_property property, const reel_ticks *times,
+                                          size_t count, void *values, size_t size,
+                                          reel_error *error);
+
+/** Writes the node's world matrix at each of `count` times. A target that is not a node is
+ * REEL_ERROR_TYPE. */
+REEL_API reel_status reel_sample_node(const reel_document *document, reel_sequence sequence,
+                                      reel_target node, const reel_ticks *times, size_t count,
+                                      reel_matrix *matrices, reel_error *error);
 
 /** @}
  * @name Explaining a value

@@ -226,19 +226,11 @@ static reel_status check_base(const reel_value *base, const reel_layout_property
     return REEL_OK;
 }
 
-static uint32_t find_property(const reel_layout *layout, reel_property property)
-{
-    for (uint32_t i = 0; i < layout->property_count && property.id != 0; i++)
-        if (layout->properties[i].id.id == property.id)
-            return i;
-    return REEL_NO_INDEX;
-}
-
 static reel_status explain(snapshot *made, const reel_revision *revision, reel_sequence sequence,
                            reel_property property, const reel_value *base, reel_error *error)
 {
     const uint32_t timeline = reel_revision_find(revision, sequence);
-    const uint32_t index = find_property(revision->layout, property);
+    const uint32_t index = reel_layout_property_index(revision->layout, property);
     if (timeline == REEL_NO_INDEX || index == REEL_NO_INDEX)
         return REEL_FAIL(error, REEL_ERROR_STALE, "the %s to explain is gone or not yet committed",
                          timeline == REEL_NO_INDEX ? "sequence" : "property");

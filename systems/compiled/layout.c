@@ -78,3 +78,11 @@ uint32_t reel_layout_find_property(const reel_layout *layout, uint32_t target, c
     }
     return REEL_NO_INDEX;
 }
+
+uint32_t reel_layout_property_index(const reel_layout *layout, reel_property property)
+{
+    for (uint32_t i = 0; i < layout->property_count && property.id != 0; i++)
+        if (layout->properties[i].id.id == property.id)
+            return i;
+    return REEL_NO_INDEX;
+}

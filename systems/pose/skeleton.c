@@ -148,6 +148,15 @@ bool reel_skeleton_select(const reel_allocator *allocator, const reel_skeleton *
     return true;
 }
 
+void reel_skeleton_fixed_locals(const reel_skeleton *skeleton, const float **fixed_locals)
+{
+    for (uint32_t at = 0; at < skeleton->node_count; at++) {
+        const reel_skeleton_node *node = &skeleton->data->nodes[at];
+        fixed_locals[node->matrix / REEL_MATRIX_FLOATS] =
+            node->fixed != REEL_NO_NODE ? skeleton->data->fixed_locals + node->fixed : NULL;
+    }
+}
+
 void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skeleton)
 {
     if (skeleton->data)

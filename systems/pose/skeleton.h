@@ -33,6 +33,9 @@ bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleto
 bool reel_skeleton_select(const reel_allocator *allocator, const reel_skeleton *whole,
                           const bool *flags, bool wanted, reel_skeleton *part);
 
+/* Gives back the `fixed_locals` that a whole skeleton was built with. They last as long as it. */
+void reel_skeleton_fixed_locals(const reel_skeleton *skeleton, const float **fixed_locals);
+
 void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skeleton);
 
 /* The quaternion that the world kernel takes for a node, whichever way the pose holds it. */
