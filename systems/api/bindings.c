@@ -46,7 +46,7 @@ static reel_status bind(reel_animator *animator, reel_entity rig, const reel_lay
     scene->has_bound_memory |= is_memory;
     bindings->has_handlers |= !is_memory;
     bindings->have_changed = true;
-    REEL_GET(scene, publication, rig)->has_errands |= !is_memory;
+    REEL_GET(scene, publication, rig)->needs_full_commit |= !is_memory;
     reel_island_queue(scene, rig, true);
     if (is_memory)
         reel_history_renew_spans(animator, rig);

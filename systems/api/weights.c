@@ -72,11 +72,11 @@ static uint32_t group_of(const reel_scene *scene, reel_entity player)
 }
 
 /* The next player that a cross-fade to `chosen` fades out. */
-static bool next_rival(const reel_scene *scene, reel_entity chosen, reel_player_ref *rival)
+static bool next_outgoing(const reel_scene *scene, reel_entity chosen, reel_player_ref *other)
 {
-    while (reel_player_next(scene, rival))
-        if (!reel_entity_equal(rival->entity, chosen) && rival->data->playback != REEL_STOPPED &&
-            group_of(scene, rival->entity) == group_of(scene, chosen))
+    while (reel_player_next(scene, other))
+        if (!reel_entity_equal(other->entity, chosen) && other->data->playback != REEL_STOPPED &&
+            group_of(scene, other->entity) == group_of(scene, chosen))
             return true;
     return false;
 }
@@ -90,7 +90,7 @@ static bool is_chosen_already(const reel_scene *scene, const reel_player_ref *pl
         return false;
     if (player->data->is_fading)
         return fade->duration == duration;
-    return !next_rival(scene, player->entity, (reel_player_ref[]){reel_players_of(player->rig)});
+    return !next_outgoing(scene, player->entity, (reel_player_ref[]){reel_players_of(player->rig)});
 }
 
 /* Whether a flush has been asked to show it. Whether one has done so must make no difference. */
@@ -163,7 +163,8 @@ reel_status reel_player_cross_fade(reel_animator *animator, reel_player handle, 
     REEL_TRY(reel_check_step(scene, duration, "the fade's duration"));
     if (is_chosen_already(scene, &player, duration))
         return REEL_OK;
-    for (reel_player_ref at = reel_players_of(player.rig); next_rival(scene, player.entity, &at);)
+    for (reel_player_ref at = reel_players_of(player.rig);
+         next_outgoing(scene, player.entity, &at);)
         if (!REEL_PLAYER_NEED(scene, fade, &at) || !reel_player_begin_change(animator, &at))
             return REEL_NO_MEMORY(scene);
     reel_player_find(scene, &player);
@@ -181,7 +182,8 @@ reel_status reel_player_cross_fade(reel_animator *animator, reel_player handle, 
     reel_fade fade = {.duration = duration, .to = 1, .is_crossing = true};
     begin_fade(animator, &player, fade);
     fade.to = 0;
-    for (reel_player_ref at = reel_players_of(player.rig); next_rival(scene, player.entity, &at);) {
+    for (reel_player_ref at = reel_players_of(player.rig);
+         next_outgoing(scene, player.entity, &at);) {
         if (shows && !is_showing(scene, at.data))
             at.clock->weight = 0;
         begin_fade(animator, &at, fade);

@@ -72,7 +72,8 @@ static void commit_rig(reel_animator *animator, reel_entity rig, reel_ticks time
     const reel_detail *detail = reel_rig_waits(scene, rig);
     list_changed(&animator->changed, rig, publication,
                  detail && !detail->interpolates ? reel_earlier(time, detail->shown) : time);
-    publication->has_errands = reel_island_of(scene, rig) || (bindings && bindings->has_handlers);
+    publication->needs_full_commit =
+        reel_island_of(scene, rig) || (bindings && bindings->has_handlers);
     if (bindings && bindings->has_writes) {
         bindings->has_writes = false;
         add_writes(animator, rig, bindings->items, batch);
@@ -154,7 +155,7 @@ void reel_commit_islands(void *user, const reel_entity *owners, size_t count)
     for (size_t at = 0; at < count; at++) {
         /* This is no change that anyone should hear of, so it need not count as a write. */
         reel_publication *publication = (reel_publication *)reel_finder_get(&rigs, owners[at]);
-        if (publication && publication->has_errands) {
+        if (publication && publication->needs_full_commit) {
             commit_island(animator, owners[at], &batch);
             rigs = fresh; /* the host may have been called */
         } else if (publication) {

@@ -78,7 +78,7 @@ static reel_status begin_plan(reel_animator *animator, reel_plan *plan)
     else if (is_fixed)
         return REEL_NO_MEMORY(scene);
     if (is_fixed)
-        REEL_GET(scene, publication, plan->leader)->has_errands = true;
+        REEL_GET(scene, publication, plan->leader)->needs_full_commit = true;
     reel_plan_schedule(animator, plan->leader, !is_fixed && scene->waiting.count == 0);
     return REEL_OK;
 }

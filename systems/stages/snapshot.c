@@ -44,7 +44,7 @@ static bool plan_detail(reel_scene *scene, reel_entity rig)
         layout->skeleton.node_count > 0 ? reel_mask_named(layout, detail->mask) : NULL;
     const reel_reduction *reduction =
         mask ? reel_reduction_for(&scene->assets, data->version, mask, scene->kernels) : NULL;
-    REEL_GET(scene, publication, rig)->has_errands = true; /* to say what time it shows */
+    REEL_GET(scene, publication, rig)->needs_full_commit = true; /* to say what time it shows */
     data->needs_plan |= reduction != detail->reduction;
     detail->reduction = reduction;
     return reduction || !mask;
@@ -70,7 +70,7 @@ static bool add_rig(reel_animator *animator, reel_plan *plan, reel_entity rig)
     reel_rig_notices *notices = REEL_GET(scene, rig_notices, rig);
     if (notices && notices->waiting.last) {
         reel_notices_move(&notices->due, &notices->waiting);
-        REEL_GET(scene, publication, rig)->has_errands = true;
+        REEL_GET(scene, publication, rig)->needs_full_commit = true;
     }
     reel_storage_stage_transform(scene, rig);
     for (reel_player_ref player = reel_players_of(rig); reel_player_next(scene, &player);)
