@@ -320,7 +320,7 @@ static uint64_t play_scene(unsigned features, uint64_t seed)
         const uint32_t who = below(&s, PLAYERS + 2);
         const reel_status status = who < PLAYERS ? act_on_player(&s, s.players[who])
                                                  : act_on_rig(&s, s.rigs[below(&s, RIGS)]);
-        mix(&s.digest, &(int32_t){status}, sizeof(int32_t));
+        mix(&s.digest, &(int32_t){(int32_t)status}, sizeof(int32_t));
     }
     reel_animator_destroy(s.animator);
     reel_document_destroy(s.documents[0]);
