@@ -55,8 +55,8 @@ reel_document *load_with_warning(blob file, const char *part);
 
 void assert_refused(loaded result, reel_status status, const char *part);
 
-/* Baked with `desc`, which may be NULL. Fails the test on a refusal. `warnings` may be NULL. */
-blob baked_with(reel_document *document, const reel_bake_desc *desc, blob *warnings);
+/* Baked with `given`, which may be NULL. Fails the test on a refusal. `warnings` may be NULL. */
+blob baked_with(reel_document *document, const reel_bake_desc *given, blob *warnings);
 
 reel_sequence_desc sequence_desc(const reel_document *document, size_t index);
 
