@@ -11,17 +11,6 @@ enum {
     MOST_TURNS = 1 << 17 /* that players with spans take in one advance */
 };
 
-static reel_wide distance_out(const reel_player_ref *player, reel_span steady)
-{
-    return reel_playhead_distance_out(&player->clock->playhead, steady.from, steady.to, 1);
-}
-
-static reel_ticks time_to_go(const reel_player_ref *player, reel_wide distance)
-{
-    return reel_after(player->clock->anchor,
-                      reel_playhead_wait(&player->clock->playhead, distance));
-}
-
 static bool counts_intervals(const reel_player_data *player)
 {
     return player->is_fading || (reel_player_is_running(player) &&
@@ -43,15 +32,15 @@ static reel_ticks next_due(reel_animator *animator, const reel_player_ref *playe
     if (!reel_player_is_running(data))
         return due;
 
-    reel_wide distance =
-        reel_wide_min(reel_playhead_distance_to_finish(playhead), distance_out(player, steady));
+    reel_wide distance = reel_wide_min(reel_playhead_distance_to_finish(playhead),
+                                       reel_player_distance_out(player, steady));
     if (scene->has_notices && data->visibility == REEL_VISIBLE)
         distance = reel_wide_min(distance, reel_playhead_distance_to_seam(playhead));
     if (scene->has_notices)
         distance =
             reel_events_distance(&scene->allocator, &animator->sweep, reel_player_revision(data),
                                  data->timeline, playhead, distance);
-    return reel_earlier(due, time_to_go(player, distance));
+    return reel_earlier(due, reel_player_time_to_go(player, distance));
 }
 
 void reel_player_move_on(const reel_scene *scene, const reel_player_ref *player, reel_ticks time)
@@ -101,7 +90,9 @@ static bool take_turns(reel_animator *animator, reel_entity rig, reel_ticks time
                                                ? REEL_PEEK(scene, open_spans, player.entity)
                                                : NULL;
             const reel_ticks edge =
-                spans ? time_to_go(&player, distance_out(&player, spans->steady)) : REEL_NEVER;
+                spans ? reel_player_time_to_go(&player,
+                                               reel_player_distance_out(&player, spans->steady))
+                      : REEL_NEVER;
             if (edge > reel_earlier(time, reel_fade_stop_time(reel_running_fade(scene, &player))))
                 continue;
             count++;

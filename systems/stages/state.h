@@ -58,10 +58,4 @@ static inline reel_ticks reel_earlier(reel_ticks a, reel_ticks b)
     return a < b ? a : b;
 }
 
-/* REEL_NEVER stays that. */
-static inline reel_ticks reel_after(reel_ticks time, reel_ticks wait)
-{
-    return wait == REEL_NEVER ? wait : time + wait;
-}
-
 #endif

@@ -41,13 +41,10 @@ void reel_player_hold_frame(const reel_scene *scene, const reel_player_ref *play
 
 reel_ticks reel_player_live_until(const reel_player_ref *player)
 {
-    const reel_playhead *playhead = &player->clock->playhead;
-    const reel_span steady = player->data->steady;
     if (!player->clock->is_running)
         return player->data->due;
-    const reel_wide distance = reel_playhead_distance_out(playhead, steady.from, steady.to, 1);
-    return reel_earlier(player->data->due,
-                        reel_after(player->clock->anchor, reel_playhead_wait(playhead, distance)));
+    const reel_wide distance = reel_player_distance_out(player, player->data->steady);
+    return reel_earlier(player->data->due, reel_player_time_to_go(player, distance));
 }
 
 void reel_player_show(reel_animator *animator, const reel_player_ref *player)

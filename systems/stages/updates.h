@@ -36,6 +36,19 @@ static inline bool reel_player_is_steady(const reel_player_data *player, reel_he
            !(player->parts_follow_weight && (frame.weight != 1 || player->is_fading));
 }
 
+/* How far a player has to go to show a time outside a span, or to end its pass. */
+static inline reel_wide reel_player_distance_out(const reel_player_ref *player, reel_span span)
+{
+    return reel_playhead_distance_out(&player->clock->playhead, span.from, span.to, 1);
+}
+
+/* The host's time at which a running player has gone a distance, or REEL_NEVER. */
+static inline reel_ticks reel_player_time_to_go(const reel_player_ref *player, reel_wide distance)
+{
+    const reel_ticks wait = reel_playhead_wait(&player->clock->playhead, distance);
+    return wait == REEL_NEVER ? wait : player->clock->anchor + wait;
+}
+
 /* The host's time until which the clock system can move a player with no plan and no history. */
 reel_ticks reel_player_live_until(const reel_player_ref *player);
 
