@@ -66,7 +66,7 @@ static void warn_of_targets(const reel_baker *baker, reel_property_filter *is_ca
 static void warn_of_sequences(const reel_baker *baker)
 {
     const reel_document *document = baker->document;
-    reel_loss markers = {0}, events = {0}, spawns = {0}, customs = {0};
+    reel_loss markers = {0}, events = {0}, spawns = {0}, customs = {0}, cuts = {0};
     for (size_t i = 0; i < reel_sequence_count(document); i++) {
         const reel_sequence sequence = reel_sequence_at(document, i);
         reel_sequence_desc desc = reel_sequence_defaults();
@@ -80,12 +80,14 @@ static void warn_of_sequences(const reel_baker *baker)
             reel_loss_note(&events, track.kind == REEL_TRACK_EVENT, desc.name);
             reel_loss_note(&spawns, track.kind == REEL_TRACK_SPAWN, desc.name);
             reel_loss_note(&customs, track.kind == REEL_TRACK_CUSTOM, desc.name);
+            reel_loss_note(&cuts, track.kind == REEL_TRACK_CUT, desc.name);
         }
     }
     reel_loss_report(baker, markers, "markers", "in");
     reel_loss_report(baker, events, "event tracks", "in");
     reel_loss_report(baker, spawns, "the lifetimes of spawn tracks", "in");
     reel_loss_report(baker, customs, "custom tracks", "in");
+    reel_loss_report(baker, cuts, "camera cuts", "in");
 }
 
 void reel_bake_warn_of_losses(const reel_baker *baker, reel_property_filter *is_carried,

@@ -7,11 +7,12 @@ reel_words reel_import_fields = {"linked", "scale",  "rename", "",  "file",
 reel_words reel_target_fields = {"name", "origin", "parent", "node", "matrix", "properties", NULL};
 reel_words reel_property_fields = {"order", "", "type", "value", "origin", NULL};
 reel_words reel_skin_fields = {"name", "joints", "inverse_binds", NULL};
-reel_words reel_mask_fields = {"name", "targets", "descendants", "properties", NULL};
+reel_words reel_mask_fields = {"weights", "", "name", "targets", "descendants", "properties", NULL};
 reel_words reel_sequence_fields = {"name", "origin", "duration", "rate", "markers", "tracks", NULL};
 reel_words reel_key_fields = {"time", "value",     "interp",     "ease", "in",
                               "out",  "in_weight", "out_weight", "data", NULL};
 reel_words reel_event_fields = {"time", "name", "data", NULL};
+reel_words reel_cut_fields = {"time", "camera", "data", NULL};
 
 #define ANY_TRACK "name", "muted", "solo", NULL
 
@@ -23,7 +24,10 @@ const char *const *reel_track_fields(reel_track_kind kind)
         [REEL_TRACK_SEQUENCE] = {"cross_fade", "", "sections", ANY_TRACK},
         [REEL_TRACK_EVENT] = {"events", ANY_TRACK},
         [REEL_TRACK_SPAWN] = {"spawn", "sections", ANY_TRACK},
-        [REEL_TRACK_CUSTOM] = {"cross_fade", "", "type", "target", "sections", ANY_TRACK}};
+        [REEL_TRACK_CUSTOM] = {"cross_fade", "value_count", "", "type", "target", "sections",
+                               ANY_TRACK},
+        [REEL_TRACK_CONSTRAINT] = {"constraint", "target", "cross_fade", "sections", ANY_TRACK},
+        [REEL_TRACK_CUT] = {"cuts", ANY_TRACK}};
     return fields[kind];
 }
 
@@ -34,16 +38,34 @@ const char *const *reel_track_fields(reel_track_kind kind)
 
 #define NEW_IN_ANY_SECTION "announce", "layer", "head", "tail", ""
 
-const char *const *reel_section_fields(reel_track_kind kind)
+const char *const *reel_section_fields(const reel_track_desc *track)
 {
     static reel_words of_property = {NEW_IN_ANY_SECTION, "keys", ANY_SECTION};
-    static reel_words of_sequence = {
-        NEW_IN_ANY_SECTION, "sequence", "offset", "speed", "loop", "bias", "bind",
-        "time_warp",        ANY_SECTION};
-    static reel_words of_others = {NEW_IN_ANY_SECTION, ANY_SECTION};
-    if (kind == REEL_TRACK_PROPERTY)
-        return of_property;
-    return kind == REEL_TRACK_SEQUENCE ? of_sequence : of_others;
+    static reel_words of_sequence = {"mask",
+                                     "root_motion",
+                                     "root_motion_axes",
+                                     NEW_IN_ANY_SECTION,
+                                     "sequence",
+                                     "offset",
+                                     "speed",
+                                     "loop",
+                                     "bias",
+                                     "bind",
+                                     "time_warp",
+                                     ANY_SECTION};
+    static reel_words of_custom = {"keys", NEW_IN_ANY_SECTION, ANY_SECTION};
+    static reel_words of_spawn = {NEW_IN_ANY_SECTION, ANY_SECTION};
+    static reel_words of_attach = {"to", "keep_world", "inherit", NEW_IN_ANY_SECTION, ANY_SECTION};
+    static reel_words of_aim = {"to", "axis", "up", NEW_IN_ANY_SECTION, ANY_SECTION};
+    static reel_words of_reach = {"to", "pole", NEW_IN_ANY_SECTION, ANY_SECTION};
+    static reel_words of_path = {"to", "points", "closed",           "face",     "axis",
+                                 "up", "keys",   NEW_IN_ANY_SECTION, ANY_SECTION};
+    static const char *const *const by_kind[] = {[REEL_TRACK_PROPERTY] = of_property,
+                                                 [REEL_TRACK_SEQUENCE] = of_sequence,
+                                                 [REEL_TRACK_SPAWN] = of_spawn,
+                                                 [REEL_TRACK_CUSTOM] = of_custom};
+    static const char *const *const by_constraint[] = {NULL, of_attach, of_aim, of_reach, of_path};
+    return track->constraint ? by_constraint[track->constraint] : by_kind[track->kind];
 }
 
 const char *const *reel_fields_in_version(reel_words fields, int version)
@@ -60,3 +82,7 @@ reel_words reel_blend_words = {"absolute",           "relative", "additive",
                                "additive_from_base", "override", NULL};
 reel_words reel_loop_words = {"none", "loop", "ping_pong", NULL};
 reel_words reel_ending_words = {"restore", "keep", NULL};
+
+reel_words reel_constraint_words = {"attach", "aim", "reach", "path", NULL};
+reel_words reel_inherit_words = {"translation", "rotation", "scale", NULL};
+reel_words reel_motion_axis_words = {"x", "y", "z", "turn_x", "turn_y", "turn_z", NULL};

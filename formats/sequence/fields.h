@@ -11,9 +11,10 @@ enum {
 /* The known fields of each kind of object. Any other is kept in the object's `extra`. In a list
  * that grew in version 2, the new fields come first and end with an empty word. */
 extern reel_words reel_file_fields, reel_import_fields, reel_target_fields, reel_property_fields,
-    reel_skin_fields, reel_mask_fields, reel_sequence_fields, reel_key_fields, reel_event_fields;
+    reel_skin_fields, reel_mask_fields, reel_sequence_fields, reel_key_fields, reel_event_fields,
+    reel_cut_fields;
 const char *const *reel_track_fields(reel_track_kind kind);
-const char *const *reel_section_fields(reel_track_kind kind);
+const char *const *reel_section_fields(const reel_track_desc *track);
 
 /* A file of version 1 may have fields of its own by the names that version 2 took. */
 const char *const *reel_fields_in_version(reel_words fields, int version);
@@ -23,8 +24,11 @@ const char *const *reel_fields_in_version(reel_words fields, int version);
 extern reel_words reel_type_words, reel_interp_words, reel_extrapolation_words, reel_blend_words,
     reel_loop_words, reel_ending_words;
 
-/* From REEL_EULER_XYZ on. */
-extern reel_words reel_euler_words;
+/* From REEL_EULER_XYZ and from REEL_CONSTRAINT_ATTACH on. */
+extern reel_words reel_euler_words, reel_constraint_words;
+
+/* A word for each flag, from the lowest. */
+extern reel_words reel_inherit_words, reel_motion_axis_words;
 
 /* Three or four plain numbers of this name look like a rotation, and would not play as one. */
 static inline bool reel_looks_like_rotation(const char *name, reel_value value)

@@ -54,6 +54,13 @@ reel_property reel_offline_property(const reel_place *place, reel_target target,
 
 void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence sequence);
 
+/* read_constraints.c */
+
+void reel_read_constraint(const reel_place *place, reel_constraint_kind kind,
+                          reel_section_desc *desc);
+void reel_read_root_motion(const reel_reader *reader, const reel_place *place,
+                           reel_section_desc *desc);
+
 /* read_keys.c */
 
 /* A value of this type. With a `count` of zero, an array may have any length. */
@@ -69,5 +76,7 @@ void reel_read_keys(reel_reader *reader, const reel_place *list, reel_value like
 
 /* Events or markers. */
 void reel_read_events(reel_reader *reader, const reel_place *list, reel_channel channel);
+
+void reel_read_cuts(reel_reader *reader, const reel_place *list, reel_channel channel);
 
 #endif

@@ -115,3 +115,14 @@ void reel_read_events(reel_reader *reader, const reel_place *list, reel_channel 
         add_in_order(reader, &event, &desc, channel, &previous);
     }
 }
+
+void reel_read_cuts(reel_reader *reader, const reel_place *list, reel_channel channel)
+{
+    reel_ticks previous = INT64_MIN;
+    REEL_EACH_ITEM (cut, list) {
+        reel_key_desc desc = reel_key_defaults();
+        desc.extra = reel_reader_extra(reader, &cut, reel_cut_fields);
+        desc.camera = reel_read_target_name(REEL_AT(&cut, "camera"));
+        add_in_order(reader, &cut, &desc, channel, &previous);
+    }
+}

@@ -163,6 +163,17 @@ static const reel_property *read_property_names(const reel_place *list, size_t *
     return properties;
 }
 
+static void read_mask_weights(const reel_place *object, reel_mask_desc *desc)
+{
+    reel_target_weight *weights =
+        reel_scratch(object, json_object_size(object->value), sizeof *weights);
+    desc->weights = weights;
+    REEL_EACH_MEMBER (weight, object) {
+        weights[desc->weight_count].target = reel_find_target(&weight, weight.key);
+        weights[desc->weight_count++].weight = reel_json_float(&weight);
+    }
+}
+
 void reel_read_mask(reel_reader *reader, const reel_place *place)
 {
     reel_mask_desc desc = reel_mask_defaults();
@@ -171,6 +182,7 @@ void reel_read_mask(reel_reader *reader, const reel_place *place)
     desc.targets = read_target_names(REEL_AT(place, "targets"), &desc.target_count);
     desc.descendants = reel_json_bool_or(REEL_AT(place, "descendants"), false);
     desc.properties = read_property_names(REEL_AT(place, "properties"), &desc.property_count);
+    read_mask_weights(REEL_NEW(reader, place, "weights"), &desc);
     if (reel_ok(place))
         reel_edited(place, reel_mask_add(reader->document, &desc, NULL));
 }

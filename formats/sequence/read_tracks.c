@@ -72,18 +72,27 @@ static void read_sub_sequence_fields(const reel_reader *reader, const reel_place
                                                REEL_BIAS_MAX, desc->bias);
     if (reel_json_has(place, "bind"))
         read_binds(REEL_AT(place, "bind"), desc);
+    const reel_place mask = reel_new_field(reader, place, "mask");
+    desc->mask = reel_mask_find(reader->document, reel_json_string_or(&mask, NULL));
+    if (mask.value && !desc->mask.id)
+        reel_refuse(&mask, REEL_ERROR_NOT_FOUND, "there is no mask \"%.100s\"",
+                    reel_json_string(&mask));
+    reel_read_root_motion(reader, place, desc);
 }
 
 /* `like` has the type and count of the track's keys, if it has any. */
 static void read_section(reel_reader *reader, const reel_place *place, reel_track track,
-                         reel_track_kind kind, reel_value like)
+                         const reel_track_desc *owner, reel_value like)
 {
+    const reel_track_kind kind = owner->kind;
     reel_document *document = reader->document;
     reel_section_desc desc = reel_section_defaults();
-    desc.extra = reel_reader_extra(reader, place, reel_section_fields(kind));
+    desc.extra = reel_reader_extra(reader, place, reel_section_fields(owner));
     read_common_fields(reader, place, &desc);
     if (kind == REEL_TRACK_SEQUENCE)
         read_sub_sequence_fields(reader, place, &desc);
+    if (kind == REEL_TRACK_CONSTRAINT)
+        reel_read_constraint(place, owner->constraint, &desc);
     reel_section section;
     if (!REEL_EDIT(place, reel_section_add(document, track, &desc, &section)))
         return;
@@ -98,10 +107,33 @@ static void read_section(reel_reader *reader, const reel_place *place, reel_trac
     if (kind == REEL_TRACK_PROPERTY)
         reel_read_keys(reader, REEL_AT(place, "keys"), like,
                        reel_section_values(document, section));
+    if (kind == REEL_TRACK_CUSTOM || owner->constraint == REEL_CONSTRAINT_PATH)
+        reel_read_keys(reader, REEL_NEW(reader, place, "keys"),
+                       (reel_value){.type = REEL_TYPE_FLOAT,
+                                    .count = owner->value_count ? owner->value_count : 1},
+                       reel_section_values(document, section));
 }
 
-static reel_track_kind kind_of(const reel_place *track)
+/* Unless it is stated, that of the track's first key. */
+static uint16_t read_value_count(const reel_reader *reader, const reel_place *track)
 {
+    const reel_place stated = reel_new_field(reader, track, "value_count");
+    const json_t *sections = json_object_get(track->value, "sections");
+    size_t count = 0;
+    for (size_t i = 0; reader->version > 1 && count == 0 && i < json_array_size(sections); i++) {
+        const json_t *keys = json_object_get(json_array_get(sections, i), "keys");
+        count = json_array_size(json_object_get(json_array_get(keys, 0), "value"));
+    }
+    return (uint16_t)reel_json_integer_or(&stated, 1, REEL_VALUE_FLOATS,
+                                          count < UINT16_MAX ? (int64_t)count : UINT16_MAX);
+}
+
+static reel_track_kind kind_of(const reel_reader *reader, const reel_place *track)
+{
+    if (reel_new_field(reader, track, "constraint").value)
+        return REEL_TRACK_CONSTRAINT;
+    if (reel_new_field(reader, track, "cuts").value)
+        return REEL_TRACK_CUT;
     if (reel_json_has(track, "property"))
         return REEL_TRACK_PROPERTY;
     if (reel_json_has(track, "events"))
@@ -118,7 +150,7 @@ void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence
     reel_document *document = reader->document;
     const reel_place target = reel_json_member(place, "target");
     reel_track_desc desc = reel_track_defaults();
-    desc.kind = kind_of(place);
+    desc.kind = kind_of(reader, place);
     desc.extra = reel_reader_extra(reader, place, reel_track_fields(desc.kind));
     desc.name = reel_json_string_or(REEL_AT(place, "name"), NULL);
     desc.muted = reel_json_bool_or(REEL_AT(place, "muted"), false);
@@ -134,9 +166,15 @@ void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence
     }
     if (desc.kind == REEL_TRACK_SPAWN)
         desc.target = reel_read_target_name(REEL_AT(place, "spawn"));
-    if (desc.kind == REEL_TRACK_CUSTOM)
+    if (desc.kind == REEL_TRACK_CUSTOM) {
         desc.type = reel_json_string(REEL_AT(place, "type"));
-    if (desc.kind == REEL_TRACK_CUSTOM && target.value)
+        desc.value_count = read_value_count(reader, place);
+    }
+    if (desc.kind == REEL_TRACK_CONSTRAINT)
+        desc.constraint = (reel_constraint_kind)(REEL_CONSTRAINT_ATTACH +
+                                                 reel_json_choice_or(REEL_AT(place, "constraint"),
+                                                                     reel_constraint_words, 0));
+    if (desc.kind == REEL_TRACK_CONSTRAINT || (desc.kind == REEL_TRACK_CUSTOM && target.value))
         desc.target = reel_read_target_name(&target);
     reel_track track;
     if (!REEL_EDIT(place, reel_track_add(document, sequence, &desc, &track)))
@@ -146,6 +184,10 @@ void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence
         reel_read_events(reader, REEL_AT(place, "events"), reel_track_events(document, track));
         return;
     }
+    if (desc.kind == REEL_TRACK_CUT) {
+        reel_read_cuts(reader, REEL_AT(place, "cuts"), reel_track_cuts(document, track));
+        return;
+    }
     reel_property_desc property = reel_property_defaults();
     if (desc.kind == REEL_TRACK_PROPERTY)
         reel_edited(place, reel_property_get(document, desc.property, &property));
@@ -153,5 +195,5 @@ void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence
         property.value = (reel_value){.type = REEL_TYPE_FLOAT, .count = desc.euler ? 3 : 1};
     const reel_place sections = reel_json_member(place, "sections");
     REEL_EACH_ITEM (section, &sections)
-        read_section(reader, &section, track, desc.kind, property.value);
+        read_section(reader, &section, track, &desc, property.value);
 }

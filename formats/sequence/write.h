@@ -45,6 +45,12 @@ void reel_write_import(reel_saver *saver, size_t index);
 
 void reel_write_track(const reel_saver *saver, reel_track track);
 
+/* write_constraints.c */
+
+/* A section's root motion and constraint, where it has them. */
+void reel_write_node_fields(const reel_saver *saver, reel_constraint_kind kind,
+                            const reel_section_desc *desc);
+
 /* write_keys.c */
 
 /* These leave out a value that is none and an ease that is zeroed. */

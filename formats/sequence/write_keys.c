@@ -58,10 +58,12 @@ static void write_channel(const reel_saver *saver, const char *key, reel_channel
         reel_emit_object(out, NULL, REEL_ONE_LINE);
         reel_emit_time(out, "time", desc.time, saver->rate);
         reel_write_value(out, has_events ? "name" : "value", desc.value);
+        reel_write_target_name(saver, "camera", desc.camera);
         if (!has_events)
             write_shape(out, &desc);
         reel_emit_string_if_set(out, "data", desc.data);
-        reel_write_extra(saver, desc.extra, has_events ? reel_event_fields : reel_key_fields);
+        const char *const *fields = has_events ? reel_event_fields : reel_key_fields;
+        reel_write_extra(saver, desc.extra, desc.camera.id ? reel_cut_fields : fields);
         reel_emit_object_end(out);
     }
     reel_emit_array_end(out);

@@ -139,6 +139,13 @@ void reel_write_mask(reel_saver *saver, size_t index)
     if (desc.target_count > 0)
         write_target_names(saver, "targets", desc.targets, desc.target_count);
     reel_emit_if_true(out, "descendants", desc.descendants);
+    if (desc.weight_count > 0) {
+        reel_emit_object(out, "weights", REEL_LINES);
+        for (size_t i = 0; i < desc.weight_count; i++)
+            reel_emit_float(out, reel_saver_target_name(saver, desc.weights[i].target),
+                            desc.weights[i].weight);
+        reel_emit_object_end(out);
+    }
     if (desc.property_count > 0) {
         reel_emit_array(out, "properties", REEL_LINES);
         for (size_t i = 0; i < desc.property_count; i++) {

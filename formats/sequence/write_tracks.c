@@ -53,6 +53,9 @@ static void write_sub_sequence_fields(const reel_saver *saver, const reel_sectio
     write_word(out, "loop", reel_loop_words, desc->loop);
     if (desc->bias != REEL_DEFAULT_BIAS)
         reel_emit_integer(out, "bias", desc->bias);
+    reel_mask_desc mask = reel_mask_defaults();
+    if (desc->mask.id && reel_saver_got(saver, reel_mask_get(saver->document, desc->mask, &mask)))
+        reel_emit_string(out, "mask", mask.name);
     if (desc->bind_count == 0)
         return;
     reel_emit_object(out, "bind", REEL_LINES);
@@ -62,12 +65,13 @@ static void write_sub_sequence_fields(const reel_saver *saver, const reel_sectio
     reel_emit_object_end(out);
 }
 
-static void write_section(const reel_saver *saver, reel_section section, reel_track_kind kind)
+static void write_section(const reel_saver *saver, reel_section section,
+                          const reel_track_desc *owner)
 {
     const reel_document *document = saver->document;
     reel_section_desc desc = reel_section_defaults();
     reel_sequence_desc inner = reel_sequence_defaults();
-    const bool plays_sequence = kind == REEL_TRACK_SEQUENCE;
+    const bool plays_sequence = owner->kind == REEL_TRACK_SEQUENCE;
     if (!reel_saver_got(saver, reel_section_get(document, section, &desc)) ||
         (plays_sequence &&
          !reel_saver_got(saver, reel_sequence_get(document, desc.sequence, &inner))))
@@ -77,11 +81,11 @@ static void write_section(const reel_saver *saver, reel_section section, reel_tr
     write_common_fields(saver, &desc, reel_section_weights(document, section));
     if (plays_sequence)
         write_sub_sequence_fields(saver, &desc);
-    reel_write_extra(saver, desc.extra, reel_section_fields(kind));
+    reel_write_node_fields(saver, owner->constraint, &desc);
+    reel_write_extra(saver, desc.extra, reel_section_fields(owner));
     if (plays_sequence)
         reel_write_keys(saver, "time_warp", reel_section_time_warp(document, section));
-    if (kind == REEL_TRACK_PROPERTY)
-        reel_write_keys(saver, "keys", reel_section_values(document, section));
+    reel_write_keys(saver, "keys", reel_section_values(document, section));
     reel_emit_object_end(saver->out);
 }
 
@@ -102,6 +106,13 @@ void reel_write_track(const reel_saver *saver, reel_track track)
         reel_emit_string(out, "type", desc.type);
         reel_write_target_name(saver, "target", desc.target);
     }
+    if (desc.value_count > 1)
+        reel_emit_integer(out, "value_count", desc.value_count);
+    if (desc.kind == REEL_TRACK_CONSTRAINT) {
+        reel_write_target_name(saver, "target", desc.target);
+        reel_emit_string(out, "constraint",
+                         reel_constraint_words[desc.constraint - REEL_CONSTRAINT_ATTACH]);
+    }
     if (desc.has_component)
         reel_emit_integer(out, "component", desc.component);
     if (desc.euler != REEL_EULER_NONE)
@@ -112,10 +123,12 @@ void reel_write_track(const reel_saver *saver, reel_track track)
     reel_write_extra(saver, desc.extra, reel_track_fields(desc.kind));
     if (desc.kind == REEL_TRACK_EVENT) {
         reel_write_events(saver, "events", reel_track_events(document, track));
+    } else if (desc.kind == REEL_TRACK_CUT) {
+        reel_write_events(saver, "cuts", reel_track_cuts(document, track));
     } else {
         reel_emit_array(out, "sections", REEL_LINES);
         for (size_t i = 0; i < reel_section_count(document, track); i++)
-            write_section(saver, reel_section_at(document, track, i), desc.kind);
+            write_section(saver, reel_section_at(document, track, i), &desc);
         reel_emit_array_end(out);
     }
     reel_emit_object_end(out);

@@ -20,7 +20,8 @@ typedef struct reel_key {
 } reel_key;
 
 /** The values of a section on a property track, of the property's type: or of one float if
- * the track has a component, and of three if it has Euler keys. */
+ * the track has a component, and of three if it has Euler keys. On a custom track they
+ * have its `value_count` floats, and on a path one: the share of its length. */
 REEL_API reel_channel reel_section_values(const reel_document *document, reel_section section);
 /** A section's weight curve, of one float. */
 REEL_API reel_channel reel_section_weights(const reel_document *document, reel_section section);
@@ -28,6 +29,8 @@ REEL_API reel_channel reel_section_weights(const reel_document *document, reel_s
 REEL_API reel_channel reel_section_time_warp(const reel_document *document, reel_section section);
 /** The events of an event track, of strings: their names. */
 REEL_API reel_channel reel_track_events(const reel_document *document, reel_track track);
+/** The cuts of a cut track. Each key has a `camera` and no value. */
+REEL_API reel_channel reel_track_cuts(const reel_document *document, reel_track track);
 /** A sequence's markers, of strings: their names. They label times and do nothing else. */
 REEL_API reel_channel reel_sequence_markers(const reel_document *document, reel_sequence sequence);
 
@@ -46,6 +49,7 @@ typedef struct reel_key_desc {
     float out_weight;
     const char *data; /**< Optional: delivered with an event. */
     const char *extra;
+    reel_target camera; /**< For a cut: the target that is live from here on. */
 } reel_key_desc;
 
 static inline reel_key_desc reel_key_defaults(void)

@@ -60,19 +60,30 @@ REEL_API reel_sequence reel_sequence_at(const reel_document *document, size_t in
 REEL_API reel_sequence reel_sequence_find(const reel_document *document, const char *name);
 
 typedef enum reel_track_kind {
-    REEL_TRACK_PROPERTY, /**< Its sections animate one property. */
-    REEL_TRACK_SEQUENCE, /**< Its sections play other sequences. */
-    REEL_TRACK_EVENT,    /**< It has no sections, only the keys of reel_track_events. */
-    REEL_TRACK_SPAWN,    /**< Its sections are the lifetime of one target. */
-    REEL_TRACK_CUSTOM    /**< Its sections mean what a system of the host makes of them. */
+    REEL_TRACK_PROPERTY,   /**< Its sections animate one property. */
+    REEL_TRACK_SEQUENCE,   /**< Its sections play other sequences. */
+    REEL_TRACK_EVENT,      /**< It has no sections, only the keys of reel_track_events. */
+    REEL_TRACK_SPAWN,      /**< Its sections are the lifetime of one target. */
+    REEL_TRACK_CUSTOM,     /**< Its sections mean what a system of the host makes of them. */
+    REEL_TRACK_CONSTRAINT, /**< Its sections move one node, after blending. */
+    REEL_TRACK_CUT         /**< It has no sections, only the keys of reel_track_cuts. */
 } reel_track_kind;
+
+/** What a constraint track does to its node. */
+typedef enum reel_constraint_kind {
+    REEL_CONSTRAINT_NONE,
+    REEL_CONSTRAINT_ATTACH, /**< `to` stands in for its parent. */
+    REEL_CONSTRAINT_AIM,    /**< Turns it so that its `axis` points at `to`. */
+    REEL_CONSTRAINT_REACH,  /**< Turns its parent and grandparent so that it is at `to`. */
+    REEL_CONSTRAINT_PATH    /**< Puts it on a spline, at a keyed share of the length. */
+} reel_constraint_kind;
 
 typedef struct reel_track_desc {
     size_t size;
     const char *name;       /**< Optional: a label, which need not be unique. */
     reel_track_kind kind;   /**< Fixed once the track is added. */
     reel_property property; /**< For a property track. It can change if its keys still fit. */
-    reel_target target;     /**< For a spawn track, and optionally for a custom one. */
+    reel_target target;     /**< For a spawn or a constraint track; optional for a custom one. */
     bool muted;             /**< A muted track does nothing, and fires no event. */
     bool solo;              /**< If any tracks of a sequence are solo, its others are muted. */
     const char *type;       /**< For a custom track: the name of its type. */
@@ -85,6 +96,10 @@ typedef struct reel_track_desc {
     reel_euler_order euler;
     bool has_component;
     bool cross_fade; /**< Where two of its sections overlap, the earlier fades into the later. */
+    /** For a custom track: the floats in each of its value keys, at most REEL_VALUE_FLOATS.
+     * Zero stands for 1. Fixed once the track is added. */
+    uint16_t value_count;
+    reel_constraint_kind constraint; /**< For a constraint track. Fixed once the track is added. */
 } reel_track_desc;
 
 static inline reel_track_desc reel_track_defaults(void)
@@ -152,6 +167,25 @@ typedef struct reel_target_pair {
 /** The largest magnitude that a bias or a layer may have. */
 #define REEL_BIAS_MAX 1000000
 
+/** Parts of a root's motion, in the space of its parent. They are flags. */
+typedef enum reel_motion_axis {
+    REEL_MOTION_X = 1 << 0,
+    REEL_MOTION_Y = 1 << 1,
+    REEL_MOTION_Z = 1 << 2,
+    REEL_MOTION_TURN_X = 1 << 3, /**< Choose no turn, one, or all three. */
+    REEL_MOTION_TURN_Y = 1 << 4,
+    REEL_MOTION_TURN_Z = 1 << 5,
+    REEL_MOTION_ALL = (1 << 6) - 1
+} reel_motion_axis;
+
+/** Parts of a transform. They are flags. */
+typedef enum reel_inherit {
+    REEL_INHERIT_TRANSLATION = 1 << 0,
+    REEL_INHERIT_ROTATION = 1 << 1,
+    REEL_INHERIT_SCALE = 1 << 2,
+    REEL_INHERIT_ALL = (1 << 3) - 1
+} reel_inherit;
+
 typedef struct reel_section_desc {
     size_t size;
     reel_ticks start; /**< It is active from here, */
@@ -184,6 +218,25 @@ typedef struct reel_section_desc {
     int32_t layer; /**< Added to its bias, and so to that of everything beneath it. */
     /** The host is told when it begins and ends; see REEL_NOTICE_SECTION_BEGIN. */
     bool announce;
+    bool keep_world; /**< Attach: the node does not jump when the section starts. */
+    bool closed;     /**< Path: it leads back to its first point. */
+    bool face;       /**< Path: the node's `axis` points along it. */
+
+    /* For a sub-sequence. */
+    reel_mask mask; /**< Optional: weighs what it writes, by the names that its binds give. */
+    /** Optional, with REEL_LOOP_REPEAT: a node of the inner sequence that each pass carries on from
+     * where the one before left it. */
+    reel_target root_motion;
+    uint32_t root_motion_axes; /**< The reel_motion_axis flags of what adds up; all by default. */
+
+    /* For a constraint. */
+    reel_target to;   /**< A node. For a path it is optional, and the points lie in its space. */
+    reel_target pole; /**< Reach, optional: the node that the limb bends toward. */
+    uint32_t inherit; /**< Attach: the reel_inherit flags of what follows `to`; all by default. */
+    float axis[3];    /**< Aim, and a path that faces: the node's own front; -Z by default. */
+    float up[3];      /**< Likewise: where its +Y leans in the world. Zero for the shortest arc. */
+    const float *points; /**< Path: x, y, z of each point that it passes through. */
+    size_t point_count;  /**< Two or more. */
 } reel_section_desc;
 
 static inline reel_section_desc reel_section_defaults(void)
@@ -196,6 +249,9 @@ static inline reel_section_desc reel_section_defaults(void)
     desc.speed.numerator = 1;
     desc.speed.denominator = 1;
     desc.bias = REEL_DEFAULT_BIAS;
+    desc.root_motion_axes = REEL_MOTION_ALL;
+    desc.inherit = REEL_INHERIT_ALL;
+    desc.axis[2] = -1.0F;
     return desc;
 }
 

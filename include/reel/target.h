@@ -26,7 +26,7 @@ typedef struct reel_skin {
     uint32_t id;
 } reel_skin;
 
-/** A named set of properties, to which a player can be confined. */
+/** A named set of properties, to which a player or a sub-sequence can be confined. */
 typedef struct reel_mask {
     uint32_t id;
 } reel_mask;
@@ -152,6 +152,12 @@ REEL_API size_t reel_skin_count(const reel_document *document);
 REEL_API reel_skin reel_skin_at(const reel_document *document, size_t index);
 REEL_API reel_skin reel_skin_find(const reel_document *document, const char *name);
 
+/** How much of a target a mask lets through. */
+typedef struct reel_target_weight {
+    reel_target target;
+    float weight; /**< In [0, 1]. */
+} reel_target_weight;
+
 typedef struct reel_mask_desc {
     size_t size;
     const char *name;           /**< Unique in the document. */
@@ -161,6 +167,10 @@ typedef struct reel_mask_desc {
     const reel_property *properties; /**< And these single ones. */
     size_t property_count;
     const char *extra;
+    /** Weights in place of 1. With `descendants`, each holds down the tree until another is given.
+     * A target that has one is in the mask, unless single properties of it are listed. */
+    const reel_target_weight *weights;
+    size_t weight_count;
 } reel_mask_desc;
 
 static inline reel_mask_desc reel_mask_defaults(void)

@@ -37,7 +37,8 @@ typedef struct reel_layout_skin {
 
 typedef struct reel_layout_mask {
     const char *name;
-    const bool *includes; /* by property index */
+    const bool *includes; /* by property index: its weight is above zero */
+    const float *weights; /* likewise; NULL if each is zero or one */
 } reel_layout_mask;
 
 typedef struct reel_layout {

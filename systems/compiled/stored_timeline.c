@@ -5,6 +5,11 @@ static reel_counted *counted_nesting(const reel_nesting *nesting)
     return (reel_counted *)((char *)nesting - offsetof(reel_stored_nesting, view));
 }
 
+static reel_counted *counted_constraint(const reel_constraint *constraint)
+{
+    return (reel_counted *)((char *)constraint - offsetof(reel_stored_constraint, view));
+}
+
 static reel_counted *counted_fades(const reel_cross_fades *fades)
 {
     return (reel_counted *)((char *)fades - offsetof(reel_stored_fades, view));
@@ -21,6 +26,9 @@ void reel_entry_retain_parts(const reel_entry *entry)
     reel_curve_retain(entry->weight_curve);
     if (entry->group)
         reel_group_retain(entry->group);
+    reel_curve_retain(entry->curve);
+    if (entry->constraint)
+        reel_counted_retain(counted_constraint(entry->constraint));
     if (entry->fades)
         reel_counted_retain(counted_fades(entry->fades));
     if (entry->rebased)
@@ -34,6 +42,9 @@ void reel_entry_release_parts(const reel_entry *entry)
     reel_curve_release(entry->weight_curve);
     if (entry->group)
         reel_group_release(entry->group);
+    reel_curve_release(entry->curve);
+    if (entry->constraint && reel_counted_drop(counted_constraint(entry->constraint)))
+        reel_counted_destroy(counted_constraint(entry->constraint));
     if (entry->fades && reel_counted_drop(counted_fades(entry->fades)))
         reel_counted_destroy(counted_fades(entry->fades));
     if (entry->rebased && reel_counted_drop(counted_rebased(entry->rebased))) {

@@ -29,6 +29,12 @@ typedef struct reel_stored_nesting {
     reel_rename renames[];
 } reel_stored_nesting;
 
+typedef struct reel_stored_constraint {
+    reel_counted counted;
+    reel_constraint view;
+    reel_path_segment segments[];
+} reel_stored_constraint;
+
 typedef struct reel_stored_fades {
     reel_counted counted;
     reel_cross_fades view;

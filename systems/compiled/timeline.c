@@ -123,3 +123,16 @@ bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
         put_in_order(&nested->items[before], nested->count - before);
     return true;
 }
+
+const reel_timeline_event *reel_timeline_cut_at(const reel_timeline *timeline, reel_ticks time)
+{
+    uint32_t low = 0;
+    for (uint32_t high = timeline->cut_count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (timeline->events[timeline->cuts[middle]].time <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 ? &timeline->events[timeline->cuts[low - 1]] : NULL;
+}

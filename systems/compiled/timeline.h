@@ -5,13 +5,15 @@
 #include "lib/support/memory.h"
 #include "systems/clip/group.h"
 #include "systems/compiled/layout.h"
+#include "systems/compiled/path.h"
 
 typedef enum reel_entry_kind {
-    REEL_ENTRY_VALUES,   /* property sections that share their timing, as one group */
-    REEL_ENTRY_SEQUENCE, /* a sub-sequence section */
-    REEL_ENTRY_CUSTOM,   /* a section of a host's track */
-    REEL_ENTRY_SPAWNED,  /* a target's lifetime; touching spawn sections make one entry */
-    REEL_ENTRY_ABSENT,   /* the time outside it, in which nothing writes to the target */
+    REEL_ENTRY_VALUES,     /* property sections that share their timing, as one group */
+    REEL_ENTRY_SEQUENCE,   /* a sub-sequence section */
+    REEL_ENTRY_CONSTRAINT, /* a section of a constraint track */
+    REEL_ENTRY_CUSTOM,     /* a section of a host's track */
+    REEL_ENTRY_SPAWNED,    /* a target's lifetime; touching spawn sections make one entry */
+    REEL_ENTRY_ABSENT,     /* the time outside it, in which nothing writes to the target */
     REEL_ENTRY_PRE_ROLL,
     REEL_ENTRY_POST_ROLL,
     REEL_ENTRY_ANNOUNCED, /* a section whose beginning and end the host is told of */
@@ -49,9 +51,22 @@ typedef struct reel_nesting {
     reel_loop loop;
     const reel_curve *time_warp; /* section time to inner seconds, or NULL */
     int32_t bias;
+    uint32_t mask; /* into the layout's masks, or REEL_NO_INDEX; it applies after `renames` */
+    uint32_t root_motion; /* a node's target index before `renames`, or REEL_NO_INDEX */
+    uint32_t root_motion_axes;
     uint32_t rename_count;
     const reel_rename *renames;
 } reel_nesting;
+
+/* What a constraint section says. Its node is its entry's `target`. */
+typedef struct reel_constraint {
+    reel_constraint_kind kind;
+    uint32_t to, pole; /* target indexes of nodes, or REEL_NO_INDEX */
+    uint32_t inherit;
+    float axis[3], up[3]; /* of unit length; `up` is zero unless `has_up` */
+    bool has_up, keep_world, face;
+    reel_path path;
+} reel_constraint;
 
 /* One section's side of its overlap with another, on a track that cross-fades. */
 typedef struct reel_cross_fade {
@@ -97,9 +112,11 @@ typedef struct reel_entry {
      * entry with that blend, whose group takes the first keys off. */
     const struct reel_entry *rebased;
     const reel_nesting *nesting;
-    uint32_t target;        /* SPAWNED and ABSENT; for rolls, REEL_NO_INDEX if the track has none */
-    const char *track_type; /* CUSTOM */
-    const char *data;       /* CUSTOM and ANNOUNCED; never NULL */
+    const reel_constraint *constraint;
+    const reel_curve *curve; /* the keys of a CUSTOM section or of a path, or NULL */
+    uint32_t target;         /* of its track, or REEL_NO_INDEX if that has none */
+    const char *track_type;  /* CUSTOM */
+    const char *data;        /* CUSTOM and ANNOUNCED; never NULL */
 } reel_entry;
 
 /* The first float of its property that a channel writes. A track with a `component` makes a SCALAR
@@ -113,7 +130,8 @@ static inline uint32_t reel_channel_component(const reel_layout *layout,
 
 typedef struct reel_timeline_event {
     reel_ticks time;
-    uint32_t order; /* the index of its track */
+    uint32_t order;  /* the index of its track */
+    uint32_t camera; /* a cut's target index, and then `name` is the camera's; or REEL_NO_INDEX */
     const char *name;
     const char *data;
 } reel_timeline_event;
@@ -124,7 +142,9 @@ typedef struct reel_timeline {
     reel_ticks duration;
     bool has_kept, has_sub_sequences;
     uint32_t event_count;
-    const reel_timeline_event *events; /* by time, then order */
+    const reel_timeline_event *events; /* by time, then order; cuts are among them */
+    uint32_t cut_count;
+    const uint32_t *cuts; /* the indexes of those */
 } reel_timeline;
 
 typedef REEL_ARRAY(const reel_entry *) reel_entry_list;
@@ -154,6 +174,9 @@ static inline bool reel_timeline_at(const reel_timeline *timeline, reel_ticks ti
     return reel_timeline_page(timeline, time, with_hidden, &cursor, SIZE_MAX, allocator, entries,
                               steady);
 }
+
+/* The sequence's own last cut at or before `time`, or NULL. */
+const reel_timeline_event *reel_timeline_cut_at(const reel_timeline *timeline, reel_ticks time);
 
 /* A sub-sequence entry, and the index of its track, which orders its events among the others. */
 typedef struct reel_nested {

@@ -85,7 +85,8 @@ static bool read_page(const reel_allocator *allocator, reel_walk *walk, reel_wal
 
 static bool applies(const reel_walk_frame *frame, const reel_entry *entry)
 {
-    if (entry->kind == REEL_ENTRY_VALUES || entry->kind == REEL_ENTRY_SEQUENCE)
+    if (entry->kind == REEL_ENTRY_VALUES || entry->kind == REEL_ENTRY_SEQUENCE ||
+        entry->kind == REEL_ENTRY_CONSTRAINT)
         return true;
     return !frame->frozen && (entry->direction == 0 || entry->direction == frame->direction);
 }
@@ -106,8 +107,10 @@ static void enter_sequence(reel_walk *walk, const reel_walk_frame *outer, reel_v
                           .blend = visit->blend,
                           .weight = visit->weight,
                           .direction = outer->direction * inner.direction,
+                          .masked = outer->masked || entry->nesting->mask != REEL_NO_INDEX,
                           .frozen = outer->frozen || entry->kept,
-                          .faded = visit->weight != 1 || visit->blend == REEL_BLEND_ADDITIVE ||
+                          .faded = visit->weight != 1 || entry->nesting->mask != REEL_NO_INDEX ||
+                                   outer->masked || visit->blend == REEL_BLEND_ADDITIVE ||
                                    visit->blend == REEL_BLEND_ADDITIVE_FROM_BASE,
                           .first = walk->pending.count,
                           .next = walk->pending.count};

@@ -39,6 +39,7 @@ typedef struct reel_walk_frame {
     float weight;
     int direction;
     bool has_fades;     /* some entry of its own is in a cross-fade */
+    bool masked;        /* some section above it has a mask */
     bool frozen;        /* it is inside a kept sub-sequence */
     bool faded;         /* its weight or its blend keeps one kept section from hiding another */
     size_t first, next; /* its page begins at `first` in the walk's `pending` */
@@ -70,7 +71,8 @@ bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk,
  * can be continued later. */
 bool reel_walk_continue(const reel_allocator *allocator, reel_walk *walk, size_t work);
 
-/* A whole walk. Inside a kept sub-sequence only VALUES and SEQUENCE entries are visited. */
+/* A whole walk. Inside a kept sub-sequence only VALUES, SEQUENCE and CONSTRAINT entries are
+ * visited. */
 static inline bool reel_walk_run(const reel_allocator *allocator, reel_walk *walk,
                                  const reel_walk_start *start)
 {

@@ -10,10 +10,30 @@ TEST(new_fields_are_read_and_saved)
 {
     reel_document *document = load(every_new_field());
     const blob text = saved(document);
-    static const char *const parts[] = {"'reel': 2",      "'type': 'euler', 'order': 'zyx'",
-                                        "'component': 2", "'layer': 3",
-                                        "'euler': 'yxz'", "'cross_fade': true",
-                                        "'head': 1",      "'tail': 0.5"};
+    static const char *const parts[] = {"'reel': 2",
+                                        "'type': 'euler', 'order': 'zyx'",
+                                        "'component': 2",
+                                        "'layer': 3",
+                                        "'euler': 'yxz'",
+                                        "'cross_fade': true",
+                                        "'head': 1",
+                                        "'tail': 0.5",
+                                        "'hook': 0.25",
+                                        "'mask': 'arm'",
+                                        "'root_motion': 'crane'",
+                                        "['x', 'z', 'turn_y']",
+                                        "'constraint': 'reach'",
+                                        "'pole': 'sky'",
+                                        "'keep_world': true",
+                                        "['translation', 'rotation']",
+                                        "[4, 0, 4]",
+                                        "'closed': true",
+                                        "'face': true",
+                                        "'axis': [0, 0, 2]",
+                                        "'up': [0, 1, 0]",
+                                        "{'time': 5, 'camera': 'lamp'}",
+                                        "'value_count': 2",
+                                        "'value': [1, 2]"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         ASSERT_CONTAINS(text.data, json("%s", parts[i]).data);
     assert_equal_text(saved(load(text)), text);
@@ -74,6 +94,17 @@ TEST(new_fields_that_do_not_fit_are_refused)
         {"'zyx'", "'zyz'", REEL_ERROR_FORMAT, "zyz"},
         {"'type': 'euler'", "'type': 'float'", REEL_ERROR_FORMAT, "has an order"},
         {"'end': 2, ", "", REEL_ERROR_FORMAT, "needs an end"},
+        {"'start': 2, 'to'", "'start': 1, 'to'", REEL_ERROR_CYCLE,
+         "at 1 s its constraints make a circle"},
+        {"'pole': 'sky'", "'pole': 'hook'", REEL_ERROR_CYCLE, "\"crane\" -> \"hook\" -> \"crane\""},
+        {"'pole': 'sky'", "'pole': 'lamp'", REEL_ERROR_TYPE, "\"lamp\" is not a node"},
+        {"'target': 'claw'", "'target': 'hook'", REEL_ERROR_TYPE, "a parent and a grandparent"},
+        {"'to': 'crate', 'pole'", "'pole'", REEL_ERROR_FORMAT, "needs a node"},
+        {"[0, 0, 2]", "[0, 0, 0]", REEL_ERROR_FORMAT, "no length"},
+        {"'loop': 'loop',", "", REEL_ERROR_FORMAT, "that loops"},
+        {"'z', 'turn_y'", "'turn_z', 'turn_y'", REEL_ERROR_FORMAT, "no turn, one, or all"},
+        {"'hook': 0.25", "'hook': 2", REEL_ERROR_FORMAT, "outside [0, 1]"},
+        {"'mask': 'arm'", "'mask': 'leg'", REEL_ERROR_NOT_FOUND, "no mask"},
         {"'reel': 2", "'reel': 1", REEL_ERROR_FORMAT, "Euler angles need"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -155,7 +155,7 @@ static void remember_entries(const reel_builder *builder)
 
 static bool build(reel_builder *builder)
 {
-    if (!gather(builder) || !plan(builder))
+    if (!gather(builder) || !reel_check_constraint_circles(builder) || !plan(builder))
         return false;
     reel_sequence_cache *cache = builder->sequence->compiled.sequence;
     reel_stored_timeline *timeline =
@@ -189,9 +189,6 @@ reel_status reel_timeline_rebuild(reel_document *document, reel_object *sequence
     REEL_ARRAY_RELEASE(builder.heap, &builder.spawn_tracks);
     REEL_ARRAY_RELEASE(builder.heap, &builder.fades);
     REEL_ARRAY_RELEASE(builder.heap, &builder.fade_order);
-    if (builder.overfull)
-        return REEL_REFUSE(document, builder.overfull, REEL_ERROR_LIMIT,
-                           "it would cross-fade more than %d sections at one time",
-                           REEL_MOST_FADING);
+    REEL_TRY(builder.refusal);
     return built ? REEL_OK : REEL_REFUSE_MEMORY(document, sequence);
 }

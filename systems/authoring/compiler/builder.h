@@ -40,8 +40,8 @@ typedef struct reel_builder {
     REEL_ARRAY(reel_entry_plan) plans;        /* by the numbers that their entries will have */
     reel_keyed_list spawn_tracks;             /* from a target's index to a track's id */
     REEL_ARRAY(reel_cross_fade) fades;
-    reel_keyed_list fade_order;  /* from a section to each of its fades */
-    const reel_object *overfull; /* a track that cross-fades too many sections at once */
+    reel_keyed_list fade_order; /* from a section to each of its fades */
+    reel_status refusal; /* why a step was false, if not for memory; the document has the message */
 } reel_builder;
 
 enum {
@@ -86,6 +86,11 @@ static inline reel_blend reel_placed_blend(const reel_builder *builder,
 bool reel_plan_cross_fades(reel_builder *builder, uint32_t first);
 bool reel_make_cross_fades(const reel_builder *builder, const reel_placed_section *placed,
                            reel_entry *entry);
+
+/* Refuses constraints that are active together and depend on one another. */
+bool reel_check_constraint_circles(reel_builder *builder);
+bool reel_make_constraint(const reel_builder *builder, const reel_placed_section *placed,
+                          reel_entry *entry);
 
 bool reel_plan_lifetimes(reel_builder *builder);
 bool reel_plan_sections(reel_builder *builder);

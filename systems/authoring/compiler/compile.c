@@ -42,7 +42,7 @@ static void spread_staleness(reel_document *document, bool new_layout)
     }
     for (size_t i = 0; i < sequences->count; i++) {
         reel_sequence_cache *cache = sequences->items[i]->compiled.sequence;
-        cache->stale |= compiler->stale_placements || (new_layout && cache->has_binds) ||
+        cache->stale |= compiler->stale_placements || (new_layout && cache->names_targets) ||
                         (renumbered && cache->inners.count > 0);
         cache->rebuilt = false;
         compiler->stale_graph |= cache->stale;

@@ -18,7 +18,7 @@ void reel_compiler_finish(reel_document *document);
 /* Lays the targets out, and leaves each target's and property's placement on its object. */
 reel_status reel_layout_compile(reel_document *document, const reel_layout **out);
 
-/* Finds what each stale sequence plays, and checks its binds. */
+/* Finds what each stale sequence plays, and checks the targets that it names. */
 reel_status reel_graph_scan(reel_document *document);
 
 /* Refuses cycles, and nesting past the limits. It finds which sequences have events, and
@@ -42,7 +42,7 @@ static inline const reel_object_list *reel_top_list(const reel_document *documen
     return &document->top_lists[kind].children;
 }
 
-/* The index in the layout of the target or property with this id; REEL_NO_INDEX for zero. */
+/* The index in the layout of the target, property or mask with this id; REEL_NO_INDEX for zero. */
 static inline uint32_t reel_placed_index(const reel_document *document, uint32_t id)
 {
     return id != 0 ? reel_object_of(document, id)->compiled.placement.index : REEL_NO_INDEX;

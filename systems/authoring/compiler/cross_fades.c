@@ -76,7 +76,9 @@ static bool find_pairs(reel_builder *builder, const reel_keyed_list *by_start,
                 return false;
         }
         if (still_open == REEL_MOST_FADING) {
-            builder->overfull = builder->sections.items[section].object->owner;
+            builder->refusal = REEL_REFUSE(
+                builder->document, builder->sections.items[section].object->owner, REEL_ERROR_LIMIT,
+                "it would cross-fade more than %d sections at one time", REEL_MOST_FADING);
             return false;
         }
         open[still_open] = section;

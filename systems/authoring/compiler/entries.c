@@ -4,7 +4,7 @@
 /* An id is made of a section's or a track's id, a chunk, a kind, and whether it is kept. */
 enum {
     KIND_SHIFT = 1,
-    CHUNK_SHIFT = 4,
+    CHUNK_SHIFT = 5,
     ORIGIN_SHIFT = 48 - REEL_OBJECT_ID_BITS
 };
 
@@ -75,19 +75,26 @@ static bool set_nesting(const reel_document *document, reel_entry *entry, reel_o
         .loop = desc->loop,
         .time_warp = time_warp,
         .bias = desc->bias,
+        .mask = reel_placed_index(document, desc->mask.id),
+        .root_motion = reel_placed_index(document, desc->root_motion.id),
+        .root_motion_axes = desc->root_motion_axes,
         .rename_count = (uint32_t)desc->bind_count,
         .renames = stored->renames};
     entry->nesting = &stored->view;
     return true;
 }
 
-static bool set_weight_curve(const reel_document *document, reel_entry *entry, reel_object *section)
+static bool set_curves(const reel_document *document, reel_entry *entry, reel_object *section)
 {
     if (!reel_channel_curve(document, section, REEL_CHANNEL_WEIGHTS, &entry->weight_curve))
         return false;
     reel_curve_retain(entry->weight_curve);
     entry->plain_weight =
         !entry->weight_curve && !entry->fades && entry->ease_in == 0 && entry->ease_out == 0;
+    if (entry->kind != REEL_ENTRY_VALUES &&
+        !reel_channel_curve(document, section, REEL_CHANNEL_MAIN, &entry->curve))
+        return false;
+    reel_curve_retain(entry->curve);
     return true;
 }
 
@@ -184,10 +191,12 @@ static bool finish_entry(const reel_builder *builder, const reel_entry_plan *pla
     entry->ease_in_curve = desc->ease_in.ease;
     entry->ease_out_curve = desc->ease_out.ease;
     if (!reel_make_cross_fades(builder, placed, entry) ||
-        !set_weight_curve(builder->document, entry, placed->object))
+        !set_curves(builder->document, entry, placed->object))
         return false;
     if (plan->kind == REEL_ENTRY_SEQUENCE)
         return set_nesting(builder->document, entry, placed->object);
+    if (plan->kind == REEL_ENTRY_CONSTRAINT)
+        return reel_make_constraint(builder, placed, entry);
     if (plan->kind == REEL_ENTRY_VALUES)
         return pack_sections(builder, plan, entry,
                              predecessor(previous, placed->object, entry->id));
@@ -242,12 +251,12 @@ static bool repack(const reel_document *document, reel_entry *entry, const reel_
 static bool patch_entry(const reel_document *document, reel_entry *entry, reel_object *section)
 {
     reel_entry patched = *entry;
-    patched.weight_curve = NULL;
+    patched.weight_curve = patched.curve = NULL;
     patched.group = NULL;
     patched.nesting = NULL;
     patched.rebased = NULL;
     reel_entry_retain_parts(&patched);
-    const bool made = set_weight_curve(document, &patched, section) &&
+    const bool made = set_curves(document, &patched, section) &&
                       (!entry->group || repack(document, &patched, entry)) &&
                       (!entry->nesting || set_nesting(document, &patched, section)) &&
                       (!entry->rebased || set_rebased(document, &patched, entry));

@@ -1,4 +1,4 @@
-/* Merges a sequence's event tracks into one list. */
+/* Merges a sequence's event tracks and cut tracks into one list. */
 #include "systems/authoring/compiler/compile.h"
 #include "systems/authoring/model/value.h"
 #include "systems/compiled/keyed.h"
@@ -7,19 +7,27 @@
 typedef struct gathering {
     REEL_ARRAY(reel_timeline_event) events; /* track by track */
     reel_keyed_list by_time;
+    size_t cut_count;
 } gathering;
 
-static bool gather_track(const reel_allocator *heap, gathering *all, const reel_keys *keys,
-                         uint32_t order)
+static bool gather_track(const reel_document *document, gathering *all, bool has_cuts,
+                         const reel_keys *keys, uint32_t order)
 {
+    const reel_allocator *heap = reel_heap(document);
+    all->cut_count += has_cuts ? keys->count : 0;
     for (uint32_t i = 0; i < keys->count; i++) {
         const reel_columns *columns = &keys->columns;
         const uint32_t slot = reel_keys_slot(keys, i);
         const char *data = columns->has_texts ? columns->texts[slot].data : NULL;
+        const uint32_t camera =
+            reel_placed_index(document, has_cuts ? (uint32_t)columns->bits[slot] : 0);
         const reel_timeline_event event = {
             .time = columns->times[slot],
             .order = order,
-            .name = reel_value_from_bits(REEL_TYPE_STRING, columns->bits[slot]).as.string,
+            .camera = camera,
+            .name = has_cuts
+                        ? document->compiler.layout->targets[camera].name
+                        : reel_value_from_bits(REEL_TYPE_STRING, columns->bits[slot]).as.string,
             .data = data ? data : ""};
         if (!reel_keyed_push(heap, &all->by_time, event.time, all->events.count) ||
             !REEL_ARRAY_PUSH(heap, &all->events, event))
@@ -28,14 +36,15 @@ static bool gather_track(const reel_allocator *heap, gathering *all, const reel_
     return true;
 }
 
-static bool refresh(const reel_allocator *heap, const reel_object *sequence, gathering *all)
+static bool refresh(const reel_document *document, const reel_object *sequence, gathering *all)
 {
+    const reel_allocator *heap = reel_heap(document);
     const bool has_solo = reel_sequence_has_solo(sequence);
     for (uint32_t i = 0; i < sequence->children.count; i++) {
         const reel_object *track = sequence->children.items[i];
         const reel_keys *keys = track->channels[REEL_CHANNEL_MAIN];
         if (keys && !reel_track_is_muted(REEL_DESC(track, track), has_solo) &&
-            !gather_track(heap, all, keys, i))
+            !gather_track(document, all, REEL_DESC(track, track)->kind == REEL_TRACK_CUT, keys, i))
             return false;
     }
     reel_stored_timeline **timeline = &sequence->compiled.sequence->timeline;
@@ -44,11 +53,19 @@ static bool refresh(const reel_allocator *heap, const reel_object *sequence, gat
 
     const size_t count = all->events.count;
     reel_stored_events *stored = reel_counted_create(
-        heap, sizeof *stored + count * sizeof(reel_timeline_event), _Alignof(reel_stored_events));
+        heap,
+        sizeof *stored + count * sizeof(reel_timeline_event) + all->cut_count * sizeof(uint32_t),
+        _Alignof(reel_stored_events));
     if (!stored)
         return false;
-    for (size_t i = 0; i < count; i++)
+    uint32_t *cuts = (uint32_t *)&stored->events[count];
+    (*timeline)->view.cuts = cuts;
+    (*timeline)->view.cut_count = (uint32_t)all->cut_count;
+    for (uint32_t i = 0; i < count; i++) {
         stored->events[i] = all->events.items[all->by_time.items[i].value];
+        if (stored->events[i].camera != REEL_NO_INDEX)
+            *cuts++ = i;
+    }
     reel_stored_events_release((*timeline)->events);
     (*timeline)->events = stored;
     (*timeline)->view.events = stored->events;
@@ -59,7 +76,7 @@ static bool refresh(const reel_allocator *heap, const reel_object *sequence, gat
 bool reel_timeline_refresh_events(reel_document *document, reel_object *sequence)
 {
     gathering all = {0};
-    const bool refreshed = refresh(reel_heap(document), sequence, &all);
+    const bool refreshed = refresh(document, sequence, &all);
     REEL_ARRAY_RELEASE(reel_heap(document), &all.events);
     REEL_ARRAY_RELEASE(reel_heap(document), &all.by_time);
     return refreshed;

@@ -33,6 +33,56 @@ static reel_status check_pair(reel_document *document, const reel_object *sectio
     return REEL_OK;
 }
 
+/* Zero passes. */
+static reel_status require_node(reel_document *document, const reel_object *place,
+                                reel_target target, bool is_moved)
+{
+    if (target.id == 0)
+        return REEL_OK;
+    const reel_target_desc *desc = REEL_DESC(target, reel_object_of(document, target.id));
+    if (document->compiler.layout->targets[reel_placed_index(document, target.id)].node ==
+        REEL_NO_INDEX)
+        return REEL_REFUSE(document, place, REEL_ERROR_TYPE,
+                           "\"%.60s\" is not a node: give it a transform, or set its `node`",
+                           desc->name);
+    if (is_moved && desc->matrix)
+        return REEL_REFUSE(document, place, REEL_ERROR_TYPE,
+                           "\"%.60s\" has a fixed matrix, and cannot be moved", desc->name);
+    return REEL_OK;
+}
+
+static reel_status check_constraints(reel_document *document, const reel_object *track)
+{
+    const reel_track_desc *desc = REEL_DESC(track, track);
+    reel_target moved = desc->target;
+    REEL_TRY(require_node(document, track, moved, desc->constraint != REEL_CONSTRAINT_REACH));
+    for (int joint = 0; desc->constraint == REEL_CONSTRAINT_REACH && joint < 2; joint++) {
+        moved = REEL_DESC(target, reel_object_of(document, moved.id))->parent;
+        if (moved.id == 0)
+            return REEL_REFUSE(document, track, REEL_ERROR_TYPE,
+                               "\"%.60s\" needs a parent and a grandparent to reach with",
+                               REEL_DESC(target, reel_object_of(document, desc->target.id))->name);
+        REEL_TRY(require_node(document, track, moved, true));
+    }
+    for (size_t i = 0; i < track->children.count; i++) {
+        const reel_object *section = track->children.items[i];
+        REEL_TRY(require_node(document, section, REEL_DESC(section, section)->to, false));
+        REEL_TRY(require_node(document, section, REEL_DESC(section, section)->pole, false));
+    }
+    return REEL_OK;
+}
+
+/* Cuts are keys, which hold no reference to their camera. */
+static reel_status check_cuts(reel_document *document, const reel_object *track)
+{
+    const reel_keys *keys = track->channels[REEL_CHANNEL_MAIN];
+    for (uint32_t i = 0; i < reel_keys_count(keys); i++)
+        if (!reel_object_alive(document, (uint32_t)keys->columns.bits[reel_keys_slot(keys, i)]))
+            return REEL_REFUSE_ARGUMENT(document, track,
+                                        "the camera of cut %u cannot be removed before the cut", i);
+    return REEL_OK;
+}
+
 static reel_status scan_inner(reel_document *document, reel_sequence_cache *cache,
                               const reel_object *section, bool muted, reel_table *checked_pairs)
 {
@@ -40,7 +90,8 @@ static reel_status scan_inner(reel_document *document, reel_sequence_cache *cach
     const reel_inner inner = {reel_object_of(document, desc->sequence.id), desc->blend, muted};
     if (!REEL_ARRAY_PUSH(reel_heap(document), &cache->inners, inner))
         return REEL_REFUSE_MEMORY(document, section);
-    cache->has_binds |= desc->bind_count > 0;
+    cache->names_targets |= desc->bind_count > 0 || desc->mask.id != 0 || desc->root_motion.id != 0;
+    REEL_TRY(require_node(document, section, desc->root_motion, true));
     for (size_t i = 0; i < desc->bind_count; i++) {
         const uint64_t pair = (uint64_t)desc->binds[i].inner.id << 32 | desc->binds[i].outer.id;
         uint32_t checked_for;
@@ -68,7 +119,7 @@ static reel_status scan(reel_document *document, reel_object *sequence, reel_tab
 {
     reel_sequence_cache *cache = sequence->compiled.sequence;
     cache->inners.count = cache->section_count = 0;
-    cache->has_binds = cache->has_own_events = cache->has_own_spans = false;
+    cache->names_targets = cache->has_own_events = cache->has_own_spans = false;
     const bool has_solo = reel_sequence_has_solo(sequence);
     for (size_t t = 0; t < sequence->children.count; t++) {
         const reel_object *track = sequence->children.items[t];
@@ -76,7 +127,13 @@ static reel_status scan(reel_document *document, reel_object *sequence, reel_tab
         cache->section_count += track->children.count;
         cache->has_own_events |= !muted && reel_keys_count(track->channels[REEL_CHANNEL_MAIN]) > 0;
         cache->has_own_spans |= !muted && has_spans(track);
-        if (REEL_DESC(track, track)->kind != REEL_TRACK_SEQUENCE)
+        const reel_track_kind kind = REEL_DESC(track, track)->kind;
+        cache->names_targets |= kind == REEL_TRACK_CONSTRAINT || kind == REEL_TRACK_CUT;
+        if (kind == REEL_TRACK_CONSTRAINT)
+            REEL_TRY(check_constraints(document, track));
+        if (kind == REEL_TRACK_CUT)
+            REEL_TRY(check_cuts(document, track));
+        if (kind != REEL_TRACK_SEQUENCE)
             continue;
         for (size_t s = 0; s < track->children.count; s++)
             REEL_TRY(scan_inner(document, cache, track->children.items[s], muted, checked_pairs));

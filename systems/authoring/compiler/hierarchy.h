@@ -33,6 +33,12 @@ typedef struct reel_hierarchy {
 reel_status reel_hierarchy_find(reel_document *document, reel_hierarchy *hierarchy);
 void reel_hierarchy_release(const reel_document *document, reel_hierarchy *hierarchy);
 
+/* Fills a mask's arrays, by the layout's properties. `weights` is NULL if the mask gives none.
+ * False if memory ran out. */
+bool reel_mask_compile(const reel_document *document, const reel_hierarchy *hierarchy,
+                       const reel_layout *layout, const reel_mask_desc *mask, bool *includes,
+                       float *weights);
+
 /* False if memory ran out. */
 bool reel_hierarchy_build_skeleton(const reel_document *document, const reel_hierarchy *hierarchy,
                                    reel_skeleton *skeleton);

@@ -29,6 +29,8 @@ typedef struct layout_draft {
     uint32_t *nodes, *joints;
     float *base, *inverse_binds;
     bool *flags;
+    float *weights; /* of the soft masks */
+    size_t soft_mask_count;
 } layout_draft;
 
 static void set_placement(reel_document *document, reel_object *object, uint32_t index,
@@ -153,10 +155,15 @@ static reel_status measure(layout_draft *draft)
     const reel_object_list *skins = reel_top_list(document, REEL_OBJECT_SKIN);
     for (size_t i = 0; i < skins->count; i++)
         draft->joint_count += REEL_DESC(skin, skins->items[i])->joint_count;
+    const reel_object_list *masks = reel_top_list(document, REEL_OBJECT_MASK);
+    for (size_t i = 0; i < masks->count; i++) {
+        draft->soft_mask_count += REEL_DESC(mask, masks->items[i])->weight_count > 0;
+        masks->items[i]->compiled.placement.index = (uint32_t)i;
+    }
     reel_layout *view = &draft->view;
     view->target_count = draft->hierarchy->target_count;
     view->skin_count = (uint32_t)skins->count;
-    view->mask_count = (uint32_t)reel_top_list(document, REEL_OBJECT_MASK)->count;
+    view->mask_count = (uint32_t)masks->count;
     view->pose_floats = (uint32_t)draft->pose_floats;
     if (view->mask_count * ((size_t)view->property_count + view->target_count) > MOST_MASK_FLAGS)
         return REEL_REFUSE(document, NULL, REEL_ERROR_LIMIT,
@@ -180,6 +187,7 @@ static size_t place_arrays(layout_draft *draft, reel_stored_layout *stored)
     view->masks = draft->masks = REEL_BUMP_ARRAY(&bump, reel_layout_mask, view->mask_count);
     view->nodes = draft->nodes = REEL_BUMP_ARRAY(&bump, uint32_t, draft->hierarchy->node_count);
     draft->joints = REEL_BUMP_ARRAY(&bump, uint32_t, draft->joint_count);
+    draft->weights = REEL_BUMP_ARRAY(&bump, float, draft->soft_mask_count * view->property_count);
     draft->flags = REEL_BUMP_ARRAY(&bump, bool, (size_t)view->mask_count * view->property_count);
     return bump.used;
 }
@@ -237,39 +245,20 @@ static void write_skins(const layout_draft *draft)
     }
 }
 
-/* `covered` is room for a flag a target. */
-static void write_mask(const layout_draft *draft, uint32_t index, bool *covered)
-{
-    const reel_document *document = draft->document;
-    const reel_hierarchy *hierarchy = draft->hierarchy;
-    const reel_mask_desc *mask =
-        REEL_DESC(mask, reel_top_list(document, REEL_OBJECT_MASK)->items[index]);
-    memset(covered, 0, hierarchy->target_count * sizeof *covered);
-    for (size_t i = 0; i < mask->target_count; i++)
-        covered[reel_placed_index(document, mask->targets[i].id)] = true;
-    for (uint32_t i = 0; mask->descendants && i < hierarchy->target_count; i++) {
-        const uint32_t target = hierarchy->order[i];
-        if (hierarchy->parents[target] != REEL_NO_INDEX)
-            covered[target] |= covered[hierarchy->parents[target]];
-    }
-
-    bool *includes = &draft->flags[(size_t)index * draft->view.property_count];
-    for (uint32_t i = 0; i < draft->view.property_count; i++)
-        includes[i] = covered[draft->properties[i].target];
-    for (size_t i = 0; i < mask->property_count; i++)
-        includes[reel_placed_index(document, mask->properties[i].id)] = true;
-    draft->masks[index] = (reel_layout_mask){mask->name, includes};
-}
-
 static bool write_masks(const layout_draft *draft)
 {
-    const reel_allocator *heap = reel_heap(draft->document);
-    bool *covered = reel_allocate_zeroed(heap, draft->view.target_count, sizeof *covered);
-    if (!covered)
-        return false;
-    for (uint32_t i = 0; i < draft->view.mask_count; i++)
-        write_mask(draft, i, covered);
-    reel_release(heap, covered, draft->view.target_count * sizeof *covered);
+    float *weights = draft->weights;
+    for (uint32_t i = 0; i < draft->view.mask_count; i++) {
+        const reel_mask_desc *desc =
+            REEL_DESC(mask, reel_top_list(draft->document, REEL_OBJECT_MASK)->items[i]);
+        float *own = desc->weight_count > 0 ? weights : NULL;
+        bool *includes = &draft->flags[(size_t)i * draft->view.property_count];
+        if (!reel_mask_compile(draft->document, draft->hierarchy, &draft->view, desc, includes,
+                               own))
+            return false;
+        draft->masks[i] = (reel_layout_mask){desc->name, includes, own};
+        weights += own ? draft->view.property_count : 0;
+    }
     return true;
 }
 

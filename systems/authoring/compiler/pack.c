@@ -62,8 +62,9 @@ static bool find_bucket(packer *packer, uint32_t index, uint32_t *found)
     const reel_builder *builder = packer->builder;
     const reel_placed_section *placed = &builder->sections.items[index];
     *found = REEL_NO_INDEX;
-    if (!has_keys(placed, REEL_CHANNEL_MAIN) || has_keys(placed, REEL_CHANNEL_WEIGHTS) ||
-        placed->fade_count > 0 || lanes_of(builder, placed) > REEL_GROUP_LANES)
+    if (placed->kind != REEL_TRACK_PROPERTY || !has_keys(placed, REEL_CHANNEL_MAIN) ||
+        has_keys(placed, REEL_CHANNEL_WEIGHTS) || placed->fade_count > 0 ||
+        lanes_of(builder, placed) > REEL_GROUP_LANES)
         return true;
 
     const timing own = timing_of(builder, placed);
@@ -168,6 +169,8 @@ static bool plan_section(packer *packer, uint32_t index)
     const reel_placed_section *placed = &builder->sections.items[index];
     if (placed->kind == REEL_TRACK_CUSTOM)
         return plan_entry(builder, REEL_ENTRY_CUSTOM, index, 0);
+    if (placed->kind == REEL_TRACK_CONSTRAINT)
+        return plan_entry(builder, REEL_ENTRY_CONSTRAINT, index, 0);
     if (placed->kind != REEL_TRACK_SEQUENCE && !has_keys(placed, REEL_CHANNEL_MAIN))
         return true;
     if (packer->any_share && packer->bucket_of.items[index] != REEL_NO_INDEX)

@@ -47,7 +47,8 @@ static reel_status append(reel_document *document, const reel_channel_view *view
                                 .in_slopes = (float *)keys->in,
                                 .out_slopes = (float *)keys->out,
                                 .common_interp = (uint8_t)keys->interp,
-                                .common_shape = &shape};
+                                .has_common_shape = true,
+                                .shapes = &shape};
     return reel_keys_add(document, view, &given, NULL);
 }
 

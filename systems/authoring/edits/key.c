@@ -19,14 +19,23 @@ static reel_status check_slope(const reel_channel_view *view, reel_value slope, 
     return reel_check_type(&slope, REEL_TYPE_FLOAT, view->count, what, error);
 }
 
-static reel_status read_desc(const reel_channel_view *view, const reel_key_desc *given,
-                             reel_key_desc *key, reel_error *error)
+static reel_status read_desc(reel_document *document, const reel_channel_view *view,
+                             const reel_key_desc *given, reel_key_desc *key)
 {
+    reel_error *error = &document->error;
     *key = reel_key_defaults();
     if (!given)
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "the reel_key_desc is null");
     REEL_TRY(reel_desc_read(key, given, "reel_key_desc", error));
     REEL_TRY(reel_check_time(key->time, "its time", error));
+    if (reel_channel_has_cuts(view)) {
+        if (key->value.type != REEL_TYPE_NONE)
+            return REEL_FAIL(error, REEL_ERROR_TYPE, "it has a camera, and no value");
+        REEL_TRY(reel_object_require(document, NULL, REEL_OBJECT_TARGET, key->camera.id, NULL));
+        key->value = reel_value_int((int32_t)key->camera.id);
+    } else if (key->camera.id != 0) {
+        return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "only a cut has a camera");
+    }
     REEL_TRY(reel_check_value(&key->value, "its value", error));
     REEL_TRY(reel_check_type(&key->value, view->type, view->count, "its value", error));
     REEL_TRY(reel_check_choice(key->interp, REEL_INTERP_CUBIC, "its interp", error));
@@ -84,7 +93,7 @@ static bool make_columns(reel_document *document, single_key *single)
         .out_slopes = shape->automatic_out ? NULL : (float *)reel_value_components(&key->out),
         .texts = &single->texts,
         .common_interp = (uint8_t)key->interp,
-        .common_shape = shape};
+        .shapes = &single->shape};
     return true;
 }
 
@@ -103,6 +112,10 @@ static reel_key_desc describe(const reel_channel_view *view, uint32_t slot)
                     ? reel_value_from_bits(view->type, columns->bits[slot])
                     : floats_at(view, columns->values, slot);
     key.value.type = view->type;
+    if (reel_channel_has_cuts(view)) {
+        key.camera.id = (uint32_t)key.value.as.integer;
+        key.value = reel_value_none();
+    }
     if (columns->shaped) {
         const reel_key_shape *shape = &columns->shapes[slot];
         key.ease = shape->ease;
@@ -126,7 +139,7 @@ reel_status reel_key_add(reel_document *document, reel_channel channel, const re
     reel_channel_view view;
     REEL_TRY(reel_channel_require(document, channel, &view));
     single_key key;
-    if (read_desc(&view, desc, &key.desc, &document->error) != REEL_OK)
+    if (read_desc(document, &view, desc, &key.desc) != REEL_OK)
         return reel_refuse_key(document, &view, "new ", view.keys->count);
     REEL_TRY(reel_keys_check_limit(document, view.owner, 1));
     if (!make_columns(document, &key))
@@ -148,7 +161,7 @@ static reel_status replace(reel_document *document, const reel_channel_view *vie
                            const reel_key_desc *desc, bool moves)
 {
     single_key key;
-    if (read_desc(view, desc, &key.desc, &document->error) != REEL_OK)
+    if (read_desc(document, view, desc, &key.desc) != REEL_OK)
         return reel_refuse_key(document, view, "", reel_keys_index(view->keys, slot));
     if (!make_columns(document, &key))
         return REEL_REFUSE_MEMORY(document, view->owner);

@@ -1,5 +1,20 @@
 #include "systems/authoring/edits/edit.h"
 
+static reel_status check_weight(const reel_object_edit *edit, reel_target_weight given,
+                                reel_table *seen)
+{
+    REEL_TRY(reel_edit_refers(edit, REEL_OBJECT_TARGET, given.target.id));
+    const char *name = REEL_DESC(target, reel_object_of(edit->document, given.target.id))->name;
+    if (!(given.weight >= 0 && given.weight <= 1))
+        return REEL_REJECT_ARGUMENT(edit, "its weight for \"%.60s\" is NaN or outside [0, 1]",
+                                    name);
+    if (reel_table_find(seen, given.target.id, &(uint32_t){0}))
+        return REEL_REJECT(edit, REEL_ERROR_DUPLICATE, "it has two weights for \"%.60s\"", name);
+    if (!reel_table_insert(reel_heap(edit->document), seen, given.target.id, 0))
+        return REEL_REJECT(edit, REEL_ERROR_MEMORY, "out of memory");
+    return REEL_OK;
+}
+
 static reel_status check(const reel_object_edit *edit)
 {
     const reel_mask_desc *mask = &edit->desc->mask;
@@ -13,7 +28,14 @@ static reel_status check(const reel_object_edit *edit)
         REEL_TRY(reel_edit_refers(edit, REEL_OBJECT_TARGET, mask->targets[i].id));
     for (size_t i = 0; i < mask->property_count; i++)
         REEL_TRY(reel_edit_refers(edit, REEL_OBJECT_PROPERTY, mask->properties[i].id));
-    return REEL_OK;
+    if (mask->weight_count > 0 && !mask->weights)
+        return REEL_REJECT_ARGUMENT(edit, "its weights are null");
+    reel_table seen = {0};
+    reel_status status = REEL_OK;
+    for (size_t i = 0; status == REEL_OK && i < mask->weight_count; i++)
+        status = check_weight(edit, mask->weights[i], &seen);
+    reel_table_release(reel_heap(edit->document), &seen);
+    return status;
 }
 
 static reel_any_desc defaults(void)

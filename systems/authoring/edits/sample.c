@@ -38,6 +38,8 @@ reel_status reel_channel_sample(reel_document *document, reel_channel channel, r
         return REEL_REFUSE_ARGUMENT(document, view.owner, "the place for the sample is null");
     if (reel_check_time(time, "the time to sample", &document->error) != REEL_OK)
         return REEL_REFUSE_ARGUMENT(document, view.owner, "%s", document->error.message);
+    if (reel_channel_has_cuts(&view))
+        return REEL_REFUSE(document, view.owner, REEL_ERROR_TYPE, "cuts have cameras, not values");
     if (view.keys->count == 0)
         return REEL_REFUSE(document, view.owner, REEL_ERROR_NOT_FOUND,
                            "the channel has no key to sample");

@@ -1,4 +1,4 @@
-#include "systems/authoring/edits/edit.h"
+#include "systems/authoring/edits/constraint.h"
 #include "systems/authoring/model/value.h"
 
 static reel_status check_times(const reel_section_desc *section, reel_error *error)
@@ -64,6 +64,8 @@ static reel_status check_nesting(const reel_object_edit *edit)
 {
     const reel_section_desc *section = &edit->desc->section;
     REEL_TRY(reel_edit_refers(edit, REEL_OBJECT_SEQUENCE, section->sequence.id));
+    if (section->mask.id != 0)
+        REEL_TRY(reel_edit_refers(edit, REEL_OBJECT_MASK, section->mask.id));
     if (section->bind_count > 0 && !section->binds)
         return REEL_REJECT_ARGUMENT(edit, "its binds are null");
     reel_table bound = {0};
@@ -78,15 +80,19 @@ static reel_status check(const reel_object_edit *edit)
 {
     const reel_section_desc *section = &edit->desc->section;
     const reel_track_kind kind = REEL_DESC(track, edit->owner)->kind;
-    if (kind == REEL_TRACK_EVENT)
-        return REEL_REJECT_ARGUMENT(edit, "an event track has keys, and no sections");
+    if (kind == REEL_TRACK_EVENT || kind == REEL_TRACK_CUT)
+        return REEL_REJECT_ARGUMENT(edit,
+                                    "an event track or a cut track has keys, and no sections");
     REEL_TRY(check_times(section, &edit->document->error));
     REEL_TRY(check_settings(section, &edit->document->error));
+    REEL_TRY(reel_check_constraint(edit));
+    REEL_TRY(reel_check_root_motion(edit));
     if (kind == REEL_TRACK_SEQUENCE)
         return check_nesting(edit);
-    if (section->sequence.id != 0 || section->bind_count > 0)
+    if (section->sequence.id != 0 || section->bind_count > 0 || section->mask.id != 0)
         return REEL_REJECT_ARGUMENT(
-            edit, "only a section on a sequence track plays a sequence or binds targets");
+            edit,
+            "only a section on a sequence track plays a sequence or binds targets, or has a mask");
     return REEL_OK;
 }
 
@@ -129,10 +135,11 @@ reel_status reel_section_move(reel_document *document, reel_section section, ree
 
     const reel_track_desc *own = REEL_DESC(track, object->owner);
     const reel_track_desc *other = REEL_DESC(track, to.owner);
-    if (own->kind != other->kind || own->type != other->type)
+    if (own->kind != other->kind || own->type != other->type ||
+        own->constraint != other->constraint)
         return REEL_REFUSE(document, object, REEL_ERROR_TYPE,
                            "it cannot move to a track of another kind");
-    if (own->kind == REEL_TRACK_PROPERTY) {
+    if (own->kind == REEL_TRACK_PROPERTY || own->kind == REEL_TRACK_CUSTOM) {
         const reel_value own_keys = reel_track_key_type(document, own);
         const reel_value other_keys = reel_track_key_type(document, other);
         if (reel_check_type(&other_keys, own_keys.type, own_keys.count,

@@ -27,9 +27,17 @@ static reel_status check_property(const reel_object_edit *edit)
 static reel_status check(const reel_object_edit *edit)
 {
     const reel_track_desc *track = &edit->desc->track;
-    REEL_TRY(reel_check_choice(track->kind, REEL_TRACK_CUSTOM, "its kind", &edit->document->error));
-    if (edit->object && track->kind != REEL_DESC(track, edit->object)->kind)
+    REEL_TRY(reel_check_choice(track->kind, REEL_TRACK_CUT, "its kind", &edit->document->error));
+    REEL_TRY(reel_check_choice(track->constraint, REEL_CONSTRAINT_PATH, "its constraint",
+                               &edit->document->error));
+    const reel_track_desc *old = edit->object ? REEL_DESC(track, edit->object) : track;
+    if (track->kind != old->kind || track->constraint != old->constraint ||
+        track->value_count != old->value_count)
         return REEL_REJECT_ARGUMENT(edit, "a track's kind cannot change");
+
+    const bool constrains = track->kind == REEL_TRACK_CONSTRAINT;
+    if (constrains != (track->constraint != REEL_CONSTRAINT_NONE))
+        return REEL_REJECT_ARGUMENT(edit, "a constraint track, and no other, has a constraint");
 
     const bool custom = track->kind == REEL_TRACK_CUSTOM;
     if (custom && !track->type)
@@ -37,15 +45,22 @@ static reel_status check(const reel_object_edit *edit)
     if (!custom && track->type)
         return REEL_REJECT_ARGUMENT(edit, "only a custom track has a type");
 
-    if (track->kind == REEL_TRACK_SPAWN || (custom && track->target.id != 0))
+    if (track->value_count > (custom ? REEL_VALUE_FLOATS : 0))
+        return REEL_REJECT_ARGUMENT(edit, "only a custom track has a value_count, of 1 to %d",
+                                    REEL_VALUE_FLOATS);
+
+    if (track->kind == REEL_TRACK_SPAWN || constrains || (custom && track->target.id != 0))
         REEL_TRY(reel_edit_refers(edit, REEL_OBJECT_TARGET, track->target.id));
     else if (track->target.id != 0)
-        return REEL_REJECT_ARGUMENT(edit, "only a spawn track or a custom one has a target");
+        return REEL_REJECT_ARGUMENT(
+            edit, "only a spawn track, a constraint or a custom track has a target");
 
     if (track->component != 0 && !track->has_component)
         return REEL_REJECT_ARGUMENT(edit, "its component is given, but has_component is not set");
-    if (track->cross_fade && (track->kind == REEL_TRACK_EVENT || track->kind == REEL_TRACK_SPAWN))
-        return REEL_REJECT_ARGUMENT(edit, "events and lifetimes have no weight to cross-fade");
+    if (track->cross_fade && (track->kind == REEL_TRACK_EVENT || track->kind == REEL_TRACK_SPAWN ||
+                              track->kind == REEL_TRACK_CUT))
+        return REEL_REJECT_ARGUMENT(edit,
+                                    "events, cuts and lifetimes have no weight to cross-fade");
 
     if (track->kind == REEL_TRACK_PROPERTY)
         return check_property(edit);
@@ -123,8 +138,21 @@ reel_sequence reel_track_sequence(const reel_document *document, reel_track trac
     return (reel_sequence){reel_edit_owner(document, &rules, track.id)};
 }
 
+static reel_channel channel_of(const reel_document *document, reel_track track,
+                               reel_track_kind kind)
+{
+    reel_object *object = reel_object_find(document, rules.kind, track.id);
+    if (!object || REEL_DESC(track, object)->kind != kind)
+        return (reel_channel){0};
+    return reel_channel_of(document, object, REEL_CHANNEL_MAIN);
+}
+
 reel_channel reel_track_events(const reel_document *document, reel_track track)
 {
-    return reel_channel_of(document, reel_object_find(document, rules.kind, track.id),
-                           REEL_CHANNEL_MAIN);
+    return channel_of(document, track, REEL_TRACK_EVENT);
+}
+
+reel_channel reel_track_cuts(const reel_document *document, reel_track track)
+{
+    return channel_of(document, track, REEL_TRACK_CUT);
 }

@@ -18,6 +18,8 @@ static bool find_type(const reel_document *document, reel_channel_view *view)
     const bool is_main = view->role == REEL_CHANNEL_MAIN;
     if (owner->kind == REEL_OBJECT_SEQUENCE)
         return is_main && holds(view, REEL_TYPE_STRING, 1);
+    if (reel_channel_has_cuts(view))
+        return is_main && holds(view, REEL_TYPE_INT, 1);
     if (owner->kind == REEL_OBJECT_TRACK)
         return is_main && REEL_DESC(track, owner)->kind == REEL_TRACK_EVENT &&
                holds(view, REEL_TYPE_STRING, 1);
@@ -25,9 +27,9 @@ static bool find_type(const reel_document *document, reel_channel_view *view)
         return false;
 
     const reel_track_desc *track = REEL_DESC(track, owner->owner);
-    if (is_main && track->kind == REEL_TRACK_PROPERTY) {
+    if (is_main) {
         const reel_value like = reel_track_key_type(document, track);
-        return holds(view, like.type, like.count);
+        return like.type != REEL_TYPE_NONE && holds(view, like.type, like.count);
     }
     const bool warps = view->role == REEL_CHANNEL_TIME_WARP && track->kind == REEL_TRACK_SEQUENCE;
     return (warps || view->role == REEL_CHANNEL_WEIGHTS) && holds(view, REEL_TYPE_FLOAT, 1);
@@ -109,7 +111,9 @@ const char *reel_key_noun(const reel_object *owner, reel_channel_role role)
     static const char *const nouns[] = {"key", "weight key", "time warp key"};
     if (owner->kind == REEL_OBJECT_SECTION)
         return nouns[role];
-    return owner->kind == REEL_OBJECT_SEQUENCE ? "marker" : "event";
+    if (owner->kind == REEL_OBJECT_SEQUENCE)
+        return "marker";
+    return REEL_DESC(track, owner)->kind == REEL_TRACK_CUT ? "cut" : "event";
 }
 
 reel_status reel_refuse_key(reel_document *document, const reel_channel_view *view,

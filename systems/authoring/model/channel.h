@@ -21,6 +21,13 @@ typedef struct reel_channel_view {
     const reel_keys *keys; /* never NULL */
 } reel_channel_view;
 
+/* A cut is stored as an int: the id of its camera. */
+static inline bool reel_channel_has_cuts(const reel_channel_view *view)
+{
+    return view->owner->kind == REEL_OBJECT_TRACK &&
+           REEL_DESC(track, view->owner)->kind == REEL_TRACK_CUT;
+}
+
 /* Zero if `owner`, which may be NULL, has no such channel. */
 reel_channel reel_channel_of(const reel_document *document, reel_object *owner,
                              reel_channel_role role);

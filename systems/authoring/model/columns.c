@@ -66,16 +66,17 @@ void reel_columns_copy(reel_columns *to, uint32_t at, const reel_columns *from, 
     copy_array(to->bits, at, from->bits, first, count, sizeof *to->bits);
     copy_array(to->in_slopes, at, from->in_slopes, first, count, value_size);
     copy_array(to->out_slopes, at, from->out_slopes, first, count, value_size);
-    copy_array(to->shapes, at, from->shapes, first, count, sizeof *to->shapes);
     copy_array(to->texts, at, from->texts, first, count, sizeof *to->texts);
     copy_array(to->serials, at, from->serials, first, count, sizeof *to->serials);
     copy_array(to->ranks, at, from->ranks, first, count, sizeof *to->ranks);
 
     if (!from->interps && count > 0)
         memset(&to->interps[at], from->common_interp, count);
-    if (to->shapes && !from->shapes)
-        for (uint32_t i = 0; i < count; i++)
-            to->shapes[at + i] = from->common_shape ? *from->common_shape : reel_default_shape();
+    if (from->shapes && !from->has_common_shape)
+        copy_array(to->shapes, at, from->shapes, first, count, sizeof *to->shapes);
+    else
+        for (uint32_t i = 0; to->shapes && i < count; i++)
+            to->shapes[at + i] = from->shapes ? *from->shapes : reel_default_shape();
 }
 
 reel_columns reel_columns_borrow(const reel_curve *curve)

@@ -15,6 +15,7 @@ typedef struct reel_columns {
     bool shaped;       /* it has slopes and shapes; if not, every key has the default ones */
     bool has_texts;    /* likewise for texts */
     uint8_t common_interp; /* for keys that have no `interps` */
+    bool has_common_shape; /* `shapes` has one item, for every key */
     uint32_t count;
 
     reel_ticks *times;
@@ -25,8 +26,7 @@ typedef struct reel_columns {
     reel_key_shape *shapes;
     reel_key_texts *texts;
     uint32_t *serials;
-    uint64_t *ranks;                    /* orders keys of one time */
-    const reel_key_shape *common_shape; /* for keys that have no `shapes`; NULL for the default */
+    uint64_t *ranks; /* orders keys of one time */
 } reel_columns;
 
 /* Automatic slopes, default handles and no ease. */

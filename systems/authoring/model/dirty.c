@@ -50,6 +50,21 @@ static bool same_ramp(const reel_ramp *a, const reel_ramp *b)
     return memcmp(a, b, sizeof *a) == 0;
 }
 
+static bool same_floats(const float *a, const float *b, size_t count)
+{
+    return count == 0 || memcmp(a, b, count * sizeof *a) == 0;
+}
+
+static bool moves_nodes_alike(const reel_section_desc *was, const reel_section_desc *is)
+{
+    return was->mask.id == is->mask.id && was->root_motion.id == is->root_motion.id &&
+           was->to.id == is->to.id && was->pole.id == is->pole.id && was->inherit == is->inherit &&
+           same_floats(was->axis, is->axis, 3) && same_floats(was->up, is->up, 3) &&
+           was->keep_world == is->keep_world && was->closed == is->closed &&
+           was->face == is->face && was->point_count == is->point_count &&
+           same_floats(was->points, is->points, 3 * is->point_count);
+}
+
 /* Whether a section is packed, timed and nested as it was, so that a patch will do. */
 static bool keeps_its_entries(const reel_section_desc *was, const reel_section_desc *is)
 {
@@ -65,7 +80,7 @@ static bool keeps_its_entries(const reel_section_desc *was, const reel_section_d
            same_ramp(&was->ease_in, &is->ease_in) && same_ramp(&was->ease_out, &is->ease_out) &&
            was->announce == is->announce && was->pre_roll == is->pre_roll &&
            was->post_roll == is->post_roll && was->sequence.id == is->sequence.id &&
-           was->data == is->data && same_last_weight && same_binds;
+           was->data == is->data && same_last_weight && same_binds && moves_nodes_alike(was, is);
 }
 
 static bool plays_the_same(const reel_track_desc *was, const reel_track_desc *is)

@@ -29,7 +29,8 @@ typedef struct reel_sequence_cache {
     /* From its own tracks. */
     REEL_ARRAY(reel_inner) inners;
     size_t section_count;
-    bool has_binds, has_own_events, has_own_spans;
+    bool names_targets; /* in binds, masks, constraints or cuts, which a new layout may affect */
+    bool has_own_events, has_own_spans;
 
     /* From the graph. */
     uint8_t visit;

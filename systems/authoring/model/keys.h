@@ -21,17 +21,20 @@ typedef struct reel_key_place {
  * index is its slot and its serial, and ids count up from `first_id`. */
 typedef struct reel_keys {
     uint32_t count;
-    uint32_t changes;     /* how many the history has for this channel */
+    unsigned changes : 31; /* how many the history has for this channel */
+    bool warned_of_ease : 1;
     reel_columns columns; /* its `count` includes the free slots */
     reel_key_order order;
     REEL_ARRAY(reel_key_place) places; /* by serial */
-    uint32_t free_count, first_free;   /* a list, linked through the slots' serials */
+    uint32_t free_count;
+    union {
+        uint32_t first_free; /* of a list that is linked through the slots' serials */
+        uint32_t first_id;   /* while `shared` */
+    };
     uint64_t next_rank;
 
     const reel_curve *curve; /* NULL when it is out of date */
     const reel_curve *shared;
-    uint32_t first_id;
-    bool warned_of_ease;
 } reel_keys;
 
 static inline uint32_t reel_keys_count(const reel_keys *keys)

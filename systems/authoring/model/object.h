@@ -72,7 +72,7 @@ struct reel_object {
     union {
         struct {
             uint32_t index, offset; /* in the layout and in the pose */
-        } placement;                /* a target or a property */
+        } placement;                /* a target, a property or a mask */
         struct {
             uint32_t first, count;
         } entries; /* a section */

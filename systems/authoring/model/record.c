@@ -73,6 +73,8 @@ static size_t fill(reel_record *record, reel_object_kind kind, reel_any_desc des
             copy_array(&bump, mask->targets, mask->target_count * sizeof *mask->targets);
         mask->properties =
             copy_array(&bump, mask->properties, mask->property_count * sizeof *mask->properties);
+        mask->weights =
+            copy_array(&bump, mask->weights, mask->weight_count * sizeof *mask->weights);
     } else if (kind == REEL_OBJECT_PROPERTY && desc.property.value.count > REEL_VALUE_FLOATS) {
         reel_value *value = &desc.property.value;
         value->as.array = copy_array(&bump, value->as.array, value->count * sizeof(float));
@@ -80,6 +82,8 @@ static size_t fill(reel_record *record, reel_object_kind kind, reel_any_desc des
         reel_section_desc *section = &desc.section;
         section->binds =
             copy_array(&bump, section->binds, section->bind_count * sizeof *section->binds);
+        section->points =
+            copy_array(&bump, section->points, section->point_count * sizeof(float[3]));
     }
     if (record) {
         record->bytes = bump.used;
@@ -171,12 +175,18 @@ void reel_each_reference(const reel_object *object, reel_reference_visitor *visi
             mention(&walk, &mask->targets[i].id);
         for (size_t i = 0; i < mask->property_count; i++)
             mention(&walk, &mask->properties[i].id);
+        for (size_t i = 0; i < mask->weight_count; i++)
+            mention(&walk, &mask->weights[i].target.id);
     } else if (object->kind == REEL_OBJECT_TRACK) {
         mention(&walk, &REEL_DESC(track, object)->property.id);
         mention(&walk, &REEL_DESC(track, object)->target.id);
     } else if (object->kind == REEL_OBJECT_SECTION) {
         const reel_section_desc *section = REEL_DESC(section, object);
         mention(&walk, &section->sequence.id);
+        mention(&walk, &section->mask.id);
+        mention(&walk, &section->root_motion.id);
+        mention(&walk, &section->to.id);
+        mention(&walk, &section->pole.id);
         for (size_t i = 0; i < section->bind_count; i++) {
             mention(&walk, &section->binds[i].inner.id);
             mention(&walk, &section->binds[i].outer.id);

@@ -97,6 +97,9 @@ reel_status reel_copy_key(reel_copier *copier, reel_key original, reel_channel c
     reel_key_desc key = reel_key_defaults();
     REEL_TRY(reel_key_get(copier->from, original, &key));
     key.time += shift;
+    if (reel_object_alive(copier->from, key.camera.id))
+        map_reference(&key.camera.id, copier);
+    REEL_TRY(copier->status);
     return reel_key_add(copier->to, channel, &key, NULL);
 }
 
