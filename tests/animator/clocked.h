@@ -12,11 +12,17 @@ enum {
 
 typedef struct clocked {
     uint64_t now; /* atomic */
+    uint64_t reading;
     reel_linker *linker;
     reel_animator_desc desc;
 } clocked;
 
 void clocked_open(clocked *c, uint32_t threads);
+
+/* Gives `desc` a runner whose readings are short, so that a slice holds many rigs. */
+void clocked_open_for(clocked *c, reel_animator_desc *desc);
+
+/* Also takes one that is zeroed. */
 void clocked_close(clocked *c);
 
 #endif

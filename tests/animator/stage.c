@@ -90,6 +90,8 @@ void stage_open(stage *s, const char *text, const reel_animator_desc *desc)
     wanted.on_notice = hear;
     wanted.on_write = pass_writes;
     wanted.context = s;
+    if (!wanted.runner)
+        clocked_open_for(&s->clock, &wanted);
     ASSERT_OK(reel_animator_create(&wanted, &s->animator, NULL));
     s->rig = stage_add_rig(s);
 }
@@ -97,6 +99,7 @@ void stage_open(stage *s, const char *text, const reel_animator_desc *desc)
 void stage_close(stage *s)
 {
     reel_animator_destroy(s->animator);
+    clocked_close(&s->clock);
     reel_document_destroy(s->document);
     ASSERT_NO_LEAKS(&s->heap);
 }

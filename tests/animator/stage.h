@@ -2,6 +2,7 @@
 #ifndef TESTS_ANIMATOR_STAGE_H
 #define TESTS_ANIMATOR_STAGE_H
 
+#include "tests/animator/clocked.h"
 #include "tests/support/allocator.h"
 #include "tests/support/test.h"
 
@@ -21,6 +22,7 @@
 
 typedef struct stage {
     test_heap heap;
+    clocked clock;
     reel_document *document;
     reel_animator *animator;
     reel_rig rig;
@@ -39,7 +41,8 @@ reel_document *load_document(const char *text, test_heap *heap);
 /* From every sequence, so that the property can be removed. */
 void remove_tracks_of(reel_document *document, reel_property property);
 
-/* `desc` may be NULL. The stage supplies the allocator and the handlers. */
+/* `desc` may be NULL. The stage supplies the allocator, the handlers, and unless there is one a
+ * runner that never reads the real time. */
 void stage_open(stage *s, const char *text, const reel_animator_desc *desc);
 
 /* Fails if anything leaked. */
