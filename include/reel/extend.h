@@ -28,6 +28,7 @@ REEL_BEGIN_DECLS
 #define REEL_SYSTEM_INTERPOLATE "reel.interpolate" /**< Mixes the updates of a level of detail. */
 #define REEL_SYSTEM_WORLD "reel.world"             /**< Writes each rig's matrices. */
 #define REEL_SYSTEM_PUBLISH "reel.publish"         /**< Hands values and matrices to the host. */
+#define REEL_SYSTEM_SKIN "reel.skin"               /**< Writes the skins that are bound. */
 
 /** A rig's results while they are being made. For use inside systems only. It never grows.
  *

@@ -12,5 +12,6 @@
 #include <reel/inspect.h>
 #include <reel/player.h>
 #include <reel/rig.h>
+#include <reel/skin.h>
 
 #endif

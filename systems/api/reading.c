@@ -2,6 +2,7 @@
 #include "lib/support/float_mode.h"
 #include "systems/api/checks.h"
 #include "systems/compiled/property.h"
+#include "systems/scene/skins.h"
 #include "systems/scene/strings.h"
 #include "systems/stages/updates.h"
 
@@ -118,14 +119,11 @@ reel_status reel_rig_skin(reel_animator *animator, reel_rig rig, size_t skin, re
         return REEL_DENY(scene, REEL_ERROR_TYPE, "skin %zu has %lu joints, not %zu", skin,
                          (unsigned long)found->joint_count, count);
 
-    const reel_matrix *worlds = reel_rig_matrices(animator, rig, NULL);
+    const reel_skin_job job =
+        reel_skin_job_for(find_rig(animator, rig), REEL_PEEK(scene, detail, reel_rig_entity(rig)),
+                          found, (float *)matrices);
     const reel_float_mode mode = reel_float_mode_enter();
-    const reel_detail *detail = REEL_PEEK(scene, detail, reel_rig_entity(rig));
-    reel_matrix dropped;
-    for (size_t joint = 0; joint < count; joint++)
-        scene->kernels->multiply(
-            reel_node_matrix(scene, detail, worlds, found->joints[joint], &dropped)->m,
-            found->inverse_binds + 16 * joint, matrices[joint].m);
+    scene->kernels->skin(&job);
     reel_float_mode_leave(mode);
     return REEL_OK;
 }

@@ -1,5 +1,6 @@
 /* A rig's life. */
 #include "systems/api/calls.h"
+#include "systems/scene/skins.h"
 #include "systems/scene/strings.h"
 #include "systems/stages/edits.h"
 #include "systems/stages/history.h"
@@ -26,6 +27,7 @@ void reel_rig_release(reel_animator *animator, reel_entity rig)
     const reel_contributions *contributions = REEL_PEEK(scene, contributions, rig);
     reel_slabs_give(&scene->slabs, contributions->items, contributions->bytes);
     reel_bindings_release(scene, rig);
+    reel_skin_outputs_release(scene, rig);
     reel_strings_release(scene, rig);
     reel_storage_release(scene, rig);
 

@@ -30,6 +30,7 @@ typedef struct reel_layout_property {
 } reel_layout_property;
 
 typedef struct reel_layout_skin {
+    reel_skin id;
     uint32_t joint_count;
     const uint32_t *joints;     /* node indexes */
     const float *inverse_binds; /* sixteen floats a joint */

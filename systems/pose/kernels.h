@@ -9,6 +9,7 @@
 
 #include <reel/isa.h>
 #include <reel/sequence.h>
+#include <reel/skin.h>
 
 /* One contributor to a pose. Its weight is above zero, and its rotations are normalised. */
 typedef struct reel_blend_input {
@@ -51,6 +52,22 @@ typedef struct reel_world_buffers {
     const float *upcoming;
 } reel_world_buffers;
 
+/* What the skin kernel works on for one skin of one rig. */
+typedef struct reel_skin_job {
+    const float *matrices; /* the rig's, by node index */
+    /* NULL, or by node: the one whose matrix stands for it and, if that is another, its offset. */
+    const uint32_t *carriers;
+    const float *offsets;
+    const uint32_t *joints; /* node indexes */
+    const float *inverse_binds;
+    size_t joint_count;
+    reel_matrix_form form;
+    size_t stride; /* in floats */
+    float *output;
+    reel_bounds *bounds;   /* or NULL */
+    const float *upcoming; /* a like output that comes soon, to fetch; it may be this one */
+} reel_skin_job;
+
 /* Writes the whole pose: the base, with the inputs' layers over it. */
 typedef void reel_blend_kernel(const reel_blend_buffers *buffers, const reel_blend_input *inputs,
                                size_t count);
@@ -70,11 +87,14 @@ typedef void reel_world_pair_kernel(const reel_skeleton *skeleton,
 /* product = left * right, for matrices of any alignment. */
 typedef void reel_multiply_kernel(const float *left, const float *right, float *product);
 
+typedef void reel_skin_kernel(const reel_skin_job *job);
+
 REEL_DECLARE_KERNEL(reel_blend_kernel, blend);
 REEL_DECLARE_KERNEL(reel_blend_op_kernel, blend_op);
 REEL_DECLARE_KERNEL(reel_world_kernel, world);
 REEL_DECLARE_KERNEL(reel_world_pair_kernel, world_pair);
 REEL_DECLARE_KERNEL(reel_multiply_kernel, multiply);
+REEL_DECLARE_KERNEL(reel_skin_kernel, skin);
 
 typedef struct reel_pose_kernels {
     reel_isa isa; /* never REEL_ISA_BEST */
@@ -83,6 +103,7 @@ typedef struct reel_pose_kernels {
     reel_world_kernel *world;
     reel_world_pair_kernel *world_pair;
     reel_multiply_kernel *multiply;
+    reel_skin_kernel *skin;
 } reel_pose_kernels;
 
 /* NULL if this processor or this build lacks the instruction set. */

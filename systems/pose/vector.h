@@ -313,4 +313,60 @@ REEL_INLINE void store_columns(float *floats, columns value)
     *(unaligned *)floats = value;
 }
 
+/* Loads columns, and for each of the four elements fills every column with its own. */
+REEL_INLINE void spread_elements(const float *floats, columns spread[4])
+{
+    columns loaded;
+    memcpy(&loaded, floats, sizeof loaded);
+#if defined(__AVX512F__)
+#define SPREAD(i) _mm512_permute_ps(loaded, _MM_SHUFFLE(i, i, i, i))
+#else
+#define SPREAD(i) SHUFFLE_QUADS(loaded, loaded, i, i, i, i)
+#endif
+    spread[0] = SPREAD(0);
+    spread[1] = SPREAD(1);
+    spread[2] = SPREAD(2);
+    spread[3] = SPREAD(3);
+#undef SPREAD
+}
+
+/* Stores the top three rows of a matrix, as twelve floats. */
+REEL_INLINE void store_top_rows(float *floats, const columns matrix[4 / COLUMNS_AT_ONCE])
+{
+#if defined(__AVX512F__)
+    _mm512_mask_storeu_ps(
+        floats, 0x0fff,
+        SHUFFLE(matrix[0], matrix[0], 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
+#elif defined(__AVX2__)
+    const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    store(floats, _mm256_permutevar8x32_ps(_mm256_unpacklo_ps(matrix[0], matrix[1]), order));
+    _mm_storeu_ps(floats + 8, _mm256_castps256_ps128(_mm256_permutevar8x32_ps(
+                                  _mm256_unpackhi_ps(matrix[0], matrix[1]), order)));
+#else
+    vector rows[4] = {matrix[0], matrix[1], matrix[2], matrix[3]};
+    transpose(rows);
+    FOR_EACH (i, 3)
+        store(floats + 4 * i, rows[i]);
+#endif
+}
+
+/* As minimum() and maximum(), for four floats on any instruction set. */
+REEL_INLINE quad least_of_quads(quad a, quad b)
+{
+#if defined(__AVX2__)
+    return _mm_min_ps(a, b);
+#else
+    return minimum(a, b);
+#endif
+}
+
+REEL_INLINE quad most_of_quads(quad a, quad b)
+{
+#if defined(__AVX2__)
+    return _mm_max_ps(a, b);
+#else
+    return maximum(a, b);
+#endif
+}
+
 #endif

@@ -4,6 +4,7 @@
 #include "systems/scene/notices.h"
 #include "systems/scene/player.h"
 #include "systems/scene/section.h"
+#include "systems/scene/skins.h"
 #include "systems/scene/strings.h"
 
 #include <stdio.h>

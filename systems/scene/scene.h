@@ -22,6 +22,8 @@ typedef REEL_ARRAY(reel_entity) reel_entity_list;
     X(attachment) X(staging) X(snapshot) X(detail) X(interpolation)                           \
     /* bindings.h, island.h, notices.h, strings.h */                                             \
     X(bindings) X(orphans) X(writers) X(island_member) X(rig_notices) X(strings)                  \
+    /* skins.h */                                                                                \
+    X(skin_outputs)                                                                              \
     /* player.h */                                                                               \
     X(player_data) X(player_clock) X(instance) X(fade) X(held_frame) X(update_interval)          \
     X(player_mask) X(aliases) X(root_motion) X(listener) X(open_spans)                           \

@@ -1,4 +1,5 @@
 /* The stages that turn an island's routes into each rig's list of contributions. */
+#include "systems/scene/skins.h"
 #include "systems/stages/plan.h"
 
 /* A guess at the nanoseconds that a rig takes, apart from its sections. */
@@ -6,7 +7,8 @@ static reel_nanoseconds cost_of(const reel_scene *scene, reel_entity rig, const 
 {
     const size_t writes = REEL_PEEK(scene, bindings, rig) ? layout->property_count : 0;
     return (reel_nanoseconds)(15 + layout->pose_floats / 16 +
-                              3 * (size_t)layout->skeleton.node_count + 2 * writes);
+                              3 * (size_t)layout->skeleton.node_count + 2 * writes +
+                              reel_skin_outputs_cost(scene, rig, layout));
 }
 
 reel_status reel_plan_sort(reel_scene *scene, reel_plan *plan)

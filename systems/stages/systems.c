@@ -74,6 +74,10 @@ static const system systems[] = {
      reel_publish_rows,
      false,
      {{READS(rig_data), READS(pose), MAY_READ(staging), MAY_WRITE(bindings), MAY_WRITE(base)}}},
+    {REEL_SYSTEM_SKIN,
+     reel_skin_rows,
+     false,
+     {{READS(rig_data), WRITES(skin_outputs), READS(pose), MAY_READ(detail)}}},
 };
 
 enum {
@@ -102,7 +106,8 @@ static reel_status add_system(reel_animator *animator, const system *added)
     desc.phase = added->instantiates ? REEL_PHASE_INSTANTIATE : REEL_PHASE_EVALUATE;
     desc.after = (const char *const[]){follows ? added[-1].name : NULL, NULL};
     desc.scope = REEL_SCOPE_UNIT;
-    desc.flags = added->run == reel_publish_rows ? REEL_SYSTEM_PUBLISHES : 0;
+    desc.flags =
+        added->run == reel_publish_rows || added->run == reel_skin_rows ? REEL_SYSTEM_PUBLISHES : 0;
     desc.queries = queries;
     desc.run = added->run;
     desc.user = animator;

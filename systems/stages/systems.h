@@ -12,7 +12,7 @@ typedef void reel_system_function(reel_context *context, const reel_view *view);
 
 reel_system_function reel_history_rows, reel_instantiate_rows, reel_fade_rows, reel_clock_rows,
     reel_nest_rows, reel_cue_rows, reel_sample_rows, reel_blend_rows, reel_interpolate_rows,
-    reel_world_rows, reel_publish_rows;
+    reel_world_rows, reel_publish_rows, reel_skin_rows;
 
 static inline const reel_scene *reel_context_scene(const reel_context *context)
 {

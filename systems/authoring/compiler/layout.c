@@ -232,9 +232,10 @@ static void write_skins(const layout_draft *draft)
     uint32_t *joints = draft->joints;
     float *binds = draft->inverse_binds;
     for (uint32_t i = 0; i < draft->view.skin_count; i++) {
-        const reel_skin_desc *skin =
-            REEL_DESC(skin, reel_top_list(draft->document, REEL_OBJECT_SKIN)->items[i]);
-        draft->skins[i] = (reel_layout_skin){(uint32_t)skin->joint_count, joints, binds};
+        const reel_object *object = reel_top_list(draft->document, REEL_OBJECT_SKIN)->items[i];
+        const reel_skin_desc *skin = REEL_DESC(skin, object);
+        draft->skins[i] =
+            (reel_layout_skin){{object->id}, (uint32_t)skin->joint_count, joints, binds};
         for (size_t joint = 0; joint < skin->joint_count; joint++, binds += MATRIX_FLOATS) {
             *joints++ =
                 draft->hierarchy->nodes[reel_placed_index(draft->document, skin->joints[joint].id)];
