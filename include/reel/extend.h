@@ -19,12 +19,13 @@ REEL_BEGIN_DECLS
 
 #define REEL_SYSTEM_HISTORY "reel.history" /**< Works out events, finishes and other notices. */
 #define REEL_SYSTEM_INSTANTIATE "reel.instantiate" /**< Makes an entity of each active section. */
-#define REEL_SYSTEM_FADE "reel.fade"     /**< Writes the weight of each player that fades. */
-#define REEL_SYSTEM_CLOCK "reel.clock"   /**< Writes each player's time. */
-#define REEL_SYSTEM_NEST "reel.nest"     /**< Writes each sub-sequence's time and weight. */
-#define REEL_SYSTEM_CUE "reel.cue"       /**< Writes each reel_cue. */
-#define REEL_SYSTEM_SAMPLE "reel.sample" /**< Reads the keys of each active section. */
-#define REEL_SYSTEM_BLEND "reel.blend"   /**< Writes each rig's values. */
+#define REEL_SYSTEM_FADE "reel.fade"         /**< Writes the weight of each player that fades. */
+#define REEL_SYSTEM_CLOCK "reel.clock"       /**< Writes each player's time. */
+#define REEL_SYSTEM_NEST "reel.nest"         /**< Writes each sub-sequence's time and weight. */
+#define REEL_SYSTEM_CUE "reel.cue"           /**< Writes each reel_cue. */
+#define REEL_SYSTEM_SAMPLE "reel.sample"     /**< Reads the keys of each active section. */
+#define REEL_SYSTEM_SUBTRACT "reel.subtract" /**< Takes an additive player's reference off. */
+#define REEL_SYSTEM_BLEND "reel.blend"       /**< Writes each rig's values. */
 #define REEL_SYSTEM_INTERPOLATE "reel.interpolate" /**< Mixes the updates of a level of detail. */
 #define REEL_SYSTEM_WORLD "reel.world"             /**< Writes each rig's matrices. */
 #define REEL_SYSTEM_PUBLISH "reel.publish"         /**< Hands values and matrices to the host. */

@@ -46,12 +46,15 @@ typedef struct reel_player_desc {
     float weight;           /**< 1. */
     reel_playback playback; /**< REEL_PLAYING, or REEL_PAUSED or REEL_STOPPED. */
     reel_visibility visibility;
-    uint32_t fade_group; /**< Cross-fades are between the players of one rig and one group. */
+    uint32_t fade_group; /**< Cross-fades are between players of one rig, layer and group. */
     /** A node whose translation and rotation the player leaves alone and reports as root motion. */
     const char *root_motion;
     void *user;        /**< Comes back in its notices. */
     float quiet_below; /**< See reel_player_set_quiet_below(). */
+    int32_t layer;     /**< See reel_player_set_layer(), */
+    reel_blend blend;  /**< which also says how each of these blends. */
     uint32_t padding;  /**< Unused. */
+    const char *mask;  /**< See reel_player_set_mask(). */
 } reel_player_desc;
 
 static inline reel_player_desc reel_player_defaults(void)
@@ -123,7 +126,8 @@ REEL_API reel_status reel_player_set_loop(reel_animator *animator, reel_player p
  * Fades run in the host's time, paused or not. A new one starts from the weight that is reached.
  * @{ */
 
-/** Moves its weight to `weight`, finite and not negative, in a straight line over `duration`. */
+/** Moves its weight to `weight` in a straight line over `duration`. A weight is finite, and only an
+ * additive player's may be negative. */
 REEL_API reel_status reel_player_fade(reel_animator *animator, reel_player player, float weight,
                                       reel_ticks duration);
 
@@ -135,16 +139,32 @@ REEL_API reel_status reel_player_set_weight(reel_animator *animator, reel_player
 REEL_API reel_status reel_player_set_quiet_below(reel_animator *animator, reel_player player,
                                                  float weight);
 
-/** Plays this player and fades it to 1, while the others of its rig and fade group fade to 0 and
- * stop; those have weight 1 when next played. It starts from the pose that is showing, so a player
- * that is stopped, finished or new since the last flush starts from 0. Asking again for the fade
- * that is running changes nothing. */
+/** Plays this player and fades it to 1, while the others of its rig, layer and fade group fade to 0
+ * and stop; those have weight 1 when next played. It starts from the pose that is showing, so a
+ * player that is stopped, finished or new since the last flush starts from 0. Asking again for the
+ * fade that is running changes nothing. */
 REEL_API reel_status reel_player_cross_fade(reel_animator *animator, reel_player player,
                                             reel_ticks duration);
 
-/** Animates only the properties in its document's mask of that name; NULL for all. */
+/** @}
+ * @name Layers
+ * @{ */
+
+/** Weighs what it writes by the mask of that name, from its own document or else from its rig's.
+ * NULL for none. */
 REEL_API reel_status reel_player_set_mask(reel_animator *animator, reel_player player,
                                           const char *mask);
+
+/** Lays it over all players of a lower `layer`, whatever their sections' biases. Unless `blend` is
+ * absolute, it replaces that of the player's absolute sections. REEL_BLEND_ADDITIVE_FROM_BASE adds
+ * the difference from the sequence's own start. Another blend than before drops the reference. */
+REEL_API reel_status reel_player_set_layer(reel_animator *animator, reel_player player,
+                                           int32_t layer, reel_blend blend);
+
+/** Has an additive player add its difference from the pose that a sequence of its document shows at
+ * `time`. A zeroed or removed `sequence` stands for the document's base values. */
+REEL_API reel_status reel_player_set_reference(reel_animator *animator, reel_player player,
+                                               reel_sequence sequence, reel_ticks time);
 
 /** @}
  * @name Saving work

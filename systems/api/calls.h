@@ -30,6 +30,15 @@ reel_status reel_player_add(reel_animator *animator, reel_entity rig, reel_seque
 /* Removes one that has never started. */
 void reel_player_discard(reel_scene *scene, reel_entity player);
 
+/* layers.c */
+
+/* Gives a new player the layer, the blend and the mask of its description. */
+reel_status reel_player_add_layer(reel_scene *scene, reel_player_ref *player,
+                                  const reel_player_desc *desc);
+
+/* Gives a new player another's. False if memory ran out. */
+bool reel_player_copy_layer(reel_scene *scene, reel_entity from, reel_player_ref *to);
+
 /* transport.c */
 
 /* Makes it the last to blend. */
@@ -40,6 +49,9 @@ void reel_player_start(reel_animator *animator, const reel_player_ref *player,
 void reel_player_resume(reel_animator *animator, const reel_player_ref *player);
 
 /* targets.c */
+
+/* Has the next update work out anew where a player writes. It gives REEL_OK. */
+reel_status reel_player_reroute(reel_animator *animator, const reel_player_ref *player);
 
 /* Adds or replaces an alias. False if memory ran out. */
 bool reel_player_set_alias(reel_scene *scene, reel_player_ref *player, reel_alias alias);

@@ -41,9 +41,9 @@ reel_status reel_check_step(reel_scene *scene, reel_ticks duration, const char *
     return REEL_OK;
 }
 
-reel_status reel_check_weight(reel_scene *scene, float weight)
+reel_status reel_check_weight(reel_scene *scene, float weight, bool may_be_negative)
 {
-    if (!isfinite(weight) || weight < 0)
+    if (!isfinite(weight) || (weight < 0 && !may_be_negative))
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "the weight is negative or not finite");
     return REEL_OK;
 }

@@ -10,7 +10,7 @@ reel_status reel_animator_check_changeable(reel_animator *animator);
 
 reel_status reel_check_ticks(reel_scene *scene, reel_ticks time, const char *name);
 reel_status reel_check_step(reel_scene *scene, reel_ticks duration, const char *name);
-reel_status reel_check_weight(reel_scene *scene, float weight);
+reel_status reel_check_weight(reel_scene *scene, float weight, bool may_be_negative);
 reel_status reel_check_rate(reel_scene *scene, reel_ratio rate);
 reel_status reel_check_loop(reel_scene *scene, reel_loop loop);
 reel_status reel_check_visibility(reel_scene *scene, reel_visibility visibility);

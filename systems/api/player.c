@@ -11,8 +11,8 @@ static reel_status check_desc(reel_scene *scene, const reel_player_desc *desc)
     REEL_TRY(reel_check_ticks(scene, desc->time, "the time to start at"));
     REEL_TRY(reel_check_rate(scene, desc->rate));
     REEL_TRY(reel_check_loop(scene, desc->loop));
-    REEL_TRY(reel_check_weight(scene, desc->weight));
-    REEL_TRY(reel_check_weight(scene, desc->quiet_below));
+    REEL_TRY(reel_check_weight(scene, desc->weight, reel_blend_adds(desc->blend)));
+    REEL_TRY(reel_check_weight(scene, desc->quiet_below, false));
     if ((unsigned)desc->playback > REEL_STOPPED)
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "a player begins playing, paused or stopped");
     return reel_check_visibility(scene, desc->visibility);
@@ -77,7 +77,10 @@ static reel_status add_entity(reel_scene *scene, reel_asset_version *version,
                                        desc->rate, desc->loop, desc->passes),
         .anchor = scene->clock.now,
         .weight = desc->weight};
-    return REEL_OK;
+    const reel_status status = reel_player_add_layer(scene, player, desc);
+    if (status != REEL_OK)
+        reel_player_discard(scene, player->entity);
+    return status;
 }
 
 reel_status reel_player_add(reel_animator *animator, reel_entity rig, reel_sequence sequence,

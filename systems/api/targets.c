@@ -1,13 +1,12 @@
-/* The calls that say what a player's tracks write to: its aliases and its mask. */
+/* The calls that say what a player's tracks write to: its aliases. */
 #include "systems/api/calls.h"
 #include "systems/stages/history.h"
-#include "systems/stages/root_motion.h"
 
-/* Players that shared a lifetime may no longer mean one target by its name. */
-static reel_status reroute(reel_animator *animator, const reel_player_ref *player)
+reel_status reel_player_reroute(reel_animator *animator, const reel_player_ref *player)
 {
     reel_scene *scene = &animator->scene;
     reel_island_replan(scene, player->rig);
+    /* Players that shared a lifetime may no longer mean one target by its name. */
     reel_history_renew_spans(animator, player->rig);
     return REEL_OK;
 }
@@ -15,26 +14,6 @@ static reel_status reroute(reel_animator *animator, const reel_player_ref *playe
 static bool is_same_name(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
-reel_status reel_player_set_mask(reel_animator *animator, reel_player handle, const char *mask)
-{
-    reel_player_ref player;
-    REEL_TRY(reel_player_open(animator, handle, &player));
-    reel_scene *scene = &animator->scene;
-    const reel_layout_mask *found =
-        reel_mask_named(reel_player_revision(player.data)->layout, mask);
-    if (mask && !found)
-        return REEL_DENY(scene, REEL_ERROR_NOT_FOUND, "the document has no mask \"%s\"", mask);
-    const reel_player_mask *old = REEL_PEEK(scene, player_mask, player.entity);
-    if (is_same_name(mask, old ? old->name : NULL))
-        return REEL_OK;
-    reel_player_mask *own = REEL_PLAYER_NEED(scene, player_mask, &player);
-    if (!own)
-        return REEL_NO_MEMORY(scene);
-    own->name = found ? found->name : NULL;
-    reel_root_motion_forget(REEL_GET(scene, root_motion, player.entity));
-    return reroute(animator, &player);
 }
 
 /* Replaces `*name` with the document's own copy of it. */
@@ -124,7 +103,7 @@ reel_status reel_player_bind(reel_animator *animator, reel_player handle, const 
     const reel_alias *old = reel_alias_find(REEL_PEEK(scene, aliases, player.entity), name);
     if (old && reel_entity_equal(old->rig, alias.rig) && is_same_name(old->target, alias.target))
         return REEL_OK;
-    return reel_player_set_alias(scene, &player, alias) ? reroute(animator, &player)
+    return reel_player_set_alias(scene, &player, alias) ? reel_player_reroute(animator, &player)
                                                         : REEL_NO_MEMORY(scene);
 }
 
@@ -133,5 +112,6 @@ reel_status reel_player_unbind(reel_animator *animator, reel_player handle, cons
     reel_player_ref player;
     REEL_TRY(reel_player_open(animator, handle, &player));
     REEL_EXPECT(&animator->scene, name, "the target's name");
-    return remove_alias(&animator->scene, &player, name) ? reroute(animator, &player) : REEL_OK;
+    return remove_alias(&animator->scene, &player, name) ? reel_player_reroute(animator, &player)
+                                                         : REEL_OK;
 }

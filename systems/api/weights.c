@@ -29,7 +29,7 @@ reel_status reel_player_fade(reel_animator *animator, reel_player handle, float 
     reel_player_ref player;
     REEL_TRY(reel_player_open(animator, handle, &player));
     reel_scene *scene = &animator->scene;
-    REEL_TRY(reel_check_weight(scene, weight));
+    REEL_TRY(reel_check_weight(scene, weight, reel_player_is_additive(scene, &player)));
     REEL_TRY(reel_check_step(scene, duration, "the fade's duration"));
     if (duration > 0 && !REEL_PLAYER_NEED(scene, fade, &player))
         return REEL_NO_MEMORY(scene);
@@ -43,7 +43,7 @@ reel_status reel_player_set_weight(reel_animator *animator, reel_player handle, 
     REEL_TRY(reel_animator_check_changeable(animator));
     reel_scene *scene = &animator->scene;
     REEL_TRY(reel_player_check(scene, handle, &player));
-    REEL_TRY(reel_check_weight(scene, weight));
+    REEL_TRY(reel_check_weight(scene, weight, reel_player_is_additive(scene, &player)));
     /* To a live player with no fade, a weight is only data: the clock system passes it on. */
     if (scene->clock.now >= player.clock->live_until || player.data->parts_follow_weight ||
         REEL_PEEK(scene, fade, player.entity))
@@ -59,7 +59,7 @@ reel_status reel_player_set_quiet_below(reel_animator *animator, reel_player han
 {
     reel_player_ref player;
     REEL_TRY(reel_player_open(animator, handle, &player));
-    REEL_TRY(reel_check_weight(&animator->scene, weight));
+    REEL_TRY(reel_check_weight(&animator->scene, weight, false));
     if (animator->scene.has_notices)
         REEL_GET(&animator->scene, listener, player.entity)->quiet_below = weight;
     return REEL_OK;
@@ -71,12 +71,19 @@ static uint32_t group_of(const reel_scene *scene, reel_entity player)
     return fade ? fade->group : 0;
 }
 
+static int32_t layer_of(const reel_scene *scene, reel_entity player)
+{
+    const reel_player_layer *layer = REEL_PEEK(scene, player_layer, player);
+    return layer ? layer->layer : 0;
+}
+
 /* The next player that a cross-fade to `chosen` fades out. */
 static bool next_outgoing(const reel_scene *scene, reel_entity chosen, reel_player_ref *other)
 {
     while (reel_player_next(scene, other))
         if (!reel_entity_equal(other->entity, chosen) && other->data->playback != REEL_STOPPED &&
-            group_of(scene, other->entity) == group_of(scene, chosen))
+            group_of(scene, other->entity) == group_of(scene, chosen) &&
+            layer_of(scene, other->entity) == layer_of(scene, chosen))
             return true;
     return false;
 }
@@ -109,12 +116,8 @@ static bool rig_shows_players(const reel_scene *scene, reel_entity rig)
 
 static bool copy_targets(reel_scene *scene, reel_entity from, reel_player_ref *to)
 {
-    const reel_player_mask *mask = REEL_PEEK(scene, player_mask, from);
-    const char *name = mask ? mask->name : NULL;
-    if (name && !REEL_PLAYER_NEED(scene, player_mask, to))
+    if (!reel_player_copy_layer(scene, from, to))
         return false;
-    if (name)
-        REEL_GET(scene, player_mask, to->entity)->name = name;
     const reel_aliases *found = REEL_PEEK(scene, aliases, from);
     const reel_aliases aliases = found ? *found : (reel_aliases){0};
     for (size_t at = 0; at < aliases.list.count; at++)
@@ -130,7 +133,6 @@ static reel_status add_stand_in(reel_animator *animator, reel_player_ref *player
     const reel_root_motion *root = REEL_PEEK(scene, root_motion, player->entity);
     reel_player_desc desc = reel_player_defaults();
     desc.document = player->data->version->asset->document;
-    desc.weight = player->clock->weight;
     desc.user = scene->has_notices ? REEL_PEEK(scene, listener, player->entity)->user : NULL;
     desc.root_motion = root ? root->node : NULL;
     reel_player_ref made;
@@ -142,6 +144,7 @@ static reel_status add_stand_in(reel_animator *animator, reel_player_ref *player
     reel_player_find(scene, player);
     REEL_GET(scene, fade, made.entity)->group = group_of(scene, player->entity);
     made.clock->playhead = player->clock->playhead;
+    made.clock->weight = player->clock->weight;
     made.data->playback = REEL_FINISHED;
     made.data->started = player->data->started;
     made.data->is_stand_in = true;

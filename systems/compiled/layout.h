@@ -42,6 +42,14 @@ typedef struct reel_layout_mask {
     const float *weights; /* likewise; NULL if each is zero or one */
 } reel_layout_mask;
 
+/* Takes REEL_NO_INDEX, which is outside every mask. */
+static inline float reel_mask_weight(const reel_layout_mask *mask, uint32_t property)
+{
+    if (property == REEL_NO_INDEX)
+        return 0;
+    return mask->weights ? mask->weights[property] : (float)mask->includes[property];
+}
+
 typedef struct reel_layout {
     uint32_t target_count;
     uint32_t property_count;

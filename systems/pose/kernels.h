@@ -76,6 +76,11 @@ typedef void reel_blend_kernel(const reel_blend_buffers *buffers, const reel_ble
 typedef void reel_blend_op_kernel(const reel_blend_buffers *buffers, const reel_blend_input *input,
                                   reel_blend_op op);
 
+/* Takes `reference`, a pose or NULL, off a group's samples, and with `negate` inverts the result.
+ * Stepped values stay as they are. */
+typedef void reel_subtract_kernel(const reel_move *moves, uint32_t move_count,
+                                  const float *reference, bool negate, float *samples);
+
 /* Writes the world matrices of steps `first` up to `last`. */
 typedef void reel_world_kernel(const reel_skeleton *skeleton, const reel_world_buffers *rig,
                                uint32_t first, uint32_t last);
@@ -91,6 +96,7 @@ typedef void reel_skin_kernel(const reel_skin_job *job);
 
 REEL_DECLARE_KERNEL(reel_blend_kernel, blend);
 REEL_DECLARE_KERNEL(reel_blend_op_kernel, blend_op);
+REEL_DECLARE_KERNEL(reel_subtract_kernel, subtract);
 REEL_DECLARE_KERNEL(reel_world_kernel, world);
 REEL_DECLARE_KERNEL(reel_world_pair_kernel, world_pair);
 REEL_DECLARE_KERNEL(reel_multiply_kernel, multiply);
@@ -100,6 +106,7 @@ typedef struct reel_pose_kernels {
     reel_isa isa; /* never REEL_ISA_BEST */
     reel_blend_kernel *blend;
     reel_blend_op_kernel *blend_op;
+    reel_subtract_kernel *subtract;
     reel_world_kernel *world;
     reel_world_pair_kernel *world_pair;
     reel_multiply_kernel *multiply;

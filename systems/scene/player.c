@@ -65,6 +65,9 @@ void reel_player_release(reel_scene *scene, reel_entity player)
         REEL_ARRAY_RELEASE(&scene->allocator, &aliases->list);
         reel_table_release(&scene->allocator, &aliases->by_name);
     }
+    reel_player_layer *layer = REEL_GET(scene, player_layer, player);
+    if (layer)
+        reel_slabs_give(&scene->slabs, layer->planned.values, layer->planned.bytes);
     reel_open_spans *spans = REEL_GET(scene, open_spans, player);
     if (spans)
         REEL_ARRAY_RELEASE(&scene->allocator, &spans->list);

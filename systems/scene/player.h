@@ -6,6 +6,7 @@
 #include "systems/scene/scene.h"
 #include "systems/time/playhead.h"
 #include "systems/timeline/motion.h"
+#include "systems/timeline/walk.h"
 
 typedef struct reel_player_data {
     reel_asset_version *version; /* that its parts come from; NULL while it is being made */
@@ -24,6 +25,7 @@ typedef struct reel_player_data {
     bool is_stand_in : 1;  /* it holds a finished player's last frame, until a cross-fade ends */
     bool is_fading : 1;
     bool has_root_motion : 1;
+    bool is_layered : 1;          /* it has had a mask or a layer */
     bool has_cues : 1;            /* as last planned */
     bool was_moving : 1;          /* when it was last planned */
     bool parts_follow_weight : 1; /* another weight could make other sections apply */
@@ -57,6 +59,22 @@ typedef struct reel_update_interval {
     reel_ticks length; /* zero for none */
     reel_ticks began;
 } reel_update_interval;
+
+/* A reference pose, in the layout of its player's document. */
+typedef struct reel_reference_pose {
+    float *values;
+    size_t bytes;
+    uint64_t serial; /* of the version that it was evaluated in; zero if it is out of date */
+} reel_reference_pose;
+
+typedef struct reel_player_layer {
+    int32_t layer;
+    reel_blend blend;
+    bool has_reference;
+    reel_sequence reference; /* zero for the base */
+    reel_ticks reference_time;
+    reel_reference_pose planned; /* which an update under way may be reading */
+} reel_player_layer;
 
 /* Each string from here on is a document's. */
 typedef struct reel_player_mask {
@@ -249,6 +267,13 @@ reel_player_mask_in(const reel_scene *scene, reel_entity player, const reel_layo
 {
     const reel_player_mask *mask = REEL_PEEK(scene, player_mask, player);
     return mask ? reel_mask_named(layout, mask->name) : NULL;
+}
+
+static inline bool reel_player_is_additive(const reel_scene *scene, const reel_player_ref *player)
+{
+    const reel_player_layer *layer =
+        player->data->is_layered ? REEL_PEEK(scene, player_layer, player->entity) : NULL;
+    return layer && reel_blend_adds(layer->blend);
 }
 
 /* Frees what a player's components hold. It then counts as no player. */

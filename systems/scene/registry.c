@@ -79,6 +79,8 @@ reel_status reel_scene_register(reel_scene *scene)
     REEL_TRY(add_archetype(scene, REEL_COMPONENTS(has->part, has->sub_sequence, has->instance),
                            &is->sub_sequence));
     REEL_TRY(add_archetype(scene, REEL_COMPONENTS(has->part, has->samples), &is->section));
+    REEL_TRY(add_archetype(scene, REEL_COMPONENTS(has->part, has->samples, has->difference),
+                           &is->additive_section));
 
     /* Growing up to full size would leave a block of each smaller size unused in the pools. */
     const reel_archetype usual[] = {is->rig, is->player, is->section};

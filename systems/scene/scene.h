@@ -26,9 +26,9 @@ typedef REEL_ARRAY(reel_entity) reel_entity_list;
     X(skin_outputs)                                                                              \
     /* player.h */                                                                               \
     X(player_data) X(player_clock) X(instance) X(fade) X(held_frame) X(update_interval)          \
-    X(player_mask) X(aliases) X(root_motion) X(listener) X(open_spans)                           \
+    X(player_mask) X(player_layer) X(aliases) X(root_motion) X(listener) X(open_spans)                           \
     /* section.h */                                                                              \
-    X(part) X(samples) X(sub_sequence) X(cue_type)
+    X(part) X(samples) X(difference) X(sub_sequence) X(cue_type)
 /* clang-format on */
 
 #define REEL_COMPONENT_FIELD(name) reel_component name;
@@ -39,7 +39,7 @@ typedef struct reel_scene_components {
 } reel_scene_components;
 
 typedef struct reel_scene_archetypes {
-    reel_archetype rig, player, sub_sequence, section;
+    reel_archetype rig, player, sub_sequence, section, additive_section;
 } reel_scene_archetypes;
 
 typedef struct reel_track_type {

@@ -21,10 +21,17 @@ typedef struct reel_part {
 
 /* What the sample system leaves for the blend system. It counts only within its slice. */
 typedef struct reel_samples {
-    const float *values;
+    float *values;
     uint32_t slice; /* its low bits */
     float weight;   /* with zero there are no values */
 } reel_samples;
+
+/* On each section of an additive player. */
+typedef struct reel_difference {
+    reel_entity player;
+    const float *reference; /* the player's, or NULL */
+    reel_blend blend;       /* its own or a sub-sequence's, without the player's */
+} reel_difference;
 
 typedef struct reel_sub_sequence {
     reel_ticks duration; /* of the sequence that it plays */

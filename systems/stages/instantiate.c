@@ -132,6 +132,7 @@ void reel_plans_release(reel_animator *animator)
         reel_walk_release(allocator, &plan->walk);
         reel_matching_release(allocator, &plan->matching);
         reel_router_release(allocator, &plan->router);
+        reel_evaluator_release(allocator, &plan->evaluator);
         reel_table_release(allocator, &plan->destinations);
         reel_release(allocator, plan, sizeof *plan);
     }

@@ -3,6 +3,7 @@
 #include "lib/support/float_mode.h"
 #include "systems/compiled/property.h"
 #include "systems/scene/strings.h"
+#include "systems/stages/subtract.h"
 #include "systems/stages/targets.h"
 #include "systems/timeline/steady.h"
 
@@ -24,7 +25,12 @@ static bool route(reel_animator *animator, const reel_player_ref *player,
             return false;
     }
     reel_route_rules rules;
-    return reel_walk_run(&scene->allocator, &animator->evaluator.walk, start) &&
+    reel_walk *walk = &animator->evaluator.walk;
+    if (!reel_walk_begin(&scene->allocator, walk, start))
+        return false;
+    if (player->data->is_layered)
+        reel_walk_show_hidden(walk);
+    return reel_walk_continue(&scene->allocator, walk, SIZE_MAX) &&
            reel_player_rules(scene, player->entity, player->data->version->asset->latest, router,
                              by_rig, &rules) &&
            reel_evaluator_route(&scene->allocator, &animator->evaluator, &rules);
@@ -105,7 +111,8 @@ static void replace_base(reel_animator *animator, size_t first, size_t end)
     reel_island_restart(scene, entity); /* an update under way would lay the player over itself */
 }
 
-static bool keep(reel_animator *animator, const reel_player_ref *player)
+static bool keep(reel_animator *animator, const reel_player_ref *player,
+                 reel_reference_pose *reference)
 {
     reel_scene *scene = &animator->scene;
     const reel_router *router = &animator->evaluator.router;
@@ -114,8 +121,13 @@ static bool keep(reel_animator *animator, const reel_player_ref *player)
     const reel_walk_start start = {version->revision, player->data->timeline,
                                    reel_playhead_time(playhead), player->clock->weight,
                                    playhead->direction};
-    if (!route(animator, player, &start))
+    const reel_player_layer *layer = REEL_PEEK(scene, player_layer, player->entity);
+    if ((layer && layer->has_reference &&
+         !reel_reference_evaluate(scene, &animator->evaluator, version, layer, reference)) ||
+        !route(animator, player, &start))
         return false;
+    animator->evaluator.reference = reference->values;
+    animator->evaluator.is_negative = start.weight < 0;
     for (size_t first = 0; first < router->routes.count; first = end_of_rig(router, first)) {
         const reel_destination *to = destination_of(router, first);
         if (!reel_rig_own_base(scene, to->rig) || !reel_strings_keep(scene, to->rig, version) ||
@@ -131,8 +143,10 @@ static bool keep(reel_animator *animator, const reel_player_ref *player)
 bool reel_player_keep(reel_animator *animator, const reel_player_ref *player)
 {
     const reel_float_mode mode = reel_float_mode_enter();
+    reel_reference_pose reference = {0};
     const bool is_kept = player->data->timeline == REEL_NO_INDEX || player->clock->weight == 0 ||
-                         keep(animator, player);
+                         keep(animator, player, &reference);
+    reel_slabs_give(&animator->scene.slabs, reference.values, reference.bytes);
     reel_float_mode_leave(mode);
     return is_kept;
 }

@@ -16,15 +16,16 @@ static wanted_part part_for(const reel_scene *scene, reel_matching *matching,
         entry->kind == REEL_ENTRY_CUSTOM ? reel_track_type_find(scene, entry->track_type) : NULL;
     matching->has_cues |= type != NULL;
     if (entry->kind == REEL_ENTRY_VALUES) {
-        wanted.archetype = scene->archetypes.section;
+        wanted.archetype =
+            matching->is_additive ? scene->archetypes.additive_section : scene->archetypes.section;
     } else if (entry->kind == REEL_ENTRY_SEQUENCE) {
         wanted.archetype = scene->archetypes.sub_sequence;
     } else if (type && matching->takes_cues) {
         wanted.archetype = type->archetype;
         wanted.cue = type->cue;
     }
-    /* An id takes 48 bits. The rest tell apart what an edit could turn one section into. */
-    wanted.part.key = entry->id | (uint64_t)wanted.cue.id << 48;
+    /* An id takes 48 bits. The rest tell apart the archetypes that one section may need. */
+    wanted.part.key = entry->id | (uint64_t)wanted.archetype.id << 48;
     wanted.part.holder =
         visit->parent == REEL_NO_INDEX ? matching->player : matching->entities.items[visit->parent];
     return wanted;
@@ -53,6 +54,9 @@ static void fill(const reel_scene *scene, const reel_matching *matching, const r
         *REEL_GET(scene, sub_sequence, entity) =
             (reel_sub_sequence){walk->revision->timelines[entry->nesting->timeline]->duration,
                                 visit->parent == REEL_NO_INDEX};
+    } else if (entry->kind == REEL_ENTRY_VALUES && matching->is_additive) {
+        *REEL_GET(scene, difference, entity) =
+            (reel_difference){matching->player, matching->reference, visit->blend};
     } else if (entry->kind == REEL_ENTRY_CUSTOM) {
         REEL_GET(scene, cue_type, entity)->cue = wanted->cue;
         reel_cue *cue = reel_entity_get_mut(scene->manager, entity, wanted->cue);

@@ -26,7 +26,9 @@ typedef enum reel_matching_stage {
 typedef struct reel_matching {
     reel_matching_stage stage;
     bool takes_cues;
-    bool has_cues; /* it met some, whether or not it took them */
+    bool is_additive;       /* the caller sets this, and */
+    const float *reference; /* the pose that it then takes off, or NULL */
+    bool has_cues;          /* it met some, whether or not it took them */
     reel_entity player;
     reel_entity last;          /* the last old part that was looked at, parents first */
     reel_entity_list entities; /* by visit; zero for one that needs no part */

@@ -60,7 +60,8 @@ typedef struct reel_plan {
     reel_walk walk;
     reel_matching matching;
     reel_router router;
-    reel_table destinations; /* by rig */
+    reel_evaluator evaluator; /* for poses at other times */
+    reel_table destinations;  /* by rig */
     reel_lane_marks animated;
 
     /* For the runner. */

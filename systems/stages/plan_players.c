@@ -1,6 +1,7 @@
 /* The stages that each player goes through: what applies at its time, and where that goes. */
 #include "systems/scene/strings.h"
 #include "systems/stages/plan.h"
+#include "systems/stages/subtract.h"
 #include "systems/timeline/steady.h"
 
 enum {
@@ -25,6 +26,20 @@ static reel_status go_to_next_player(reel_plan *plan)
     return reel_plan_go_to(plan, REEL_PLAN_PICK);
 }
 
+static bool take_layer(reel_scene *scene, reel_plan *plan, const reel_player_data *player)
+{
+    reel_player_layer *layer =
+        player->is_layered ? REEL_GET(scene, player_layer, present_player(plan)->entity) : NULL;
+    plan->matching.is_additive = layer && reel_blend_adds(layer->blend);
+    plan->matching.reference = NULL;
+    if (!layer || !layer->has_reference)
+        return true;
+    if (!reel_reference_evaluate(scene, &plan->evaluator, player->version, layer, &layer->planned))
+        return false;
+    plan->matching.reference = layer->planned.values;
+    return true;
+}
+
 reel_status reel_plan_pick(reel_scene *scene, reel_plan *plan)
 {
     if (plan->item == plan->players.count) {
@@ -45,7 +60,8 @@ reel_status reel_plan_pick(reel_scene *scene, reel_plan *plan)
     const reel_walk_start start = {player->version->revision, planned->timeline,
                                    REEL_PEEK(scene, instance, planned->entity)->time,
                                    planned->has_full_weight, 1};
-    if (!reel_walk_begin(&scene->allocator, &plan->walk, &start))
+    if (!take_layer(scene, plan, player) ||
+        !reel_walk_begin(&scene->allocator, &plan->walk, &start))
         return REEL_NO_MEMORY(scene);
     return reel_plan_go_to(plan, REEL_PLAN_WALK);
 }

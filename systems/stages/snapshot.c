@@ -23,13 +23,13 @@ static bool add_player(reel_scene *scene, reel_plan *plan, const reel_player_ref
     plan->is_rebuilding |=
         data->is_destroyed || (takes_part && !reel_player_is_steady(data, frame));
     plan->work -= REEL_WORK_LOOKUP;
-    const reel_planned_player planned = {.entity = player->entity,
-                                         .started = data->started,
-                                         .timeline = takes_part ? data->timeline : REEL_NO_INDEX,
-                                         .has_full_weight = frame.weight == 1 && !data->is_fading,
-                                         .takes_cues =
-                                             data->visibility == REEL_VISIBLE && !data->is_stand_in,
-                                         .is_destroyed = data->is_destroyed};
+    const reel_planned_player planned = {
+        .entity = player->entity,
+        .started = data->started,
+        .timeline = takes_part ? data->timeline : REEL_NO_INDEX,
+        .has_full_weight = frame.weight == 1 && !data->is_fading && !data->is_layered,
+        .takes_cues = data->visibility == REEL_VISIBLE && !data->is_stand_in,
+        .is_destroyed = data->is_destroyed};
     return REEL_ARRAY_PUSH(&scene->allocator, &plan->players, planned);
 }
 

@@ -14,7 +14,7 @@
 /* clang-format on */
 
 enum {
-    MOST_TERMS = 9,
+    MOST_TERMS = 12,
     MOST_QUERIES = 2
 };
 
@@ -43,7 +43,7 @@ static const system systems[] = {
      true,
      {{WRITES(contributions), MAY_WRITE(rig_data), MAY_WRITE(player_data), MAY_WRITE(instance),
        MAY_WRITE(part), MAY_WRITE(bindings), MAY_READ(player_mask), MAY_READ(aliases),
-       MAY_READ(attachment)}}},
+       MAY_READ(attachment), MAY_WRITE(player_layer)}}},
     {REEL_SYSTEM_FADE, reel_fade_rows, false, {{WRITES(player_clock), READS(fade)}}},
     {REEL_SYSTEM_CLOCK, reel_clock_rows, false, {{WRITES(player_clock), WRITES(instance)}}},
     {REEL_SYSTEM_NEST,
@@ -55,6 +55,10 @@ static const system systems[] = {
      reel_sample_rows,
      false,
      {{READS(part), WRITES(samples), MAY_READ(instance)}}},
+    {REEL_SYSTEM_SUBTRACT,
+     reel_subtract_rows,
+     false,
+     {{READS(part), READS(difference), WRITES(samples), MAY_READ(instance)}}},
     {REEL_SYSTEM_BLEND,
      reel_blend_rows,
      false,

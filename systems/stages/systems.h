@@ -10,9 +10,19 @@ void reel_systems_remove(reel_animator *animator);
 
 typedef void reel_system_function(reel_context *context, const reel_view *view);
 
-reel_system_function reel_history_rows, reel_instantiate_rows, reel_fade_rows, reel_clock_rows,
-    reel_nest_rows, reel_cue_rows, reel_sample_rows, reel_blend_rows, reel_interpolate_rows,
-    reel_world_rows, reel_publish_rows, reel_skin_rows;
+reel_system_function reel_history_rows;
+reel_system_function reel_instantiate_rows;
+reel_system_function reel_fade_rows;
+reel_system_function reel_clock_rows;
+reel_system_function reel_nest_rows;
+reel_system_function reel_cue_rows;
+reel_system_function reel_sample_rows;
+reel_system_function reel_subtract_rows;
+reel_system_function reel_blend_rows;
+reel_system_function reel_interpolate_rows;
+reel_system_function reel_world_rows;
+reel_system_function reel_publish_rows;
+reel_system_function reel_skin_rows;
 
 static inline const reel_scene *reel_context_scene(const reel_context *context)
 {

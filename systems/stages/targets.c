@@ -68,6 +68,16 @@ bool reel_player_rules(const reel_scene *scene, reel_entity player,
                                 .mask = reel_player_mask_in(scene, player, layout),
                                 .root_motion = root ? reel_layout_find_target(layout, root->node)
                                                     : REEL_NO_INDEX};
+    const reel_player_layer *layer = REEL_PEEK(scene, player_layer, player);
+    if (layer) {
+        rules->layer = layer->layer;
+        rules->blend = layer->blend;
+    }
+    if (!rules->mask) {
+        rules->mask = reel_player_mask_in(scene, player,
+                                          router->destinations.items[rules->destination].layout);
+        rules->is_mask_the_rigs = rules->mask != NULL;
+    }
     return true;
 }
 

@@ -1,6 +1,8 @@
 /* Moves a player, and tells of what it passes. The result is the same however the way is cut. */
 #include "systems/stages/report.h"
 
+#include <math.h>
+
 /* Nested loops and time warps can put any number of edges in one move. Past one of these limits it
  * goes straight to its end, and an overflow notice says so. */
 enum {
@@ -35,7 +37,7 @@ static bool tell_events(move *moving, const reel_travel *travel)
     const reel_revision *revision = reel_player_revision(player);
     const size_t limit = animator->desc.event_limit;
     uint64_t dropped = 0;
-    if (!moving->fade && report->weight < report->listener.quiet_below)
+    if (!moving->fade && fabsf(report->weight) < report->listener.quiet_below)
         return true;
     if (!reel_events_collect(
             &animator->scene.allocator, &animator->sweep, revision, player->timeline, travel,
@@ -45,7 +47,7 @@ static bool tell_events(move *moving, const reel_travel *travel)
         const reel_hit *hit = &animator->sweep.hits.list.items[at];
         if (moving->fade)
             report->weight = weight_at(moving, moving->gone + reel_hit_distance(travel, hit));
-        if (report->weight < report->listener.quiet_below)
+        if (fabsf(report->weight) < report->listener.quiet_below)
             continue;
         reel_notice *notice = reel_report_add(report, REEL_NOTICE_EVENT);
         if (!notice)

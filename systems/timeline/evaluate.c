@@ -29,6 +29,8 @@ bool reel_evaluator_route(const reel_allocator *allocator, reel_evaluator *evalu
     long work = LONG_MAX;
     evaluator->router.routes.count = evaluator->router.moves.count = 0;
     evaluator->router.sort = (reel_sort){0};
+    evaluator->reference = NULL;
+    evaluator->is_negative = false;
     if (!reel_router_begin(allocator, &evaluator->router, walk, rules))
         return false;
     for (uint32_t visit = 0; visit < walk->visits.count; visit++)
@@ -85,9 +87,14 @@ void reel_evaluator_blend(const reel_evaluator *evaluator, const reel_pose_kerne
             const reel_group *group = visit->entry->group;
             reel_sample_kernel_for(kernels->isa)(group, reel_entry_time(visit->entry, visit->time),
                                                  room);
-            samples = room;
+            samples = reel_samples_subtract(kernels, group, visit->blend, evaluator->reference,
+                                            evaluator->is_negative, room)
+                          ? room
+                          : NULL;
             room += group->sample_floats;
         }
+        if (!samples)
+            continue;
         const reel_route *route = &router->routes.items[at];
         inputs[count++] = (reel_blend_input){.samples = samples,
                                              .moves = reel_route_moves(router, route),
@@ -99,6 +106,23 @@ void reel_evaluator_blend(const reel_evaluator *evaluator, const reel_pose_kerne
         opens_layer = false;
     }
     kernels->blend(buffers, inputs, count);
+}
+
+bool reel_evaluator_run(const reel_allocator *allocator, reel_evaluator *evaluator,
+                        const reel_pose_kernels *kernels, const reel_walk_start *start)
+{
+    const reel_layout *layout = start->revision->layout;
+    const reel_route_rules rules = {.root_motion = REEL_NO_INDEX};
+    reel_router_clear(&evaluator->router);
+    if (!REEL_ARRAY_PUSH(allocator, &evaluator->router.destinations,
+                         (reel_destination){.layout = layout}) ||
+        !reel_walk_run(allocator, &evaluator->walk, start) ||
+        !reel_evaluator_route(allocator, evaluator, &rules) ||
+        !reel_evaluator_reserve(allocator, evaluator, layout->pose_floats))
+        return false;
+    memcpy(evaluator->base, layout->base, layout->pose_floats * sizeof(float));
+    reel_evaluator_blend(evaluator, kernels, 0, evaluator->router.routes.count);
+    return true;
 }
 
 void reel_evaluator_release(const reel_allocator *allocator, reel_evaluator *evaluator)

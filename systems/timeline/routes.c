@@ -17,11 +17,8 @@ enum {
     WORK_FOR_A_CHANNEL = 6
 };
 
-/* Where a channel's first lane goes. */
-typedef struct place {
-    uint32_t destination; /* REEL_NO_INDEX for nowhere */
-    uint32_t offset;
-} place;
+/* More than the biases down any tree of sequences can add up to. */
+#define BIASES_A_LAYER ((int64_t)1 << 40)
 
 static bool knows(const reel_router *router, fact what, uint32_t target, uint32_t *value)
 {
@@ -68,47 +65,69 @@ bool reel_router_is_absent(const reel_router *router, uint32_t target)
     return knows(router, ABSENT, target, &unused) && !knows(router, SPAWNED, target, &unused);
 }
 
-/* `index` is the property at the root of the player's document, if there is one. */
-static bool is_left_out(const reel_router *router, uint32_t target, uint32_t index,
-                        const char *name)
+static bool is_root_motion(const reel_router *router, uint32_t target, const char *name)
 {
-    const reel_route_rules *rules = &router->rules;
-    return reel_router_is_absent(router, target) ||
-           (rules->mask && (index == REEL_NO_INDEX || !rules->mask->includes[index])) ||
-           (target == rules->root_motion &&
-            (strcmp(name, "translation") == 0 || strcmp(name, "rotation") == 0));
+    return target == router->rules.root_motion &&
+           (strcmp(name, "translation") == 0 || strcmp(name, "rotation") == 0);
 }
 
-static place resolve(const reel_router *router, const reel_walk *walk, uint32_t visit,
-                     const reel_group_channel *channel)
+reel_resolved reel_router_resolve(const reel_router *router, const reel_walk *walk, uint32_t visit,
+                                  uint32_t property)
 {
-    const place nowhere = {REEL_NO_INDEX, 0};
+    const reel_resolved nowhere = {.destination = REEL_NO_INDEX};
+    const reel_route_rules *rules = &router->rules;
     const reel_layout *source = walk->revision->layout;
-    const reel_layout_property *own = &source->properties[channel->property];
+    const reel_layout_property *own = &source->properties[property];
     const uint32_t target = reel_walk_rename(walk, visit, own->target);
-    uint32_t index = target == own->target ? channel->property
-                                           : reel_layout_find_property(source, target, own->name);
+    const uint32_t at_root =
+        target == own->target ? property : reel_layout_find_property(source, target, own->name);
     uint32_t at = 0;
     const reel_redirect *redirect =
         knows(router, REDIRECTED, target, &at) ? &router->redirects.items[at] : NULL;
-    const uint32_t destination = redirect ? redirect->destination : router->rules.destination;
-    if (destination == REEL_NO_INDEX || is_left_out(router, target, index, own->name))
+    reel_resolved found = {redirect ? redirect->destination : rules->destination, at_root, 1};
+    if (found.destination == REEL_NO_INDEX || reel_router_is_absent(router, target) ||
+        is_root_motion(router, target, own->name))
         return nowhere;
 
-    const reel_destination *to = &router->destinations.items[destination];
+    const reel_destination *to = &router->destinations.items[found.destination];
     if (redirect || to->layout != source) {
         const uint32_t owner =
             redirect ? redirect->to
                      : reel_layout_find_target(to->layout, source->targets[target].name);
-        index = owner != REEL_NO_INDEX ? reel_layout_find_property(to->layout, owner, own->name)
-                                       : owner;
+        found.property = owner != REEL_NO_INDEX
+                             ? reel_layout_find_property(to->layout, owner, own->name)
+                             : owner;
     }
-    if (index == REEL_NO_INDEX || (to->selection && to->selection[index] == REEL_NO_INDEX) ||
-        !reel_properties_agree(own, &to->layout->properties[index]))
+    if (found.property == REEL_NO_INDEX ||
+        (to->selection && to->selection[found.property] == REEL_NO_INDEX))
         return nowhere;
-    const reel_layout_property *property = &to->layout->properties[index];
-    return (place){destination, (to->selection ? to->selection[index] : property->offset) +
-                                    reel_channel_component(source, channel) * property->stride};
+
+    found.share = reel_walk_mask_weight(walk, visit, property);
+    if (rules->mask && !rules->is_mask_the_rigs)
+        found.share *= reel_mask_weight(rules->mask, at_root);
+    else if (rules->mask && to->layout == router->destinations.items[rules->destination].layout)
+        found.share *= reel_mask_weight(rules->mask, found.property);
+    else if (rules->mask)
+        return nowhere;
+    return found.share > 0 ? found : nowhere;
+}
+
+/* Where a channel's first lane goes, unless it is of another type than the property there. */
+static reel_resolved resolve_channel(const reel_router *router, const reel_walk *walk,
+                                     uint32_t visit, const reel_group_channel *channel,
+                                     uint32_t *offset)
+{
+    const reel_layout *source = walk->revision->layout;
+    const reel_resolved found = reel_router_resolve(router, walk, visit, channel->property);
+    if (found.destination == REEL_NO_INDEX)
+        return found;
+    const reel_destination *to = &router->destinations.items[found.destination];
+    const reel_layout_property *property = &to->layout->properties[found.property];
+    if (!reel_properties_agree(&source->properties[channel->property], property))
+        return (reel_resolved){.destination = REEL_NO_INDEX};
+    *offset = (to->selection ? to->selection[found.property] : property->offset) +
+              reel_channel_component(source, channel) * property->stride;
+    return found;
 }
 
 /* Puts a lane in an open move of the last route if it can. Two writes of one lane keep their order.
@@ -145,20 +164,26 @@ static bool add_lane(const reel_allocator *allocator, reel_router *router, reel_
     return true;
 }
 
-/* With `is_by_channel`, each channel gets a route of its own. */
+/* With `is_by_channel`, each channel gets a route of its own. With `next_share`, only channels of
+ * the route's share are taken, and it gets the greatest share below that. */
 static bool route_by_name(const reel_allocator *allocator, reel_router *router,
-                          const reel_walk *walk, const reel_group *group, reel_route route,
-                          bool is_by_channel)
+                          const reel_walk *walk, reel_route route, bool is_by_channel,
+                          float *next_share)
 {
+    const reel_group *group = walk->visits.items[route.visit].entry->group;
     route.destination = REEL_NO_INDEX;
     route.is_routed = true;
     for (route.channel = 0; route.channel < group->channel_count; route.channel++) {
         const reel_group_channel *channel = &group->channels[route.channel];
-        const place found = resolve(router, walk, route.visit, channel);
-        if (found.destination == REEL_NO_INDEX)
+        uint32_t offset = 0;
+        const reel_resolved found = resolve_channel(router, walk, route.visit, channel, &offset);
+        if (next_share && found.share < route.share && found.share > *next_share)
+            *next_share = found.share;
+        if (found.destination == REEL_NO_INDEX || (next_share && found.share != route.share))
             continue;
-        if (is_by_channel || found.destination != route.destination) {
+        if (is_by_channel || found.destination != route.destination || found.share != route.share) {
             route.destination = found.destination;
+            route.share = found.share;
             route.first_move = (uint32_t)router->moves.count;
             if (!REEL_ARRAY_PUSH(allocator, &router->routes, route))
                 return false;
@@ -166,7 +191,7 @@ static bool route_by_name(const reel_allocator *allocator, reel_router *router,
         const uint32_t lanes = channel->kind == REEL_BLOCK_SCALAR ? channel->component_count : 1;
         for (uint32_t lane = 0; lane < lanes; lane++)
             if (!add_lane(allocator, router, channel->kind,
-                          reel_group_source(group, route.channel, lane), found.offset + lane))
+                          reel_group_source(group, route.channel, lane), offset + lane))
                 return false;
     }
     return true;
@@ -208,47 +233,87 @@ static bool copy_moves(const reel_allocator *allocator, reel_move_list *to, cons
     return true;
 }
 
-/* For a group whose channels all go to the player's own destination, each to a place of its own. */
+/* For a group whose channels all go to the player's own destination, each to a place of its own.
+ * Those that a mask gives the same weight share a route. */
+static bool route_by_share(const reel_allocator *allocator, reel_router *router,
+                           const reel_walk *walk, reel_route route, long *work)
+{
+    while (route.share > 0) {
+        const size_t first = router->routes.count;
+        float next_share = 0;
+        *work -=
+            WORK_FOR_A_CHANNEL * (long)walk->visits.items[route.visit].entry->group->channel_count;
+        if (!route_by_name(allocator, router, walk, route, false, &next_share) ||
+            (router->routes.count > first && !put_in_order(allocator, router)))
+            return false;
+        route.share = next_share;
+    }
+    return true;
+}
+
+static bool take_cached(const reel_allocator *allocator, reel_router *router,
+                        const struct reel_cached_route *cached, reel_route route)
+{
+    route.first_move = (uint32_t)router->moves.count;
+    for (size_t at = 0; at < cached->routes.count; at++, route.first_move += route.move_count) {
+        route.move_count = cached->routes.items[at].move_count;
+        route.share = cached->routes.items[at].share;
+        route.is_routed = cached->routes.items[at].is_routed;
+        if (!REEL_ARRAY_PUSH(allocator, &router->routes, route))
+            return false;
+    }
+    return copy_moves(allocator, &router->moves, cached->moves.items, cached->moves.count);
+}
+
+/* Keeps the routes from `first` on, and their moves. */
+static bool fill_cache(const reel_allocator *allocator, const reel_router *router, size_t first,
+                       struct reel_cached_route *cached)
+{
+    cached->key = (struct reel_route_key){0};
+    cached->moves.count = cached->routes.count = 0;
+    for (size_t at = first; at < router->routes.count; at++) {
+        const reel_route *route = &router->routes.items[at];
+        if (!REEL_ARRAY_PUSH(allocator, &cached->routes, *route) ||
+            !copy_moves(allocator, &cached->moves, reel_route_moves(router, route),
+                        route->move_count))
+            return false;
+    }
+    return true;
+}
+
+/* The same by way of the cache, where no name is bound and at most one sub-sequence has a mask. */
 static bool route_whole(const reel_allocator *allocator, reel_router *router, const reel_walk *walk,
-                        const reel_group *group, reel_route route, long *work)
+                        reel_route route, uint32_t nested_mask, long *work)
 {
     const reel_route_rules *rules = &router->rules;
-    const struct reel_route_key key = {group, rules->mask, rules->serial,
+    const reel_group *group = walk->visits.items[route.visit].entry->group;
+    const struct reel_route_key key = {group,
+                                       rules->mask,
+                                       rules->serial,
                                        router->destinations.items[route.destination].serial,
-                                       rules->root_motion};
+                                       rules->root_motion,
+                                       nested_mask};
     struct reel_cached_route *cached =
         router->cache && key.source != 0 && key.destination != 0
             ? &router->cache->entries[reel_hash_bytes(0, &key, sizeof key) % REEL_CACHED_ROUTES]
             : NULL;
-    const size_t first = router->moves.count;
+    const size_t first = router->routes.count;
     if (cached && memcmp(&cached->key, &key, sizeof key) == 0) {
-        route.first_move = (uint32_t)first;
-        route.move_count = (uint32_t)cached->moves.count;
-        route.is_routed = cached->is_routed;
-        if (route.move_count > 0 &&
-            (!copy_moves(allocator, &router->moves, cached->moves.items, route.move_count) ||
-             !REEL_ARRAY_PUSH(allocator, &router->routes, route)))
+        if (!take_cached(allocator, router, cached, route))
             return false;
-    } else {
-        *work -= WORK_FOR_A_CHANNEL * (long)group->channel_count;
-        if (!route_by_name(allocator, router, walk, group, route, false) ||
-            (router->moves.count > first && !put_in_order(allocator, router)))
-            return false;
+    } else if (!route_by_share(allocator, router, walk, route, work) ||
+               (cached && !fill_cache(allocator, router, first, cached))) {
+        return false;
     }
-    const size_t count = router->moves.count - first;
-    reel_route *made = count > 0 ? &router->routes.items[router->routes.count - 1] : NULL;
-    if (cached && memcmp(&cached->key, &key, sizeof key) != 0) {
-        *cached =
-            (struct reel_cached_route){.moves = {cached->moves.items, 0, cached->moves.capacity},
-                                       .is_routed = made && made->is_routed};
-        if (made && !copy_moves(allocator, &cached->moves, router->moves.items + first, count))
-            return false;
+    if (cached)
         cached->key = key;
-    }
-    if (made && count == group->move_count &&
-        memcmp(router->moves.items + first, group->moves, count * sizeof(reel_move)) == 0) {
-        made->compiled_moves = group->moves;
-        router->moves.count = first;
+
+    reel_route *only = router->routes.count == first + 1 ? &router->routes.items[first] : NULL;
+    if (only && only->move_count == group->move_count &&
+        memcmp(reel_route_moves(router, only), group->moves,
+               group->move_count * sizeof(reel_move)) == 0) {
+        only->compiled_moves = group->moves;
+        router->moves.count = only->first_move;
     }
     return true;
 }
@@ -263,26 +328,25 @@ bool reel_router_add(const reel_allocator *allocator, reel_router *router, const
     reel_route route = {.destination = rules->destination,
                         .visit = visit,
                         .section = section,
-                        .order = visited->stage == REEL_STAGE_ACTIVE
-                                     ? UINT64_MAX
-                                     : (uint64_t)rules->rank << 32 | visited->stage,
-                        .bias = visited->bias,
+                        .order = reel_router_order(router, visited),
+                        .bias = visited->bias + rules->layer * BIASES_A_LAYER,
                         .share = 1,
-                        .blend = (uint8_t)visited->blend};
+                        .blend = (uint8_t)reel_visit_blend(visited, rules->blend)};
     *work -= WORK_FOR_A_ROUTE;
     const bool may_meet = router->redirects.count > 0 || reel_walk_is_renamed(walk, visit);
-    if (may_meet || router->redirected.count > 0 || own->selection) {
+    if (may_meet || own->selection) {
         /* Kept sections apply one by one, so two that were sent to one property must not mix. */
         route.stands_alone = may_meet && visited->entry->kept;
         *work -= WORK_FOR_A_CHANNEL * (long)group->channel_count;
-        const size_t first = router->routes.count;
-        const bool is_by_channel = route.stands_alone || own->selection;
-        return route_by_name(allocator, router, walk, group, route, is_by_channel) &&
-               (may_meet || is_by_channel || router->routes.count == first ||
-                put_in_order(allocator, router));
+        return route_by_name(allocator, router, walk, route, route.stands_alone || own->selection,
+                             NULL);
     }
-    if (rules->mask || rules->root_motion != REEL_NO_INDEX || own->layout != walk->revision->layout)
-        return route_whole(allocator, router, walk, group, route, work);
+    uint32_t mask = REEL_NO_INDEX;
+    if (reel_walk_mask_count(walk, visit, &mask) > 1 || router->redirected.count > 0)
+        return route_by_share(allocator, router, walk, route, work);
+    if (rules->mask || mask != REEL_NO_INDEX || rules->root_motion != REEL_NO_INDEX ||
+        own->layout != walk->revision->layout)
+        return route_whole(allocator, router, walk, route, mask, work);
     route.compiled_moves = group->moves;
     route.move_count = group->move_count;
     return REEL_ARRAY_PUSH(allocator, &router->routes, route);
@@ -333,6 +397,8 @@ void reel_router_release(const reel_allocator *allocator, reel_router *router)
 
 void reel_route_cache_release(const reel_allocator *allocator, reel_route_cache *cache)
 {
-    for (size_t at = 0; at < REEL_CACHED_ROUTES; at++)
+    for (size_t at = 0; at < REEL_CACHED_ROUTES; at++) {
         REEL_ARRAY_RELEASE(allocator, &cache->entries[at].moves);
+        REEL_ARRAY_RELEASE(allocator, &cache->entries[at].routes);
+    }
 }

@@ -34,6 +34,9 @@ typedef struct reel_route_rules {
     uint32_t rank;   /* its place in the order of blending */
     uint64_t serial; /* names its revision for the cache; zero for no caching */
     const reel_layout_mask *mask;
+    bool is_mask_the_rigs; /* it is from the destination's layout, and not the player's */
+    int32_t layer;
+    reel_blend blend;     /* for its absolute sections */
     uint32_t root_motion; /* a target whose translation and rotation it leaves, or REEL_NO_INDEX */
 } reel_route_rules;
 
@@ -43,7 +46,7 @@ typedef struct reel_route {
     uint32_t visit;
     reel_entity section;
     uint64_t order; /* kept sections by player and then in turn; the active ones last */
-    int64_t bias;
+    int64_t bias;   /* with its player's layer in the high bits */
     const reel_move *compiled_moves; /* its group's, or NULL if it has its own */
     uint32_t first_move, move_count;
     uint32_t channel;  /* its first */
@@ -65,10 +68,11 @@ typedef struct reel_route_cache {
         struct reel_route_key {
             const reel_group *group;
             const reel_layout_mask *mask;
-            uint64_t source, destination, root_motion;
+            uint64_t source, destination;
+            uint32_t root_motion, nested_mask;
         } key;
         reel_move_list moves;
-        bool is_routed;
+        REEL_ARRAY(reel_route) routes; /* one for each weight in a mask */
     } entries[REEL_CACHED_ROUTES];
 } reel_route_cache;
 
@@ -101,8 +105,25 @@ bool reel_router_add(const reel_allocator *allocator, reel_router *router, const
 bool reel_router_sort(const reel_allocator *allocator, reel_router *router, long *work,
                       bool *is_done);
 
+/* Where a property of the sequence that holds a visit is. */
+typedef struct reel_resolved {
+    uint32_t destination; /* REEL_NO_INDEX for nowhere */
+    uint32_t property;    /* in that one's layout */
+    float share;          /* that the masks leave of a weight; above zero */
+} reel_resolved;
+
+reel_resolved reel_router_resolve(const reel_router *router, const reel_walk *walk, uint32_t visit,
+                                  uint32_t property);
+
 /* Whether some spawn track says that a target does not exist, and none says that it does. */
 bool reel_router_is_absent(const reel_router *router, uint32_t target);
+
+/* As in reel_route. */
+static inline uint64_t reel_router_order(const reel_router *router, const reel_visit *visit)
+{
+    return visit->stage == REEL_STAGE_ACTIVE ? UINT64_MAX
+                                             : (uint64_t)router->rules.rank << 32 | visit->stage;
+}
 
 static inline const reel_move *reel_route_moves(const reel_router *router, const reel_route *route)
 {

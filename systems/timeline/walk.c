@@ -110,8 +110,7 @@ static void enter_sequence(reel_walk *walk, const reel_walk_frame *outer, reel_v
                           .masked = outer->masked || entry->nesting->mask != REEL_NO_INDEX,
                           .frozen = outer->frozen || entry->kept,
                           .faded = visit->weight != 1 || entry->nesting->mask != REEL_NO_INDEX ||
-                                   outer->masked || visit->blend == REEL_BLEND_ADDITIVE ||
-                                   visit->blend == REEL_BLEND_ADDITIVE_FROM_BASE,
+                                   outer->masked || reel_blend_adds(visit->blend),
                           .first = walk->pending.count,
                           .next = walk->pending.count};
 }
@@ -207,17 +206,49 @@ bool reel_walk_is_renamed(const reel_walk *walk, uint32_t visit)
     return false;
 }
 
+static uint32_t rename_once(const reel_nesting *nesting, uint32_t target)
+{
+    for (uint32_t i = 0; i < nesting->rename_count; i++)
+        if (nesting->renames[i].inner == target)
+            return nesting->renames[i].outer;
+    return target;
+}
+
 uint32_t reel_walk_rename(const reel_walk *walk, uint32_t visit, uint32_t target)
 {
-    for (uint32_t holder = walk->visits.items[visit].parent; holder != REEL_NO_INDEX;
-         holder = walk->visits.items[holder].parent) {
-        const reel_nesting *nesting = walk->visits.items[holder].entry->nesting;
-        for (uint32_t i = 0; i < nesting->rename_count; i++) {
-            if (nesting->renames[i].inner == target) {
-                target = nesting->renames[i].outer;
-                break;
-            }
-        }
-    }
+    for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
+         at = walk->visits.items[at].parent)
+        target = rename_once(walk->visits.items[at].entry->nesting, target);
     return target;
+}
+
+float reel_walk_mask_weight(const reel_walk *walk, uint32_t visit, uint32_t property)
+{
+    const reel_layout *layout = walk->revision->layout;
+    const reel_layout_property *own = &layout->properties[property];
+    uint32_t target = own->target;
+    float weight = 1;
+    for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
+         at = walk->visits.items[at].parent) {
+        const reel_nesting *nesting = walk->visits.items[at].entry->nesting;
+        target = rename_once(nesting, target);
+        if (nesting->mask != REEL_NO_INDEX)
+            weight *= reel_mask_weight(&layout->masks[nesting->mask],
+                                       target == own->target
+                                           ? property
+                                           : reel_layout_find_property(layout, target, own->name));
+    }
+    return weight;
+}
+
+uint32_t reel_walk_mask_count(const reel_walk *walk, uint32_t visit, uint32_t *nearest)
+{
+    uint32_t count = 0;
+    for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
+         at = walk->visits.items[at].parent) {
+        const uint32_t mask = walk->visits.items[at].entry->nesting->mask;
+        if (mask != REEL_NO_INDEX && count++ == 0)
+            *nearest = mask;
+    }
+    return count;
 }

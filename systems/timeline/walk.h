@@ -66,6 +66,12 @@ typedef struct reel_walk {
 bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk,
                      const reel_walk_start *start);
 
+/* Straight after beginning, where a mask or a blend keeps one kept section from hiding another. */
+static inline void reel_walk_show_hidden(reel_walk *walk)
+{
+    walk->frames.items->faded = true;
+}
+
 /* Does about `work` steps, at least one, of some ten nanoseconds each; a visit takes two.
  * The results may be read once `done` is set. If memory ran out this returns false, and the walk
  * can be continued later. */
@@ -87,6 +93,22 @@ bool reel_walk_is_renamed(const reel_walk *walk, uint32_t visit);
 /* What a target of the sequence that holds `visit` is called at the root, after each `bind`. */
 uint32_t reel_walk_rename(const reel_walk *walk, uint32_t visit, uint32_t target);
 
+/* What the masks of the sub-sequences above a visit leave of its weight on a property. */
+float reel_walk_mask_weight(const reel_walk *walk, uint32_t visit, uint32_t property);
+
+/* How many of those masks there are. `*nearest` gets one, if there is any. */
+uint32_t reel_walk_mask_count(const reel_walk *walk, uint32_t visit, uint32_t *nearest);
+
+static inline bool reel_blend_adds(reel_blend blend)
+{
+    return blend == REEL_BLEND_ADDITIVE || blend == REEL_BLEND_ADDITIVE_FROM_BASE;
+}
+
+static inline reel_blend reel_visit_blend(const reel_visit *visit, reel_blend players)
+{
+    return visit->blend != REEL_BLEND_ABSOLUTE ? visit->blend : players;
+}
+
 /* The time that an entry's keys are read at, given its sequence's. */
 static inline reel_ticks reel_entry_time(const reel_entry *entry, reel_ticks time)
 {
@@ -104,11 +126,12 @@ static inline float reel_weight_bounded(float weight)
 
 float reel_entry_shaped_weight(const reel_entry *entry, reel_ticks time);
 
-/* An entry's weight with its ramps, given the time and the weight of its sequence. */
+/* An entry's weight with its ramps, given the time and the weight of its sequence. The sign of an
+ * additive player's weight goes into its samples instead. */
 static inline float reel_entry_weight(const reel_entry *entry, reel_ticks time, float holder_weight)
 {
     const float own = entry->plain_weight ? entry->weight : reel_entry_shaped_weight(entry, time);
-    return reel_weight_bounded(holder_weight * own);
+    return reel_weight_bounded(__builtin_fabsf(holder_weight) * own);
 }
 
 #endif

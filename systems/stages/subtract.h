@@ -1,0 +1,13 @@
+/* An additive player's reference pose. */
+#ifndef REEL_STAGES_SUBTRACT_H
+#define REEL_STAGES_SUBTRACT_H
+
+#include "systems/stages/state.h"
+
+/* Makes `pose` the reference of a layer that has one, in a version of its player's document. False
+ * if memory ran out. */
+bool reel_reference_evaluate(reel_scene *scene, reel_evaluator *evaluator,
+                             const reel_asset_version *version, const reel_player_layer *layer,
+                             reel_reference_pose *pose);
+
+#endif
