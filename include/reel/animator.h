@@ -120,6 +120,7 @@ static inline reel_animator_desc reel_animator_defaults(void)
     desc.threads = 1;
     return desc;
 }
+REEL_API reel_status reel_animator_desc_init(reel_animator_desc *desc, size_t size);
 
 /** Makes an animator. `desc` may be NULL for the defaults. */
 REEL_API reel_status reel_animator_create(const reel_animator_desc *desc, reel_animator **animator,

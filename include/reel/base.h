@@ -9,6 +9,9 @@
  * - Handles are small structs passed by value. A zeroed handle is never valid.
  * - A `_desc` struct starts from its `_defaults()` function. It records its own size, so it can
  *   grow without breaking compiled programs. Strings and arrays that it points to are copied.
+ * - Another language calls the struct's `_init` function in place of that, with the size of the
+ *   struct as it was declared there. No more is written, and a size that is too large for this
+ *   library is REEL_ERROR_ARGUMENT. Every other inline function is exported under its own name.
  * - A struct that the library hands out singly, by pointer, may gain fields at its end, unless it
  *   says that it never grows. An enum may gain values: pass over those that you do not know.
  * - An object is used by one thread at a time, unless a function says "any thread".
@@ -24,10 +27,16 @@
 #define REEL_VERSION_MINOR 1
 #define REEL_VERSION_PATCH 0
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(DLL_EXPORT)
+#define REEL_API __declspec(dllexport)
+#elif !defined(_WIN32) && defined(__GNUC__)
 #define REEL_API __attribute__((visibility("default")))
 #else
 #define REEL_API
+#endif
+
+#ifndef REEL_INLINE_API
+#define REEL_INLINE_API static inline
 #endif
 
 #ifdef __cplusplus

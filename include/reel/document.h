@@ -51,6 +51,7 @@ static inline reel_document_desc reel_document_defaults(void)
     desc.undo_steps = 10000;
     return desc;
 }
+REEL_API reel_status reel_document_desc_init(reel_document_desc *desc, size_t size);
 
 /** Makes an empty document. `desc` may be NULL for the defaults. */
 REEL_API reel_status reel_document_create(const reel_document_desc *desc, reel_document **out,
@@ -133,6 +134,7 @@ static inline reel_source_desc reel_source_defaults(void)
     desc.scale = 1.0F;
     return desc;
 }
+REEL_API reel_status reel_source_desc_init(reel_source_desc *desc, size_t size);
 
 REEL_API reel_status reel_source_add(reel_document *document, const reel_source_desc *desc);
 REEL_API size_t reel_source_count(const reel_document *document);

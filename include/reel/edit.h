@@ -74,7 +74,7 @@ typedef struct reel_range {
     reel_ticks from, to;
 } reel_range;
 
-static inline reel_range reel_all_keys(void)
+REEL_INLINE_API reel_range reel_all_keys(void)
 {
     const reel_range range = {-REEL_TICKS_MAX, REEL_TICKS_MAX};
     return range;

@@ -21,7 +21,7 @@ typedef enum reel_recursion {
 } reel_recursion;
 
 /** Whether two handles are the same. */
-static inline bool reel_entity_equal(reel_entity a, reel_entity b)
+REEL_INLINE_API bool reel_entity_equal(reel_entity a, reel_entity b)
 {
     return a.index == b.index && a.serial == b.serial;
 }

@@ -99,13 +99,13 @@ REEL_API reel_status reel_rig_slot(reel_animator *animator, reel_rig rig, const 
  */
 REEL_API reel_status reel_rig_unit(reel_animator *animator, reel_rig rig, reel_unit *unit);
 
-static inline reel_entity reel_rig_entity(reel_rig rig)
+REEL_INLINE_API reel_entity reel_rig_entity(reel_rig rig)
 {
     const reel_entity entity = {rig.index, rig.serial};
     return entity;
 }
 
-static inline reel_entity reel_player_entity(reel_player player)
+REEL_INLINE_API reel_entity reel_player_entity(reel_player player)
 {
     const reel_entity entity = {player.index, player.serial};
     return entity;

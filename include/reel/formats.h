@@ -59,6 +59,7 @@ static inline reel_load_desc reel_load_defaults(void)
     desc.access = REEL_FILE_ACCESS_FOLDER;
     return desc;
 }
+REEL_API reel_status reel_load_desc_init(reel_load_desc *desc, size_t size);
 
 /** Loads a file of any of these formats, told apart by content, as a new document with
  * nothing to undo. The caller destroys it. `desc` may be NULL. On failure `*document` is NULL, and
@@ -153,6 +154,7 @@ static inline reel_bake_desc reel_bake_defaults(void)
     desc.to = REEL_SEQUENCE_END;
     return desc;
 }
+REEL_API reel_status reel_bake_desc_init(reel_bake_desc *desc, size_t size);
 
 /** Plays sequences and writes their frames. A `.glb` has the document's nodes, in order, an
  * animation for each sequence that moves something, and the meshes, skins, materials, images,

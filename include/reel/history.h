@@ -29,6 +29,7 @@ static inline reel_transaction_desc reel_transaction_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_transaction_desc_init(reel_transaction_desc *desc, size_t size);
 
 /** Opens a transaction, inside the open one if there is one. `desc` may be NULL for the defaults.
  * reel_document_commit and reel_document_cancel close the innermost. The edits of an inner one are

@@ -51,6 +51,7 @@ static inline reel_import_desc reel_import_defaults(void)
     desc.all_clips = true;
     return desc;
 }
+REEL_API reel_status reel_import_desc_init(reel_import_desc *desc, size_t size);
 
 /** Adds an import if `*import` is zero, or else gives it a new desc, and makes its things those of
  * `content`, as one undo step. `content` is the file as a document, with its final names and

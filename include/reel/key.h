@@ -62,6 +62,7 @@ static inline reel_key_desc reel_key_defaults(void)
     desc.out_weight = REEL_DEFAULT_HANDLE_WEIGHT;
     return desc;
 }
+REEL_API reel_status reel_key_desc_init(reel_key_desc *desc, size_t size);
 
 /** Adds a key in its place in time, after any that have the same time. */
 REEL_API reel_status reel_key_add(reel_document *document, reel_channel channel,
@@ -100,6 +101,7 @@ static inline reel_keys_desc reel_keys_defaults(void)
     desc.interp = REEL_INTERP_LINEAR;
     return desc;
 }
+REEL_API reel_status reel_keys_desc_init(reel_keys_desc *desc, size_t size);
 
 /** Adds keys after a channel's last, as importers and recorders do. */
 REEL_API reel_status reel_channel_append(reel_document *document, reel_channel channel,

@@ -140,6 +140,7 @@ static inline reel_system_desc reel_system_defaults(void)
     desc.execution_mask = UINT64_MAX;
     return desc;
 }
+REEL_API reel_status reel_system_desc_init(reel_system_desc *desc, size_t size);
 
 /** The defaults for a system group. Any thread. */
 static inline reel_system_group_desc reel_system_group_defaults(void)
@@ -149,6 +150,7 @@ static inline reel_system_group_desc reel_system_group_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_system_group_desc_init(reel_system_group_desc *desc, size_t size);
 
 /** Makes a linker and its manager. The manager's allocator serves the linker and its runner. */
 REEL_API reel_status reel_linker_create(const reel_manager_desc *desc, reel_linker **out,

@@ -81,6 +81,7 @@ static inline reel_manager_desc reel_manager_defaults(void)
     desc.max_rows = 64;
     return desc;
 }
+REEL_API reel_status reel_manager_desc_init(reel_manager_desc *desc, size_t size);
 
 /** Makes a manager. A NULL `desc` selects the defaults. */
 REEL_API reel_status reel_manager_create(const reel_manager_desc *desc, reel_manager **manager,
@@ -133,6 +134,7 @@ static inline reel_manager_stats reel_manager_stats_defaults(void)
     stats.size = sizeof stats;
     return stats;
 }
+REEL_API reel_status reel_manager_stats_init(reel_manager_stats *stats, size_t size);
 
 /** Fills `stats`, in time proportional to the number of archetypes. */
 REEL_API reel_status reel_manager_measure(reel_manager *manager, reel_manager_stats *stats);
@@ -178,6 +180,7 @@ static inline reel_component_desc reel_component_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_component_desc_init(reel_component_desc *desc, size_t size);
 
 /** Adds a component type; a manager takes 32,767. A name in use is REEL_ERROR_DUPLICATE. */
 REEL_API reel_status reel_component_register(reel_manager *manager, const reel_component_desc *desc,
@@ -209,6 +212,7 @@ static inline reel_archetype_desc reel_archetype_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_archetype_desc_init(reel_archetype_desc *desc, size_t size);
 
 /** Finds or makes an archetype: equal descriptions give the same handle. */
 REEL_API reel_status reel_archetype_register(reel_manager *manager, const reel_archetype_desc *desc,

@@ -66,6 +66,7 @@ static inline reel_player_desc reel_player_defaults(void)
     desc.weight = 1;
     return desc;
 }
+REEL_API reel_status reel_player_desc_init(reel_player_desc *desc, size_t size);
 
 /** Makes a player, which by default plays the sequence once from its start. `desc` and `player` may
  * be NULL. It lives until it or its rig is destroyed. */
@@ -223,6 +224,7 @@ static inline reel_player_state reel_player_state_defaults(void)
     state.size = sizeof state;
     return state;
 }
+REEL_API reel_status reel_player_state_init(reel_player_state *state, size_t size);
 
 /** Fills `state` with the player as it stands. */
 REEL_API reel_status reel_player_get(reel_animator *animator, reel_player player,

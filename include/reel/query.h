@@ -56,7 +56,7 @@ typedef struct reel_view {
 
 /** A term's values, one for each row; for a shared or chunk component, one for all. NULL for a
  * tag, for an absent component, and for a term that the query does not have. */
-static inline const void *reel_view_read(const reel_view *view, size_t term)
+REEL_INLINE_API const void *reel_view_read(const reel_view *view, size_t term)
 {
     if (!view || term >= view->term_count || view->slots[term] < 0)
         return NULL;
@@ -97,6 +97,7 @@ static inline reel_query_desc reel_query_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_query_desc_init(reel_query_desc *desc, size_t size);
 
 /** Makes a query. Writing a constant shared component is REEL_ERROR_ACCESS. Structural. */
 REEL_API reel_status reel_query_create(reel_manager *manager, const reel_query_desc *desc,

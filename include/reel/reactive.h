@@ -103,6 +103,7 @@ static inline reel_observer_desc reel_observer_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_observer_desc_init(reel_observer_desc *desc, size_t size);
 
 /** Subscribes to later changes. `observer` may be NULL. */
 REEL_API reel_status reel_observer_add(reel_manager *manager, const reel_observer_desc *desc,
@@ -175,6 +176,7 @@ static inline reel_index_desc reel_index_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_index_desc_init(reel_index_desc *desc, size_t size);
 
 /** Makes an index of present and future entities. */
 REEL_API reel_status reel_index_create(reel_manager *manager, const reel_index_desc *desc,

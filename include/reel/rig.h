@@ -38,6 +38,17 @@ REEL_API reel_status reel_rig_create(reel_animator *animator, reel_document *doc
  * arrive. Rigs that were attached to it come loose. */
 REEL_API reel_status reel_rig_destroy(reel_animator *animator, reel_rig rig);
 
+/** Keeps a pointer of the host's with the rig. */
+REEL_API reel_status reel_rig_set_user(reel_animator *animator, reel_rig rig, void *user);
+
+/** That pointer. NULL until it is set, and for a stale rig. */
+REEL_API void *reel_rig_user(const reel_animator *animator, reel_rig rig);
+
+/** How many players the rig has. The first `capacity`, oldest first, go to `players`, which may be
+ * NULL for none. */
+REEL_API size_t reel_rig_players(const reel_animator *animator, reel_rig rig, reel_player *players,
+                                 size_t capacity);
+
 /** @name Reading what was last published
  * @{ */
 
@@ -49,6 +60,11 @@ REEL_API const reel_matrix *reel_rig_matrices(const reel_animator *animator, ree
 /** The matrix of the node with that name, or NULL. */
 REEL_API const reel_matrix *reel_rig_matrix(const reel_animator *animator, reel_rig rig,
                                             const char *node);
+
+/** How many matrices the rig has. For the first `capacity`, the index of its parent's goes to
+ * `parents`, or -1 for a root. `parents` may be NULL for none. */
+REEL_API size_t reel_rig_parents(const reel_animator *animator, reel_rig rig, int32_t *parents,
+                                 size_t capacity);
 
 /** Copies a property's value. A `size` that is not the value's is REEL_ERROR_TYPE. */
 REEL_API reel_status reel_rig_get(reel_animator *animator, reel_rig rig, const char *target,
@@ -70,6 +86,25 @@ REEL_API reel_status reel_rig_get_base(reel_animator *animator, reel_rig rig, co
 /** Floats must be finite, and a string is copied. The next flush shows it. */
 REEL_API reel_status reel_rig_set_base(reel_animator *animator, reel_rig rig, const char *target,
                                        const char *property, const void *value, size_t size);
+
+/** @}
+ * @name By handle
+ * The same with no look-up of names, for a host that asks on every frame. The handles are those of
+ * the rig's document, and one that is gone or not yet committed is REEL_ERROR_STALE, or gives NULL.
+ * @{ */
+
+REEL_API const reel_matrix *reel_rig_node_matrix(const reel_animator *animator, reel_rig rig,
+                                                 reel_target node);
+
+REEL_API reel_status reel_rig_get_property(reel_animator *animator, reel_rig rig,
+                                           reel_property property, void *value, size_t size);
+
+REEL_API reel_status reel_rig_get_property_base(reel_animator *animator, reel_rig rig,
+                                                reel_property property, void *value, size_t size);
+
+REEL_API reel_status reel_rig_set_property_base(reel_animator *animator, reel_rig rig,
+                                                reel_property property, const void *value,
+                                                size_t size);
 
 /** @}
  * @name Bindings
@@ -117,6 +152,11 @@ REEL_API reel_status reel_rig_attach(reel_animator *animator, reel_rig rig, reel
 
 REEL_API reel_status reel_rig_detach(reel_animator *animator, reel_rig rig);
 
+/** The rig that it hangs from, or a zeroed one. The node of that goes to `node`, unless it is NULL.
+ */
+REEL_API reel_rig reel_rig_attached_to(const reel_animator *animator, reel_rig rig,
+                                       reel_target *node);
+
 /** @}
  * @name Under a budget
  * An island has the highest priority among its rigs, and is critical if any of them is.
@@ -162,6 +202,7 @@ static inline reel_detail_desc reel_detail_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_detail_desc_init(reel_detail_desc *desc, size_t size);
 
 /** Sets the rig's level of detail; NULL for the defaults. Cheap enough to set on every frame. */
 REEL_API reel_status reel_rig_set_detail(reel_animator *animator, reel_rig rig,

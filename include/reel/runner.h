@@ -84,6 +84,7 @@ static inline reel_runner_desc reel_runner_defaults(void)
     desc.pass_capacity = 16;
     return desc;
 }
+REEL_API reel_status reel_runner_desc_init(reel_runner_desc *desc, size_t size);
 
 /** How many threads can usefully work at once: the processors that this thread may run on, or a
  * container's CPU quota, rounded up, if that is less. Any thread. */

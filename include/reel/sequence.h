@@ -44,6 +44,7 @@ static inline reel_sequence_desc reel_sequence_defaults(void)
     desc.rate.denominator = 1;
     return desc;
 }
+REEL_API reel_status reel_sequence_desc_init(reel_sequence_desc *desc, size_t size);
 
 REEL_API reel_status reel_sequence_add(reel_document *document, const reel_sequence_desc *desc,
                                        reel_sequence *out);
@@ -109,6 +110,7 @@ static inline reel_track_desc reel_track_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_track_desc_init(reel_track_desc *desc, size_t size);
 
 REEL_API reel_status reel_track_add(reel_document *document, reel_sequence sequence,
                                     const reel_track_desc *desc, reel_track *out);
@@ -254,6 +256,7 @@ static inline reel_section_desc reel_section_defaults(void)
     desc.axis[2] = -1.0F;
     return desc;
 }
+REEL_API reel_status reel_section_desc_init(reel_section_desc *desc, size_t size);
 
 /** Sections are listed as they were added, whatever their times, and may overlap. */
 REEL_API reel_status reel_section_add(reel_document *document, reel_track track,

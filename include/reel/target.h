@@ -64,6 +64,7 @@ static inline reel_target_desc reel_target_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_target_desc_init(reel_target_desc *desc, size_t size);
 
 REEL_API reel_status reel_target_add(reel_document *document, const reel_target_desc *desc,
                                      reel_target *out);
@@ -103,6 +104,7 @@ static inline reel_property_desc reel_property_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_property_desc_init(reel_property_desc *desc, size_t size);
 
 REEL_API reel_status reel_property_add(reel_document *document, reel_target target,
                                        const reel_property_desc *desc, reel_property *out);
@@ -139,6 +141,7 @@ static inline reel_skin_desc reel_skin_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_skin_desc_init(reel_skin_desc *desc, size_t size);
 
 REEL_API reel_status reel_skin_add(reel_document *document, const reel_skin_desc *desc,
                                    reel_skin *out);
@@ -180,6 +183,7 @@ static inline reel_mask_desc reel_mask_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_mask_desc_init(reel_mask_desc *desc, size_t size);
 
 REEL_API reel_status reel_mask_add(reel_document *document, const reel_mask_desc *desc,
                                    reel_mask *out);

@@ -35,6 +35,7 @@ static inline reel_trait_desc reel_trait_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_trait_desc_init(reel_trait_desc *desc, size_t size);
 
 /** Adds a trait. Structural. */
 REEL_API reel_status reel_trait_register(reel_manager *manager, const reel_trait_desc *desc,

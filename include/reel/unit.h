@@ -86,6 +86,7 @@ static inline reel_unit_kind_desc reel_unit_kind_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_unit_kind_desc_init(reel_unit_kind_desc *desc, size_t size);
 
 /** No work. Any thread. */
 static inline reel_work_desc reel_work_defaults(void)
@@ -95,6 +96,7 @@ static inline reel_work_desc reel_work_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_work_desc_init(reel_work_desc *desc, size_t size);
 
 /** Adds a kind of unit. There can be 16. */
 REEL_API reel_status reel_runner_add_kind(reel_runner *runner, const reel_unit_kind_desc *desc,

@@ -37,7 +37,7 @@ typedef struct reel_value {
     } as;
 } reel_value;
 
-static inline reel_value reel_value_none(void)
+REEL_INLINE_API reel_value reel_value_none(void)
 {
     reel_value value;
     memset(&value, 0, sizeof value);
@@ -45,7 +45,7 @@ static inline reel_value reel_value_none(void)
 }
 
 /** A vector, a colour or an array. NULL gives no value. */
-static inline reel_value reel_value_floats(const float *floats, uint32_t count)
+REEL_INLINE_API reel_value reel_value_floats(const float *floats, uint32_t count)
 {
     reel_value value = reel_value_none();
     if (!floats)
@@ -59,19 +59,19 @@ static inline reel_value reel_value_floats(const float *floats, uint32_t count)
     return value;
 }
 
-static inline reel_value reel_value_float(float number)
+REEL_INLINE_API reel_value reel_value_float(float number)
 {
     return reel_value_floats(&number, 1);
 }
 
-static inline reel_value reel_value_quat(const float xyzw[4])
+REEL_INLINE_API reel_value reel_value_quat(const float xyzw[4])
 {
     reel_value value = reel_value_floats(xyzw, 4);
     value.type = xyzw ? REEL_TYPE_QUAT : REEL_TYPE_NONE;
     return value;
 }
 
-static inline reel_value reel_value_int(int32_t integer)
+REEL_INLINE_API reel_value reel_value_int(int32_t integer)
 {
     reel_value value = reel_value_none();
     value.type = REEL_TYPE_INT;
@@ -80,7 +80,7 @@ static inline reel_value reel_value_int(int32_t integer)
     return value;
 }
 
-static inline reel_value reel_value_bool(bool boolean)
+REEL_INLINE_API reel_value reel_value_bool(bool boolean)
 {
     reel_value value = reel_value_none();
     value.type = REEL_TYPE_BOOL;
@@ -89,7 +89,7 @@ static inline reel_value reel_value_bool(bool boolean)
     return value;
 }
 
-static inline reel_value reel_value_string(const char *string)
+REEL_INLINE_API reel_value reel_value_string(const char *string)
 {
     reel_value value = reel_value_none();
     value.type = REEL_TYPE_STRING;
@@ -99,7 +99,7 @@ static inline reel_value reel_value_string(const char *string)
 }
 
 /** The `count` floats of a float or rotation value, wherever they are kept. */
-static inline const float *reel_value_components(const reel_value *value)
+REEL_INLINE_API const float *reel_value_components(const reel_value *value)
 {
     return value->count > REEL_VALUE_FLOATS ? value->as.array : value->as.floats;
 }
@@ -138,7 +138,7 @@ typedef struct reel_ease {
 } reel_ease;
 
 /** Whether an ease leaves time as it is. */
-static inline bool reel_ease_is_linear(reel_ease ease)
+REEL_INLINE_API bool reel_ease_is_linear(reel_ease ease)
 {
     return ease.x1 == ease.y1 && ease.x2 == ease.y2;
 }

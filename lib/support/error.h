@@ -28,4 +28,16 @@ reel_status reel_desc_read(void *defaults, const void *given, const char *type_n
 reel_status reel_desc_write(void *given, const void *whole, const char *type_name,
                             reel_error *error);
 
+/* Defines the `_init` function of a struct that has a `_defaults` function. */
+#define REEL_DEFINE_INIT(TYPE, DEFAULTS)                                \
+    reel_status TYPE##_init(TYPE *given, size_t size)                   \
+    {                                                                   \
+        TYPE whole = DEFAULTS();                                        \
+        if (!given || size <= sizeof whole.size || size > sizeof whole) \
+            return REEL_ERROR_ARGUMENT;                                 \
+        whole.size = size;                                              \
+        memcpy(given, &whole, size);                                    \
+        return REEL_OK;                                                 \
+    }
+
 #endif

@@ -85,16 +85,33 @@ reel_status reel_find_property(reel_scene *scene, const reel_layout *layout, con
     return REEL_OK;
 }
 
+static reel_status check_form(reel_scene *scene, const reel_layout *layout, uint32_t index,
+                              const void *value, size_t size)
+{
+    REEL_EXPECT(scene, value, "the value");
+    const reel_layout_property *property = &layout->properties[index];
+    if (size != reel_property_size(property))
+        return REEL_DENY(scene, REEL_ERROR_TYPE, "\"%s/%s\" takes %zu bytes, not %zu",
+                         layout->targets[property->target].name, property->name,
+                         reel_property_size(property), size);
+    return REEL_OK;
+}
+
 reel_status reel_find_value(reel_scene *scene, const reel_layout *layout, const char *target,
                             const char *property, const void *value, size_t size, uint32_t *index)
 {
     REEL_TRY(reel_find_property(scene, layout, target, property, index));
-    REEL_EXPECT(scene, value, "the value");
-    const size_t own = reel_property_size(&layout->properties[*index]);
-    if (size != own)
-        return REEL_DENY(scene, REEL_ERROR_TYPE, "\"%s/%s\" takes %zu bytes, not %zu", target,
-                         property, own, size);
-    return REEL_OK;
+    return check_form(scene, layout, *index, value, size);
+}
+
+reel_status reel_find_value_by_handle(reel_scene *scene, const reel_layout *layout,
+                                      reel_property property, const void *value, size_t size,
+                                      uint32_t *index)
+{
+    *index = reel_layout_property_index(layout, property);
+    if (*index == REEL_NO_INDEX)
+        return REEL_DENY(scene, REEL_ERROR_STALE, "the property is gone or not yet committed");
+    return check_form(scene, layout, *index, value, size);
 }
 
 static reel_status refuse_handle(reel_scene *scene, const char *what, reel_entity entity)

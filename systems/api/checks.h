@@ -23,6 +23,17 @@ reel_status reel_find_property(reel_scene *scene, const reel_layout *layout, con
 reel_status reel_find_value(reel_scene *scene, const reel_layout *layout, const char *target,
                             const char *property, const void *value, size_t size, uint32_t *index);
 
+/* The same by its handle. */
+reel_status reel_find_value_by_handle(reel_scene *scene, const reel_layout *layout,
+                                      reel_property property, const void *value, size_t size,
+                                      uint32_t *index);
+
+/* NULL for a null animator or a stale rig, with no message. */
+static inline const reel_rig_data *reel_rig_find(const reel_animator *animator, reel_rig rig)
+{
+    return animator ? reel_rig_peek(&animator->scene, reel_rig_entity(rig)) : NULL;
+}
+
 /* Checks only that it exists. */
 reel_status reel_rig_check(reel_scene *scene, reel_rig rig);
 

@@ -136,3 +136,15 @@ reel_status reel_rig_detach(reel_animator *animator, reel_rig rig)
     }
     return REEL_OK;
 }
+
+reel_rig reel_rig_attached_to(const reel_animator *animator, reel_rig rig, reel_target *node)
+{
+    const reel_attachment *attachment =
+        reel_rig_find(animator, rig) ? REEL_PEEK(&animator->scene, attachment, reel_rig_entity(rig))
+                                     : NULL;
+    const bool hangs =
+        attachment && reel_attachment_node(&animator->scene, attachment) != REEL_NO_INDEX;
+    if (node)
+        *node = hangs ? attachment->node : (reel_target){0};
+    return reel_rig_handle(hangs ? attachment->parent : REEL_NO_ENTITY);
+}

@@ -1,4 +1,4 @@
-/* A rig's life. */
+/* A rig's life, and what belongs to it. */
 #include "systems/api/calls.h"
 #include "systems/scene/skins.h"
 #include "systems/scene/strings.h"
@@ -125,4 +125,40 @@ reel_status reel_rig_destroy(reel_animator *animator, reel_rig rig)
     if (reel_scene_destroy(scene, entity) != REEL_OK && reel_rig_peek(scene, leader))
         reel_island_restart(scene, leader);
     return REEL_OK;
+}
+
+reel_status reel_rig_set_user(reel_animator *animator, reel_rig rig, void *user)
+{
+    REEL_TRY(reel_rig_open(animator, rig));
+    reel_host_pointer *pointer = REEL_NEED(&animator->scene, host_pointer, reel_rig_entity(rig));
+    if (!pointer)
+        return REEL_NO_MEMORY(&animator->scene);
+    pointer->user = user;
+    return REEL_OK;
+}
+
+void *reel_rig_user(const reel_animator *animator, reel_rig rig)
+{
+    if (!reel_rig_find(animator, rig))
+        return NULL;
+    const reel_host_pointer *pointer =
+        REEL_PEEK(&animator->scene, host_pointer, reel_rig_entity(rig));
+    return pointer ? pointer->user : NULL;
+}
+
+size_t reel_rig_players(const reel_animator *animator, reel_rig rig, reel_player *players,
+                        size_t capacity)
+{
+    if (!reel_rig_find(animator, rig))
+        return 0;
+    size_t count = 0;
+    for (reel_player_ref player = reel_players_of(reel_rig_entity(rig));
+         reel_player_next(&animator->scene, &player);) {
+        if (player.data->is_destroyed || player.data->is_stand_in)
+            continue;
+        if (players && count < capacity)
+            players[count] = (reel_player){player.entity.index, player.entity.serial};
+        count++;
+    }
+    return count;
 }

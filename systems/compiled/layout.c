@@ -22,6 +22,7 @@ void reel_layout_release(const reel_layout *layout)
     reel_skeleton_release(heap, &stored->view.skeleton);
     reel_table_release(heap, &stored->targets_by_id);
     reel_table_release(heap, &stored->targets_by_name);
+    reel_table_release(heap, &stored->properties_by_id);
     reel_table_release(heap, &stored->properties_by_name);
     reel_counted_destroy(&stored->counted);
 }
@@ -32,6 +33,7 @@ bool reel_layout_index_names(reel_stored_layout *stored)
     const reel_layout *layout = &stored->view;
     if (!reel_table_reserve(heap, &stored->targets_by_id, layout->target_count) ||
         !reel_table_reserve(heap, &stored->targets_by_name, layout->target_count) ||
+        !reel_table_reserve(heap, &stored->properties_by_id, layout->property_count) ||
         !reel_table_reserve(heap, &stored->properties_by_name, layout->property_count))
         return false;
     for (uint32_t i = 0; i < layout->target_count; i++) {
@@ -42,6 +44,8 @@ bool reel_layout_index_names(reel_stored_layout *stored)
     }
     for (uint32_t i = 0; i < layout->property_count; i++) {
         const reel_layout_property *property = &layout->properties[i];
+        if (property->id.id != 0)
+            (void)reel_table_insert(heap, &stored->properties_by_id, property->id.id, i);
         (void)reel_table_insert(heap, &stored->properties_by_name,
                                 reel_hash_string(property->target, property->name), i);
     }
@@ -81,8 +85,8 @@ uint32_t reel_layout_find_property(const reel_layout *layout, uint32_t target, c
 
 uint32_t reel_layout_property_index(const reel_layout *layout, reel_property property)
 {
-    for (uint32_t i = 0; i < layout->property_count && property.id != 0; i++)
-        if (layout->properties[i].id.id == property.id)
-            return i;
-    return REEL_NO_INDEX;
+    uint32_t index;
+    return reel_table_find(&stored_of(layout)->properties_by_id, property.id, &index)
+               ? index
+               : REEL_NO_INDEX;
 }

@@ -72,8 +72,6 @@ uint32_t reel_layout_find_property(const reel_layout *layout, uint32_t target, c
 
 /* By handle, likewise. */
 uint32_t reel_layout_target_index(const reel_layout *layout, reel_target target);
-
-/* By handle, looking at each property in turn. */
 uint32_t reel_layout_property_index(const reel_layout *layout, reel_property property);
 
 /* The same as reel_layout_find_target(), among the targets that are nodes. */

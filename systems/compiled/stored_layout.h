@@ -10,7 +10,7 @@
 typedef struct reel_stored_layout {
     reel_counted counted;
     reel_layout view;
-    reel_table targets_by_id, targets_by_name, properties_by_name;
+    reel_table targets_by_id, targets_by_name, properties_by_id, properties_by_name;
 } reel_stored_layout;
 
 /* Fills the tables from the view. False if memory ran out. */

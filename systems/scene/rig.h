@@ -54,6 +54,10 @@ typedef struct reel_base {
     float *values; /* a pose, or NULL while the layout's will do */
 } reel_base;
 
+typedef struct reel_host_pointer {
+    void *user;
+} reel_host_pointer;
+
 typedef struct reel_transform {
     reel_matrix matrix;
     bool is_set;

@@ -278,7 +278,8 @@ static reel_status build(layout_draft *draft, const reel_layout **out)
     write_skins(draft);
 
     stored->view = draft->view;
-    stored->targets_by_id = stored->targets_by_name = stored->properties_by_name = (reel_table){0};
+    stored->targets_by_id = stored->targets_by_name = (reel_table){0};
+    stored->properties_by_id = stored->properties_by_name = (reel_table){0};
     if (!write_masks(draft) || !reel_layout_index_names(stored) ||
         !reel_hierarchy_build_skeleton(document, draft->hierarchy, &stored->view.skeleton)) {
         reel_layout_release(&stored->view);

@@ -1,0 +1,7 @@
+/* The defaults of reel/formats.h as symbols, for languages that cannot compile a header. */
+#include "lib/support/error.h"
+
+#include <reel/formats.h>
+
+REEL_DEFINE_INIT(reel_bake_desc, reel_bake_defaults)
+REEL_DEFINE_INIT(reel_load_desc, reel_load_defaults)
