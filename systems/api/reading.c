@@ -190,8 +190,8 @@ reel_status reel_rig_skin(reel_animator *animator, reel_rig rig, size_t skin, re
                          (unsigned long)found->joint_count, count);
 
     const reel_skin_job job =
-        reel_skin_job_for(find_rig(animator, rig), REEL_PEEK(scene, detail, reel_rig_entity(rig)),
-                          found, (float *)matrices);
+        reel_skin_job_for(reel_rig_find(animator, rig),
+                          REEL_PEEK(scene, detail, reel_rig_entity(rig)), found, (float *)matrices);
     const reel_float_mode mode = reel_float_mode_enter();
     scene->kernels->skin(&job);
     reel_float_mode_leave(mode);
