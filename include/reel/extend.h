@@ -24,6 +24,7 @@ REEL_BEGIN_DECLS
 #define REEL_SYSTEM_NEST "reel.nest"         /**< Writes each sub-sequence's time and weight. */
 #define REEL_SYSTEM_CUE "reel.cue"           /**< Writes each reel_cue. */
 #define REEL_SYSTEM_SAMPLE "reel.sample"     /**< Reads the keys of each active section. */
+#define REEL_SYSTEM_ROOT "reel.root"         /**< Carries or holds a root node in the samples. */
 #define REEL_SYSTEM_SUBTRACT "reel.subtract" /**< Takes an additive player's reference off. */
 #define REEL_SYSTEM_BLEND "reel.blend"       /**< Writes each rig's values. */
 #define REEL_SYSTEM_INTERPOLATE "reel.interpolate" /**< Mixes the updates of a level of detail. */

@@ -10,6 +10,7 @@
 #include <reel/history.h>
 #include <reel/import.h>
 #include <reel/inspect.h>
+#include <reel/motion.h>
 #include <reel/player.h>
 #include <reel/rig.h>
 #include <reel/skin.h>

@@ -102,7 +102,7 @@ reel_status reel_player_set_mask(reel_animator *animator, reel_player handle, co
         return REEL_OK;
     if (!give_mask(scene, &player, mask))
         return REEL_NO_MEMORY(scene);
-    reel_root_motion_forget(REEL_GET(scene, root_motion, player.entity));
+    reel_root_motion_forget(scene, player.entity);
     return reel_player_reroute(animator, &player);
 }
 

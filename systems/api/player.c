@@ -3,6 +3,7 @@
 #include "systems/api/calls.h"
 #include "systems/stages/edits.h"
 #include "systems/stages/history.h"
+#include "systems/stages/rig_motion.h"
 #include "systems/stages/root_motion.h"
 #include "systems/stages/updates.h"
 
@@ -24,15 +25,14 @@ static bool add_components(reel_scene *scene, reel_entity player, const reel_pla
 {
     if ((reel_player_is_held(data) && !REEL_NEED(scene, held_frame, player)) ||
         (desc->fade_group != 0 && !REEL_NEED(scene, fade, player)) ||
+        (data->moves_rig && !REEL_NEED(scene, motion_source, player)) ||
         (root && !REEL_NEED(scene, root_motion, player)))
         return false;
     if (desc->fade_group != 0)
         REEL_GET(scene, fade, player)->group = desc->fade_group;
-    if (root) {
-        reel_root_motion *motion = REEL_GET(scene, root_motion, player);
-        *motion = (reel_root_motion){.node = root, .stepped_in = UINT64_MAX};
-        reel_root_motion_forget(motion);
-    }
+    if (root)
+        *REEL_GET(scene, root_motion, player) =
+            (reel_root_motion){.node = root, .stepped_in = UINT64_MAX};
     if (scene->has_notices)
         *REEL_GET(scene, listener, player) =
             (reel_listener){.user = desc->user, .quiet_below = desc->quiet_below};
@@ -45,6 +45,7 @@ static reel_status add_entity(reel_scene *scene, reel_asset_version *version,
 {
     const reel_revision *revision = version->revision;
     const reel_detail *detail = REEL_PEEK(scene, detail, player->rig);
+    const reel_rig_motion *motion = REEL_PEEK(scene, rig_motion, player->rig);
     const reel_player_data data = {.steady = REEL_NO_SPAN,
                                    .due = REEL_NEVER,
                                    .sequence = sequence,
@@ -52,6 +53,7 @@ static reel_status add_entity(reel_scene *scene, reel_asset_version *version,
                                    .playback = REEL_STOPPED,
                                    .visibility = (uint8_t)desc->visibility,
                                    .is_slowed = detail && detail->interval > 0,
+                                   .moves_rig = motion && motion->node,
                                    .has_root_motion = desc->root_motion != NULL};
     if (data.timeline == REEL_NO_INDEX)
         return REEL_DENY(scene, REEL_ERROR_STALE,
@@ -93,9 +95,10 @@ reel_status reel_player_add(reel_animator *animator, reel_entity rig, reel_seque
     if (!asset)
         return REEL_NO_MEMORY(scene);
     *player = reel_players_of(rig);
-    const reel_status status = reel_edits_follow(animator, asset)
-                                   ? add_entity(scene, asset->latest, sequence, desc, player)
-                                   : REEL_NO_MEMORY(scene);
+    const reel_status status =
+        reel_edits_follow(animator, asset) && reel_rig_motion_gather(animator, rig)
+            ? add_entity(scene, asset->latest, sequence, desc, player)
+            : REEL_NO_MEMORY(scene);
     reel_asset_release(&scene->assets, asset);
     return status;
 }
@@ -169,17 +172,15 @@ reel_status reel_player_get(reel_animator *animator, reel_player player, reel_pl
             (uint32_t)scene->clock.advances)
         reel_playhead_advance(&clock.playhead, 0);
     project(scene, &asked, &data, &clock);
-    reel_root_pose motion = REEL_NO_MOTION;
-    if (data.has_root_motion && !reel_root_motion_measure(animator, &asked, &motion))
-        return REEL_NO_MEMORY(scene);
     reel_player_state whole = {.size = sizeof whole,
                                .time = reel_playhead_time(&clock.playhead),
                                .rate = reel_playhead_rate(&clock.playhead),
                                .weight = clock.weight,
                                .playback = (reel_playback)data.playback,
                                .visibility = (reel_visibility)data.visibility,
-                               .fading = data.is_fading};
-    memcpy(whole.root_translation, motion.translation, sizeof whole.root_translation);
-    memcpy(whole.root_rotation, motion.rotation, sizeof whole.root_rotation);
+                               .fading = data.is_fading,
+                               .root_rotation = {0, 0, 0, 1}};
+    if (data.has_root_motion && !reel_root_motion_measure(animator, &asked, &whole))
+        return REEL_NO_MEMORY(scene);
     return reel_desc_write(state, &whole, "reel_player_state", &scene->error);
 }

@@ -113,7 +113,8 @@ static bool pack(sampler *s)
     return true;
 }
 
-/* Packing reads every key, which a few times on long curves do not repay. */
+/* Packing reads every key, which a few times on long curves do not repay. It also moves lanes
+ * that root motion has to find. */
 static bool is_worth_packing(const reel_evaluator *evaluator, size_t times)
 {
     uint64_t packing = 0;
@@ -126,7 +127,7 @@ static bool is_worth_packing(const reel_evaluator *evaluator, size_t times)
         if (at == 0 || route->visit != route[-1].visit)
             sampling += group->cost;
     }
-    return sampling > packing / times;
+    return sampling > packing / times && evaluator->root_edits.count == 0;
 }
 
 static reel_ticks clamped(const sampler *s, reel_ticks time)

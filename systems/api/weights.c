@@ -1,6 +1,7 @@
 /* The calls that set and fade a player's weight. */
 #include "systems/api/calls.h"
 #include "systems/stages/history.h"
+#include "systems/stages/rig_motion.h"
 #include "systems/stages/updates.h"
 
 /* The player has a reel_fade, unless the duration is zero. */
@@ -48,6 +49,11 @@ reel_status reel_player_set_weight(reel_animator *animator, reel_player handle, 
     if (scene->clock.now >= player.clock->live_until || player.data->parts_follow_weight ||
         REEL_PEEK(scene, fade, player.entity))
         return reel_player_fade(animator, handle, weight, 0);
+    if (player.data->moves_rig) {
+        if (!reel_rig_motion_gather(animator, reel_entity_parent(scene->manager, player.entity)))
+            return REEL_NO_MEMORY(scene);
+        REEL_GET(scene, motion_source, player.entity)->fade.to = weight;
+    }
     const bool is_queued = player.data->was_moving && player.clock->anchor != scene->clock.now;
     if (!is_queued && weight != player.clock->weight)
         reel_island_queue(scene, reel_entity_parent(scene->manager, player.entity), false);

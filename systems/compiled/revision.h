@@ -5,6 +5,15 @@
 #define REEL_COMPILED_REVISION_H
 
 #include "systems/compiled/timeline.h"
+#include "systems/pose/placement.h"
+
+/* What one pass of a sequence does to a node, for the looping sections with that root motion. */
+typedef struct reel_stride {
+    uint32_t timeline, target, axes;
+    reel_ticks duration;
+    reel_placement start; /* the node's pose at time zero */
+    reel_placement move;  /* of its parent's space */
+} reel_stride;
 
 typedef struct reel_revision {
     uint64_t number;
@@ -13,7 +22,12 @@ typedef struct reel_revision {
     const reel_timeline *const *timelines;
     const bool *has_events; /* by timeline: whether it or anything beneath it has an event */
     const bool *has_spans;  /* likewise: a spawn track, a roll or an announced section */
+    const reel_stride *strides;
+    uint32_t stride_count;
 } reel_revision;
+
+/* NULL if the section has no root motion. */
+const reel_stride *reel_revision_stride(const reel_revision *revision, const reel_nesting *nesting);
 
 /* The index of a sequence's timeline, in constant time, or REEL_NO_INDEX. */
 uint32_t reel_revision_find(const reel_revision *revision, reel_sequence sequence);

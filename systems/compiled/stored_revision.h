@@ -11,6 +11,7 @@ typedef struct reel_stored_revision {
     reel_counted counted;
     reel_revision view;
     reel_table indexes; /* by a sequence's id */
+    REEL_ARRAY(reel_stride) strides;
 } reel_stored_revision;
 
 #endif

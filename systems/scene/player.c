@@ -68,6 +68,9 @@ void reel_player_release(reel_scene *scene, reel_entity player)
     reel_player_layer *layer = REEL_GET(scene, player_layer, player);
     if (layer)
         reel_slabs_give(&scene->slabs, layer->planned.values, layer->planned.bytes);
+    reel_root_edits *edits = REEL_GET(scene, root_edits, player);
+    if (edits)
+        REEL_ARRAY_RELEASE(&scene->allocator, &edits->list);
     reel_open_spans *spans = REEL_GET(scene, open_spans, player);
     if (spans)
         REEL_ARRAY_RELEASE(&scene->allocator, &spans->list);

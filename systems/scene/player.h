@@ -26,6 +26,7 @@ typedef struct reel_player_data {
     bool is_fading : 1;
     bool has_root_motion : 1;
     bool is_layered : 1;          /* it has had a mask or a layer */
+    bool moves_rig : 1;           /* its rig takes root motion, and it has a reel_motion_source */
     bool has_cues : 1;            /* as last planned */
     bool was_moving : 1;          /* when it was last planned */
     bool parts_follow_weight : 1; /* another weight could make other sections apply */
@@ -93,30 +94,31 @@ typedef struct reel_aliases {
     reel_table by_name;
 } reel_aliases;
 
-/* Where the root node was at one time of the sequence. */
-typedef struct reel_root_sample {
-    reel_ticks time; /* below zero for none */
-    reel_root_pose pose;
-} reel_root_sample;
-
-/* The keys that alone give a root's translation or rotation. */
-typedef struct reel_root_source {
-    const reel_curve *curve; /* NULL if it is not animated */
-    reel_ticks start;
-} reel_root_source;
+/* A copy of a player's clock, which stays behind until its steps have been measured. */
+typedef struct reel_trailing_clock {
+    reel_playhead playhead;
+    reel_ticks anchor, until; /* the host's times that it is at, and that it runs to */
+} reel_trailing_clock;
 
 typedef struct reel_root_motion {
     const char *node;
-    /* A copy of the player's clock, which stays behind until the last step has been noted. */
-    reel_playhead playhead;
-    reel_ticks anchor, until;
+    reel_trailing_clock clock;
     uint64_t followed_in, stepped_in; /* advances: the last that it has seen, and that of `step` */
-    reel_travel step;
-    reel_root_sample known[2]; /* the later first */
-    reel_span steady;          /* the times for which `sources` and `rest` give the pose */
-    reel_root_source sources[2];
-    reel_root_pose rest;
+    reel_root_path step;
+    reel_root_cache cache;
 } reel_root_motion;
+
+typedef struct reel_planned_root_edit {
+    reel_root_edit edit;
+    const float *rest_pose;
+    reel_entity section;
+    reel_entity holder; /* the instance that has the edit's loop */
+} reel_planned_root_edit;
+
+/* What root motion does to the samples of a player's sections, as planned. */
+typedef struct reel_root_edits {
+    REEL_ARRAY(reel_planned_root_edit) list;
+} reel_root_edits;
 
 /* A player's part in notices. Every player has it if the host listens. */
 typedef struct reel_listener {

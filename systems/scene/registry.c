@@ -1,6 +1,7 @@
 /* Registers the scene's components, archetypes and queries, and those of the host's track types. */
 #include "systems/scene/bindings.h"
 #include "systems/scene/island.h"
+#include "systems/scene/motion.h"
 #include "systems/scene/notices.h"
 #include "systems/scene/player.h"
 #include "systems/scene/section.h"

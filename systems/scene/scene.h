@@ -27,6 +27,9 @@ typedef REEL_ARRAY(reel_entity) reel_entity_list;
     /* player.h */                                                                               \
     X(player_data) X(player_clock) X(instance) X(fade) X(held_frame) X(update_interval)          \
     X(player_mask) X(player_layer) X(aliases) X(root_motion) X(listener) X(open_spans)                           \
+    X(root_edits)                                                                                \
+    /* motion.h */                                                                               \
+    X(rig_motion) X(motion_source)                                                               \
     /* section.h */                                                                              \
     X(part) X(samples) X(difference) X(sub_sequence) X(cue_type)
 /* clang-format on */

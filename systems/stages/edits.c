@@ -37,7 +37,7 @@ static void follow(reel_animator *animator, const reel_player_ref *player)
     reel_open_spans *spans = REEL_GET(scene, open_spans, player->entity);
     if (spans)
         spans->is_current = false;
-    reel_root_motion_forget(REEL_GET(scene, root_motion, player->entity));
+    reel_root_motion_forget(scene, player->entity);
     player->clock->live_until = 0;
     reel_player_end_change(animator, player);
     if (data->has_frame)

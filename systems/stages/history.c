@@ -2,6 +2,7 @@
 
 #include "lib/support/float_mode.h"
 #include "systems/stages/report.h"
+#include "systems/stages/rig_motion.h"
 #include "systems/stages/root_motion.h"
 #include "systems/stages/systems.h"
 #include "systems/stages/updates.h"
@@ -130,7 +131,9 @@ static bool step_player(reel_animator *animator, reel_player_ref *player, reel_t
     const reel_scene *scene = &animator->scene;
     reel_span steady;
     const bool was_running = player->clock->is_running;
-    if (!run(animator, player, time, true, &steady))
+    /* A stand-in that stops may be gone before the host takes its rig's motion. */
+    if ((player->data->is_stand_in && !reel_player_gather_motion(animator, player)) ||
+        !run(animator, player, time, true, &steady))
         return false;
     reel_player_data *data = player->data;
     const reel_fade *fade = reel_running_fade(scene, player);
@@ -334,7 +337,7 @@ bool reel_player_begin_change(reel_animator *animator, reel_player_ref *player)
     reel_player_move_on(scene, player, scene->clock.now);
     if (player->data->has_root_motion)
         reel_root_motion_follow(scene, REEL_GET(scene, root_motion, player->entity));
-    return true;
+    return reel_player_gather_motion(animator, player);
 }
 
 void reel_player_end_change(reel_animator *animator, const reel_player_ref *player)
@@ -344,6 +347,8 @@ void reel_player_end_change(reel_animator *animator, const reel_player_ref *play
     player->clock->is_running = reel_player_is_running(data);
     if (data->has_root_motion)
         reel_root_motion_rejoin(scene, player);
+    if (data->moves_rig)
+        reel_rig_motion_rejoin(scene, player);
 
     const reel_open_spans *spans = REEL_PEEK(scene, open_spans, player->entity);
     const bool is_current = reel_spans_are_current(spans, data, &player->clock->playhead);
@@ -371,17 +376,21 @@ bool reel_player_travel(reel_animator *animator, reel_player_ref *player, reel_p
     if (playback == REEL_FINISHED && (!from.finished || distance < 0))
         player->data->playback = REEL_PAUSED;
     report.playhead = from;
+    const reel_travel travel = reel_playhead_move(&from, distance);
+    reel_placement gathered = REEL_NO_MOVE;
     const reel_float_mode mode = reel_float_mode_enter();
     const bool is_whole =
+        (!player->data->moves_rig || reel_rig_motion_after(animator, player, &travel, &gathered)) &&
         reel_report_travel(&report, distance, NULL) && reel_report_passes(&report);
     reel_float_mode_leave(mode);
     if (!reel_report_end(&report, is_whole)) {
         player->data->playback = playback;
         return false;
     }
+    if (player->data->moves_rig)
+        REEL_GET(scene, rig_motion, player->rig)->gathered = gathered;
     if (player->data->has_root_motion)
-        reel_root_motion_step(scene, REEL_GET(scene, root_motion, player->entity),
-                              reel_playhead_move(&from, distance));
+        reel_root_motion_step(scene, REEL_GET(scene, root_motion, player->entity), &travel);
     reel_player_end_change(animator, player);
     return true;
 }

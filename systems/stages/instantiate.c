@@ -128,6 +128,7 @@ void reel_plans_release(reel_animator *animator)
         REEL_ARRAY_RELEASE(allocator, &plan->players);
         REEL_ARRAY_RELEASE(allocator, &plan->spare_players);
         REEL_ARRAY_RELEASE(allocator, &plan->animated);
+        REEL_ARRAY_RELEASE(allocator, &plan->root_edits);
         REEL_ARRAY_RELEASE(allocator, &plan->rows);
         reel_walk_release(allocator, &plan->walk);
         reel_matching_release(allocator, &plan->matching);

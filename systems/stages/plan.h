@@ -60,8 +60,9 @@ typedef struct reel_plan {
     reel_walk walk;
     reel_matching matching;
     reel_router router;
-    reel_evaluator evaluator; /* for poses at other times */
-    reel_table destinations;  /* by rig */
+    reel_evaluator evaluator;       /* for poses at other times */
+    reel_table destinations;        /* by rig */
+    reel_root_edit_list root_edits; /* of one visit */
     reel_lane_marks animated;
 
     /* For the runner. */

@@ -1,6 +1,7 @@
 /* The stages that each player goes through: what applies at its time, and where that goes. */
 #include "systems/scene/strings.h"
 #include "systems/stages/plan.h"
+#include "systems/stages/root_edits.h"
 #include "systems/stages/subtract.h"
 #include "systems/timeline/steady.h"
 
@@ -122,6 +123,7 @@ reel_status reel_plan_match(reel_scene *scene, reel_plan *plan)
                            &plan->destinations, &rules))
         return REEL_NO_MEMORY(scene);
     rules.rank = (uint32_t)plan->item;
+    reel_root_edits_clear(scene, planned->entity);
     plan->cost += COST_OF_A_PART;
     if (!reel_router_begin(&scene->allocator, &plan->router, &plan->walk, &rules) ||
         !REEL_ARRAY_PUSH(&scene->allocator, &plan->rows, planned->entity))
@@ -153,7 +155,8 @@ static bool route_visit(reel_scene *scene, reel_plan *plan, const reel_asset_ver
         return true;
     plan->cost += entry->group->cost;
     plan->scratch += entry->group->sample_floats * sizeof(float);
-    return REEL_ARRAY_PUSH(&scene->allocator, &plan->rows, entity);
+    return reel_root_edits_plan(scene, plan, visit) &&
+           REEL_ARRAY_PUSH(&scene->allocator, &plan->rows, entity);
 }
 
 reel_status reel_plan_route(reel_scene *scene, reel_plan *plan)

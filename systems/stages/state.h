@@ -5,6 +5,7 @@
 
 #include "systems/scene/bindings.h"
 #include "systems/scene/island.h"
+#include "systems/scene/motion.h"
 #include "systems/scene/notices.h"
 #include "systems/scene/player.h"
 #include "systems/scene/section.h"
@@ -21,6 +22,21 @@ typedef struct reel_changed_rigs {
 
 /* A bit for each float of a pose. */
 typedef REEL_ARRAY(uint8_t) reel_lane_marks;
+
+/* A player's part in a step of its rig's motion. */
+typedef struct reel_motion_term {
+    const reel_player_data *data;
+    reel_motion_source *source;
+    float share; /* of its weight, as its mask leaves it */
+    int32_t layer;
+    reel_blend blend;
+    float weight;
+    reel_placement step;
+    reel_trailing_clock moved;
+    reel_root_path path;
+} reel_motion_term;
+
+typedef REEL_ARRAY(reel_motion_term) reel_motion_term_list;
 
 /* See compact.c. */
 typedef struct reel_scatter {
@@ -46,6 +62,7 @@ struct reel_animator {
     reel_event_sweep sweep;
     reel_evaluator evaluator;
     reel_lane_marks marks;
+    reel_motion_term_list motion_terms;
     reel_table destinations;         /* the evaluator's, by rig */
     reel_open_span_list spans[2];    /* a report's, in turn */
     reel_table old_spans, new_spans; /* by key */

@@ -24,6 +24,8 @@ reel_system_function reel_world_rows;
 reel_system_function reel_publish_rows;
 reel_system_function reel_skin_rows;
 
+reel_system_function reel_root_edit_rows;
+
 static inline const reel_scene *reel_context_scene(const reel_context *context)
 {
     return &((const reel_animator *)context->user)->scene;

@@ -1,5 +1,7 @@
 #include "systems/stages/targets.h"
 
+#include "systems/stages/rig_motion.h"
+
 bool reel_destination_add(const reel_scene *scene, reel_router *router, reel_table *by_rig,
                           reel_entity rig)
 {
@@ -66,12 +68,15 @@ bool reel_player_rules(const reel_scene *scene, reel_entity player,
     *rules = (reel_route_rules){.destination = find_destination(router, by_rig, rig),
                                 .serial = version->serial,
                                 .mask = reel_player_mask_in(scene, player, layout),
+                                .held = reel_rig_motion_held(scene, rig, layout),
                                 .root_motion = root ? reel_layout_find_target(layout, root->node)
                                                     : REEL_NO_INDEX};
     const reel_player_layer *layer = REEL_PEEK(scene, player_layer, player);
     if (layer) {
         rules->layer = layer->layer;
         rules->blend = layer->blend;
+        rules->held.is_offset = layer->blend != REEL_BLEND_ABSOLUTE &&
+                                layer->blend != REEL_BLEND_OVERRIDE && !layer->has_reference;
     }
     if (!rules->mask) {
         rules->mask = reel_player_mask_in(scene, player,

@@ -47,11 +47,16 @@ typedef struct reel_travel {
 reel_playhead reel_playhead_make(reel_ticks duration, reel_ticks time, reel_ratio rate,
                                  reel_loop loop, uint32_t passes);
 
-/* The tick that it shows: the nearest, halves up. A loop shows its seam as `from`. */
+/* The nearest tick, halves up. */
+static inline reel_ticks reel_playhead_nearest(const reel_playhead *playhead)
+{
+    return playhead->ticks + (2 * playhead->remainder >= (uint32_t)playhead->rate.denominator);
+}
+
+/* The tick that it shows: the nearest, but a loop shows its seam as `from`. */
 static inline reel_ticks reel_playhead_time(const reel_playhead *playhead)
 {
-    const reel_ticks nearest =
-        playhead->ticks + (2 * playhead->remainder >= (uint32_t)playhead->rate.denominator);
+    const reel_ticks nearest = reel_playhead_nearest(playhead);
     if (nearest == playhead->to && playhead->loop == REEL_LOOP_REPEAT && !playhead->finished &&
         !(playhead->direction > 0 && playhead->passes_left == 1))
         return playhead->from;
@@ -97,9 +102,9 @@ static inline reel_travel reel_playhead_advance(reel_playhead *playhead, reel_ti
     return reel_playhead_move(playhead, reel_playhead_distance(playhead, step));
 }
 
-/* The same, for a caller that needs no reel_travel. Most steps touch neither end of the range, and
- * those need no wide arithmetic. */
-static inline void reel_playhead_step(reel_playhead *playhead, reel_ticks step)
+/* Most steps touch neither end of the range, and those need no wide arithmetic. This takes such a
+ * step, and is false for any other. */
+static inline bool reel_playhead_step_inside(reel_playhead *playhead, reel_ticks step)
 {
     const int64_t denominator = playhead->rate.denominator;
     int64_t moved =
@@ -111,14 +116,19 @@ static inline void reel_playhead_step(reel_playhead *playhead, reel_ticks step)
         remainder = parts - moved * denominator;
     }
     const reel_ticks ticks = playhead->ticks + moved;
-    if (step > INT32_MAX || ticks <= playhead->from || ticks >= playhead->to ||
-        playhead->finished) {
-        reel_playhead_advance(playhead, step);
-        return;
-    }
+    if (step > INT32_MAX || ticks <= playhead->from || ticks >= playhead->to || playhead->finished)
+        return false;
     playhead->ticks = ticks;
     playhead->remainder = (uint32_t)remainder;
     playhead->includes_start = false;
+    return true;
+}
+
+/* As reel_playhead_advance(), for a caller that needs no reel_travel. */
+static inline void reel_playhead_step(reel_playhead *playhead, reel_ticks step)
+{
+    if (!reel_playhead_step_inside(playhead, step))
+        reel_playhead_advance(playhead, step);
 }
 
 /* Jumps to `time`, clamped to its range. It is no longer finished, and includes its start. */

@@ -28,15 +28,22 @@ bool reel_evaluator_route(const reel_allocator *allocator, reel_evaluator *evalu
     const reel_walk *walk = &evaluator->walk;
     long work = LONG_MAX;
     evaluator->router.routes.count = evaluator->router.moves.count = 0;
+    evaluator->root_edits.count = 0;
     evaluator->router.sort = (reel_sort){0};
     evaluator->reference = NULL;
     evaluator->is_negative = false;
     if (!reel_router_begin(allocator, &evaluator->router, walk, rules))
         return false;
-    for (uint32_t visit = 0; visit < walk->visits.count; visit++)
+    for (uint32_t visit = 0; visit < walk->visits.count; visit++) {
+        const size_t routed = evaluator->router.routes.count;
         if (walk->visits.items[visit].entry->kind == REEL_ENTRY_VALUES &&
             !reel_router_add(allocator, &evaluator->router, walk, visit, REEL_NO_ENTITY, &work))
             return false;
+        if (evaluator->router.routes.count > routed &&
+            reel_walk_has_root_edits(walk, rules->held) &&
+            !reel_root_edits_find(allocator, walk, visit, rules->held, &evaluator->root_edits))
+            return false;
+    }
     return reel_router_sort(allocator, &evaluator->router, &work, &(bool){false});
 }
 
@@ -67,6 +74,18 @@ bool reel_evaluator_reserve(const reel_allocator *allocator, reel_evaluator *eva
     return true;
 }
 
+static void edit_root(const reel_evaluator *evaluator, uint32_t visit, float *samples)
+{
+    for (size_t at = 0; at < evaluator->root_edits.count; at++) {
+        const reel_root_edit *edit = &evaluator->root_edits.items[at];
+        const reel_walk *walk = &evaluator->walk;
+        if (edit->visit == visit)
+            reel_root_edit_apply(edit, reel_root_edit_rest(edit, walk, evaluator->reference),
+                                 edit->stride ? walk->visits.items[edit->loop_visit].time : 0,
+                                 samples);
+    }
+}
+
 void reel_evaluator_blend(const reel_evaluator *evaluator, const reel_pose_kernels *kernels,
                           size_t first, size_t end)
 {
@@ -87,6 +106,7 @@ void reel_evaluator_blend(const reel_evaluator *evaluator, const reel_pose_kerne
             const reel_group *group = visit->entry->group;
             reel_sample_kernel_for(kernels->isa)(group, reel_entry_time(visit->entry, visit->time),
                                                  room);
+            edit_root(evaluator, router->routes.items[at].visit, room);
             samples = reel_samples_subtract(kernels, group, visit->blend, evaluator->reference,
                                             evaluator->is_negative, room)
                           ? room
@@ -129,6 +149,7 @@ void reel_evaluator_release(const reel_allocator *allocator, reel_evaluator *eva
 {
     reel_walk_release(allocator, &evaluator->walk);
     reel_router_release(allocator, &evaluator->router);
+    REEL_ARRAY_RELEASE(allocator, &evaluator->root_edits);
     REEL_ARRAY_RELEASE(allocator, &evaluator->selection);
     reel_release(allocator, evaluator->memory, evaluator->bytes);
 }

@@ -9,6 +9,7 @@
 typedef struct reel_evaluator {
     reel_walk walk;
     reel_router router;
+    reel_root_edit_list root_edits;
     REEL_ARRAY(uint32_t) selection;
     reel_blend_buffers buffers;
     float *base;            /* the same as `buffers.base`, for the caller to fill */

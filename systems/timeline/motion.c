@@ -1,124 +1,199 @@
 #include "systems/timeline/motion.h"
 
-#include "systems/timeline/traversal.h"
+#include "systems/compiled/property.h"
+#include "systems/pose/euler.h"
+#include "systems/pose/rotation.h"
 
-#include <float.h>
-#include <math.h>
+enum {
+    TRANSLATION,
+    ROTATION,
+    PARTS
+};
 
-/* In doubles, since one step may hold a billion passes. */
-#define REEL_REAL double
-#include "systems/pose/formulas.h"
-
-/* A rotation and then a translation. */
-typedef struct placement {
-    double translation[3];
-    double rotation[4];
-} placement;
-
-static const placement identity = {{0, 0, 0}, {0, 0, 0, 1}};
-
-typedef struct node_track {
-    reel_root_sampler *sample;
-    void *context;
-} node_track;
-
-static void normalise(double rotation[4])
+/* Whether the target has both properties, in the shapes that a node's have. */
+static bool find_properties(const reel_layout *layout, uint32_t target, uint32_t indexes[PARTS])
 {
-    const double length = sqrt(reel_dot(rotation, rotation));
-    for (int c = 0; c < 4; c++)
-        rotation[c] = length > 0 ? rotation[c] / length : identity.rotation[c];
+    indexes[TRANSLATION] = reel_layout_find_property(layout, target, "translation");
+    indexes[ROTATION] = reel_layout_find_property(layout, target, "rotation");
+    return indexes[TRANSLATION] != REEL_NO_INDEX && indexes[ROTATION] != REEL_NO_INDEX &&
+           layout->properties[indexes[TRANSLATION]].kind == REEL_BLOCK_VECTOR &&
+           (layout->properties[indexes[ROTATION]].kind == REEL_BLOCK_ROTATION ||
+            layout->properties[indexes[ROTATION]].euler != REEL_EULER_NONE);
 }
 
-/* `step`, taken from `start` and in its frame. */
-static placement compose(placement start, placement step)
+bool reel_has_euler_rotation(const reel_layout *layout, uint32_t target)
 {
-    const double *q = start.rotation;
-    const double conjugate[4] = {-q[0], -q[1], -q[2], q[3]};
-    const double offset[4] = {step.translation[0], step.translation[1], step.translation[2], 0};
-    double half_turned[4];
-    double turned[4];
-    reel_quat_multiply(q, offset, half_turned);
-    reel_quat_multiply(half_turned, conjugate, turned);
-
-    placement result;
-    for (int c = 0; c < 3; c++)
-        result.translation[c] = start.translation[c] + turned[c];
-    reel_quat_multiply(q, step.rotation, result.rotation);
-    normalise(result.rotation);
-    return result;
+    const uint32_t rotation = reel_layout_find_property(layout, target, "rotation");
+    return rotation != REEL_NO_INDEX && layout->properties[rotation].euler != REEL_EULER_NONE;
 }
 
-/* The step that leads from one placement to another. */
-static placement between(placement from, placement to)
+/* Where one plain section gives each property, its keys are the answer for as long as it applies.
+ */
+static bool find_sources(reel_root_cache *cache, const reel_evaluator *evaluator,
+                         const reel_layout_property properties[PARTS])
 {
-    const double *q = from.rotation;
-    const placement undo_turn = {{0, 0, 0}, {-q[0], -q[1], -q[2], q[3]}};
-    for (int c = 0; c < 3; c++)
-        to.translation[c] -= from.translation[c];
-    return compose(undo_turn, to);
-}
-
-static placement repeated(placement step, uint64_t times)
-{
-    placement result = identity;
-    for (; times > 0; times /= 2) {
-        if (times % 2 != 0)
-            result = compose(result, step);
-        step = compose(step, step);
+    const reel_walk *walk = &evaluator->walk;
+    cache->sources[TRANSLATION].curve = cache->sources[ROTATION].curve = NULL;
+    cache->steady = walk->steady;
+    for (size_t at = 0; at < walk->visits.count; at++)
+        if (walk->visits.items[at].entry->kind == REEL_ENTRY_SEQUENCE)
+            return false;
+    for (size_t at = 0; at < evaluator->router.routes.count; at++) {
+        const reel_route *route = &evaluator->router.routes.items[at];
+        const reel_visit *visit = &walk->visits.items[route->visit];
+        const reel_group_channel *channel = &visit->entry->group->channels[route->channel];
+        const bool turns =
+            reel_route_moves(&evaluator->router, route)->destination >= properties[ROTATION].offset;
+        if (cache->sources[turns].curve || !visit->entry->plain_weight || visit->entry->kept ||
+            visit->weight * route->share != 1 || visit->blend != REEL_BLEND_ABSOLUTE ||
+            channel->kind == REEL_BLOCK_SCALAR || channel->euler != REEL_EULER_NONE)
+            return false;
+        cache->sources[turns] = (struct reel_root_source){channel->curve, visit->entry->start};
     }
-    return result;
+    return properties[ROTATION].euler == REEL_EULER_NONE;
 }
 
-static bool place(const node_track *track, reel_exact time, placement *placed)
+static bool is_keyed_in_parts(const reel_evaluator *evaluator, uint32_t translation)
 {
-    reel_root_pose pose;
-    if (!track->sample(track->context, (reel_ticks)reel_exact_nearest(time), &pose))
+    const reel_router *router = &evaluator->router;
+    unsigned keyed = 0;
+    for (size_t at = 0; at < router->routes.count; at++) {
+        const reel_route *route = &router->routes.items[at];
+        const reel_move *move = reel_route_moves(router, route);
+        if (at > 0 && route->visit != route[-1].visit && keyed % 3 != 0)
+            break;
+        keyed +=
+            move->kind == REEL_BLOCK_SCALAR && move->destination - translation < 3 * REEL_LANES;
+    }
+    return keyed % 3 != 0;
+}
+
+static bool evaluate(const reel_root_reader *reader, reel_ticks time, reel_placement *pose)
+{
+    reel_evaluator *evaluator = reader->evaluator;
+    reel_root_cache *cache = reader->cache;
+    const reel_layout *layout = reader->revision->layout;
+    const reel_walk_start start = {.revision = reader->revision,
+                                   .timeline = reader->timeline,
+                                   .time = time,
+                                   .weight = 1,
+                                   .direction = 1};
+    const reel_route_rules rules = {.mask = reader->mask, .root_motion = REEL_NO_INDEX};
+    const uint32_t target = reel_layout_find_node_target(layout, reader->node);
+    uint32_t indexes[PARTS];
+    reel_layout_property properties[PARTS];
+    uint32_t floats = 0;
+    *pose = REEL_NO_MOVE;
+    *cache = (reel_root_cache){0};
+    if (start.timeline == REEL_NO_INDEX || target == REEL_NO_INDEX ||
+        !find_properties(layout, target, indexes))
+        return true;
+    if (!reel_walk_run(reader->allocator, &evaluator->walk, &start) ||
+        !reel_evaluator_select(reader->allocator, evaluator, layout, indexes, properties, PARTS,
+                               &floats) ||
+        !reel_evaluator_route(reader->allocator, evaluator, &rules) ||
+        !reel_evaluator_reserve(reader->allocator, evaluator, floats))
         return false;
-    for (int c = 0; c < 3; c++)
-        placed->translation[c] = pose.translation[c];
-    for (int c = 0; c < 4; c++)
-        placed->rotation[c] = pose.rotation[c];
-    normalise(placed->rotation);
+    for (size_t at = 0; at < PARTS; at++)
+        reel_property_copy(&properties[at], evaluator->base, &layout->properties[indexes[at]],
+                           layout->base);
+    reel_evaluator_blend(evaluator, reel_pose_kernels_for(REEL_ISA_BEST), 0,
+                         evaluator->router.routes.count);
+    float translation[3];
+    float rotation[4];
+    reel_property_export(&properties[TRANSLATION], evaluator->buffers.pose, translation);
+    reel_property_export(&properties[ROTATION], evaluator->buffers.pose, rotation);
+    if (properties[ROTATION].euler != REEL_EULER_NONE)
+        reel_euler_to_rotation((float[]){rotation[0], rotation[1], rotation[2]},
+                               properties[ROTATION].euler, rotation);
+    reel_rotation_normalise(rotation);
+    reel_placement_from_floats(translation, rotation, pose);
+    cache->base = layout->base + reel_root_lane(layout, target);
+    cache->axes = reel_has_euler_rotation(layout, target)
+                      ? reader->axes & ~(uint32_t)REEL_MOTION_TURNS
+                      : reader->axes;
+    cache->is_animated = evaluator->router.routes.count > 0;
+    cache->is_in_parts = is_keyed_in_parts(evaluator, properties[TRANSLATION].offset);
+    cache->has_sources = find_sources(cache, evaluator, properties);
     return true;
 }
 
-static bool follow(const node_track *track, const reel_traversal *traversal, placement *moved)
+static void sample_sources(const reel_root_cache *cache, reel_ticks time, reel_placement *pose)
 {
-    placement start;
-    placement end;
-    if (!place(track, traversal->ends.start, &start) || !place(track, traversal->ends.end, &end))
-        return false;
-    /* A ping-pong comes back the way it went, so only its ends matter. */
-    if (traversal->loop != REEL_LOOP_REPEAT || traversal->seams == 0) {
-        *moved = between(start, end);
+    double *const parts[PARTS] = {pose->translation, pose->rotation};
+    if (!cache->sources[TRANSLATION].curve || !cache->sources[ROTATION].curve)
+        reel_root_rest(cache->base, pose);
+    for (size_t at = 0; at < PARTS; at++) {
+        const struct reel_root_source *source = &cache->sources[at];
+        float value[4];
+        if (!source->curve)
+            continue;
+        reel_curve_sample(source->curve, time - source->start, value);
+        for (size_t c = 0; c < 3 + at; c++)
+            parts[at][c] = value[c];
+    }
+}
+
+bool reel_root_read(const reel_root_reader *reader, reel_ticks time, reel_placement *pose)
+{
+    reel_root_cache *cache = reader->cache;
+    if (cache->has_last && cache->time == time) {
+        *pose = cache->last;
         return true;
     }
-    placement pass_start;
-    placement pass_end;
-    if (!place(track, reel_traversal_interval(traversal, 1).start, &pass_start) ||
-        !place(track, reel_traversal_interval(traversal, 0).end, &pass_end))
+    if (cache->has_sources && reel_span_holds(cache->steady, time))
+        sample_sources(cache, time, pose);
+    else if (!evaluate(reader, time, pose))
         return false;
-    const placement whole = repeated(between(pass_start, pass_end), (uint64_t)traversal->seams - 1);
-    *moved = compose(compose(between(start, pass_end), whole), between(pass_start, end));
+    if (reader->axes != 0 && cache->base) {
+        reel_placement rest;
+        reel_root_rest(cache->base, &rest);
+        reel_placement_split(pose, &rest, cache->axes, pose, NULL);
+    }
+    cache->last = *pose;
+    cache->time = time;
+    cache->has_last = true;
     return true;
 }
 
-static void narrow(const placement *moved, reel_root_pose *motion)
+reel_root_path reel_root_path_of(const reel_travel *travel)
 {
-    const double sign = moved->rotation[3] < 0 ? -1 : 1;
-    for (int c = 0; c < 3; c++)
-        motion->translation[c] = (float)fmin(fmax(moved->translation[c], -FLT_MAX), FLT_MAX);
-    for (int c = 0; c < 4; c++)
-        motion->rotation[c] = (float)(moved->rotation[c] * sign);
+    /* A ping-pong comes back the way it went, so only its ends matter. */
+    const uint64_t seams = travel->loop == REEL_LOOP_REPEAT ? travel->seams : 0;
+    return (reel_root_path){
+        .start = travel->start + (2 * travel->start_remainder >= travel->denominator),
+        .end = travel->end + (2 * travel->end_remainder >= travel->denominator),
+        .from = travel->from,
+        .to = travel->to,
+        .seams = travel->direction * (seams < INT64_MAX ? (int64_t)seams : INT64_MAX)};
 }
 
-bool reel_measure_motion(const reel_travel *travel, reel_root_sampler *sample, void *context,
-                         reel_root_pose *motion)
+bool reel_root_measure(const reel_root_reader *reader, const reel_root_path *path,
+                       reel_placement *step)
 {
-    const reel_traversal traversal = reel_traversal_of_travel(travel);
-    placement moved;
-    if (!follow(&(node_track){sample, context}, &traversal, &moved))
+    reel_placement start;
+    reel_placement end;
+    if (!reel_root_read(reader, path->start, &start))
         return false;
-    narrow(&moved, motion);
+    if (path->seams == 0) {
+        if (!reel_root_read(reader, path->end, &end))
+            return false;
+        reel_placement_between(&start, &end, step);
+        return true;
+    }
+    reel_placement pass_start;
+    reel_placement pass_end;
+    reel_placement whole;
+    const bool is_forward = path->seams > 0;
+    if (!reel_root_read(reader, is_forward ? path->from : path->to, &pass_start) ||
+        !reel_root_read(reader, is_forward ? path->to : path->from, &pass_end) ||
+        !reel_root_read(reader, path->end, &end))
+        return false;
+    reel_placement_between(&start, &pass_end, step);
+    reel_placement_between(&pass_start, &pass_end, &whole);
+    reel_placement_repeat(&whole, (is_forward ? path->seams : -path->seams) - 1, &whole);
+    reel_placement_compose(step, &whole, step);
+    reel_placement_between(&pass_start, &end, &end);
+    reel_placement_compose(step, &end, step);
     return true;
 }

@@ -45,3 +45,10 @@ reel_inner_time reel_nesting_time(const reel_entry *entry, reel_ticks time, reel
         inner.direction = -inner.direction;
     return inner;
 }
+
+reel_wide reel_nesting_pass(const reel_entry *entry, reel_ticks time, reel_ticks duration)
+{
+    const reel_wide wrapped =
+        reel_nesting_unfolded(entry->nesting, time) - reel_nesting_time(entry, time, duration).time;
+    return duration > 0 ? reel_divide_down(wrapped, duration) : 0;
+}

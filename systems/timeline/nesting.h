@@ -23,4 +23,7 @@ reel_wide reel_nesting_unfolded(const reel_nesting *nesting, reel_ticks time);
 /* The inner tick that is shown `time` after the section's start. `duration` is the inner one. */
 reel_inner_time reel_nesting_time(const reel_entry *entry, reel_ticks time, reel_ticks duration);
 
+/* Which pass of a repeating section that is in, from zero where the inner time is not wrapped. */
+reel_wide reel_nesting_pass(const reel_entry *entry, reel_ticks time, reel_ticks duration);
+
 #endif

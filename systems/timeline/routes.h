@@ -7,7 +7,7 @@
 #define REEL_TIMELINE_ROUTES_H
 
 #include "lib/support/sort.h"
-#include "systems/timeline/walk.h"
+#include "systems/timeline/root_edits.h"
 
 #include <reel/entity.h>
 
@@ -36,8 +36,9 @@ typedef struct reel_route_rules {
     const reel_layout_mask *mask;
     bool is_mask_the_rigs; /* it is from the destination's layout, and not the player's */
     int32_t layer;
-    reel_blend blend;     /* for its absolute sections */
-    uint32_t root_motion; /* a target whose translation and rotation it leaves, or REEL_NO_INDEX */
+    reel_blend blend;      /* for its absolute sections */
+    uint32_t root_motion;  /* a target whose translation and rotation it leaves, or REEL_NO_INDEX */
+    reel_root_choice held; /* what it holds in place, as its rig takes the motion */
 } reel_route_rules;
 
 /* What one section writes to one destination. */

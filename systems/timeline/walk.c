@@ -214,9 +214,10 @@ static uint32_t rename_once(const reel_nesting *nesting, uint32_t target)
     return target;
 }
 
-uint32_t reel_walk_rename(const reel_walk *walk, uint32_t visit, uint32_t target)
+uint32_t reel_walk_rename_within(const reel_walk *walk, uint32_t visit, uint32_t ancestor,
+                                 uint32_t target)
 {
-    for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
+    for (uint32_t at = walk->visits.items[visit].parent; at != ancestor;
          at = walk->visits.items[at].parent)
         target = rename_once(walk->visits.items[at].entry->nesting, target);
     return target;

@@ -90,8 +90,15 @@ void reel_walk_release(const reel_allocator *allocator, reel_walk *walk);
 /* Whether any sub-sequence above a visit has a `bind`. */
 bool reel_walk_is_renamed(const reel_walk *walk, uint32_t visit);
 
-/* What a target of the sequence that holds `visit` is called at the root, after each `bind`. */
-uint32_t reel_walk_rename(const reel_walk *walk, uint32_t visit, uint32_t target);
+/* What a target of the sequence that holds `visit` is called in the sequence that an ancestor
+ * plays, after each `bind` on the way; and at the root. */
+uint32_t reel_walk_rename_within(const reel_walk *walk, uint32_t visit, uint32_t ancestor,
+                                 uint32_t target);
+
+static inline uint32_t reel_walk_rename(const reel_walk *walk, uint32_t visit, uint32_t target)
+{
+    return reel_walk_rename_within(walk, visit, REEL_NO_INDEX, target);
+}
 
 /* What the masks of the sub-sequences above a visit leave of its weight on a property. */
 float reel_walk_mask_weight(const reel_walk *walk, uint32_t visit, uint32_t property);

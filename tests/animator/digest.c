@@ -333,10 +333,10 @@ TEST_LOOP(scenes_keep_their_bits, 4)
     static const struct {
         unsigned features;
         const char *digest;
-    } pinned[] = {{0, "fb35cce4db055fdd"},
-                  {INTERVALS, "baa9bf4677401d25"},
-                  {ROTATIONS, "7ef4a6883fc6314d"},
-                  {EASES, "e13958c88bb494af"}};
+    } pinned[] = {{0, "651025563a2a19bf"},
+                  {INTERVALS, "0b7f54df9e48bd5a"},
+                  {ROTATIONS, "8f2b0306c26cef4f"},
+                  {EASES, "cde59dacb57d908f"}};
     uint64_t digest = 0;
     for (uint64_t seed = 0; seed < SCENES; seed++)
         digest = digest * 31 + play_scene(pinned[iteration].features, seed);

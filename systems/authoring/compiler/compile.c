@@ -106,7 +106,7 @@ static reel_status compile(reel_document *document)
     REEL_TRY(update_graph(document));
     REEL_TRY(update_timelines(document));
     REEL_TRY(reel_warn_of_unused_eases(document));
-    return reel_revision_publish(document) ? REEL_OK : REEL_REFUSE_MEMORY(document, NULL);
+    return reel_revision_publish(document);
 }
 
 reel_status reel_compile(reel_document *document)

@@ -33,8 +33,12 @@ bool reel_timeline_patch(reel_document *document, reel_object *section);
 /* Adds a warning, once for each channel, of an ease that has no effect. */
 reel_status reel_warn_of_unused_eases(reel_document *document);
 
-/* Hands the cached parts to other threads. False if memory ran out. */
-bool reel_revision_publish(reel_document *document);
+/* Hands the cached parts to other threads. */
+reel_status reel_revision_publish(reel_document *document);
+
+/* A step of that, on the revision that it has gathered. */
+struct reel_stored_revision;
+reel_status reel_strides_measure(reel_document *document, struct reel_stored_revision *revision);
 
 static inline const reel_object_list *reel_top_list(const reel_document *document,
                                                     reel_object_kind kind)

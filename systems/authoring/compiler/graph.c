@@ -87,10 +87,12 @@ static reel_status scan_inner(reel_document *document, reel_sequence_cache *cach
                               const reel_object *section, bool muted, reel_table *checked_pairs)
 {
     const reel_section_desc *desc = REEL_DESC(section, section);
-    const reel_inner inner = {reel_object_of(document, desc->sequence.id), desc->blend, muted};
+    const reel_inner inner = {section, reel_object_of(document, desc->sequence.id), desc->blend,
+                              muted};
     if (!REEL_ARRAY_PUSH(reel_heap(document), &cache->inners, inner))
         return REEL_REFUSE_MEMORY(document, section);
     cache->names_targets |= desc->bind_count > 0 || desc->mask.id != 0 || desc->root_motion.id != 0;
+    cache->has_root_motion |= desc->root_motion.id != 0;
     REEL_TRY(require_node(document, section, desc->root_motion, true));
     for (size_t i = 0; i < desc->bind_count; i++) {
         const uint64_t pair = (uint64_t)desc->binds[i].inner.id << 32 | desc->binds[i].outer.id;
@@ -120,6 +122,7 @@ static reel_status scan(reel_document *document, reel_object *sequence, reel_tab
     reel_sequence_cache *cache = sequence->compiled.sequence;
     cache->inners.count = cache->section_count = 0;
     cache->names_targets = cache->has_own_events = cache->has_own_spans = false;
+    cache->has_root_motion = false;
     const bool has_solo = reel_sequence_has_solo(sequence);
     for (size_t t = 0; t < sequence->children.count; t++) {
         const reel_object *track = sequence->children.items[t];

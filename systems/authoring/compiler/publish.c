@@ -4,7 +4,7 @@
 #include "systems/compiled/bump.h"
 #include "systems/compiled/stored_revision.h"
 
-static const reel_revision *gather(const reel_document *document, uint64_t number)
+static reel_stored_revision *gather(const reel_document *document, uint64_t number)
 {
     const reel_allocator *heap = reel_heap(document);
     const reel_object_list *sequences = reel_top_list(document, REEL_OBJECT_SEQUENCE);
@@ -34,29 +34,36 @@ static const reel_revision *gather(const reel_document *document, uint64_t numbe
     }
     reel_layout_retain(document->compiler.layout);
     stored->indexes = indexes;
+    memset(&stored->strides, 0, sizeof stored->strides);
     stored->view = (reel_revision){.number = number,
                                    .layout = document->compiler.layout,
                                    .timeline_count = count,
                                    .timelines = timelines,
                                    .has_events = has_events,
                                    .has_spans = has_spans};
-    return &stored->view;
+    return stored;
 }
 
-bool reel_revision_publish(reel_document *document)
+reel_status reel_revision_publish(reel_document *document)
 {
     reel_compiler *compiler = &document->compiler;
     const reel_revision *previous = compiler->latest;
-    const reel_revision *revision = gather(document, previous ? previous->number + 1 : 1);
-    if (!revision)
-        return false;
+    reel_stored_revision *stored = gather(document, previous ? previous->number + 1 : 1);
+    if (!stored)
+        return REEL_REFUSE_MEMORY(document, NULL);
+    const reel_revision *revision = &stored->view;
+    const reel_status status = reel_strides_measure(document, stored);
+    if (status != REEL_OK) {
+        reel_revision_release(revision);
+        return status;
+    }
     pthread_mutex_lock(&compiler->lock);
     compiler->latest = revision;
     reel_fence_release(&compiler->latest_number);
     ck_pr_store_64(&compiler->latest_number, revision->number);
     pthread_mutex_unlock(&compiler->lock);
     reel_revision_release(previous);
-    return true;
+    return REEL_OK;
 }
 
 uint64_t reel_document_revision_number(const reel_document *document)

@@ -3,6 +3,7 @@
 #include "systems/authoring/edits/constraint.h"
 
 #include "systems/authoring/model/value.h"
+#include "systems/pose/placement.h"
 
 enum {
     MOST_POINTS = 1 << 16
@@ -70,16 +71,13 @@ reel_status reel_check_constraint(const reel_object_edit *edit)
 reel_status reel_check_root_motion(const reel_object_edit *edit)
 {
     const reel_section_desc *section = &edit->desc->section;
-    const uint32_t all_turns = REEL_MOTION_TURN_X | REEL_MOTION_TURN_Y | REEL_MOTION_TURN_Z;
-    const uint32_t turns = section->root_motion_axes & all_turns;
     if (section->root_motion.id == 0 && section->root_motion_axes % REEL_MOTION_ALL != 0)
         return REEL_REJECT_ARGUMENT(edit, "it has root_motion_axes, but no root_motion");
     if (section->root_motion.id == 0)
         return REEL_OK;
     if (section->sequence.id == 0 || section->loop != REEL_LOOP_REPEAT)
         return REEL_REJECT_ARGUMENT(edit, "only a sub-sequence that loops has root_motion");
-    if (section->root_motion_axes > REEL_MOTION_ALL ||
-        (turns != all_turns && (turns & (turns - 1)) != 0))
+    if (!reel_motion_axes_are_valid(section->root_motion_axes))
         return REEL_REJECT_ARGUMENT(edit, "its root motion must take no turn, one, or all three");
     return reel_edit_refers(edit, REEL_OBJECT_TARGET, section->root_motion.id);
 }

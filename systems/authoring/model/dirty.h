@@ -14,6 +14,7 @@
 
 /* A sub-sequence section, as an edge of the graph of sequences. */
 typedef struct reel_inner {
+    const reel_object *section;
     reel_object *sequence;
     reel_blend blend;
     bool muted;
@@ -30,7 +31,7 @@ typedef struct reel_sequence_cache {
     REEL_ARRAY(reel_inner) inners;
     size_t section_count;
     bool names_targets; /* in binds, masks, constraints or cuts, which a new layout may affect */
-    bool has_own_events, has_own_spans;
+    bool has_own_events, has_own_spans, has_root_motion;
 
     /* From the graph. */
     uint8_t visit;
