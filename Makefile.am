@@ -58,6 +58,11 @@ include tools/local.am
 include tools/packaging/local.am
 include examples/local.am
 include examples/viewer/local.am
+include bindings/python/local.am
 include docs/local.am
 include tests/bench/local.am
 include tests/fuzz/local.am
+
+install-data-local: install-manual install-python
+uninstall-local: uninstall-manual uninstall-python
+clean-local: clean-reference clean-python

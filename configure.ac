@@ -64,6 +64,8 @@ REEL_OPTIONAL([sdl2], [the viewer example], [libsdl2-dev],
               [PKG_CHECK_MODULES([SDL2], [sdl2 >= 2.0.18],
                    [AC_CHECK_LIB([SDL2_test], [SDLTest_DrawString], [found=yes], [], [$SDL2_LIBS])],
                    [found=no])])
+REEL_OPTIONAL([python], [the Python package, which also needs shared libraries],
+              [python3-cffi and python3-numpy], [REEL_FIND_PYTHON])
 
 REEL_PEER([ozz], [ozz-animation])
 REEL_PEER([flecs], [Flecs])

@@ -34,6 +34,24 @@ AS_CASE([$found:$with_$1],
 with_$1=$found
 AM_CONDITIONAL([HAVE_]m4_toupper([$1]), [test "$found" = yes])])
 
+# REEL_FIND_PYTHON: sets found=yes, PYTHON and pythondir if some Python can build the package. The
+# folder is one beneath the prefix that this Python searches, if it has any.
+AC_DEFUN([REEL_FIND_PYTHON], [
+AC_ARG_VAR([PYTHON], [the Python that the package is installed for])
+AS_IF([test "$with_formats:$enable_shared:$cross_compiling" = yes:yes:no],
+      [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
+           [$ac_path_PYTHON -c 'import cffi, numpy' 2>/dev/null &&
+                ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:], [:])
+       PYTHON=$ac_cv_path_PYTHON
+       AS_IF([test "$prefix" = NONE], [reel_prefix=$ac_default_prefix], [reel_prefix=$prefix])
+       pythondir=`"$PYTHON" -c 'import cffi, site, sys
+assert sys.version_info >= (3, 9)
+lib = sys.argv.pop() + "/lib/"
+own = "python%d.%d/site-packages" % (sys.version_info.major, sys.version_info.minor)
+print(next((path.replace(lib, "", 1) for path in site.getsitepackages() if path.startswith(lib)), own))
+' "$reel_prefix" 2>/dev/null` && found=yes
+       AC_SUBST([pythondir], ['${prefix}/lib/'$pythondir])])])
+
 # REEL_PEER(NAME, TITLE): a library that the benchmarks compare with, given by --with-NAME=PREFIX.
 # Sets NAME_PREFIX and the conditional HAVE_NAME.
 AC_DEFUN([REEL_PEER], [
