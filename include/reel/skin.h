@@ -52,6 +52,7 @@ static inline reel_skin_output_desc reel_skin_output_defaults(void)
     desc.size = sizeof desc;
     return desc;
 }
+REEL_API reel_status reel_skin_output_desc_init(reel_skin_output_desc *desc, size_t size);
 
 /** Has each update of the rig write a skin of its document, from any of the flush's threads. The
  * first buffer gets the pose that is showing at once. Binding a skin again replaces its buffers. */
