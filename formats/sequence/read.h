@@ -68,7 +68,7 @@ reel_value reel_read_value(const reel_place *place, reel_type type, uint32_t cou
                            reel_float_array *room);
 
 /* A name, or four numbers. Linear if it is absent. */
-reel_ease reel_read_ease(const reel_place *place);
+reel_ease reel_read_ease(const reel_reader *reader, const reel_place *place);
 
 /* Keys whose values have the type and count of `like`. */
 void reel_read_keys(reel_reader *reader, const reel_place *list, reel_value like,

@@ -30,17 +30,21 @@ reel_value reel_read_value(const reel_place *place, reel_type type, uint32_t cou
     return value;
 }
 
-reel_ease reel_read_ease(const reel_place *place)
+reel_ease reel_read_ease(const reel_reader *reader, const reel_place *place)
 {
     reel_ease ease = {0};
     const char *name = json_string_value(place->value);
     if (name && reel_ease_find(name, &ease) != REEL_OK)
         REEL_MALFORMED(place, "\"%.60s\" is not an ease, such as ease_in_out or ease_out_back",
                        name);
+    if (name && !reel_ease_is_bezier(ease) && reader->version == 1)
+        REEL_MALFORMED(place, "the ease %s needs \"reel\": 2", name);
     if (name || !place->value)
         return ease;
     float numbers[4] = {0};
     reel_json_floats(place, 4, numbers);
+    if (numbers[0] < 0) /* it could pass for an ease that is no Bézier */
+        REEL_MALFORMED(place, "has an x outside [0, 1]");
     return (reel_ease){numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
@@ -92,7 +96,7 @@ void reel_read_keys(reel_reader *reader, const reel_place *list, reel_value like
         desc.value = reel_read_value(REEL_AT(&key, "value"), like.type, like.count, &reader->value);
         desc.interp = (reel_interp)reel_json_choice_or(REEL_AT(&key, "interp"), reel_interp_words,
                                                        (int)desc.interp);
-        desc.ease = reel_read_ease(REEL_AT(&key, "ease"));
+        desc.ease = reel_read_ease(reader, REEL_AT(&key, "ease"));
         desc.in = read_slope(REEL_AT(&key, "in"), like, &reader->in);
         desc.out = read_slope(REEL_AT(&key, "out"), like, &reader->out);
         desc.in_weight = reel_json_float_or(REEL_AT(&key, "in_weight"), desc.in_weight);

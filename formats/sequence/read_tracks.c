@@ -26,9 +26,9 @@ static void read_common_fields(const reel_reader *reader, const reel_place *plac
         desc->weight = reel_json_float_or(REEL_AT(place, "weight"), desc->weight);
     desc->blend = (reel_blend)reel_json_choice_or(REEL_AT(place, "blend"), reel_blend_words, 0);
     desc->ease_in.duration = read_span(reader, REEL_AT(place, "ease_in"));
-    desc->ease_in.ease = reel_read_ease(REEL_AT(place, "ease_in_curve"));
+    desc->ease_in.ease = reel_read_ease(reader, REEL_AT(place, "ease_in_curve"));
     desc->ease_out.duration = read_span(reader, REEL_AT(place, "ease_out"));
-    desc->ease_out.ease = reel_read_ease(REEL_AT(place, "ease_out_curve"));
+    desc->ease_out.ease = reel_read_ease(reader, REEL_AT(place, "ease_out_curve"));
     desc->before = read_extrapolation(REEL_AT(place, "before"));
     desc->after = read_extrapolation(REEL_AT(place, "after"));
     desc->pre_roll = read_span(reader, REEL_AT(place, "pre_roll"));

@@ -2,6 +2,17 @@
  * read all that they can play. */
 #include "formats/sequence/write.h"
 
+static bool has_new_ease(const reel_document *document, reel_channel channel)
+{
+    bool is_new = false;
+    for (size_t i = 0, count = reel_key_count(document, channel); !is_new && i < count; i++) {
+        reel_key_desc key = reel_key_defaults();
+        (void)reel_key_get(document, reel_key_at(document, channel, i), &key);
+        is_new = !reel_ease_is_bezier(key.ease);
+    }
+    return is_new;
+}
+
 static bool is_new_section(const reel_document *document, reel_section section,
                            reel_track_kind kind)
 {
@@ -9,6 +20,9 @@ static bool is_new_section(const reel_document *document, reel_section section,
     (void)reel_section_get(document, section, &desc);
     return desc.announce || desc.layer != 0 || desc.head != 0 || desc.tail != 0 ||
            desc.mask.id != 0 || desc.root_motion.id != 0 ||
+           !reel_ease_is_bezier(desc.ease_in.ease) || !reel_ease_is_bezier(desc.ease_out.ease) ||
+           has_new_ease(document, reel_section_values(document, section)) ||
+           has_new_ease(document, reel_section_weights(document, section)) ||
            (kind == REEL_TRACK_CUSTOM &&
             reel_key_count(document, reel_section_values(document, section)) > 0);
 }

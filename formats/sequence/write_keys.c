@@ -24,7 +24,8 @@ void reel_write_ease(reel_emitter *out, const char *key, reel_ease ease)
         return;
     const char *name = reel_ease_name(ease);
     reel_ease named;
-    if (name && reel_ease_find(name, &named) == REEL_OK && memcmp(&named, &ease, sizeof ease) == 0)
+    if (name && reel_ease_find(name, &named) == REEL_OK &&
+        (memcmp(&named, &ease, sizeof ease) == 0 || !reel_ease_is_bezier(ease)))
         reel_emit_string(out, key, name);
     else
         reel_emit_floats(out, key, (const float[]){ease.x1, ease.y1, ease.x2, ease.y2}, 4);

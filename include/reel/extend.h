@@ -26,6 +26,7 @@ REEL_BEGIN_DECLS
 #define REEL_SYSTEM_SAMPLE "reel.sample"     /**< Reads the keys of each active section. */
 #define REEL_SYSTEM_ROOT "reel.root"         /**< Carries or holds a root node in the samples. */
 #define REEL_SYSTEM_SUBTRACT "reel.subtract" /**< Takes an additive player's reference off. */
+#define REEL_SYSTEM_TWEEN "reel.tween"       /**< Writes the bases that tweens move. */
 #define REEL_SYSTEM_BLEND "reel.blend"       /**< Writes each rig's values. */
 #define REEL_SYSTEM_INTERPOLATE "reel.interpolate" /**< Mixes the updates of a level of detail. */
 #define REEL_SYSTEM_WORLD "reel.world"             /**< Writes each rig's matrices. */

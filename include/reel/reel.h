@@ -14,5 +14,6 @@
 #include <reel/player.h>
 #include <reel/rig.h>
 #include <reel/skin.h>
+#include <reel/tween.h>
 
 #endif

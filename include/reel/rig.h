@@ -83,7 +83,7 @@ REEL_API reel_status reel_rig_skin(reel_animator *animator, reel_rig rig, size_t
 REEL_API reel_status reel_rig_get_base(reel_animator *animator, reel_rig rig, const char *target,
                                        const char *property, void *value, size_t size);
 
-/** Floats must be finite, and a string is copied. The next flush shows it. */
+/** Floats must be finite, and a string is copied. The next flush shows it. It ends a tween. */
 REEL_API reel_status reel_rig_set_base(reel_animator *animator, reel_rig rig, const char *target,
                                        const char *property, const void *value, size_t size);
 

@@ -132,7 +132,9 @@ typedef enum reel_extrapolation {
     REEL_EXTRAPOLATE_OSCILLATE
 } reel_extrapolation;
 
-/** Reshapes time like CSS's `cubic-bezier`. `x1` and `x2` lie in [0, 1]. Zeroed, it is linear. */
+/** Reshapes time like CSS's `cubic-bezier`. `x1` and `x2` lie in [0, 1]. Zeroed, it is linear.
+ * The bounce and elastic eases are no such curves: get them from reel_ease_find(), and copy them
+ * whole. */
 typedef struct reel_ease {
     float x1, y1, x2, y2;
 } reel_ease;
@@ -143,9 +145,18 @@ REEL_INLINE_API bool reel_ease_is_linear(reel_ease ease)
     return ease.x1 == ease.y1 && ease.x2 == ease.y2;
 }
 
+/** Whether its four numbers are those of a `cubic-bezier`. */
+REEL_INLINE_API bool reel_ease_is_bezier(reel_ease ease)
+{
+    return ease.x1 >= 0;
+}
+
+/** What an ease makes of a progress, which is clamped to [0, 1]. */
+REEL_API float reel_ease_sample(reel_ease ease, float progress);
+
 /** Finds an ease by name: CSS's "linear", "ease", "ease_in", "ease_out" and "ease_in_out", or
  * "ease_in_", "ease_out_" or "ease_in_out_" and then "sine", "quad", "cubic", "quart", "quint",
- * "expo", "circ" or "back". Fails with REEL_ERROR_NOT_FOUND. */
+ * "expo", "circ", "back", "bounce" or "elastic". Fails with REEL_ERROR_NOT_FOUND. */
 REEL_API reel_status reel_ease_find(const char *name, reel_ease *out);
 
 /** The name of an ease that reel_ease_find knows, or NULL. */

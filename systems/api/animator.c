@@ -180,6 +180,7 @@ static void leave_runner(reel_animator *animator)
     reel_systems_remove(animator);
     reel_query_destroy(scene->rigs);
     reel_query_destroy(scene->players);
+    reel_query_destroy(scene->tweened);
     reel_query_destroy(scene->compacted);
 }
 

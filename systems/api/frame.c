@@ -1,9 +1,27 @@
 /* The two calls of a frame. An advance only moves the host's clock. */
 #include "systems/api/calls.h"
+#include "systems/scene/tweens.h"
 #include "systems/stages/edits.h"
 
 /* The sum of all steps stays far enough from overflow for any wait to be added to it. */
 #define LATEST_TIME (INT64_MAX / 2)
+
+static reel_status update_tweened(reel_animator *animator)
+{
+    reel_scene *scene = &animator->scene;
+    if (!reel_scene_list(scene, scene->tweened, &animator->ticked))
+        return REEL_NO_MEMORY(scene);
+    reel_status failure = REEL_OK;
+    for (size_t at = 0; at < animator->ticked.count; at++) {
+        const reel_entity rig = animator->ticked.items[at];
+        const reel_status status =
+            reel_rig_peek(scene, rig) && REEL_PEEK(scene, tweens, rig)->count > 0
+                ? reel_island_flush(animator, rig)
+                : REEL_OK;
+        failure = status != REEL_OK ? status : failure;
+    }
+    return failure;
+}
 
 /* Synchronous mode. Handlers run between the updates and may move any row, so this goes by a list
  * of handles. It returns the last failure. */
@@ -27,8 +45,9 @@ static reel_status update_in_turn(reel_animator *animator)
                                       reel_runner_flush_unit(scene->runner, animator->outbox.unit));
         failure = status != REEL_OK ? status : failure;
     }
+    const reel_status tweened = update_tweened(animator);
     animator->is_advancing = false;
-    return failure;
+    return tweened != REEL_OK ? tweened : failure;
 }
 
 reel_status reel_animator_advance(reel_animator *animator, reel_ticks step)

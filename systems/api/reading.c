@@ -4,6 +4,7 @@
 #include "systems/compiled/property.h"
 #include "systems/scene/skins.h"
 #include "systems/scene/strings.h"
+#include "systems/scene/tweens.h"
 #include "systems/stages/updates.h"
 
 const reel_matrix *reel_rig_matrices(const reel_animator *animator, reel_rig rig, size_t *count)
@@ -82,6 +83,8 @@ reel_status reel_rig_get_property(reel_animator *animator, reel_rig rig, reel_pr
 
 static void get_base(reel_scene *scene, reel_rig rig, uint32_t index, void *value)
 {
+    if (reel_tweens_export(scene, reel_rig_entity(rig), index, value))
+        return;
     const reel_bound_rig bound = reel_bound_rig_of(scene, reel_rig_entity(rig));
     const reel_layout_property *property = &bound.layout->properties[index];
     const void *hosts = reel_binding_idle_value(&bound, index);
@@ -135,7 +138,8 @@ static reel_status set_base(reel_animator *animator, reel_rig rig, uint32_t inde
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "the base of \"%s/%s\" is %s",
                          bound.layout->targets[found->target].name, found->name,
                          found->type == REEL_TYPE_STRING ? "null" : "not finite");
-    if (is_base_already(&bound, index, value))
+    const bool was_tweened = reel_tweens_remove(scene, entity, index);
+    if (!was_tweened && is_base_already(&bound, index, value))
         return REEL_OK;
 
     const char *text = NULL;
@@ -151,7 +155,8 @@ static reel_status set_base(reel_animator *animator, reel_rig rig, uint32_t inde
     bound = reel_bound_rig_of(scene, entity);
     reel_property_import(found, bound.base, value);
     reel_binding_send_base(&bound, index);
-    reel_rig_update(animator, entity, scene->clock.now, reel_binding_of(&bound, index));
+    reel_rig_update(animator, entity, scene->clock.now,
+                    was_tweened || reel_binding_of(&bound, index));
     return REEL_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "systems/api/calls.h"
 #include "systems/scene/skins.h"
 #include "systems/scene/strings.h"
+#include "systems/scene/tweens.h"
 #include "systems/stages/edits.h"
 #include "systems/stages/history.h"
 #include "systems/stages/plan.h"
@@ -28,6 +29,7 @@ void reel_rig_release(reel_animator *animator, reel_entity rig)
     reel_slabs_give(&scene->slabs, contributions->items, contributions->bytes);
     reel_bindings_release(scene, rig);
     reel_skin_outputs_release(scene, rig);
+    reel_tweens_release(scene, rig);
     reel_strings_release(scene, rig);
     reel_storage_release(scene, rig);
 

@@ -197,12 +197,13 @@ reel_segment_values reel_curve_spline(const reel_curve *curve, uint32_t key, uin
     return values;
 }
 
-static bool has_huge_ease(const reel_curve *curve)
+static bool has_unpackable_ease(const reel_curve *curve)
 {
     for (uint32_t key = 0; curve->shapes && key < curve->key_count; key++) {
         const reel_key_shape *shape = &curve->shapes[key];
-        if (shape->eased && (fabsf(shape->ease.y1) > LARGEST_SAFE_EASE ||
-                             fabsf(shape->ease.y2) > LARGEST_SAFE_EASE))
+        if (shape->eased &&
+            (!reel_ease_is_bezier(shape->ease) || fabsf(shape->ease.y1) > LARGEST_SAFE_EASE ||
+             fabsf(shape->ease.y2) > LARGEST_SAFE_EASE))
             return true;
     }
     return false;
@@ -221,7 +222,7 @@ static reel_curve_style style_of(const reel_curve *curve)
         alike++;
     if (alike + 1 == curve->key_count && style <= REEL_CURVE_HERMITE)
         return style;
-    return has_huge_ease(curve) ? REEL_CURVE_UNPACKED : REEL_CURVE_MIXED;
+    return has_unpackable_ease(curve) ? REEL_CURVE_UNPACKED : REEL_CURVE_MIXED;
 }
 
 static bool needs_normalising(const reel_curve *curve)

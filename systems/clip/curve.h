@@ -2,6 +2,8 @@
 #ifndef REEL_CLIP_CURVE_H
 #define REEL_CLIP_CURVE_H
 
+#include "systems/clip/ease.h"
+
 #include <reel/document.h>
 
 /* What only cubic or eased keys need. */
@@ -23,8 +25,8 @@ typedef enum reel_curve_style {
     REEL_CURVE_EASED,    /* only a segment: linear, with an ease */
     REEL_CURVE_WEIGHTED, /* only a segment: cubic, and a handle has its own weight */
     REEL_CURVE_MIXED,    /* only a curve: some segment is one of those two, or they differ */
-    REEL_CURVE_UNPACKED  /* only a curve: of a stepped type, or so large that floats could overflow
-                          */
+    REEL_CURVE_UNPACKED  /* only a curve: of a stepped type, with an ease that is no Bézier, or so
+                            large that floats could overflow */
 } reel_curve_style;
 
 static inline bool reel_style_is_cubic(reel_curve_style style)
@@ -101,8 +103,5 @@ typedef struct reel_segment_values {
 } reel_segment_values;
 
 reel_segment_values reel_curve_spline(const reel_curve *curve, uint32_t key, uint32_t component);
-
-/* Reshapes a progress in [0, 1]. */
-float reel_ease_apply(reel_ease ease, float progress);
 
 #endif

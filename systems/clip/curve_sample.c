@@ -5,7 +5,6 @@
 #include "systems/pose/formulas.h"
 #include "systems/pose/rotation.h"
 
-#include <float.h>
 #include <math.h>
 
 /* Some of a curve's components, and where their values go. */
@@ -13,22 +12,6 @@ typedef struct stretch {
     uint32_t first, count;
     float *values;
 } stretch;
-
-static float to_finite_float(double value)
-{
-    return value > FLT_MAX ? FLT_MAX : value < -FLT_MAX ? -FLT_MAX : (float)value;
-}
-
-static float ease_at(reel_ease ease, double progress)
-{
-    return to_finite_float(
-        reel_bezier_at(0, ease.y1, ease.y2, 1, reel_bezier_solve(ease.x1, ease.x2, progress)));
-}
-
-float reel_ease_apply(reel_ease ease, float progress)
-{
-    return reel_ease_is_linear(ease) ? progress : ease_at(ease, progress);
-}
 
 uint32_t reel_curve_find_key(const reel_curve *curve, reel_ticks time)
 {
@@ -51,12 +34,8 @@ static void sample_line(const reel_curve *curve, uint32_t key, float progress, s
         reel_rotation_slerp(from, to, progress, out.values);
         return;
     }
-    for (uint32_t c = 0; c < out.count; c++) {
-        const float value = reel_lerp(from[c], to[c], progress);
-        out.values[c] = isfinite(value)
-                            ? value
-                            : to_finite_float(from[c] + ((double)to[c] - from[c]) * progress);
-    }
+    for (uint32_t c = 0; c < out.count; c++)
+        out.values[c] = reel_lerp_finite(from[c], to[c], progress);
 }
 
 /* For values that overflow floats. */
@@ -71,7 +50,7 @@ static void sample_bezier(const reel_curve *curve, uint32_t key, double progress
         const size_t to = from + curve->width;
         const double start = curve->values[from];
         const double end = curve->values[to];
-        out.values[c] = to_finite_float(
+        out.values[c] = reel_finite_float(
             reel_bezier_at(start, start + curve->out_slopes[from] * out_weight * seconds,
                            end - curve->in_slopes[to] * in_weight * seconds, end, s));
     }
@@ -102,11 +81,7 @@ static void sample_held(const reel_curve *curve, reel_ticks time, stretch out)
     float progress = moving ? (float)elapsed / (float)length : 0;
 
     if (style == REEL_CURVE_EASED && moving) {
-        const reel_ease ease = curve->shapes[key].ease;
-        progress = reel_ease_progress(ease.y1, ease.y2,
-                                      reel_bezier_parameter(ease.x1, ease.x2, elapsed, length));
-        if (!isfinite(progress))
-            progress = ease_at(ease, (double)elapsed / (double)length);
+        progress = reel_ease_segment(curve->shapes[key].ease, elapsed, length);
     } else if (style == REEL_CURVE_WEIGHTED && moving) {
         const reel_key_shape *shapes = &curve->shapes[key];
         progress =
@@ -179,12 +154,12 @@ void reel_curve_sample_stretch(const reel_curve *curve, reel_ticks time, uint32_
         const double seconds =
             (double)(time - curve->times[after ? last_key : 0]) / (double)REEL_TICKS_PER_SECOND;
         for (uint32_t c = 0; c < count; c++)
-            values[c] = to_finite_float(values[c] + end_slope(curve, after, first + c) * seconds);
+            values[c] = reel_finite_float(values[c] + end_slope(curve, after, first + c) * seconds);
     } else if (extrapolation == REEL_EXTRAPOLATE_CYCLE_OFFSET) {
         const float *start = curve->values + first;
         const float *end = start + last_key * curve->width;
         for (uint32_t c = 0; c < count; c++)
-            values[c] = to_finite_float(values[c] + ((double)end[c] - start[c]) * (double)passes);
+            values[c] = reel_finite_float(values[c] + ((double)end[c] - start[c]) * (double)passes);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "systems/scene/section.h"
 #include "systems/scene/skins.h"
 #include "systems/scene/strings.h"
+#include "systems/scene/tweens.h"
 
 #include <stdio.h>
 
@@ -89,6 +90,7 @@ reel_status reel_scene_register(reel_scene *scene)
         REEL_TRY(reel_from_manager(
             scene, reel_archetype_reserve(scene->manager, usual[at], ALLOCATION_ROWS)));
     REEL_TRY(add_query(scene, has->rig_data, &scene->rigs));
+    REEL_TRY(add_query(scene, has->tweens, &scene->tweened));
     REEL_TRY(add_query(scene, has->compacted, &scene->compacted));
     return add_query(scene, has->player_data, &scene->players);
 }

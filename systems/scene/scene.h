@@ -22,8 +22,8 @@ typedef REEL_ARRAY(reel_entity) reel_entity_list;
     X(attachment) X(staging) X(snapshot) X(detail) X(interpolation) X(host_pointer)              \
     /* bindings.h, island.h, notices.h, strings.h */                                             \
     X(bindings) X(orphans) X(writers) X(island_member) X(rig_notices) X(strings)                  \
-    /* skins.h */                                                                                \
-    X(skin_outputs)                                                                              \
+    /* skins.h, tweens.h */                                                                      \
+    X(skin_outputs) X(tweens)                                                                    \
     /* player.h */                                                                               \
     X(player_data) X(player_clock) X(instance) X(fade) X(held_frame) X(update_interval)          \
     X(player_mask) X(player_layer) X(aliases) X(root_motion) X(listener) X(open_spans)                           \
@@ -64,7 +64,7 @@ typedef struct reel_scene {
     reel_sample_many_kernel *sample;
     reel_scene_components components;
     reel_scene_archetypes archetypes;
-    reel_query *rigs, *players, *compacted;
+    reel_query *rigs, *players, *tweened, *compacted;
     REEL_ARRAY(reel_track_type) track_types;
     REEL_ARRAY(reel_waiting_component) waiting;
     size_t rig_count;

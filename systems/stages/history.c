@@ -1,6 +1,7 @@
 #include "systems/stages/history.h"
 
 #include "lib/support/float_mode.h"
+#include "systems/scene/tweens.h"
 #include "systems/stages/report.h"
 #include "systems/stages/rig_motion.h"
 #include "systems/stages/root_motion.h"
@@ -161,7 +162,7 @@ static void end_interval(reel_animator *animator, reel_entity rig, reel_ticks ti
     const reel_scene *scene = &animator->scene;
     reel_detail *detail = REEL_GET(scene, detail, rig);
     const reel_ticks before = detail->shown;
-    detail->has_changes = false;
+    detail->has_changes = reel_tweens_outlast(scene, rig, time);
     detail->shown = time;
     detail->updates++;
     reel_detail_pass(detail, time);

@@ -5,6 +5,7 @@
 #include "systems/scene/strings.h"
 #include "systems/stages/subtract.h"
 #include "systems/stages/targets.h"
+#include "systems/stages/tween.h"
 #include "systems/timeline/steady.h"
 
 static bool route(reel_animator *animator, const reel_player_ref *player,
@@ -93,6 +94,7 @@ static void replace_base(reel_animator *animator, size_t first, size_t end)
     const reel_bound_rig rig = reel_bound_rig_of(scene, entity);
     const reel_layout *layout = rig.layout;
     reel_evaluator_reserve(&scene->allocator, evaluator, layout->pose_floats);
+    reel_tweens_show(scene, entity, scene->clock.now);
     memcpy(evaluator->base, rig.base, reel_pose_bytes(layout));
     for (uint32_t at = 0; at < layout->property_count; at++)
         if (reel_binding_idle_value(&rig, at))
@@ -105,8 +107,10 @@ static void replace_base(reel_animator *animator, size_t first, size_t end)
             !reel_property_is_equal(property, evaluator->base, evaluator->buffers.pose);
         if (is_new || property->type != REEL_TYPE_STRING) /* the host's own must not be kept */
             reel_property_copy(property, rig.base, property, evaluator->buffers.pose);
-        if (is_new)
+        if (is_new) {
+            reel_tweens_remove(scene, entity, at);
             reel_binding_send_base(&rig, at);
+        }
     }
     reel_island_restart(scene, entity); /* an update under way would lay the player over itself */
 }

@@ -1,5 +1,6 @@
 /* Carries a rig's values, bases and bindings over to the layout that an edit has made. */
 #include "systems/compiled/property.h"
+#include "systems/scene/tweens.h"
 #include "systems/stages/edits.h"
 
 typedef struct migration {
@@ -7,6 +8,7 @@ typedef struct migration {
     reel_bound_rig old, new;
     reel_bindings bindings; /* the new ones */
     reel_orphans *orphans;  /* NULL for a rig with no base of its own */
+    reel_tweens *tweens;    /* or NULL */
     reel_table by_id;       /* the new layout's declared properties */
 } migration;
 
@@ -135,6 +137,35 @@ static void adopt_orphans(migration *moving)
     }
 }
 
+/* A property that is removed keeps the base that its tween was going to, for an undo to find. */
+static void finish_orphaned_tweens(const migration *moving)
+{
+    for (uint32_t at = 0; moving->tweens && at < moving->tweens->count; at++) {
+        const reel_tween *tween = &moving->tweens->items[at];
+        if (successor_of(moving, tween->property) == REEL_NO_INDEX)
+            reel_tween_write(tween, &moving->old.layout->properties[tween->property], tween->to,
+                             moving->old.base);
+    }
+}
+
+/* An insertion sort, since edits seldom change the order of properties. */
+static void carry_tweens(const migration *moving)
+{
+    reel_tweens *tweens = moving->tweens;
+    uint32_t kept = 0;
+    for (uint32_t at = 0; at < tweens->count; at++) {
+        reel_tween tween = tweens->items[at];
+        tween.property = successor_of(moving, tween.property);
+        if (tween.property == REEL_NO_INDEX)
+            continue;
+        uint32_t place = kept++;
+        for (; place > 0 && tweens->items[place - 1].property > tween.property; place--)
+            tweens->items[place] = tweens->items[place - 1];
+        tweens->items[place] = tween;
+    }
+    tweens->count = kept;
+}
+
 static bool make_room(migration *moving)
 {
     reel_scene *scene = moving->scene;
@@ -144,6 +175,7 @@ static bool make_room(migration *moving)
     for (uint32_t at = 0; at < layout->property_count; at++)
         if (layout->properties[at].id.id != 0)
             reel_table_insert(&scene->allocator, &moving->by_id, layout->properties[at].id.id, at);
+    finish_orphaned_tweens(moving);
     if (moving->old.bindings) {
         moving->bindings = *moving->old.bindings;
         moving->bindings.untouched = 0;
@@ -163,6 +195,7 @@ static bool take_next_layout(reel_scene *scene, reel_entity rig)
     if (moving.old.base && !(moving.orphans = REEL_NEED(scene, orphans, rig)))
         return false;
     moving.old = reel_bound_rig_of(scene, rig);
+    moving.tweens = REEL_GET(scene, tweens, rig);
     reel_rig_data *data = REEL_GET(scene, rig_data, rig);
     reel_layout_version *version = data->version;
     const reel_layout *layout = moving.new.layout = version->next->layout;
@@ -180,6 +213,8 @@ static bool take_next_layout(reel_scene *scene, reel_entity rig)
         carry_over(&moving, at);
     if (moving.orphans)
         adopt_orphans(&moving);
+    if (moving.tweens)
+        carry_tweens(&moving);
     reel_table_release(&scene->allocator, &moving.by_id);
 
     if (moving.old.bindings) {

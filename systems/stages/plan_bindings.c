@@ -1,5 +1,6 @@
 /* The stages that say which bound properties an update writes. */
 #include "systems/stages/plan.h"
+#include "systems/stages/tween.h"
 
 static reel_status go_to_next_rig(reel_plan *plan)
 {
@@ -36,6 +37,7 @@ reel_status reel_plan_find_animated(reel_scene *scene, reel_plan *plan)
             reel_marks_add(&plan->animated, contribution->moves, contribution->move_count);
         plan->work -= 1 + contribution->move_count / 8;
     }
+    reel_tweens_mark(scene, rig, &plan->animated);
     return reel_plan_go_to(plan, REEL_PLAN_ACTIVATE);
 }
 

@@ -1,14 +1,16 @@
 /* The stages that turn an island's routes into each rig's list of contributions. */
 #include "systems/scene/skins.h"
+#include "systems/scene/tweens.h"
 #include "systems/stages/plan.h"
 
 /* A guess at the nanoseconds that a rig takes, apart from its sections. */
 static reel_nanoseconds cost_of(const reel_scene *scene, reel_entity rig, const reel_layout *layout)
 {
     const size_t writes = REEL_PEEK(scene, bindings, rig) ? layout->property_count : 0;
-    return (reel_nanoseconds)(15 + layout->pose_floats / 16 +
-                              3 * (size_t)layout->skeleton.node_count + 2 * writes +
-                              reel_skin_outputs_cost(scene, rig, layout));
+    const reel_tweens *tweens = REEL_PEEK(scene, tweens, rig);
+    return (reel_nanoseconds)(15 + (tweens ? 10 * (size_t)tweens->capacity : 0) +
+                              layout->pose_floats / 16 + 3 * (size_t)layout->skeleton.node_count +
+                              2 * writes + reel_skin_outputs_cost(scene, rig, layout));
 }
 
 reel_status reel_plan_sort(reel_scene *scene, reel_plan *plan)

@@ -4,6 +4,7 @@
 #include "systems/stages/history.h"
 #include "systems/stages/interpolate.h"
 #include "systems/stages/plan.h"
+#include "systems/stages/tween.h"
 #include "systems/stages/updates.h"
 
 static bool add_player(reel_scene *scene, reel_plan *plan, const reel_player_ref *player)
@@ -73,6 +74,7 @@ static bool add_rig(reel_animator *animator, reel_plan *plan, reel_entity rig)
         REEL_GET(scene, publication, rig)->needs_full_commit = true;
     }
     reel_storage_stage_transform(scene, rig);
+    reel_tweens_plan(scene, rig);
     for (reel_player_ref player = reel_players_of(rig); reel_player_next(scene, &player);)
         if (!add_player(scene, plan, &player))
             return false;
@@ -154,7 +156,8 @@ reel_status reel_plan_snapshot(reel_animator *animator, reel_plan *plan)
 /* Gives the time at which the rig needs a plan, and whether each advance changes it. */
 static reel_ticks schedule_rig(const reel_scene *scene, reel_entity rig, bool is_live, bool *stands)
 {
-    reel_ticks wake = REEL_PEEK(scene, rig_history, rig)->due;
+    reel_ticks wake = reel_earlier(REEL_PEEK(scene, rig_history, rig)->due,
+                                   reel_tweens_schedule(scene, rig, is_live, stands));
     const reel_interpolation *interpolation = REEL_PEEK(scene, interpolation, rig);
     if (interpolation && interpolation->poses &&
         REEL_PEEK(scene, publication, rig)->time < interpolation->began + interpolation->length) {

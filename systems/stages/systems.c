@@ -63,6 +63,7 @@ static const system systems[] = {
      reel_subtract_rows,
      false,
      {{READS(part), READS(difference), WRITES(samples), MAY_READ(instance)}}},
+    {REEL_SYSTEM_TWEEN, reel_tween_rows, false, {{READS(rig_data), READS(tweens), WRITES(base)}}},
     {REEL_SYSTEM_BLEND,
      reel_blend_rows,
      false,

@@ -22,7 +22,7 @@ reel_system_function reel_blend_rows;
 reel_system_function reel_interpolate_rows;
 reel_system_function reel_world_rows;
 reel_system_function reel_publish_rows;
-reel_system_function reel_skin_rows;
+reel_system_function reel_skin_rows, reel_tween_rows;
 
 reel_system_function reel_root_edit_rows;
 

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
 
 /* The hip rises by a unit a second. It is turned a quarter about z, so the knee, two along its x,
  * is two above it, and the foot, three along the knee's y, is three to the left. */
@@ -262,24 +261,8 @@ TEST(a_failed_allocation_binds_nothing)
 }
 
 enum {
-    RIGS = 48,
-    FOLLOWERS = 9000
+    RIGS = 48
 };
-
-/* Enough nodes on the hip for a rig to be staged. */
-static void add_followers(reel_document *document)
-{
-    reel_target_desc target = reel_target_defaults();
-    target.parent = reel_target_find(document, "hip");
-    ASSERT_OK(reel_document_begin(document, REEL_HISTORY_CLEAR));
-    for (int at = 0; at < FOLLOWERS; at++) {
-        char name[16];
-        snprintf(name, sizeof name, "n%d", at);
-        target.name = name;
-        ASSERT_OK(reel_target_add(document, &target, NULL));
-    }
-    ASSERT_OK(reel_document_commit(document));
-}
 
 /* What the render thread is handed for a frame. */
 typedef struct draw_list {
@@ -312,7 +295,7 @@ TEST_LOOP(a_render_thread_reads_whole_poses_during_cut_flushes, 2)
     stage_open(&s, leg, &c.desc);
     const bool is_staged = iteration == 1;
     if (is_staged)
-        add_followers(s.document);
+        stage_make_huge(&s);
     static pair memory[RIGS];
     reel_rig rigs[RIGS];
     draw_list list = {.memory = memory, .count = is_staged ? 2 : RIGS};
@@ -330,13 +313,15 @@ TEST_LOOP(a_render_thread_reads_whole_poses_during_cut_flushes, 2)
             ASSERT_OK(reel_rig_shown_time(s.animator, rigs[at], &shown));
             list.buffers[at] = acquire(&s, rigs[at]);
             list.heights[at] = (float)reel_ticks_to_seconds(shown);
-            late += shown < reel_animator_time(s.animator);
+            late += is_staged ? stage_is_under_way(&s, rigs[at])
+                              : shown < reel_animator_time(s.animator);
         }
         pthread_t renderer;
         ck_assert_int_eq(pthread_create(&renderer, NULL, draw, &list), 0);
         for (int flush = 0; flush < 2; flush++) {
             ASSERT_OK(reel_animator_advance(s.animator, SECONDS(0.5)));
-            ASSERT_OK(reel_animator_flush(s.animator, (reel_nanoseconds)(frame % 8) * READING));
+            ASSERT_OK(reel_animator_flush(s.animator, (reel_nanoseconds)(frame % 8) *
+                                                          (is_staged ? 8 : 1) * READING));
         }
         ck_assert_int_eq(pthread_join(renderer, NULL), 0);
         ck_assert(list.is_whole);

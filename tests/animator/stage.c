@@ -104,6 +104,29 @@ void stage_close(stage *s)
     ASSERT_NO_LEAKS(&s->heap);
 }
 
+void stage_make_huge(stage *s)
+{
+    reel_target_desc target = reel_target_defaults();
+    target.node = true;
+    ASSERT_OK(reel_document_begin(s->document, REEL_HISTORY_CLEAR));
+    for (int at = 0; at < 15000; at++) {
+        char name[16];
+        snprintf(name, sizeof name, "n%d", at);
+        target.name = name;
+        ASSERT_OK(reel_target_add(s->document, &target, NULL));
+    }
+    ASSERT_OK(reel_document_commit(s->document));
+}
+
+bool stage_is_under_way(stage *s, reel_rig rig)
+{
+    reel_unit unit;
+    reel_unit_state state;
+    ASSERT_OK(reel_rig_unit(s->animator, rig, &unit));
+    ASSERT_OK(reel_unit_get_state(reel_animator_runner(s->animator), unit, &state, NULL));
+    return state == REEL_UNIT_UNDER_WAY;
+}
+
 reel_rig stage_add_rig(stage *s)
 {
     reel_rig rig;

@@ -48,6 +48,12 @@ void stage_open(stage *s, const char *text, const reel_animator_desc *desc);
 /* Fails if anything leaked. */
 void stage_close(stage *s);
 
+/* Adds so many nodes to the document that its rigs are staged. */
+void stage_make_huge(stage *s);
+
+/* Whether a flush has ended in the middle of a rig's update. */
+bool stage_is_under_way(stage *s, reel_rig rig);
+
 reel_rig stage_add_rig(stage *s);
 reel_player stage_play_on(stage *s, reel_rig rig, const char *sequence,
                           const reel_player_desc *desc);

@@ -49,21 +49,12 @@ static size_t assign_lanes(bar *bars, size_t count)
     return lanes > 0 ? lanes : 1;
 }
 
-static double bezier(double first, double second, double s)
-{
-    return 3 * (1 - s) * s * ((1 - s) * first + s * second) + s * s * s;
-}
-
-/* To a picture's accuracy. `distance` is from the ramp's own edge of the section. */
+/* `distance` is from the ramp's own edge of the section. */
 static double ramp_weight(reel_ramp ramp, reel_ticks distance)
 {
     if (distance >= ramp.duration || ramp.duration == 0)
         return 1;
-    const double share = (double)distance / (double)ramp.duration;
-    double s = 0.5;
-    for (int halvings = 2; halvings < 14; halvings++)
-        s += ldexp(bezier(ramp.ease.x1, ramp.ease.x2, s) < share ? 1 : -1, -halvings);
-    return bezier(ramp.ease.y1, ramp.ease.y2, s);
+    return reel_ease_sample(ramp.ease, (float)((double)distance / (double)ramp.duration));
 }
 
 static double weight_at(const scene *scene, const bar *bar, const reel_section_desc *desc,

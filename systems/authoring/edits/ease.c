@@ -1,6 +1,9 @@
 /* Eases by name. The first five are those of CSS Easing Functions Level 1; the others are the
- * customary Bézier fits of Robert Penner's equations, as listed at easings.net. */
-#include <reel/value.h>
+ * customary Bézier fits of Robert Penner's equations, as listed at easings.net. His bounce and
+ * elastic have no such fit. */
+#include "systems/clip/ease.h"
+
+#include "lib/support/float_mode.h"
 
 static const struct {
     const char *name;
@@ -35,6 +38,12 @@ static const struct {
     {"ease_in_back", {0.36F, 0, 0.66F, -0.56F}},
     {"ease_out_back", {0.34F, 1.56F, 0.64F, 1}},
     {"ease_in_out_back", {0.68F, -0.6F, 0.32F, 1.6F}},
+    {"ease_in_bounce", {REEL_EASE_BOUNCE, REEL_EASE_IN, 0, 0}},
+    {"ease_out_bounce", {REEL_EASE_BOUNCE, REEL_EASE_OUT, 0, 0}},
+    {"ease_in_out_bounce", {REEL_EASE_BOUNCE, REEL_EASE_IN_OUT, 0, 0}},
+    {"ease_in_elastic", {REEL_EASE_ELASTIC, REEL_EASE_IN, 0, 0}},
+    {"ease_out_elastic", {REEL_EASE_ELASTIC, REEL_EASE_OUT, 0, 0}},
+    {"ease_in_out_elastic", {REEL_EASE_ELASTIC, REEL_EASE_IN_OUT, 0, 0}},
 };
 
 enum {
@@ -63,4 +72,12 @@ const char *reel_ease_name(reel_ease ease)
             return named[i].name;
     }
     return NULL;
+}
+
+float reel_ease_sample(reel_ease ease, float progress)
+{
+    const reel_float_mode mode = reel_float_mode_enter();
+    const float eased = reel_ease_apply(ease, progress > 1 ? 1 : progress > 0 ? progress : 0);
+    reel_float_mode_leave(mode);
+    return eased;
 }

@@ -40,6 +40,9 @@ static reel_status read_desc(reel_document *document, const reel_channel_view *v
     REEL_TRY(reel_check_type(&key->value, view->type, view->count, "its value", error));
     REEL_TRY(reel_check_choice(key->interp, REEL_INTERP_CUBIC, "its interp", error));
     REEL_TRY(reel_check_ease(key->ease, "its ease", error));
+    if (view->role == REEL_CHANNEL_TIME_WARP && !reel_ease_is_bezier(key->ease))
+        return REEL_FAIL(error, REEL_ERROR_UNSUPPORTED, "a time warp cannot have the ease %s",
+                         reel_ease_name(key->ease));
     REEL_TRY(check_slope(view, key->in, key->in_weight, "its `in` slope", error));
     return check_slope(view, key->out, key->out_weight, "its `out` slope", error);
 }

@@ -96,7 +96,7 @@ reel_status reel_check_ease(reel_ease ease, const char *what, reel_error *error)
 {
     const float numbers[] = {ease.x1, ease.y1, ease.x2, ease.y2};
     REEL_TRY(reel_check_floats(numbers, 4, what, error));
-    if (ease.x1 < 0 || ease.x1 > 1 || ease.x2 < 0 || ease.x2 > 1)
+    if ((ease.x1 < 0 && !reel_ease_name(ease)) || ease.x1 > 1 || ease.x2 < 0 || ease.x2 > 1)
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "%s has an x outside [0, 1]", what);
     return REEL_OK;
 }

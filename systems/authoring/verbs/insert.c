@@ -126,7 +126,7 @@ static reel_status insert_between(insertion *job)
     if (job->before.interp == REEL_INTERP_CUBIC)
         is_cut = cut_cubic(job);
     else if (job->before.interp == REEL_INTERP_LINEAR && !reel_ease_is_linear(job->before.ease))
-        is_cut = cut_ease(job);
+        is_cut = reel_ease_is_bezier(job->before.ease) && cut_ease(job);
     if (!is_cut)
         return REEL_REFUSE_ARGUMENT(
             job->document, job->view->owner,

@@ -72,6 +72,9 @@ static bool can_skip(reduction *job, uint32_t from, uint32_t to)
     job->out_of_memory |= !direct;
     for (uint32_t key = from; is_within && key < to; key++) {
         const reel_ticks length = curve->times[key + 1] - curve->times[key];
+        /* A bounce or an elastic ease turns too often for these checks, so its keys stay. */
+        is_within = !curve->shapes || !curve->shapes[key].eased ||
+                    reel_ease_is_bezier(curve->shapes[key].ease);
         const int checks = bends(curve, key) || bends(curve, from) ? CHECKS_A_BEND : 1;
         for (int i = 0; is_within && length > 0 && i <= checks; i++)
             is_within = is_near(job, direct, curve->times[key] + (length - 1) * i / checks);

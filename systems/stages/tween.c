@@ -1,0 +1,144 @@
+/* The tween system: writes each tween's value into its rig's base, for the blend system to read. */
+#include "systems/stages/tween.h"
+
+#include "lib/support/float_mode.h"
+#include "systems/stages/systems.h"
+
+/* Where a tween's value goes. */
+typedef struct destination {
+    const reel_tween *tween;
+    const reel_layout_property *property;
+    float *base;
+} destination;
+
+/* Tweens whose eases are yet to be solved. */
+typedef struct waiting_tweens {
+    reel_ease_batch eases;
+    destination destinations[REEL_EASE_BATCH];
+} waiting_tweens;
+
+static void solve_waiting(waiting_tweens *waiting)
+{
+    reel_ease_batch_solve(&waiting->eases);
+    for (size_t at = 0; at < waiting->eases.count; at++) {
+        const destination to = waiting->destinations[at];
+        float value[REEL_TWEEN_FLOATS];
+        reel_tween_mix(to.tween, to.property->type == REEL_TYPE_QUAT, waiting->eases.progress[at],
+                       value);
+        reel_tween_write(to.tween, to.property, value, to.base);
+    }
+    waiting->eases.count = 0;
+}
+
+/* A tween that began after the time that a level of detail shows is at its start. */
+static reel_ticks time_shown(const reel_tween *tween, reel_ticks time)
+{
+    return time > tween->start ? time : tween->start;
+}
+
+static inline void move(waiting_tweens *waiting, const reel_tweens *tweens,
+                        const reel_layout *layout, float *base, reel_ticks time)
+{
+    for (const reel_tween *tween = tweens->items; tween < tweens->items + tweens->count; tween++) {
+        const destination to = {tween, &layout->properties[tween->property], base};
+        if (time <= tween->start || time >= tween->end || reel_ease_is_linear(tween->ease) ||
+            !reel_ease_is_bezier(tween->ease)) {
+            float value[REEL_TWEEN_FLOATS];
+            reel_tween_sample(tween, to.property->type == REEL_TYPE_QUAT, time_shown(tween, time),
+                              value);
+            reel_tween_write(to.tween, to.property, value, to.base);
+            continue;
+        }
+        const size_t at = waiting->eases.count++;
+        waiting->destinations[at] = to;
+        waiting->eases.eases[at] = &tween->ease;
+        waiting->eases.elapsed[at] = (double)(time - tween->start);
+        waiting->eases.lengths[at] = (double)(tween->end - tween->start);
+        if (waiting->eases.count == REEL_EASE_BATCH)
+            solve_waiting(waiting);
+    }
+}
+
+void reel_tween_rows(reel_context *context, const reel_view *view)
+{
+    const reel_ticks now = reel_context_scene(context)->clock.now;
+    const reel_rig_data *rigs = reel_view_read(view, 0);
+    const reel_tweens *lists = reel_view_read(view, 1);
+    const reel_base *bases = reel_view_write(view, 2);
+    waiting_tweens waiting;
+    waiting.eases.count = 0;
+    for (uint32_t row = 0; row < view->count; row++) {
+        if (!lists[row].is_live || lists[row].count == 0)
+            continue;
+        reel_fetch_ahead(lists[row].items);
+        move(&waiting, &lists[row], reel_rig_layout(&rigs[row]), bases[row].values, now);
+    }
+    solve_waiting(&waiting);
+}
+
+void reel_tweens_show(const reel_scene *scene, reel_entity rig, reel_ticks time)
+{
+    const reel_tweens *tweens = REEL_PEEK(scene, tweens, rig);
+    if (!tweens || tweens->count == 0)
+        return;
+    const reel_bound_rig bound = reel_bound_rig_of(scene, rig);
+    waiting_tweens waiting;
+    waiting.eases.count = 0;
+    const reel_float_mode mode = reel_float_mode_enter();
+    move(&waiting, tweens, bound.layout, bound.base, time);
+    solve_waiting(&waiting);
+    reel_float_mode_leave(mode);
+    for (uint32_t at = 0; bound.bindings && at < tweens->count; at++)
+        reel_binding_send_base(&bound, tweens->items[at].property);
+}
+
+/* NULL unless the rig has an update interval. */
+static const reel_detail *slowing_detail(const reel_scene *scene, reel_entity rig)
+{
+    const reel_detail *detail = REEL_PEEK(scene, detail, rig);
+    return detail && detail->interval > 0 ? detail : NULL;
+}
+
+void reel_tweens_plan(const reel_scene *scene, reel_entity rig)
+{
+    reel_tweens *tweens = REEL_GET(scene, tweens, rig);
+    if (!tweens)
+        return;
+    const reel_detail *detail = slowing_detail(scene, rig);
+    const reel_ticks time = detail ? detail->shown : scene->clock.now;
+    reel_tweens_show(scene, rig, time);
+    uint32_t kept = 0;
+    for (const reel_tween *tween = tweens->items; tween && tween < tweens->items + tweens->count;
+         tween++)
+        if (time_shown(tween, time) < tween->end)
+            tweens->items[kept++] = *tween;
+    reel_bindings *bindings = kept < tweens->count ? REEL_GET(scene, bindings, rig) : NULL;
+    if (bindings)
+        bindings->have_changed = true;
+    tweens->count = kept;
+}
+
+reel_ticks reel_tweens_schedule(const reel_scene *scene, reel_entity rig, bool is_live,
+                                bool *stands)
+{
+    reel_tweens *tweens = REEL_GET(scene, tweens, rig);
+    if (!tweens)
+        return REEL_NEVER;
+    const bool moves = tweens->count > 0 && !slowing_detail(scene, rig);
+    tweens->is_live = moves && is_live;
+    *stands |= moves;
+    reel_ticks wake = moves && !is_live ? 0 : REEL_NEVER;
+    for (uint32_t at = 0; tweens->is_live && at < tweens->count; at++)
+        wake = reel_earlier(wake, tweens->items[at].end);
+    return wake;
+}
+
+void reel_tweens_mark(const reel_scene *scene, reel_entity rig, reel_lane_marks *marks)
+{
+    const reel_tweens *tweens = REEL_PEEK(scene, tweens, rig);
+    const reel_layout *layout = reel_rig_layout(reel_rig_peek(scene, rig));
+    for (uint32_t at = 0; tweens && at < tweens->count; at++) {
+        const uint32_t offset = layout->properties[tweens->items[at].property].offset;
+        marks->items[offset / REEL_LANES] |= (uint8_t)(1U << offset % REEL_LANES);
+    }
+}

@@ -1,0 +1,22 @@
+/* Tweens in an update. A plan writes their values, as it takes its players' times, and until the
+ * next the tween system keeps them up. */
+#ifndef REEL_STAGES_TWEEN_H
+#define REEL_STAGES_TWEEN_H
+
+#include "systems/scene/tweens.h"
+#include "systems/stages/state.h"
+
+/* Writes a rig's tweens into its base as they are at a time, and has their bindings send that. */
+void reel_tweens_show(const reel_scene *scene, reel_entity rig, reel_ticks time);
+
+/* Shows them as an update should, and drops those that have ended. */
+void reel_tweens_plan(const reel_scene *scene, reel_entity rig);
+
+/* Gives the time at which they need a plan, and sets `stands` if each advance changes them. */
+reel_ticks reel_tweens_schedule(const reel_scene *scene, reel_entity rig, bool is_live,
+                                bool *stands);
+
+/* Marks a lane of each property that they move. */
+void reel_tweens_mark(const reel_scene *scene, reel_entity rig, reel_lane_marks *marks);
+
+#endif
