@@ -46,12 +46,15 @@ typedef enum reel_notice_kind {
     REEL_NOTICE_SECTION_BEGIN,
     /** It has ended, or its player has finished, frozen, stopped or gone. One for each beginning.
      */
-    REEL_NOTICE_SECTION_END
+    REEL_NOTICE_SECTION_END,
+    /** Another cut is live, by playing or by a seek: its camera's `name`, `data` and `sequence`. */
+    REEL_NOTICE_CUT
 } reel_notice_kind;
 
 /** The kinds of notice that are sent only to a host that asks for them. */
 typedef enum reel_notify {
-    REEL_NOTIFY_SECTIONS = 1 << 0 /**< REEL_NOTICE_SECTION_BEGIN and REEL_NOTICE_SECTION_END. */
+    REEL_NOTIFY_SECTIONS = 1 << 0, /**< REEL_NOTICE_SECTION_BEGIN and REEL_NOTICE_SECTION_END. */
+    REEL_NOTIFY_CUTS = 1 << 1      /**< REEL_NOTICE_CUT. */
 } reel_notify;
 
 /** Something that a player has to tell. Its strings last until the handler returns. */

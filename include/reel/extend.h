@@ -30,6 +30,7 @@ REEL_BEGIN_DECLS
 #define REEL_SYSTEM_BLEND "reel.blend"       /**< Writes each rig's values. */
 #define REEL_SYSTEM_INTERPOLATE "reel.interpolate" /**< Mixes the updates of a level of detail. */
 #define REEL_SYSTEM_WORLD "reel.world"             /**< Writes each rig's matrices. */
+#define REEL_SYSTEM_CONSTRAIN "reel.constrain"     /**< Applies the constraint tracks. */
 #define REEL_SYSTEM_PUBLISH "reel.publish"         /**< Hands values and matrices to the host. */
 #define REEL_SYSTEM_SKIN "reel.skin"               /**< Writes the skins that are bound. */
 
@@ -86,11 +87,57 @@ REEL_API bool reel_rig_input(const reel_animator *animator, const reel_context *
 REEL_API const float *reel_rig_base_pose(const reel_animator *animator, reel_entity rig,
                                          size_t *floats);
 
+/** @name Changing a pose
+ * For a system after REEL_SYSTEM_WORLD and before REEL_SYSTEM_PUBLISH that writes the pose
+ * component, about a rig of the island that it is running on. These are the constraint tracks' own
+ * solvers. Each changes values and matrices, and what is beneath the node or hangs from it follows.
+ *
+ * `node` is the index of a matrix. Points and directions are in `space`, whichever the rig's
+ * matrices are in. `weight` mixes the pose without and with the change, and is at most 1. They give
+ * REEL_ERROR_ARGUMENT, with no message, for a node that is missing, was dropped by a level of
+ * detail or cannot move so, and for a number that is not finite.
+ * @{ */
+
+REEL_API reel_status reel_pose_get(const reel_animator *animator, reel_entity rig, uint32_t node,
+                                   reel_space space, reel_matrix *matrix);
+
+REEL_API reel_status reel_pose_set(const reel_animator *animator, reel_entity rig, uint32_t node,
+                                   reel_space space, const reel_matrix *matrix, float weight);
+
+/** Turns the node so that its own `axis` points at `goal`, with its +Y toward `up` unless that is
+ * NULL. */
+REEL_API reel_status reel_pose_aim(const reel_animator *animator, reel_entity rig, uint32_t node,
+                                   reel_space space, const float goal[3], const float axis[3],
+                                   const float up[3], float weight);
+
+/** Turns the node's parent and grandparent so that it is at `goal`, bent toward the point `pole`,
+ * or with NULL as it is bent now. */
+REEL_API reel_status reel_pose_reach(const reel_animator *animator, reel_entity rig, uint32_t node,
+                                     reel_space space, const float goal[3], const float pole[3],
+                                     float weight);
+
+/** Makes the matrices of the node and of all beneath it again, after a change to their values. */
+REEL_API reel_status reel_pose_update(const reel_animator *animator, reel_entity rig,
+                                      uint32_t node);
+
+/** @} */
+
 /** Gives meaning to custom tracks of a type. From then on each of their active sections is an
  * entity with the `component` that this returns, which holds a reel_cue. Sections of a type that
  * was never added are passed over. */
 REEL_API reel_status reel_animator_add_track_type(reel_animator *animator, const char *type,
                                                   reel_component *component);
+
+/** From a system: writes what a cue's value keys give now, and returns how many floats that is.
+ * Zero if it has no keys, or the entity is no cue. */
+REEL_API size_t reel_cue_value(const reel_animator *animator, reel_entity cue,
+                               float value[REEL_VALUE_FLOATS]);
+
+/** From a system: the rig that has a cue's target, through all binds, or if its track has no target
+ * its player's rig. Zeroed if the target is nowhere. `target` gets its name there or NULL, and
+ * `node` the index of its matrix or UINT32_MAX. Either may be NULL. */
+REEL_API reel_rig reel_cue_target(const reel_animator *animator, reel_entity cue,
+                                  const char **target, uint32_t *node);
 
 /** Where a property lies in the poses of a document's rigs, until its targets are edited. */
 REEL_API reel_status reel_rig_slot(reel_animator *animator, reel_rig rig, const char *target,

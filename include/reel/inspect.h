@@ -35,6 +35,15 @@ REEL_API reel_status reel_time_to_outer(const reel_document *document, const ree
                                         size_t capacity, size_t *count, reel_error *error);
 
 /** @}
+ * @name Cuts
+ * @{ */
+
+/** The camera that is live when the sequence shows `time`, or a zeroed handle if there has been no
+ * cut. Any thread. */
+REEL_API reel_status reel_camera_at(const reel_document *document, reel_sequence sequence,
+                                    reel_ticks time, reel_target *camera, reel_error *error);
+
+/** @}
  * @name Sampling at many times
  * Results have the same bits as one player at full weight gives on a new rig, and only what they
  * depend on is evaluated. Times are clamped to the sequence. They may come in any order, but sorted
@@ -86,6 +95,9 @@ typedef struct reel_contributor {
     size_t layer; /**< Counts the property's layers from zero, in the order that they apply. */
     reel_value beneath; /**< The value before its layer, */
     reel_value result;  /**< and after all of it. */
+    /** The constraints that move the property are the last layer. Each has the result as its value.
+     */
+    reel_constraint_kind constraint;
 } reel_contributor;
 
 /** A snapshot, which outlives edits and even its document. Any thread may read it. */

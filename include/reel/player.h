@@ -194,7 +194,8 @@ REEL_API reel_status reel_player_unbind(reel_animator *animator, reel_player pla
                                         const char *name);
 
 /** Tells `log` of each property that the sequence or one beneath it animates, and that has no
- * counterpart of the same type to write to. `log` and `count` may be NULL. */
+ * counterpart of the same type to write to. A constraint's nodes count as their translations. `log`
+ * and `count` may be NULL. */
 REEL_API reel_status reel_player_unresolved(reel_animator *animator, reel_player player,
                                             const reel_log *log, size_t *count);
 

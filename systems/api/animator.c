@@ -109,7 +109,7 @@ static reel_status check_desc(const reel_animator_desc *desc, reel_error *error)
     if (!reel_pose_kernels_for(desc->isa))
         return REEL_FAIL(error, REEL_ERROR_UNSUPPORTED,
                          "this processor or this build lacks that instruction set");
-    if (desc->notify & ~(uint32_t)REEL_NOTIFY_SECTIONS)
+    if (desc->notify & ~(uint32_t)(REEL_NOTIFY_SECTIONS | REEL_NOTIFY_CUTS))
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "`notify` has an unknown bit");
     if (desc->notify != 0 && !desc->on_notice)
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "`notify` needs `on_notice`");
@@ -198,7 +198,7 @@ void reel_animator_destroy(reel_animator *animator)
     REEL_ARRAY_RELEASE(&allocator, &animator->motion_terms);
     reel_evaluator_release(&allocator, &animator->evaluator);
     reel_event_sweep_release(&allocator, &animator->sweep);
-    reel_table_release(&allocator, &animator->destinations);
+    reel_player_poser_release(&allocator, &animator->poser);
     reel_table_release(&allocator, &animator->old_spans);
     reel_table_release(&allocator, &animator->new_spans);
     REEL_ARRAY_RELEASE(&allocator, &animator->spans[0]);

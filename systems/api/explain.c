@@ -4,7 +4,7 @@
 #include "systems/authoring/publish.h"
 #include "systems/compiled/property.h"
 #include "systems/time/exact.h"
-#include "systems/timeline/evaluate.h"
+#include "systems/timeline/poser.h"
 
 #include <reel/inspect.h>
 
@@ -23,6 +23,8 @@ typedef struct snapshot {
 typedef struct probe {
     reel_evaluator evaluator;
     reel_layout_property property; /* as it lies in the evaluator's pose */
+    reel_poser poser;              /* for a node's, which constraints may move */
+    uint32_t index;
 } probe;
 
 /* Gives the next value its room, which was reserved. */
@@ -80,27 +82,23 @@ static const reel_group_channel *channel_of(const probe *asked, const reel_route
     return &asked->evaluator.walk.visits.items[route->visit].entry->group->channels[route->channel];
 }
 
-static reel_contributor describe(snapshot *made, const probe *asked, const reel_route *route,
-                                 reel_sequence root)
+/* All but the values. */
+static reel_contributor describe(snapshot *made, const reel_walk *walk, uint32_t index,
+                                 reel_section section, float share, reel_sequence root)
 {
-    const reel_walk *walk = &asked->evaluator.walk;
-    const reel_visit *visit = &walk->visits.items[route->visit];
-    const reel_group_channel *channel = channel_of(asked, route);
-    const reel_ticks local_time = reel_entry_time(visit->entry, visit->time);
+    const reel_visit *visit = &walk->visits.items[index];
     reel_section *path = made->paths.items + made->paths.count;
-    reel_contributor contributor = {
-        .path = path,
-        .depth = depth_of(walk, visit),
-        .sequence = root,
-        .sequence_time = visit->time,
-        .local_time = local_time,
-        .value = value_of_keys(made, &asked->property, channel->curve, local_time),
-        .weight = visit->weight * route->share,
-        .blend = visit->blend,
-        .kept = visit->stage != REEL_STAGE_ACTIVE,
-        .bias = visit->bias};
+    reel_contributor contributor = {.path = path,
+                                    .depth = depth_of(walk, visit),
+                                    .sequence = root,
+                                    .sequence_time = visit->time,
+                                    .local_time = reel_entry_time(visit->entry, visit->time),
+                                    .weight = visit->weight * share,
+                                    .blend = visit->blend,
+                                    .kept = visit->stage != REEL_STAGE_ACTIVE,
+                                    .bias = visit->bias};
     made->paths.count += contributor.depth;
-    path[contributor.depth - 1] = channel->section;
+    path[contributor.depth - 1] = section;
     for (size_t level = contributor.depth - 1; level > 0; level--) {
         visit = &walk->visits.items[visit->parent];
         path[level - 1] = visit->entry->section;
@@ -113,11 +111,17 @@ static reel_contributor describe(snapshot *made, const probe *asked, const reel_
 static bool reserve(snapshot *made, const probe *asked, size_t extra_floats)
 {
     const reel_walk *walk = &asked->evaluator.walk;
-    const size_t count = asked->evaluator.router.routes.count;
+    size_t count = asked->evaluator.router.routes.count;
     size_t sections = 0;
     for (size_t i = 0; i < count; i++)
         sections +=
             depth_of(walk, &walk->visits.items[asked->evaluator.router.routes.items[i].visit]);
+    for (size_t i = 0; i < walk->visits.count; i++) {
+        if (walk->visits.items[i].entry->kind == REEL_ENTRY_CONSTRAINT) {
+            sections += depth_of(walk, &walk->visits.items[i]);
+            count++;
+        }
+    }
     /* The base, each contributor's value and each layer's result. */
     const size_t floats = (1 + 2 * count) * reel_property_rows(&asked->property);
     return REEL_ARRAY_RESERVE(&made->allocator, &made->contributors, count) &&
@@ -174,7 +178,12 @@ static bool write_down(snapshot *made, const probe *asked, reel_sequence root,
             /* A long array's first stretch speaks for the whole section. */
             if (channel_of(asked, &router->routes.items[next])->first_component != 0)
                 continue;
-            reel_contributor contributor = describe(made, asked, &router->routes.items[next], root);
+            const reel_route *route = &router->routes.items[next];
+            const reel_group_channel *channel = channel_of(asked, route);
+            reel_contributor contributor = describe(made, &asked->evaluator.walk, route->visit,
+                                                    channel->section, route->share, root);
+            contributor.value =
+                value_of_keys(made, &asked->property, channel->curve, contributor.local_time);
             contributor.layer = layer;
             contributor.beneath = explanation->result;
             contributor.result = result;
@@ -187,7 +196,53 @@ static bool write_down(snapshot *made, const probe *asked, reel_sequence root,
             made->contributors.items[listed - 1].result = result;
         explanation->result = result;
     }
-    explanation->contributor_count = made->contributors.count;
+    return true;
+}
+
+static bool writes(const probe *asked, const reel_routed_constraint *constraint)
+{
+    uint32_t moved[REEL_MOST_MOVED];
+    size_t count =
+        reel_constraint_writes(asked->evaluator.walk.revision->layout, constraint->node.node,
+                               constraint->entry->constraint, moved);
+    while (count > 0 && moved[count - 1] != asked->index)
+        count--;
+    return count > 0;
+}
+
+static bool add_constraints(snapshot *made, probe *asked, const reel_walk_start *start,
+                            reel_sequence root)
+{
+    const reel_layout_property *whole = &start->revision->layout->properties[asked->index];
+    reel_poser *poser = &asked->poser;
+    if (!reel_walk_has_constraints(&asked->evaluator.walk))
+        return true;
+    poser->kernels = reel_pose_kernels_for(REEL_ISA_BEST);
+    if (!reel_poser_begin_alone(&made->allocator, poser, start->revision->layout))
+        return false;
+    reel_property_copy(whole, poser->rigs.items->base, &asked->property, asked->evaluator.base);
+    if (!reel_poser_run(&made->allocator, poser, start))
+        return false;
+    reel_property_copy(&asked->property, asked->evaluator.buffers.pose, whole,
+                       poser->rigs.items->pose.values);
+
+    const size_t first = made->contributors.count;
+    const reel_value beneath = made->explanation.result;
+    for (size_t at = 0; at < poser->constraints.ordered.count; at++) {
+        const reel_routed_constraint *own =
+            &poser->constraints.all.items[poser->constraints.ordered.items[at]];
+        if (!writes(asked, own))
+            continue;
+        reel_contributor contributor = describe(made, &poser->evaluator.walk, own->visit,
+                                                own->entry->section, own->share, root);
+        contributor.constraint = own->entry->constraint->kind;
+        contributor.blend = REEL_BLEND_OVERRIDE;
+        contributor.layer = first > 0 ? made->contributors.items[first - 1].layer + 1 : 0;
+        contributor.beneath = beneath;
+        contributor.value = contributor.result = made->explanation.result =
+            value_so_far(made, asked);
+        made->contributors.items[made->contributors.count++] = contributor;
+    }
     return true;
 }
 
@@ -238,11 +293,14 @@ static reel_status explain(snapshot *made, const reel_revision *revision, reel_s
     made->explanation.time =
         reel_clamp_ticks(made->explanation.time, 0, revision->timelines[timeline]->duration);
 
-    probe asked = {0};
+    probe asked = {.index = index};
     const reel_walk_start start = {revision, timeline, made->explanation.time, 1, 1};
     const reel_float_mode mode = reel_float_mode_enter();
-    const bool written =
-        route(&made->allocator, &asked, &start, index) && write_down(made, &asked, sequence, base);
+    const bool written = route(&made->allocator, &asked, &start, index) &&
+                         write_down(made, &asked, sequence, base) &&
+                         add_constraints(made, &asked, &start, sequence);
+    made->explanation.contributor_count = made->contributors.count;
+    reel_poser_release(&made->allocator, &asked.poser);
     reel_float_mode_leave(mode);
     reel_evaluator_release(&made->allocator, &asked.evaluator);
     if (!written)
@@ -294,7 +352,7 @@ reel_value reel_explanation_beneath(const reel_explanation *explanation, int64_t
         return reel_value_none();
     for (size_t i = 0; i < explanation->contributor_count; i++) {
         const reel_contributor *contributor = reel_explanation_at(explanation, i);
-        if (!contributor->kept && contributor->bias >= bias)
+        if (contributor->constraint || (!contributor->kept && contributor->bias >= bias))
             return contributor->beneath;
     }
     return explanation->result;

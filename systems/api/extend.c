@@ -70,6 +70,30 @@ reel_status reel_animator_add_track_type(reel_animator *animator, const char *ty
     return REEL_OK;
 }
 
+size_t reel_cue_value(const reel_animator *animator, reel_entity cue,
+                      float value[REEL_VALUE_FLOATS])
+{
+    const reel_cue_data *data = animator ? REEL_PEEK(&animator->scene, cue_data, cue) : NULL;
+    const reel_curve *keys = data ? REEL_PEEK(&animator->scene, part, cue)->entry->curve : NULL;
+    if (!keys || !value)
+        return 0;
+    const reel_cue *own = reel_entity_get(animator->scene.manager, cue, data->cue);
+    reel_curve_sample(keys, own->time, value);
+    return keys->width;
+}
+
+reel_rig reel_cue_target(const reel_animator *animator, reel_entity cue, const char **target,
+                         uint32_t *node)
+{
+    const reel_cue_data *data = animator ? REEL_PEEK(&animator->scene, cue_data, cue) : NULL;
+    const bool is_found = data && reel_rig_peek(&animator->scene, data->rig);
+    if (target)
+        *target = is_found ? data->target : NULL;
+    if (node)
+        *node = is_found ? data->node : REEL_NO_INDEX;
+    return reel_rig_handle(is_found ? data->rig : REEL_NO_ENTITY);
+}
+
 reel_status reel_rig_slot(reel_animator *animator, reel_rig rig, const char *target,
                           const char *property, reel_slot *slot)
 {

@@ -1,11 +1,10 @@
 /* Where a rig stands: its transform, and the node of another rig that it hangs from. */
 #include "lib/support/float_mode.h"
 #include "systems/api/checks.h"
+#include "systems/scene/constraints.h"
 #include "systems/stages/updates.h"
 
 #include <math.h>
-
-static const reel_matrix identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
 
 static bool is_finite(const reel_matrix *matrix)
 {
@@ -29,8 +28,8 @@ reel_status reel_rig_set_transform(reel_animator *animator, reel_rig rig,
                   : !own->is_set)
         return REEL_OK;
     own->is_set = transform != NULL;
-    own->matrix = transform ? *transform : identity;
-    if (!own->is_apart)
+    own->matrix = transform ? *transform : REEL_IDENTITY;
+    if (reel_constraints_outdate(scene, reel_rig_entity(rig), true) || !own->is_apart)
         reel_rig_update(animator, reel_rig_entity(rig), scene->clock.now, false);
     return REEL_OK;
 }
@@ -64,7 +63,7 @@ reel_status reel_rig_place(reel_animator *animator, reel_rig rig, reel_matrix *p
     reel_scene *scene = &animator->scene;
     REEL_TRY(reel_rig_check(scene, rig));
     REEL_EXPECT(scene, place, "the place for the matrix");
-    *place = identity;
+    *place = REEL_IDENTITY;
     const reel_float_mode mode = reel_float_mode_enter();
     for (reel_entity at = reel_rig_entity(rig); at.serial != 0;) {
         const reel_transform *transform = REEL_PEEK(scene, transform, at);

@@ -2,6 +2,7 @@
 #include "lib/support/float_mode.h"
 #include "systems/api/checks.h"
 #include "systems/compiled/property.h"
+#include "systems/scene/constraints.h"
 #include "systems/scene/skins.h"
 #include "systems/scene/strings.h"
 #include "systems/scene/tweens.h"
@@ -155,6 +156,7 @@ static reel_status set_base(reel_animator *animator, reel_rig rig, uint32_t inde
     bound = reel_bound_rig_of(scene, entity);
     reel_property_import(found, bound.base, value);
     reel_binding_send_base(&bound, index);
+    reel_constraints_outdate(scene, entity, false);
     reel_rig_update(animator, entity, scene->clock.now,
                     was_tweened || reel_binding_of(&bound, index));
     return REEL_OK;

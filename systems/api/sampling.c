@@ -4,8 +4,8 @@
 #include "systems/authoring/publish.h"
 #include "systems/compiled/property.h"
 #include "systems/time/exact.h"
-#include "systems/timeline/evaluate.h"
 #include "systems/timeline/nesting.h"
+#include "systems/timeline/poser.h"
 #include "systems/timeline/steady.h"
 
 #include <reel/inspect.h>
@@ -28,6 +28,11 @@ typedef struct sampler {
     reel_skeleton chain;
     reel_matrix *matrices; /* the chain's at two times, and then room for the second pose */
     reel_layout_property property;
+
+    /* A constraint can reach any node, so where one applies the whole pose is made. */
+    reel_poser poser;
+    uint32_t node;                     /* that is asked for, or whose property is */
+    const reel_layout_property *whole; /* that property, as the layout has it */
 } sampler;
 
 static void release_packed(sampler *s)
@@ -229,6 +234,26 @@ static size_t bytes_of_matrices(const sampler *s)
     return 2 * sizeof(reel_matrix) * s->chain.node_count + s->base.count * sizeof(float);
 }
 
+static bool write_constrained(sampler *s, const reel_ticks *times, size_t count, char *results,
+                              size_t size)
+{
+    s->poser.kernels = s->kernels;
+    if (s->poser.rigs.count == 0 &&
+        !reel_poser_begin_alone(&s->allocator, &s->poser, s->revision->layout))
+        return false;
+    const reel_posed *pose = &s->poser.rigs.items->pose;
+    for (size_t at = 0; at < count; at++, results += size) {
+        const reel_walk_start start = {s->revision, s->timeline, times[at], 1, 1};
+        if (!reel_poser_run(&s->allocator, &s->poser, &start))
+            return false;
+        if (s->whole)
+            reel_property_export(s->whole, pose->values, results);
+        else
+            memcpy(results, &pose->matrices[s->node], size);
+    }
+    return true;
+}
+
 /* The host's results are written only once nothing can fail. */
 static bool sample(sampler *s, const reel_ticks *times, size_t count, void *results, size_t size)
 {
@@ -242,7 +267,9 @@ static bool sample(sampler *s, const reel_ticks *times, size_t count, void *resu
     size_t done = 0;
     for (size_t served = 1; done < count && served > 0; done += served) {
         served = prepare(s, times + done, count - done);
-        if (s->matrices)
+        if (served > 0 && s->node != REEL_NO_INDEX && reel_walk_has_constraints(&s->evaluator.walk))
+            served *= write_constrained(s, times + done, served, made + done * size, size);
+        else if (s->matrices)
             write_matrices(s, times + done, served, made + done * size);
         else
             write_values(s, times + done, served, made + done * size);
@@ -267,6 +294,8 @@ static bool select_property(sampler *s, uint32_t index)
 {
     const reel_layout *layout = s->revision->layout;
     uint32_t floats = 0;
+    s->whole = &layout->properties[index];
+    s->node = layout->targets[s->whole->target].node;
     if (!reel_evaluator_select(&s->allocator, &s->evaluator, layout, &index, &s->property, 1,
                                &floats) ||
         !make_base(s, floats))
@@ -280,19 +309,14 @@ static size_t floats_of_runs(uint32_t nodes)
     return reel_align_up(nodes, REEL_LANES) / REEL_LANES * REEL_NODE_RUN_FLOATS;
 }
 
-static uint32_t lane_of(uint32_t node)
-{
-    return node / REEL_LANES * REEL_NODE_RUN_FLOATS + node % REEL_LANES;
-}
-
 /* Puts a target in the lanes of the chain's `node`, and its Euler angles at the pose's `end`. */
 static reel_euler_node place_node(sampler *s, uint32_t target, uint32_t node, uint32_t *end)
 {
     static const char *const names[] = {"translation", "rotation", "scale"};
     const reel_layout *layout = s->revision->layout;
-    const uint32_t from = lane_of(layout->targets[target].node);
+    const uint32_t from = reel_node_lane(layout->targets[target].node);
     for (uint32_t row = 0; row < REEL_NODE_RUN_FLOATS; row += REEL_LANES)
-        s->base.items[lane_of(node) + row] = layout->base[from + row];
+        s->base.items[reel_node_lane(node) + row] = layout->base[from + row];
     reel_euler_node euler = {0, REEL_EULER_NONE};
     for (size_t at = 0; at < sizeof names / sizeof *names; at++) {
         const uint32_t index = reel_layout_find_property(layout, target, names[at]);
@@ -300,7 +324,7 @@ static reel_euler_node place_node(sampler *s, uint32_t target, uint32_t node, ui
             continue;
         const reel_layout_property *property = &layout->properties[index];
         if (property->offset < floats_of_runs(layout->skeleton.node_count)) {
-            s->evaluator.selection.items[index] = lane_of(node) + property->offset - from;
+            s->evaluator.selection.items[index] = reel_node_lane(node) + property->offset - from;
         } else if (property->euler != REEL_EULER_NONE && strcmp(names[at], "rotation") == 0) {
             euler = (reel_euler_node){*end, property->euler};
             s->evaluator.selection.items[index] = *end;
@@ -322,6 +346,7 @@ static bool select_chain(sampler *s, uint32_t target)
     const reel_allocator *allocator = &s->allocator;
     const reel_layout *layout = s->revision->layout;
     uint32_t length = 0;
+    s->node = layout->targets[target].node;
     for (uint32_t at = target; is_node(layout, at); at = layout->targets[at].parent)
         length++;
     uint32_t end = (uint32_t)floats_of_runs(length);
@@ -333,17 +358,13 @@ static bool select_chain(sampler *s, uint32_t target)
     for (size_t run = 0; run < end; run += REEL_NODE_RUN_FLOATS)
         memcpy(s->base.items + run, layout->base, REEL_NODE_RUN_FLOATS * sizeof(float));
 
-    const size_t local_count = (size_t)length + layout->skeleton.node_count;
-    const float **locals =
-        (const float **)reel_allocate_zeroed(allocator, local_count, sizeof *locals);
+    const float **locals = (const float **)reel_allocate_zeroed(allocator, length, sizeof *locals);
     uint32_t *parents = reel_allocate_zeroed(allocator, length, sizeof *parents);
     reel_euler_node *eulers = reel_allocate_zeroed(allocator, length, sizeof *eulers);
     if (locals && parents && eulers) {
-        const float **by_node = locals + length;
-        reel_skeleton_fixed_locals(&layout->skeleton, by_node);
         for (uint32_t node = length; node-- > 0; target = layout->targets[target].parent) {
             parents[node] = node > 0 ? node - 1 : REEL_NO_NODE;
-            locals[node] = by_node[layout->targets[target].node];
+            locals[node] = layout->skeleton.links[layout->targets[target].node].fixed;
             eulers[node] = place_node(s, target, node, &end);
         }
         s->base.count = reel_align_up(end, REEL_LANES);
@@ -351,7 +372,7 @@ static bool select_chain(sampler *s, uint32_t target)
                                 end > floats_of_runs(length) ? eulers : NULL))
             s->matrices = reel_allocate(allocator, bytes_of_matrices(s), REEL_CACHE_LINE);
     }
-    reel_release(allocator, (void *)locals, local_count * sizeof *locals);
+    reel_release(allocator, (void *)locals, length * sizeof *locals);
     reel_release(allocator, parents, length * sizeof *parents);
     reel_release(allocator, eulers, length * sizeof *eulers);
     return s->matrices != NULL;
@@ -387,6 +408,7 @@ static void close_sampler(sampler *s)
     REEL_ARRAY_RELEASE(&s->allocator, &s->base);
     reel_skeleton_release(&s->allocator, &s->chain);
     reel_evaluator_release(&s->allocator, &s->evaluator);
+    reel_poser_release(&s->allocator, &s->poser);
     reel_revision_release(s->revision);
 }
 

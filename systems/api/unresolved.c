@@ -55,29 +55,44 @@ static const char *find_fault(const report *making, const char *name,
                : "the rig's property is of another type";
 }
 
-static bool check_property(report *making, const scope *inner, reel_property property)
+/* `desc` has the name and the type that the target needs. */
+static bool check_use(report *making, const scope *inner, reel_target target,
+                      const reel_property_desc *desc)
 {
-    reel_property_desc desc = reel_property_defaults();
     reel_target_desc owner = reel_target_defaults();
-    const reel_target target =
-        target_at_root(inner, reel_property_target(making->document, property));
-    reel_property_get(making->document, property, &desc);
+    target = target_at_root(inner, target);
     reel_target_get(making->document, target, &owner);
 
-    const uint64_t key = reel_hash_string(target.id, desc.name);
+    const uint64_t key = reel_hash_string(target.id, desc->name);
     uint32_t unused = 0;
     if (reel_table_find(&making->seen, key, &unused))
         return true;
     if (!reel_table_insert(&making->scene->allocator, &making->seen, key, 0))
         return false;
-    const char *fault = find_fault(making, owner.name, &desc);
+    const char *fault = find_fault(making, owner.name, desc);
     making->count += fault != NULL;
     if (fault && making->log && making->log->write) {
         reel_error line;
-        reel_error_set(&line, REEL_ERROR_NOT_FOUND, "%s/%s: %s", owner.name, desc.name, fault);
+        reel_error_set(&line, REEL_ERROR_NOT_FOUND, "%s/%s: %s", owner.name, desc->name, fault);
         making->log->write(making->log->context, line.message);
     }
     return true;
+}
+
+static bool check_property(report *making, const scope *inner, reel_property property)
+{
+    reel_property_desc desc = reel_property_defaults();
+    reel_property_get(making->document, property, &desc);
+    return check_use(making, inner, reel_property_target(making->document, property), &desc);
+}
+
+/* Every node has a translation. Takes a zeroed target. */
+static bool check_node(report *making, const scope *inner, reel_target node)
+{
+    reel_property_desc desc = reel_property_defaults();
+    desc.name = "translation";
+    desc.value = reel_value_floats((const float[3]){0}, 3);
+    return node.id == 0 || check_use(making, inner, node, &desc);
 }
 
 /* The document's limit on depth bounds this recursion. */
@@ -93,12 +108,16 @@ static bool check_sequence(report *making, const scope *outer, reel_sequence seq
         reel_track_get(document, track, &desc);
         if (desc.kind == REEL_TRACK_PROPERTY && !check_property(making, outer, desc.property))
             return false;
-        for (size_t n = 0;
-             desc.kind == REEL_TRACK_SEQUENCE && n < reel_section_count(document, track); n++) {
+        if (desc.kind == REEL_TRACK_CONSTRAINT && !check_node(making, outer, desc.target))
+            return false;
+        for (size_t n = 0; n < reel_section_count(document, track); n++) {
             reel_section_desc section = reel_section_defaults();
             reel_section_get(document, reel_section_at(document, track, n), &section);
             const scope inner = {outer, sequence, section.binds, section.bind_count};
-            if (!check_sequence(making, &inner, section.sequence))
+            if (!check_node(making, outer, section.to) ||
+                !check_node(making, outer, section.pole) ||
+                (desc.kind == REEL_TRACK_SEQUENCE &&
+                 !check_sequence(making, &inner, section.sequence)))
                 return false;
         }
     }

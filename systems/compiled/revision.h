@@ -21,7 +21,7 @@ typedef struct reel_revision {
     uint32_t timeline_count;
     const reel_timeline *const *timelines;
     const bool *has_events; /* by timeline: whether it or anything beneath it has an event */
-    const bool *has_spans;  /* likewise: a spawn track, a roll or an announced section */
+    const bool *has_spans;  /* likewise: a spawn or cut track, a roll or an announced section */
     const reel_stride *strides;
     uint32_t stride_count;
 } reel_revision;

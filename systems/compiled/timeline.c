@@ -1,18 +1,43 @@
 /* The questions that players ask of a timeline. */
 #include "systems/compiled/stored_timeline.h"
 
-static reel_span span_of_interval(const reel_span_index *index, uint32_t interval,
-                                  reel_ticks duration)
+static uint32_t cuts_until(const reel_timeline *timeline, reel_ticks time)
 {
-    const reel_ticks from = index->starts[interval];
+    uint32_t low = 0;
+    for (uint32_t high = timeline->cut_count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (timeline->cuts[middle].time <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const reel_timeline_event *reel_timeline_cut_at(const reel_timeline *timeline, reel_ticks time)
+{
+    const uint32_t count = cuts_until(timeline, time);
+    return count > 0 ? &timeline->cuts[count - 1] : NULL;
+}
+
+/* `interval` is the one that holds `time`. */
+static reel_span steady_span(const reel_timeline *timeline, uint32_t interval, reel_ticks time)
+{
+    const reel_span_index *index = &reel_stored_timeline_of(timeline)->index->applying;
     const bool last = interval + 1 == index->interval_count;
-    return (reel_span){from > 0 ? from : 0, last ? duration : index->starts[interval + 1] - 1};
+    const uint32_t cuts = cuts_until(timeline, time);
+    const reel_ticks from = cuts > 0 ? timeline->cuts[cuts - 1].time : 0;
+    return reel_spans_meet((reel_span){index->starts[interval],
+                                       last ? timeline->duration : index->starts[interval + 1] - 1},
+                           (reel_span){from > 0 ? from : 0, cuts < timeline->cut_count
+                                                                ? timeline->cuts[cuts].time - 1
+                                                                : REEL_TICKS_MAX});
 }
 
 reel_span reel_timeline_steady(const reel_timeline *timeline, reel_ticks time)
 {
     const reel_span_index *index = &reel_stored_timeline_of(timeline)->index->applying;
-    return span_of_interval(index, reel_span_index_interval(index, time), timeline->duration);
+    return steady_span(timeline, reel_span_index_interval(index, time), time);
 }
 
 /* The next entry of an answer, or NULL. `*position` runs over the kept entries, which are wanted
@@ -50,7 +75,7 @@ bool reel_timeline_page(const reel_timeline *timeline, reel_ticks time, bool wit
 {
     const reel_stored_timeline *stored = reel_stored_timeline_of(timeline);
     const uint32_t interval = reel_span_index_interval(&stored->index->applying, time);
-    *steady = span_of_interval(&stored->index->applying, interval, timeline->duration);
+    *steady = steady_span(timeline, interval, time);
 
     const size_t before = entries->count;
     for (uint32_t position = *cursor;; position++) {
@@ -122,17 +147,4 @@ bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
     if (index->windows[last] > first_window && nested->count > before)
         put_in_order(&nested->items[before], nested->count - before);
     return true;
-}
-
-const reel_timeline_event *reel_timeline_cut_at(const reel_timeline *timeline, reel_ticks time)
-{
-    uint32_t low = 0;
-    for (uint32_t high = timeline->cut_count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (timeline->events[timeline->cuts[middle]].time <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 ? &timeline->events[timeline->cuts[low - 1]] : NULL;
 }

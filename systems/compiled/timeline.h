@@ -58,6 +58,14 @@ typedef struct reel_nesting {
     const reel_rename *renames;
 } reel_nesting;
 
+static inline uint32_t reel_nesting_rename(const reel_nesting *nesting, uint32_t target)
+{
+    for (uint32_t i = 0; i < nesting->rename_count; i++)
+        if (nesting->renames[i].inner == target)
+            return nesting->renames[i].outer;
+    return target;
+}
+
 /* What a constraint section says. Its node is its entry's `target`. */
 typedef struct reel_constraint {
     reel_constraint_kind kind;
@@ -67,6 +75,12 @@ typedef struct reel_constraint {
     bool has_up, keep_world, face;
     reel_path path;
 } reel_constraint;
+
+/* Whether it needs to know where `to` was at its start or at its end. */
+static inline bool reel_constraint_looks_back(const reel_constraint *constraint, bool is_kept)
+{
+    return constraint->kind == REEL_CONSTRAINT_ATTACH && (constraint->keep_world || is_kept);
+}
 
 /* One section's side of its overlap with another, on a track that cross-fades. */
 typedef struct reel_cross_fade {
@@ -131,7 +145,7 @@ static inline uint32_t reel_channel_component(const reel_layout *layout,
 typedef struct reel_timeline_event {
     reel_ticks time;
     uint32_t order;  /* the index of its track */
-    uint32_t camera; /* a cut's target index, and then `name` is the camera's; or REEL_NO_INDEX */
+    uint32_t camera; /* a cut's target index */
     const char *name;
     const char *data;
 } reel_timeline_event;
@@ -142,16 +156,16 @@ typedef struct reel_timeline {
     reel_ticks duration;
     bool has_kept, has_sub_sequences;
     uint32_t event_count;
-    const reel_timeline_event *events; /* by time, then order; cuts are among them */
+    const reel_timeline_event *events; /* by time, then order */
     uint32_t cut_count;
-    const uint32_t *cuts; /* the indexes of those */
+    const reel_timeline_event *cuts; /* likewise */
 } reel_timeline;
 
 typedef REEL_ARRAY(const reel_entry *) reel_entry_list;
 
 /* Appends what applies at `time`, in [0, duration]: kept entries by their ends, ties in order,
  * then the others in order. It costs the logarithm of the timeline's length plus the answer's size.
- * `steady` gets a span round `time` over which the answer is the same.
+ * `steady` gets a span round `time` over which the answer, and the last cut, are the same.
  *
  * A kept section that a later one hides at full weight is left out, unless `with_hidden`: beneath
  * a faded player or ancestor nothing is at full weight.

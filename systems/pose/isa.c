@@ -5,7 +5,8 @@
     {                                                                                           \
         .isa = (which), .blend = REEL_KERNEL_OF(blend, variant),                                \
         .blend_op = REEL_KERNEL_OF(blend_op, variant), .world = REEL_KERNEL_OF(world, variant), \
-        .subtract = REEL_KERNEL_OF(subtract, variant),                                          \
+        .subtract = REEL_KERNEL_OF(subtract, variant), .aim = REEL_KERNEL_OF(aim, variant),     \
+        .reach = REEL_KERNEL_OF(reach, variant),                                                \
         .world_pair = REEL_KERNEL_OF(world_pair, variant),                                      \
         .multiply = REEL_KERNEL_OF(multiply, variant), .skin = REEL_KERNEL_OF(skin, variant)    \
     }

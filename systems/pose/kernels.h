@@ -4,7 +4,7 @@
 #ifndef REEL_POSE_KERNELS_H
 #define REEL_POSE_KERNELS_H
 
-#include "systems/pose/skeleton.h"
+#include "systems/pose/nodes.h"
 #include "systems/pose/variant.h"
 
 #include <reel/isa.h>
@@ -89,6 +89,21 @@ typedef void reel_world_kernel(const reel_skeleton *skeleton, const reel_world_b
 typedef void reel_world_pair_kernel(const reel_skeleton *skeleton,
                                     const reel_world_buffers pair[2]);
 
+/* An aim or a reach. Its vectors are in the space of the matrices, and count from the node that
+ * turns: for a reach, the grandparent. The kernel reads four floats of each. */
+typedef struct reel_solver_job {
+    reel_posed pose;
+    uint32_t node;
+    float weight; /* in (0, 1] */
+    float goal[4];
+    float hint[4]; /* an aim's up or a reach's pole; zero for none */
+    float axis[4]; /* an aim's, in the node's own space */
+} reel_solver_job;
+
+/* Turns the nodes of up to REEL_LANES jobs, with their values and all beneath them. No job may
+ * read what another moves. */
+typedef void reel_solver_kernel(const reel_solver_job *jobs, size_t count);
+
 /* product = left * right, for matrices of any alignment. */
 typedef void reel_multiply_kernel(const float *left, const float *right, float *product);
 
@@ -99,6 +114,8 @@ REEL_DECLARE_KERNEL(reel_blend_op_kernel, blend_op);
 REEL_DECLARE_KERNEL(reel_subtract_kernel, subtract);
 REEL_DECLARE_KERNEL(reel_world_kernel, world);
 REEL_DECLARE_KERNEL(reel_world_pair_kernel, world_pair);
+REEL_DECLARE_KERNEL(reel_solver_kernel, aim);
+REEL_DECLARE_KERNEL(reel_solver_kernel, reach);
 REEL_DECLARE_KERNEL(reel_multiply_kernel, multiply);
 REEL_DECLARE_KERNEL(reel_skin_kernel, skin);
 
@@ -109,6 +126,7 @@ typedef struct reel_pose_kernels {
     reel_subtract_kernel *subtract;
     reel_world_kernel *world;
     reel_world_pair_kernel *world_pair;
+    reel_solver_kernel *aim, *reach;
     reel_multiply_kernel *multiply;
     reel_skin_kernel *skin;
 } reel_pose_kernels;

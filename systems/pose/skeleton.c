@@ -1,6 +1,7 @@
 #include "systems/pose/skeleton_data.h"
 
 #include "lib/support/memory.h"
+#include "systems/pose/formulas.h"
 
 enum {
     NEIGHBOURHOOD = REEL_KEPT_RUNS * REEL_LANES / 2
@@ -85,6 +86,42 @@ static const reel_euler_run *make_euler_runs(reel_euler_run *runs, uint32_t node
     return runs;
 }
 
+static size_t bytes_of_links(uint32_t node_count)
+{
+    return node_count * (sizeof(reel_node_links) + sizeof(uint32_t));
+}
+
+/* `memory` has the bytes of the links of `room` nodes. */
+static void make_links(reel_skeleton *skeleton, void *memory, uint32_t room)
+{
+    const reel_skeleton_data *data = skeleton->data;
+    reel_node_links *links = memset(memory, 0, bytes_of_links(room));
+    uint32_t *depth_first = (uint32_t *)(links + room);
+    for (uint32_t at = skeleton->node_count; at-- > 0;) {
+        const reel_skeleton_node *node = &data->nodes[at];
+        reel_node_links *own = &links[node->matrix / REEL_MATRIX_FLOATS];
+        own->parent =
+            node->parent != REEL_NO_NODE ? node->parent / REEL_MATRIX_FLOATS : node->parent;
+        own->fixed = node->fixed != REEL_NO_NODE ? data->fixed_locals + node->fixed : NULL;
+        own->count++;
+        if (own->parent != REEL_NO_NODE)
+            links[own->parent].count += own->count;
+    }
+    /* Each count is made again, and meanwhile says where the next child goes. */
+    for (uint32_t at = 0, roots = 0; at < skeleton->node_count; at++) {
+        const uint32_t node = data->nodes[at].matrix / REEL_MATRIX_FLOATS;
+        reel_node_links *own = &links[node];
+        const bool is_root = own->parent == REEL_NO_NODE;
+        uint32_t *taken = is_root ? &roots : &links[own->parent].count;
+        own->first = *taken + (is_root ? 0 : links[own->parent].first);
+        *taken += own->count;
+        own->count = 1;
+        depth_first[own->first] = node;
+    }
+    skeleton->links = links;
+    skeleton->depth_first = depth_first;
+}
+
 bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleton,
                          uint32_t node_count, const uint32_t *parents,
                          const float *const *fixed_locals, const reel_euler_node *eulers)
@@ -101,6 +138,8 @@ bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleto
     const uint32_t run_count = (node_count - 1) / REEL_LANES + 1;
     const size_t euler_runs = size;
     size += eulers ? run_count * sizeof(reel_euler_run) : 0;
+    const size_t links = reel_align_up(size, _Alignof(reel_node_links));
+    size = links + bytes_of_links(node_count);
     uint32_t *depths = reel_allocate_zeroed(allocator, node_count, 2 * sizeof *depths);
     reel_skeleton_data *data = depths ? reel_allocate(allocator, size, REEL_CACHE_LINE) : NULL;
     if (data) {
@@ -114,6 +153,7 @@ bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleto
         make_nodes(data, node_count, order, parents, fixed_locals);
         *skeleton =
             (reel_skeleton){.node_count = node_count, .step_count = run_count, .data = data};
+        make_links(skeleton, (char *)data + links, node_count);
     }
     reel_release(allocator, depths, node_count * (2 * sizeof *depths));
     return data != NULL;
@@ -122,7 +162,9 @@ bool reel_skeleton_build(const reel_allocator *allocator, reel_skeleton *skeleto
 bool reel_skeleton_select(const reel_allocator *allocator, const reel_skeleton *whole,
                           const bool *flags, bool wanted, reel_skeleton *part)
 {
-    const size_t size = sizeof(reel_skeleton_data) + whole->node_count * sizeof(reel_skeleton_node);
+    const size_t links =
+        sizeof(reel_skeleton_data) + whole->node_count * sizeof(reel_skeleton_node);
+    const size_t size = links + bytes_of_links(whole->node_count);
     reel_skeleton_data *data = reel_allocate(allocator, size, REEL_CACHE_LINE);
     if (!data)
         return false;
@@ -140,21 +182,13 @@ bool reel_skeleton_select(const reel_allocator *allocator, const reel_skeleton *
         if (index / REEL_LANES >= part->step_count)
             part->step_count = index / REEL_LANES + 1;
     }
+    make_links(part, (char *)data + links, whole->node_count);
     /* A small skeleton's steps are the runs that it needs. A large one's only divide its work. */
     if (!reel_skeleton_is_small(part) && part->node_count / REEL_LANES >= REEL_KEPT_RUNS)
         part->step_count = part->node_count / REEL_LANES + 1;
     else if (!reel_skeleton_is_small(part))
         part->step_count = REEL_KEPT_RUNS + 1;
     return true;
-}
-
-void reel_skeleton_fixed_locals(const reel_skeleton *skeleton, const float **fixed_locals)
-{
-    for (uint32_t at = 0; at < skeleton->node_count; at++) {
-        const reel_skeleton_node *node = &skeleton->data->nodes[at];
-        fixed_locals[node->matrix / REEL_MATRIX_FLOATS] =
-            node->fixed != REEL_NO_NODE ? skeleton->data->fixed_locals + node->fixed : NULL;
-    }
 }
 
 void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skeleton)
@@ -164,17 +198,38 @@ void reel_skeleton_release(const reel_allocator *allocator, reel_skeleton *skele
     *skeleton = (reel_skeleton){0};
 }
 
+static reel_euler_node euler_of(const reel_skeleton *skeleton, uint32_t node)
+{
+    const reel_euler_run *runs = skeleton->data->euler_runs;
+    return runs ? runs[node / REEL_LANES].nodes[node % REEL_LANES] : (reel_euler_node){0};
+}
+
 void reel_skeleton_rotation(const reel_skeleton *skeleton, const float *pose, uint32_t node,
                             float rotation[4])
 {
-    const size_t run = node / REEL_LANES;
-    const size_t lane = node % REEL_LANES;
-    const reel_euler_run *runs = skeleton->data->euler_runs;
-    if (runs && runs[run].nodes[lane].order != REEL_EULER_NONE) {
-        const reel_euler_node euler = runs[run].nodes[lane];
-        reel_euler_to_rotation(pose + euler.offset, euler.order, rotation);
-        return;
-    }
+    const reel_euler_node euler = euler_of(skeleton, node);
     for (size_t c = 0; c < 4; c++)
-        rotation[c] = pose[run * REEL_NODE_RUN_FLOATS + REEL_NODE_ROTATION + c * REEL_LANES + lane];
+        rotation[c] = pose[reel_node_lane(node) + REEL_NODE_ROTATION + c * REEL_LANES];
+    if (euler.order != REEL_EULER_NONE)
+        reel_euler_to_rotation(pose + euler.offset, euler.order, rotation);
+}
+
+void reel_skeleton_set_rotation(const reel_skeleton *skeleton, float *pose, uint32_t node,
+                                const float rotation[4])
+{
+    const reel_euler_node euler = euler_of(skeleton, node);
+    for (size_t c = 0; c < 4; c++)
+        pose[reel_node_lane(node) + REEL_NODE_ROTATION + c * REEL_LANES] = rotation[c];
+    if (euler.order != REEL_EULER_NONE)
+        reel_euler_from_rotation(rotation, euler.order, pose + euler.offset);
+}
+
+void reel_skeleton_turn(const reel_skeleton *skeleton, float *pose, uint32_t node,
+                        const float turn[4])
+{
+    float before[4];
+    float after[4];
+    reel_skeleton_rotation(skeleton, pose, node, before);
+    reel_quat_multiply(before, turn, after);
+    reel_skeleton_set_rotation(skeleton, pose, node, after);
 }

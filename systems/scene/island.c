@@ -77,7 +77,7 @@ static reel_island *make_island(reel_scene *scene, reel_entity leader, size_t ro
 static void add_member(reel_scene *scene, reel_island *island, reel_entity rig)
 {
     *REEL_GET(scene, island_member, rig) = (reel_island_member){
-        island, (uint32_t)island->members.count, reel_entity_equal(island->leader, rig)};
+        island, (uint32_t)island->members.count, 0, reel_entity_equal(island->leader, rig)};
     REEL_GET(scene, publication, rig)->needs_full_commit = true;
     island->members.items[island->members.count++] = rig;
 }

@@ -12,6 +12,7 @@ typedef struct reel_planned_member {
     reel_entity rig;
     reel_entity parent; /* that it hangs from, or zero */
     uint32_t node;
+    uint32_t parent_index, first_child, next_sibling; /* in the list, or REEL_NO_INDEX */
 } reel_planned_member;
 
 typedef struct reel_island {
@@ -30,6 +31,7 @@ typedef struct reel_island {
 typedef struct reel_island_member {
     reel_island *island; /* NULL while it is alone */
     uint32_t index;
+    uint32_t planned; /* its place in that list, if it is there */
     bool leads;
 } reel_island_member;
 

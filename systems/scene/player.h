@@ -28,6 +28,7 @@ typedef struct reel_player_data {
     bool is_layered : 1;          /* it has had a mask or a layer */
     bool moves_rig : 1;           /* its rig takes root motion, and it has a reel_motion_source */
     bool has_cues : 1;            /* as last planned */
+    bool has_constraints : 1;     /* likewise */
     bool was_moving : 1;          /* when it was last planned */
     bool parts_follow_weight : 1; /* another weight could make other sections apply */
 } reel_player_data;

@@ -1,6 +1,6 @@
 /* Registers the scene's components, archetypes and queries, and those of the host's track types. */
 #include "systems/scene/bindings.h"
-#include "systems/scene/island.h"
+#include "systems/scene/constraints.h"
 #include "systems/scene/motion.h"
 #include "systems/scene/notices.h"
 #include "systems/scene/player.h"
@@ -112,7 +112,7 @@ reel_status reel_scene_add_track_type(reel_scene *scene, const char *name, reel_
 
     const reel_scene_components *has = &scene->components;
     REEL_TRY(
-        add_archetype(scene, REEL_COMPONENTS(has->part, has->cue_type, type.cue), &type.archetype));
+        add_archetype(scene, REEL_COMPONENTS(has->part, has->cue_data, type.cue), &type.archetype));
     type.name = reel_string_copy(&scene->allocator, name);
     if (!type.name)
         return REEL_NO_MEMORY(scene);

@@ -2,6 +2,7 @@
 #include "systems/scene/rig.h"
 
 #include "lib/support/float_mode.h"
+#include "systems/scene/constraints.h"
 
 uint32_t reel_attachment_node(const reel_scene *scene, const reel_attachment *attachment)
 {
@@ -72,6 +73,7 @@ void reel_storage_release(reel_scene *scene, reel_entity rig)
         *staging = (reel_staging){0};
     }
     reel_interpolation_release(scene, rig);
+    reel_constraints_clear(scene, rig);
     if (REEL_PEEK(scene, detail, rig))
         REEL_GET(scene, detail, rig)->reduction = NULL;
 }

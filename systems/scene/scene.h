@@ -22,8 +22,8 @@ typedef REEL_ARRAY(reel_entity) reel_entity_list;
     X(attachment) X(staging) X(snapshot) X(detail) X(interpolation) X(host_pointer)              \
     /* bindings.h, island.h, notices.h, strings.h */                                             \
     X(bindings) X(orphans) X(writers) X(island_member) X(rig_notices) X(strings)                  \
-    /* skins.h, tweens.h */                                                                      \
-    X(skin_outputs) X(tweens)                                                                    \
+    /* constraints.h, skins.h, tweens.h */                                                       \
+    X(constraints) X(skin_outputs) X(tweens)                                                     \
     /* player.h */                                                                               \
     X(player_data) X(player_clock) X(instance) X(fade) X(held_frame) X(update_interval)          \
     X(player_mask) X(player_layer) X(aliases) X(root_motion) X(listener) X(open_spans)                           \
@@ -31,7 +31,7 @@ typedef REEL_ARRAY(reel_entity) reel_entity_list;
     /* motion.h */                                                                               \
     X(rig_motion) X(motion_source)                                                               \
     /* section.h */                                                                              \
-    X(part) X(samples) X(difference) X(sub_sequence) X(cue_type)
+    X(part) X(samples) X(difference) X(sub_sequence) X(cue_data)
 /* clang-format on */
 
 #define REEL_COMPONENT_FIELD(name) reel_component name;
@@ -70,6 +70,7 @@ typedef struct reel_scene {
     size_t rig_count;
     bool has_notices;      /* the host listens to them */
     bool has_bound_memory; /* some rig has had */
+    bool has_constraints;  /* likewise */
     bool is_sealed;        /* the host is being called from where nothing may change */
     reel_assets assets;
     reel_allocator allocator;

@@ -38,10 +38,13 @@ typedef struct reel_sub_sequence {
     bool is_outermost;   /* its holder is the player */
 } reel_sub_sequence;
 
-/* Which component holds the reel_cue of a section of a host's track. */
-typedef struct reel_cue_type {
-    reel_component cue;
-} reel_cue_type;
+/* A section of a host's track. */
+typedef struct reel_cue_data {
+    reel_component cue; /* that holds its reel_cue */
+    uint32_t node;      /* its target's, or REEL_NO_INDEX */
+    reel_entity rig;    /* that has its target */
+    const char *target; /* good only while that rig lives */
+} reel_cue_data;
 
 static inline bool reel_samples_are_fresh(const reel_samples *samples, uint64_t slice)
 {

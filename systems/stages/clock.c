@@ -66,7 +66,7 @@ void reel_cue_rows(reel_context *context, const reel_view *view)
 {
     const reel_scene *scene = reel_context_scene(context);
     const reel_part *parts = reel_view_read(view, 0);
-    const reel_cue_type *types = reel_view_read(view, 1);
+    const reel_cue_data *types = reel_view_read(view, 1);
     for (uint32_t row = 0; row < view->count; row++) {
         const reel_instance *outer = REEL_PEEK(scene, instance, parts[row].holder);
         reel_cue *cue = reel_entity_get_mut(scene->manager, view->entities[row], types[row].cue);

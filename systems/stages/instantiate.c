@@ -11,6 +11,7 @@ static reel_status (*const stages[REEL_PLAN_DONE])(reel_scene *, reel_plan *) = 
     [REEL_PLAN_COUNT] = reel_plan_count,
     [REEL_PLAN_ALLOCATE] = reel_plan_allocate,
     [REEL_PLAN_DEAL] = reel_plan_deal,
+    [REEL_PLAN_CONSTRAIN] = reel_plan_constrain,
     [REEL_PLAN_PICK_BOUND] = reel_plan_pick_bound,
     [REEL_PLAN_FIND_ANIMATED] = reel_plan_find_animated,
     [REEL_PLAN_ACTIVATE] = reel_plan_activate,
@@ -100,6 +101,7 @@ void reel_instantiate_rows(reel_context *context, const reel_view *view)
         return;
     }
     plan->work = REEL_WORK_AT_ONCE;
+    plan->has_poser = false;
     scene->is_sealed = true;
     const reel_status status = paused ? run_stages(scene, plan) : begin_plan(animator, plan);
     scene->is_sealed = false;
@@ -133,7 +135,8 @@ void reel_plans_release(reel_animator *animator)
         reel_walk_release(allocator, &plan->walk);
         reel_matching_release(allocator, &plan->matching);
         reel_router_release(allocator, &plan->router);
-        reel_evaluator_release(allocator, &plan->evaluator);
+        reel_player_poser_release(allocator, &plan->poser);
+        reel_constraints_release(allocator, &plan->constraints);
         reel_table_release(allocator, &plan->destinations);
         reel_release(allocator, plan, sizeof *plan);
     }

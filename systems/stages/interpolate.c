@@ -66,11 +66,12 @@ bool reel_interpolation_plan(reel_scene *scene, reel_entity rig)
     return true;
 }
 
-/* Until the next plan nothing need be sampled, except for other rigs and for the host's tracks. */
+/* Until the next plan nothing need be sampled, except for other rigs, constraints and cues. */
 static void rest_players(const reel_scene *scene, reel_entity rig)
 {
     for (reel_player_ref player = reel_players_of(rig); reel_player_next(scene, &player);)
-        if (!player.data->has_cues && !REEL_PEEK(scene, aliases, player.entity))
+        if (!player.data->has_cues && !player.data->has_constraints &&
+            !REEL_PEEK(scene, aliases, player.entity))
             REEL_GET(scene, instance, player.entity)->weight = 0;
 }
 

@@ -2,72 +2,55 @@
  * to animate bound memory. Neither can wait for an update, so both evaluate it on the spot. */
 #include "lib/support/float_mode.h"
 #include "systems/compiled/property.h"
+#include "systems/scene/constraints.h"
 #include "systems/scene/strings.h"
 #include "systems/stages/subtract.h"
 #include "systems/stages/targets.h"
 #include "systems/stages/tween.h"
 #include "systems/timeline/steady.h"
 
-static bool route(reel_animator *animator, const reel_player_ref *player,
-                  const reel_walk_start *start)
+/* Marks what the player that was last routed writes to one destination. False if that is nothing.
+ */
+static bool mark(reel_animator *animator, uint32_t destination)
 {
-    const reel_scene *scene = &animator->scene;
-    reel_router *router = &animator->evaluator.router;
-    reel_table *by_rig = &animator->destinations;
-    reel_router_clear(router);
-    if (!reel_destination_add(scene, router, by_rig, player->rig))
-        return false;
-    const reel_aliases *aliases = REEL_PEEK(scene, aliases, player->entity);
-    for (size_t at = 0; aliases && at < aliases->list.count; at++) {
-        const reel_entity rig = aliases->list.items[at].rig;
-        if (reel_rig_peek(scene, rig) && !reel_entity_equal(rig, player->rig) &&
-            !reel_table_find(by_rig, rig.index, &(uint32_t){0}) &&
-            !reel_destination_add(scene, router, by_rig, rig))
-            return false;
+    const reel_poser *poser = &animator->poser.poser;
+    const reel_router *router = &poser->evaluator.router;
+    bool has_any = false;
+    for (size_t at = 0; at < router->routes.count; at++) {
+        const reel_route *route = &router->routes.items[at];
+        if (route->destination == destination)
+            reel_marks_add(&animator->marks, reel_route_moves(router, route), route->move_count);
+        has_any |= route->destination == destination;
     }
-    reel_route_rules rules;
-    reel_walk *walk = &animator->evaluator.walk;
-    if (!reel_walk_begin(&scene->allocator, walk, start))
-        return false;
-    if (player->data->is_layered)
-        reel_walk_show_hidden(walk);
-    return reel_walk_continue(&scene->allocator, walk, SIZE_MAX) &&
-           reel_player_rules(scene, player->entity, player->data->version->asset->latest, router,
-                             by_rig, &rules) &&
-           reel_evaluator_route(&scene->allocator, &animator->evaluator, &rules);
+    for (size_t at = 0; at < poser->constraints.all.count; at++) {
+        const reel_routed_constraint *own = &poser->constraints.all.items[at];
+        if (own->node.destination == destination)
+            reel_marks_add_node(&animator->marks, router->destinations.items[destination].layout,
+                                own->node.node, own->entry->constraint);
+        has_any |= own->node.destination == destination;
+    }
+    return has_any;
 }
 
-/* The end of the routes that go where the one at `first` does. */
-static size_t end_of_rig(const reel_router *router, size_t first)
+static reel_entity rig_of(const reel_animator *animator, uint32_t destination)
 {
-    size_t end = first;
-    while (end < router->routes.count &&
-           router->routes.items[end].destination == router->routes.items[first].destination)
-        end++;
-    return end;
+    return animator->poser.poser.evaluator.router.destinations.items[destination].rig;
 }
 
-static const reel_destination *destination_of(const reel_router *router, size_t route)
+static bool take_bases(reel_animator *animator, uint32_t destination)
 {
-    return &router->destinations.items[router->routes.items[route].destination];
-}
-
-static bool take_bases(reel_animator *animator, size_t first, size_t end)
-{
-    const reel_router *router = &animator->evaluator.router;
-    const reel_bound_rig rig =
-        reel_bound_rig_of(&animator->scene, destination_of(router, first)->rig);
+    const reel_bound_rig rig = reel_bound_rig_of(&animator->scene, rig_of(animator, destination));
     if (!rig.bindings || rig.bindings->untouched == 0)
         return true;
     if (!reel_marks_clear(&animator->scene.allocator, &animator->marks, rig.layout))
         return false;
-    for (const reel_route *at = &router->routes.items[first]; at < router->routes.items + end; at++)
-        reel_marks_add(&animator->marks, reel_route_moves(router, at), at->move_count);
+    mark(animator, destination);
     for (uint32_t at = 0; at < rig.layout->property_count; at++) {
         if (rig.bindings->items[at].is_untouched &&
             reel_marks_touch(&animator->marks, &rig.layout->properties[at])) {
             reel_binding_set_animated(&rig, at, true);
             rig.bindings->have_changed = true;
+            reel_constraints_outdate(&animator->scene, rig_of(animator, destination), false);
         }
     }
     return true;
@@ -76,37 +59,36 @@ static bool take_bases(reel_animator *animator, size_t first, size_t end)
 bool reel_player_take_bases(reel_animator *animator, const reel_player_ref *player,
                             const reel_walk_start *start, reel_span *steady)
 {
-    const reel_router *router = &animator->evaluator.router;
-    if (!route(animator, player, start))
+    reel_poser *poser = &animator->poser.poser;
+    if (!reel_player_poser_route(&animator->scene, &animator->poser, player->entity,
+                                 player->data->version->asset->latest) ||
+        !reel_poser_route(&animator->scene.allocator, poser, start))
         return false;
-    *steady = reel_spans_meet(*steady, reel_walk_steady(&animator->evaluator.walk, NULL, false));
-    for (size_t first = 0; first < router->routes.count; first = end_of_rig(router, first))
-        if (!take_bases(animator, first, end_of_rig(router, first)))
+    *steady = reel_spans_meet(*steady, reel_walk_steady(&poser->evaluator.walk, NULL, false));
+    for (uint32_t at = 0; at < poser->evaluator.router.destinations.count; at++)
+        if (!take_bases(animator, at))
             return false;
     return true;
 }
 
-static void replace_base(reel_animator *animator, size_t first, size_t end)
+/* Memory that is bound, and not being animated, holds the base. */
+static void read_idle_values(const reel_scene *scene, reel_entity entity, float *base)
 {
-    reel_scene *scene = &animator->scene;
-    reel_evaluator *evaluator = &animator->evaluator;
-    const reel_entity entity = destination_of(&evaluator->router, first)->rig;
     const reel_bound_rig rig = reel_bound_rig_of(scene, entity);
-    const reel_layout *layout = rig.layout;
-    reel_evaluator_reserve(&scene->allocator, evaluator, layout->pose_floats);
-    reel_tweens_show(scene, entity, scene->clock.now);
-    memcpy(evaluator->base, rig.base, reel_pose_bytes(layout));
-    for (uint32_t at = 0; at < layout->property_count; at++)
+    for (uint32_t at = 0; at < rig.layout->property_count; at++)
         if (reel_binding_idle_value(&rig, at))
-            reel_property_import(&layout->properties[at], evaluator->base,
+            reel_property_import(&rig.layout->properties[at], base,
                                  reel_binding_idle_value(&rig, at));
-    reel_evaluator_blend(evaluator, scene->kernels, first, end);
-    for (uint32_t at = 0; at < layout->property_count; at++) {
-        const reel_layout_property *property = &layout->properties[at];
-        const bool is_new =
-            !reel_property_is_equal(property, evaluator->base, evaluator->buffers.pose);
+}
+
+static void replace_base(reel_scene *scene, reel_entity entity, const reel_scratch_rig *shown)
+{
+    const reel_bound_rig rig = reel_bound_rig_of(scene, entity);
+    for (uint32_t at = 0; at < rig.layout->property_count; at++) {
+        const reel_layout_property *property = &rig.layout->properties[at];
+        const bool is_new = !reel_property_is_equal(property, shown->base, shown->pose.values);
         if (is_new || property->type != REEL_TYPE_STRING) /* the host's own must not be kept */
-            reel_property_copy(property, rig.base, property, evaluator->buffers.pose);
+            reel_property_copy(property, rig.base, property, shown->pose.values);
         if (is_new) {
             reel_tweens_remove(scene, entity, at);
             reel_binding_send_base(&rig, at);
@@ -119,28 +101,39 @@ static bool keep(reel_animator *animator, const reel_player_ref *player,
                  reel_reference_pose *reference)
 {
     reel_scene *scene = &animator->scene;
-    const reel_router *router = &animator->evaluator.router;
+    reel_poser *poser = &animator->poser.poser;
     const reel_asset_version *version = player->data->version->asset->latest;
-    const reel_playhead *playhead = &player->clock->playhead;
     const reel_walk_start start = {version->revision, player->data->timeline,
-                                   reel_playhead_time(playhead), player->clock->weight,
-                                   playhead->direction};
+                                   reel_playhead_time(&player->clock->playhead),
+                                   player->clock->weight, 1};
     const reel_player_layer *layer = REEL_PEEK(scene, player_layer, player->entity);
     if ((layer && layer->has_reference &&
          !reel_reference_evaluate(scene, &animator->evaluator, version, layer, reference)) ||
-        !route(animator, player, &start))
+        !reel_player_poser_begin(scene, &animator->poser, player->entity, version, true))
         return false;
-    animator->evaluator.reference = reference->values;
-    animator->evaluator.is_negative = start.weight < 0;
-    for (size_t first = 0; first < router->routes.count; first = end_of_rig(router, first)) {
-        const reel_destination *to = destination_of(router, first);
-        if (!reel_rig_own_base(scene, to->rig) || !reel_strings_keep(scene, to->rig, version) ||
-            !reel_evaluator_reserve(&scene->allocator, &animator->evaluator,
-                                    to->layout->pose_floats))
+    poser->reference = reference->values;
+    for (uint32_t at = 0; at < poser->rigs.count; at++) {
+        reel_tweens_write(scene, rig_of(animator, at), scene->clock.now,
+                          poser->rigs.items[at].base);
+        read_idle_values(scene, rig_of(animator, at), poser->rigs.items[at].base);
+    }
+    if (!reel_poser_run(&scene->allocator, poser, &start))
+        return false;
+
+    /* Nothing changes until nothing can fail. A rig that is not written is marked by no base. */
+    for (uint32_t at = 0; at < poser->rigs.count; at++) {
+        const reel_entity rig = rig_of(animator, at);
+        if (!reel_marks_clear(&scene->allocator, &animator->marks,
+                              reel_rig_layout(reel_rig_peek(scene, rig))))
+            return false;
+        if (!mark(animator, at))
+            poser->rigs.items[at].base = NULL;
+        else if (!reel_rig_own_base(scene, rig) || !reel_strings_keep(scene, rig, version))
             return false;
     }
-    for (size_t first = 0; first < router->routes.count; first = end_of_rig(router, first))
-        replace_base(animator, first, end_of_rig(router, first));
+    for (uint32_t at = 0; at < poser->rigs.count; at++)
+        if (poser->rigs.items[at].base)
+            replace_base(scene, rig_of(animator, at), &poser->rigs.items[at]);
     return true;
 }
 

@@ -58,7 +58,7 @@ static void fill(const reel_scene *scene, const reel_matching *matching, const r
         *REEL_GET(scene, difference, entity) =
             (reel_difference){matching->player, matching->reference, visit->blend};
     } else if (entry->kind == REEL_ENTRY_CUSTOM) {
-        REEL_GET(scene, cue_type, entity)->cue = wanted->cue;
+        REEL_GET(scene, cue_data, entity)->cue = wanted->cue;
         reel_cue *cue = reel_entity_get_mut(scene->manager, entity, wanted->cue);
         *cue = (reel_cue){.player = {matching->player.index, matching->player.serial},
                           .section = entry->section,

@@ -7,6 +7,7 @@
 #define REEL_STAGES_PLAN_H
 
 #include "systems/stages/parts.h"
+#include "systems/stages/posing.h"
 #include "systems/stages/targets.h"
 
 /* An island that is predicted to take longer is staged. */
@@ -23,6 +24,7 @@ typedef enum reel_plan_stage {
     REEL_PLAN_COUNT,
     REEL_PLAN_ALLOCATE,
     REEL_PLAN_DEAL,
+    REEL_PLAN_CONSTRAIN,
     /* For each rig that has bindings. A plan that keeps the parts begins here. */
     REEL_PLAN_PICK_BOUND,
     REEL_PLAN_FIND_ANIMATED,
@@ -60,9 +62,11 @@ typedef struct reel_plan {
     reel_walk walk;
     reel_matching matching;
     reel_router router;
-    reel_evaluator evaluator;       /* for poses at other times */
-    reel_table destinations;        /* by rig */
     reel_root_edit_list root_edits; /* of one visit */
+    reel_constraint_list constraints;
+    reel_player_poser poser; /* for poses at other times */
+    bool has_poser; /* it is ready for the present player, and the plan has not paused since */
+    reel_table destinations; /* by rig */
     reel_lane_marks animated;
 
     /* For the runner. */
@@ -113,6 +117,12 @@ reel_status reel_plan_sort(reel_scene *scene, reel_plan *plan);
 reel_status reel_plan_count(reel_scene *scene, reel_plan *plan);
 reel_status reel_plan_allocate(reel_scene *scene, reel_plan *plan);
 reel_status reel_plan_deal(reel_scene *scene, reel_plan *plan);
+
+/* plan_constraints.c */
+reel_status reel_plan_constrain(reel_scene *scene, reel_plan *plan);
+
+/* For a CONSTRAINT visit of a player that is being routed. False if memory ran out. */
+bool reel_plan_add_constraint(reel_scene *scene, reel_plan *plan, uint32_t visit);
 
 /* plan_bindings.c */
 reel_status reel_plan_pick_bound(reel_scene *scene, reel_plan *plan);

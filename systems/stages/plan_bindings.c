@@ -1,4 +1,5 @@
 /* The stages that say which bound properties an update writes. */
+#include "systems/scene/constraints.h"
 #include "systems/stages/plan.h"
 #include "systems/stages/tween.h"
 
@@ -38,6 +39,14 @@ reel_status reel_plan_find_animated(reel_scene *scene, reel_plan *plan)
         plan->work -= 1 + contribution->move_count / 8;
     }
     reel_tweens_mark(scene, rig, &plan->animated);
+    const reel_constraints *list = REEL_PEEK(scene, constraints, plan->leader);
+    for (uint32_t at = 0; list && at < list->count; at++, plan->work--) {
+        const reel_planned_constraint *own = &list->items[at];
+        if (reel_entity_equal(own->node.rig, rig) &&
+            reel_entity_is_alive(scene->manager, own->holder))
+            reel_marks_add_node(&plan->animated, plan->rigs.items[plan->item].version->layout,
+                                own->node.node, own->entry->constraint);
+    }
     return reel_plan_go_to(plan, REEL_PLAN_ACTIVATE);
 }
 

@@ -35,7 +35,8 @@ static bool take_layer(reel_scene *scene, reel_plan *plan, const reel_player_dat
     plan->matching.reference = NULL;
     if (!layer || !layer->has_reference)
         return true;
-    if (!reel_reference_evaluate(scene, &plan->evaluator, player->version, layer, &layer->planned))
+    if (!reel_reference_evaluate(scene, &plan->poser.poser.evaluator, player->version, layer,
+                                 &layer->planned))
         return false;
     plan->matching.reference = layer->planned.values;
     return true;
@@ -114,6 +115,7 @@ reel_status reel_plan_match(reel_scene *scene, reel_plan *plan)
     reel_player_data *player = present_data(scene, plan);
     player->steady = reel_walk_steady(&plan->walk, NULL, planned->has_full_weight);
     player->has_cues = plan->matching.has_cues;
+    player->has_constraints = plan->has_poser = false;
     player->parts_follow_weight =
         planned->has_full_weight && reel_walk_follows_weight(&plan->walk, planned->timeline);
     reel_route_rules rules;
@@ -131,6 +133,24 @@ reel_status reel_plan_match(reel_scene *scene, reel_plan *plan)
     return reel_plan_go_to(plan, REEL_PLAN_ROUTE);
 }
 
+static void find_cue_target(const reel_plan *plan, uint32_t visit, reel_cue_data *cue)
+{
+    const reel_router *router = &plan->router;
+    const uint32_t target = plan->walk.visits.items[visit].entry->target;
+    const reel_redirect found = target != REEL_NO_INDEX
+                                    ? reel_router_find_target(router, &plan->walk, visit, target)
+                                    : (reel_redirect){target, router->rules.destination, target};
+    *cue = (reel_cue_data){.cue = cue->cue, .node = REEL_NO_INDEX};
+    if (found.destination == REEL_NO_INDEX)
+        return;
+    const reel_destination *to = &router->destinations.items[found.destination];
+    cue->rig = to->rig;
+    if (target != REEL_NO_INDEX) {
+        cue->target = to->layout->targets[found.to].name;
+        cue->node = to->layout->targets[found.to].node;
+    }
+}
+
 /* A section that writes nowhere stays out of the unit's rows, and so is not sampled. */
 static bool route_visit(reel_scene *scene, reel_plan *plan, const reel_asset_version *version,
                         uint32_t visit)
@@ -138,8 +158,12 @@ static bool route_visit(reel_scene *scene, reel_plan *plan, const reel_asset_ver
     const reel_entry *entry = plan->walk.visits.items[visit].entry;
     const reel_entity entity = plan->matching.entities.items[visit];
     reel_router *router = &plan->router;
+    if (entry->kind == REEL_ENTRY_CONSTRAINT)
+        return reel_plan_add_constraint(scene, plan, visit);
     if (entity.serial == 0)
         return true;
+    if (entry->kind == REEL_ENTRY_CUSTOM)
+        find_cue_target(plan, visit, REEL_GET(scene, cue_data, entity));
     if (entry->kind != REEL_ENTRY_VALUES) {
         plan->cost += COST_OF_A_PART;
         return REEL_ARRAY_PUSH(&scene->allocator, &plan->rows, entity);

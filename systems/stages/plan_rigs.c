@@ -1,4 +1,5 @@
 /* The stages that turn an island's routes into each rig's list of contributions. */
+#include "systems/scene/constraints.h"
 #include "systems/scene/skins.h"
 #include "systems/scene/tweens.h"
 #include "systems/stages/plan.h"
@@ -75,6 +76,7 @@ reel_status reel_plan_allocate(reel_scene *scene, reel_plan *plan)
         if (!reel_rig_peek(scene, rig))
             continue;
         REEL_TRY(make_room(scene, rig, planned));
+        reel_constraints_clear(scene, rig);
         if (!reel_storage_set_staged(scene, rig, plan->is_staged))
             return REEL_NO_MEMORY(scene);
         const uint32_t floats = planned->version->layout->pose_floats;
@@ -112,5 +114,5 @@ reel_status reel_plan_deal(reel_scene *scene, reel_plan *plan)
                                 .opens_layer = reel_router_opens_layer(router, plan->cursor),
                                 .is_routed = route->is_routed};
     }
-    return reel_plan_go_to(plan, REEL_PLAN_PICK_BOUND);
+    return reel_plan_go_to(plan, REEL_PLAN_CONSTRAIN);
 }

@@ -96,8 +96,10 @@ static void order_member(const reel_scene *scene, reel_plan *plan, reel_island *
         const reel_attachment *attachment = REEL_PEEK(scene, attachment, rig);
         const uint32_t node = reel_attachment_node(scene, attachment);
         REEL_GET(scene, rig_data, rig)->is_attached = node != REEL_NO_INDEX;
-        *end = (reel_planned_member){
-            rig, node != REEL_NO_INDEX ? attachment->parent : REEL_NO_ENTITY, node};
+        *end = (reel_planned_member){.rig = rig,
+                                     .parent = node != REEL_NO_INDEX ? attachment->parent
+                                                                     : REEL_NO_ENTITY,
+                                     .node = node};
         rig = end++->parent;
     }
     island->planned.count += (size_t)(end - first);
@@ -105,6 +107,26 @@ static void order_member(const reel_scene *scene, reel_plan *plan, reel_island *
         const reel_planned_member last = *--end;
         *end = *first;
         *first = last;
+    }
+}
+
+/* Tells each planned member, and its destination, what it hangs from and what hangs from it. */
+static void link_members(const reel_scene *scene, reel_plan *plan, const reel_island *island)
+{
+    reel_planned_member *all = island->planned.items;
+    for (uint32_t at = 0; at < island->planned.count; at++) {
+        reel_island_member *own = REEL_GET(scene, island_member, all[at].rig);
+        const reel_island_member *parent = REEL_PEEK(scene, island_member, all[at].parent);
+        own->planned = at;
+        all[at].first_child = all[at].next_sibling = all[at].parent_index = REEL_NO_INDEX;
+        if (!parent)
+            continue;
+        all[at].parent_index = parent->planned;
+        all[at].next_sibling = all[parent->planned].first_child;
+        all[parent->planned].first_child = at;
+        reel_destination *destination = &plan->router.destinations.items[own->index];
+        destination->hangs = true;
+        destination->parent = (reel_node_ref){parent->index, all[at].node};
     }
 }
 
@@ -127,7 +149,9 @@ static bool begin_rebuilding(reel_scene *scene, reel_plan *plan)
         island->planned.count = 0;
     for (size_t at = 0; island && at < plan->rigs.count; at++)
         order_member(scene, plan, island, reel_plan_rig(plan, at));
-    plan->rows.count = plan->scratch = 0;
+    if (island)
+        link_members(scene, plan, island);
+    plan->rows.count = plan->scratch = plan->constraints.all.count = 0;
     plan->cost = 0;
     return true;
 }
@@ -146,6 +170,9 @@ reel_status reel_plan_snapshot(reel_animator *animator, reel_plan *plan)
     for (size_t at = 0; at < count; at++)
         if (!add_rig(animator, plan, members[at]))
             return REEL_NO_MEMORY(scene);
+    reel_rig_data *leader = REEL_GET(scene, rig_data, plan->leader);
+    plan->is_rebuilding |= leader->needs_plan; /* a member's tweens may have asked since */
+    leader->needs_plan = false;
     const reel_staging *staging = REEL_PEEK(scene, staging, plan->leader);
     plan->is_staged = staging && staging->is_used;
     if (plan->is_rebuilding && !begin_rebuilding(scene, plan))

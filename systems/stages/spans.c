@@ -1,6 +1,8 @@
-/* The lifetimes, rolls and announced sections that a player is inside, and notices of changes. */
+/* The lifetimes, rolls, announced sections and cut that a player is inside, and notices of changes.
+ */
 #include "systems/stages/report.h"
 #include "systems/stages/targets.h"
+#include "systems/timeline/camera.h"
 #include "systems/timeline/steady.h"
 
 /* Which spans a player has, as bits. */
@@ -8,7 +10,8 @@ enum {
     LIFETIMES = 1,
     HELD_LIFETIMES = 2, /* those of the frame that it holds while it is hidden */
     ROLLS = 4,
-    SECTIONS = 8
+    SECTIONS = 8,
+    CUTS = 16
 };
 
 static uint8_t kinds_of(const reel_player_data *player, const reel_playhead *playhead)
@@ -17,10 +20,10 @@ static uint8_t kinds_of(const reel_player_data *player, const reel_playhead *pla
         return 0;
     if (player->is_stand_in)
         return LIFETIMES;
-    const int sections = player->visibility != REEL_HIDDEN_FROZEN && !playhead->finished;
+    const int runs = player->visibility != REEL_HIDDEN_FROZEN;
     const int others =
         player->visibility == REEL_VISIBLE ? LIFETIMES | ROLLS : player->has_frame * HELD_LIFETIMES;
-    return (uint8_t)(sections * SECTIONS | others);
+    return (uint8_t)(runs * (CUTS | !playhead->finished * SECTIONS) | others);
 }
 
 static bool has_untouched_memory(const reel_scene *scene, reel_entity rig)
@@ -84,6 +87,34 @@ static reel_open_span describe(const reel_report *report, const reel_walk *walk,
     return span;
 }
 
+static bool add_span(reel_animator *animator, reel_open_span_list *list, reel_open_span span)
+{
+    const reel_allocator *allocator = &animator->scene.allocator;
+    return reel_table_find(&animator->new_spans, span.key, &(uint32_t){0}) ||
+           (reel_table_insert(allocator, &animator->new_spans, span.key, 0) &&
+            REEL_ARRAY_PUSH(allocator, list, span));
+}
+
+static bool add_cut(const reel_report *report, const reel_walk *walk, const reel_walk_start *start,
+                    reel_open_span_list *list)
+{
+    const reel_live_cut live = reel_walk_cut(walk, start);
+    if (!live.cut)
+        return true;
+    const reel_entity player = report->player->entity;
+    const reel_layout_target *camera = &start->revision->layout->targets[live.camera];
+    const int64_t parts[] = {camera->id.id, live.timeline->id.id, live.cut->time,
+                             live.shot ? live.shot->start : 0};
+    return add_span(report->animator, list,
+                    (reel_open_span){.key = reel_hash_bytes(0, parts, sizeof parts),
+                                     .kind = REEL_NOTICE_CUT,
+                                     .player = {player.index, player.serial},
+                                     .user = report->listener.user,
+                                     .sequence = live.timeline->id,
+                                     .name = camera->name,
+                                     .data = live.cut->data});
+}
+
 /* Adds the spans of some kinds at a time, and narrows `steady` to how long those last. */
 static bool collect(reel_report *report, reel_walk_start start, unsigned kinds,
                     reel_open_span_list *list, reel_span *steady)
@@ -103,15 +134,11 @@ static bool collect(reel_report *report, reel_walk_start start, unsigned kinds,
     *steady = reel_spans_meet(*steady, reel_walk_steady(walk, start.revision->has_spans, false));
     for (uint32_t at = 0; at < walk->visits.count; at++) {
         const reel_entry_kind kind = walk->visits.items[at].entry->kind;
-        if (!(of_entry[kind].kinds & kinds))
-            continue;
-        const reel_open_span span = describe(report, walk, at, of_entry[kind].notice);
-        if (!reel_table_find(&animator->new_spans, span.key, &(uint32_t){0}) &&
-            !(reel_table_insert(allocator, &animator->new_spans, span.key, 0) &&
-              REEL_ARRAY_PUSH(allocator, list, span)))
+        if (of_entry[kind].kinds & kinds &&
+            !add_span(animator, list, describe(report, walk, at, of_entry[kind].notice)))
             return false;
     }
-    return true;
+    return !(kinds & CUTS) || add_cut(report, walk, &start, list);
 }
 
 static bool mean_one_target(const reel_scene *scene, reel_entity a, reel_entity b, const char *name)
@@ -255,11 +282,14 @@ bool reel_spans_update(reel_report *report, const reel_playhead *playhead)
     unsigned kinds = reel_player_has_spans(scene, player->data) ? found.kinds : 0;
     if (!(animator->desc.notify & REEL_NOTIFY_SECTIONS))
         kinds &= ~(unsigned)SECTIONS;
+    if (!(animator->desc.notify & REEL_NOTIFY_CUTS))
+        kinds &= ~(unsigned)CUTS;
     list->count = 0;
     reel_table_recycle(&scene->allocator, &animator->old_spans);
     reel_table_recycle(&scene->allocator, &animator->new_spans);
     if ((kinds & HELD_LIFETIMES && !collect(report, shown, LIFETIMES, list, shown_steady)) ||
-        (kinds & (LIFETIMES | SECTIONS) && !collect(report, start, kinds, list, &found.steady)) ||
+        (kinds & (LIFETIMES | SECTIONS | CUTS) &&
+         !collect(report, start, kinds, list, &found.steady)) ||
         !tell_changes(report, list, start.time))
         return false;
     found.list = *list;

@@ -9,7 +9,7 @@
 #include "systems/scene/notices.h"
 #include "systems/scene/player.h"
 #include "systems/scene/section.h"
-#include "systems/timeline/evaluate.h"
+#include "systems/stages/posing.h"
 #include "systems/timeline/events.h"
 
 /* The rigs that have been published since the flush began. */
@@ -63,7 +63,7 @@ struct reel_animator {
     reel_evaluator evaluator;
     reel_lane_marks marks;
     reel_motion_term_list motion_terms;
-    reel_table destinations;         /* the evaluator's, by rig */
+    reel_player_poser poser;
     reel_open_span_list spans[2];    /* a report's, in turn */
     reel_table old_spans, new_spans; /* by key */
     struct reel_plan *spare_plans;

@@ -21,6 +21,7 @@ reel_system_function reel_subtract_rows;
 reel_system_function reel_blend_rows;
 reel_system_function reel_interpolate_rows;
 reel_system_function reel_world_rows;
+reel_system_function reel_constrain_rows;
 reel_system_function reel_publish_rows;
 reel_system_function reel_skin_rows, reel_tween_rows;
 

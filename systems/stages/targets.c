@@ -15,10 +15,11 @@ bool reel_destination_add(const reel_scene *scene, reel_router *router, reel_tab
            (index == 0 || reel_table_insert(&scene->allocator, by_rig, rig.index, index));
 }
 
-static uint32_t find_destination(const reel_router *router, const reel_table *by_rig,
-                                 reel_entity rig)
+uint32_t reel_destination_find(const reel_router *router, const reel_table *by_rig, reel_entity rig)
 {
     uint32_t index = 0;
+    if (router->destinations.count == 0)
+        return REEL_NO_INDEX;
     reel_table_find(by_rig, rig.index, &index);
     return reel_entity_equal(router->destinations.items[index].rig, rig) ? index : REEL_NO_INDEX;
 }
@@ -62,10 +63,10 @@ bool reel_player_rules(const reel_scene *scene, reel_entity player,
     for (size_t at = 0; aliases && at < aliases->list.count; at++) {
         const reel_alias *alias = &aliases->list.items[at];
         if (!add_redirect(scene, router, layout, alias,
-                          find_destination(router, by_rig, alias->rig)))
+                          reel_destination_find(router, by_rig, alias->rig)))
             return false;
     }
-    *rules = (reel_route_rules){.destination = find_destination(router, by_rig, rig),
+    *rules = (reel_route_rules){.destination = reel_destination_find(router, by_rig, rig),
                                 .serial = version->serial,
                                 .mask = reel_player_mask_in(scene, player, layout),
                                 .held = reel_rig_motion_held(scene, rig, layout),
@@ -100,6 +101,16 @@ void reel_marks_add(reel_lane_marks *marks, const reel_move *moves, size_t count
 {
     for (size_t at = 0; at < count; at++)
         marks->items[moves[at].destination / REEL_LANES] |= moves[at].mask;
+}
+
+void reel_marks_add_node(reel_lane_marks *marks, const reel_layout *layout, uint32_t node,
+                         const reel_constraint *constraint)
+{
+    uint32_t moved[REEL_MOST_MOVED];
+    for (size_t at = reel_constraint_writes(layout, node, constraint, moved); at-- > 0;) {
+        const uint32_t offset = layout->properties[moved[at]].offset;
+        marks->items[offset / REEL_LANES] |= (uint8_t)(1U << offset % REEL_LANES);
+    }
 }
 
 bool reel_marks_touch(const reel_lane_marks *marks, const reel_layout_property *property)

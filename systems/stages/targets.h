@@ -10,6 +10,10 @@
 bool reel_destination_add(const reel_scene *scene, reel_router *router, reel_table *by_rig,
                           reel_entity rig);
 
+/* REEL_NO_INDEX if it has not been added. */
+uint32_t reel_destination_find(const reel_router *router, const reel_table *by_rig,
+                               reel_entity rig);
+
 /* Sends nowhere the targets of a player whose spawns the host has not heard of yet. */
 bool reel_player_withhold(const reel_scene *scene, reel_entity player, const reel_layout *layout,
                           reel_router *router);
@@ -23,6 +27,8 @@ bool reel_player_rules(const reel_scene *scene, reel_entity player,
 bool reel_marks_clear(const reel_allocator *allocator, reel_lane_marks *marks,
                       const reel_layout *layout);
 void reel_marks_add(reel_lane_marks *marks, const reel_move *moves, size_t count);
+void reel_marks_add_node(reel_lane_marks *marks, const reel_layout *layout, uint32_t node,
+                         const reel_constraint *constraint);
 bool reel_marks_touch(const reel_lane_marks *marks, const reel_layout_property *property);
 
 /* keep.c */

@@ -2,6 +2,7 @@
 #include "systems/stages/tween.h"
 
 #include "lib/support/float_mode.h"
+#include "systems/scene/constraints.h"
 #include "systems/stages/systems.h"
 
 /* Where a tween's value goes. */
@@ -76,20 +77,17 @@ void reel_tween_rows(reel_context *context, const reel_view *view)
     solve_waiting(&waiting);
 }
 
-void reel_tweens_show(const reel_scene *scene, reel_entity rig, reel_ticks time)
+void reel_tweens_write(const reel_scene *scene, reel_entity rig, reel_ticks time, float *pose)
 {
     const reel_tweens *tweens = REEL_PEEK(scene, tweens, rig);
     if (!tweens || tweens->count == 0)
         return;
-    const reel_bound_rig bound = reel_bound_rig_of(scene, rig);
     waiting_tweens waiting;
     waiting.eases.count = 0;
     const reel_float_mode mode = reel_float_mode_enter();
-    move(&waiting, tweens, bound.layout, bound.base, time);
+    move(&waiting, tweens, reel_rig_layout(reel_rig_peek(scene, rig)), pose, time);
     solve_waiting(&waiting);
     reel_float_mode_leave(mode);
-    for (uint32_t at = 0; bound.bindings && at < tweens->count; at++)
-        reel_binding_send_base(&bound, tweens->items[at].property);
 }
 
 /* NULL unless the rig has an update interval. */
@@ -102,14 +100,17 @@ static const reel_detail *slowing_detail(const reel_scene *scene, reel_entity ri
 void reel_tweens_plan(const reel_scene *scene, reel_entity rig)
 {
     reel_tweens *tweens = REEL_GET(scene, tweens, rig);
-    if (!tweens)
+    if (!tweens || tweens->count == 0)
         return;
     const reel_detail *detail = slowing_detail(scene, rig);
     const reel_ticks time = detail ? detail->shown : scene->clock.now;
-    reel_tweens_show(scene, rig, time);
+    const reel_bound_rig bound = reel_bound_rig_of(scene, rig);
+    reel_tweens_write(scene, rig, time, bound.base);
+    for (uint32_t at = 0; bound.bindings && at < tweens->count; at++)
+        reel_binding_send_base(&bound, tweens->items[at].property);
+    reel_constraints_outdate(scene, rig, false);
     uint32_t kept = 0;
-    for (const reel_tween *tween = tweens->items; tween && tween < tweens->items + tweens->count;
-         tween++)
+    for (const reel_tween *tween = tweens->items; tween < tweens->items + tweens->count; tween++)
         if (time_shown(tween, time) < tween->end)
             tweens->items[kept++] = *tween;
     reel_bindings *bindings = kept < tweens->count ? REEL_GET(scene, bindings, rig) : NULL;
@@ -125,6 +126,10 @@ reel_ticks reel_tweens_schedule(const reel_scene *scene, reel_entity rig, bool i
     if (!tweens)
         return REEL_NEVER;
     const bool moves = tweens->count > 0 && !slowing_detail(scene, rig);
+    /* What a constraint looks back at depends on the base, and only a plan works that out. */
+    const reel_constraints *constraints =
+        moves ? REEL_PEEK(scene, constraints, reel_island_leader(scene, rig)) : NULL;
+    is_live &= !constraints || !constraints->looks_back;
     tweens->is_live = moves && is_live;
     *stands |= moves;
     reel_ticks wake = moves && !is_live ? 0 : REEL_NEVER;

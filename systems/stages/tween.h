@@ -6,10 +6,10 @@
 #include "systems/scene/tweens.h"
 #include "systems/stages/state.h"
 
-/* Writes a rig's tweens into its base as they are at a time, and has their bindings send that. */
-void reel_tweens_show(const reel_scene *scene, reel_entity rig, reel_ticks time);
+/* Writes a rig's tweens into a pose, as they are at a time. */
+void reel_tweens_write(const reel_scene *scene, reel_entity rig, reel_ticks time, float *pose);
 
-/* Shows them as an update should, and drops those that have ended. */
+/* Writes them into its base as an update should show them, and drops those that have ended. */
 void reel_tweens_plan(const reel_scene *scene, reel_entity rig);
 
 /* Gives the time at which they need a plan, and sets `stands` if each advance changes them. */

@@ -1,5 +1,7 @@
 #include "systems/timeline/nesting.h"
 
+#include "systems/timeline/walk.h"
+
 reel_warp_piece reel_nesting_piece(const reel_nesting *nesting, reel_ticks tick)
 {
     if (nesting->time_warp)
@@ -51,4 +53,23 @@ reel_wide reel_nesting_pass(const reel_entry *entry, reel_ticks time, reel_ticks
     const reel_wide wrapped =
         reel_nesting_unfolded(entry->nesting, time) - reel_nesting_time(entry, time, duration).time;
     return duration > 0 ? reel_divide_down(wrapped, duration) : 0;
+}
+
+reel_wide reel_nesting_time_of(const reel_entry *entry, reel_ticks now, reel_ticks duration,
+                               reel_ticks inner)
+{
+    const reel_nesting *nesting = entry->nesting;
+    const reel_wide speed = nesting->speed.numerator;
+    if (nesting->time_warp || speed == 0)
+        return 0;
+    const reel_ticks time = reel_entry_time(entry, now);
+    reel_wide wanted = inner;
+    if (nesting->loop == REEL_LOOP_REPEAT) {
+        wanted += reel_nesting_pass(entry, time, duration) * duration;
+    } else if (nesting->loop == REEL_LOOP_PING_PONG && duration > 0) {
+        const reel_wide pass = reel_divide_down(reel_nesting_unfolded(nesting, time), duration);
+        wanted = pass * duration + (pass % 2 != 0 ? duration - inner : inner);
+    }
+    const reel_wide run = (wanted - nesting->offset) * nesting->speed.denominator;
+    return reel_divide_nearest(speed > 0 ? run : -run, (int64_t)(speed > 0 ? speed : -speed));
 }

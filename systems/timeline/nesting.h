@@ -26,4 +26,9 @@ reel_inner_time reel_nesting_time(const reel_entry *entry, reel_ticks time, reel
 /* Which pass of a repeating section that is in, from zero where the inner time is not wrapped. */
 reel_wide reel_nesting_pass(const reel_entry *entry, reel_ticks time, reel_ticks duration);
 
+/* The other way: how long after its start a section would show `inner`, in the pass that it is in
+ * at its holder's `now`. Zero if it is warped or stands still. */
+reel_wide reel_nesting_time_of(const reel_entry *entry, reel_ticks now, reel_ticks duration,
+                               reel_ticks inner);
+
 #endif

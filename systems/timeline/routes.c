@@ -71,6 +71,33 @@ static bool is_root_motion(const reel_router *router, uint32_t target, const cha
            (strcmp(name, "translation") == 0 || strcmp(name, "rotation") == 0);
 }
 
+reel_redirect reel_router_find_target(const reel_router *router, const reel_walk *walk,
+                                      uint32_t visit, uint32_t target)
+{
+    const reel_layout *source = walk->revision->layout;
+    target = reel_walk_rename(walk, visit, target);
+    reel_redirect found = {target, router->rules.destination, target};
+    const reel_layout *own = router->destinations.items[found.destination].layout;
+    uint32_t at = 0;
+    if (knows(router, REDIRECTED, target, &at))
+        found = router->redirects.items[at];
+    else if (own != source)
+        found.to = reel_layout_find_target(own, source->targets[target].name);
+    if (found.to == REEL_NO_INDEX)
+        found.destination = REEL_NO_INDEX;
+    return found;
+}
+
+/* The property of another target, or in another layout, that has the same name. */
+static uint32_t counterpart(const reel_layout *source, uint32_t property, const reel_layout *layout,
+                            uint32_t target)
+{
+    const reel_layout_property *own = &source->properties[property];
+    return layout == source && target == own->target
+               ? property
+               : reel_layout_find_property(layout, target, own->name);
+}
+
 reel_resolved reel_router_resolve(const reel_router *router, const reel_walk *walk, uint32_t visit,
                                   uint32_t property)
 {
@@ -78,33 +105,21 @@ reel_resolved reel_router_resolve(const reel_router *router, const reel_walk *wa
     const reel_route_rules *rules = &router->rules;
     const reel_layout *source = walk->revision->layout;
     const reel_layout_property *own = &source->properties[property];
-    const uint32_t target = reel_walk_rename(walk, visit, own->target);
-    const uint32_t at_root =
-        target == own->target ? property : reel_layout_find_property(source, target, own->name);
-    uint32_t at = 0;
-    const reel_redirect *redirect =
-        knows(router, REDIRECTED, target, &at) ? &router->redirects.items[at] : NULL;
-    reel_resolved found = {redirect ? redirect->destination : rules->destination, at_root, 1};
-    if (found.destination == REEL_NO_INDEX || reel_router_is_absent(router, target) ||
-        is_root_motion(router, target, own->name))
+    const reel_redirect target = reel_router_find_target(router, walk, visit, own->target);
+    if (target.destination == REEL_NO_INDEX || reel_router_is_absent(router, target.from) ||
+        is_root_motion(router, target.from, own->name))
         return nowhere;
-
-    const reel_destination *to = &router->destinations.items[found.destination];
-    if (redirect || to->layout != source) {
-        const uint32_t owner =
-            redirect ? redirect->to
-                     : reel_layout_find_target(to->layout, source->targets[target].name);
-        found.property = owner != REEL_NO_INDEX
-                             ? reel_layout_find_property(to->layout, owner, own->name)
-                             : owner;
-    }
+    const reel_destination *to = &router->destinations.items[target.destination];
+    reel_resolved found = {target.destination, counterpart(source, property, to->layout, target.to),
+                           1};
     if (found.property == REEL_NO_INDEX ||
         (to->selection && to->selection[found.property] == REEL_NO_INDEX))
         return nowhere;
 
     found.share = reel_walk_mask_weight(walk, visit, property);
     if (rules->mask && !rules->is_mask_the_rigs)
-        found.share *= reel_mask_weight(rules->mask, at_root);
+        found.share *=
+            reel_mask_weight(rules->mask, counterpart(source, property, source, target.from));
     else if (rules->mask && to->layout == router->destinations.items[rules->destination].layout)
         found.share *= reel_mask_weight(rules->mask, found.property);
     else if (rules->mask)

@@ -11,6 +11,13 @@
 
 #include <reel/entity.h>
 
+typedef struct reel_node_ref {
+    uint32_t destination; /* REEL_NO_INDEX for no node */
+    uint32_t node;
+} reel_node_ref;
+
+#define REEL_NOWHERE ((reel_node_ref){REEL_NO_INDEX, REEL_NO_NODE})
+
 /* A pose that sections write to. */
 typedef struct reel_destination {
     reel_entity rig;
@@ -19,6 +26,8 @@ typedef struct reel_destination {
     /* By property: where it lies in a smaller pose, or REEL_NO_INDEX if it is left out. Each
      * channel then has a route of its own. NULL for the layout's pose. */
     const uint32_t *selection;
+    reel_node_ref parent; /* that it hangs from, if `hangs` */
+    bool hangs;
 } reel_destination;
 
 /* Sends a target of a player's document elsewhere. */
@@ -115,6 +124,11 @@ typedef struct reel_resolved {
 
 reel_resolved reel_router_resolve(const reel_router *router, const reel_walk *walk, uint32_t visit,
                                   uint32_t property);
+
+/* Where a target of that sequence is, as a destination and a target of its layout. Masks and spawn
+ * tracks have no say. The destination is REEL_NO_INDEX if it is nowhere. */
+reel_redirect reel_router_find_target(const reel_router *router, const reel_walk *walk,
+                                      uint32_t visit, uint32_t target);
 
 /* Whether some spawn track says that a target does not exist, and none says that it does. */
 bool reel_router_is_absent(const reel_router *router, uint32_t target);

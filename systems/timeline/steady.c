@@ -62,13 +62,16 @@ static reel_span warped_times(const reel_curve *warp, unfolded_span inner, reel_
                        last_inside(warp, inner, time, within.to)};
 }
 
-/* The times of a sub-sequence's holder, round the visit's, at which its own stays in `inner`. */
-static reel_span outer_times(const reel_walk *walk, const reel_visit *visit, reel_span inner)
+/* The times of a sub-sequence's holder, round the visit's, at which its own stays in `inner`:
+ * in any pass if that is all of it, unless `is_one_pass`. */
+static reel_span outer_times(const reel_walk *walk, const reel_visit *visit, reel_span inner,
+                             bool is_one_pass)
 {
     const reel_entry *entry = visit->entry;
     const reel_nesting *nesting = entry->nesting;
     const reel_ticks duration = walk->revision->timelines[nesting->timeline]->duration;
-    if (entry->kept || (inner.from <= 0 && inner.to >= duration))
+    is_one_pass &= nesting->loop != REEL_LOOP_NONE && duration > 0;
+    if (entry->kept || (inner.from <= 0 && inner.to >= duration && !is_one_pass))
         return REEL_ALL_TIME;
     const reel_ticks time = visit->time - entry->start;
     const reel_span within = {0, entry->end - entry->start - 1};
@@ -101,18 +104,33 @@ static const reel_timeline *inner_timeline(const reel_walk *walk, const reel_vis
     return walk->revision->timelines[visit->entry->nesting->timeline];
 }
 
+/* A constraint that looks back does so within the present pass of each loop above it. */
+static reel_span times_in_pass(const reel_walk *walk, const reel_visit *visit)
+{
+    reel_span span = REEL_ALL_TIME;
+    for (uint32_t at = visit->parent; at != REEL_NO_INDEX; at = walk->visits.items[at].parent) {
+        const reel_visit *holder = &walk->visits.items[at];
+        span = reel_spans_meet(span, (reel_span){0, inner_timeline(walk, holder)->duration});
+        span = outer_times(walk, holder, span, true);
+    }
+    return span;
+}
+
 reel_span reel_walk_steady(const reel_walk *walk, const bool *matters, bool hiding)
 {
     reel_span steady = walk->steady;
     for (uint32_t index = 0; index < walk->visits.count; index++) {
         const reel_visit *visit = &walk->visits.items[index];
+        if (!matters && visit->entry->kind == REEL_ENTRY_CONSTRAINT &&
+            reel_constraint_looks_back(visit->entry->constraint, visit->entry->kept))
+            steady = reel_spans_meet(steady, times_in_pass(walk, visit));
         if (visit->entry->kind != REEL_ENTRY_SEQUENCE ||
             (matters && !matters[visit->entry->nesting->timeline]))
             continue;
         const reel_timeline *timeline = inner_timeline(walk, visit);
         reel_span span = reel_timeline_steady(timeline, visit->inner_time);
         for (uint32_t at = index; at != REEL_NO_INDEX; at = walk->visits.items[at].parent) {
-            span = outer_times(walk, &walk->visits.items[at], span);
+            span = outer_times(walk, &walk->visits.items[at], span, false);
             if (timeline->has_kept && hiding)
                 span = reel_spans_meet(span, constant_weight_times(&walk->visits.items[at]));
         }

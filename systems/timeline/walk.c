@@ -38,7 +38,9 @@ float reel_entry_shaped_weight(const reel_entry *entry, reel_ticks time)
         if (now > fade->active.to)
             continue;
         const float share = ramp(now - fade->start, fade->end - fade->start, fade->ease);
-        weight = reel_weight_bounded(weight * (fade->is_incoming ? share : 1 - share));
+        /* A later constraint mixes over the whole of an earlier one. */
+        if (fade->is_incoming || entry->kind != REEL_ENTRY_CONSTRAINT)
+            weight = reel_weight_bounded(weight * (fade->is_incoming ? share : 1 - share));
         *(fade->is_incoming ? &fades_in : &fades_out) = true;
     }
     if (entry->ease_in > 0 && !fades_in)
@@ -96,8 +98,11 @@ static void enter_sequence(reel_walk *walk, const reel_walk_frame *outer, reel_v
 {
     const reel_entry *entry = visit->entry;
     const reel_timeline *timeline = walk->revision->timelines[entry->nesting->timeline];
-    const reel_inner_time inner =
+    reel_inner_time inner =
         reel_nesting_time(entry, reel_entry_time(entry, outer->time), timeline->duration);
+    const bool is_pinned = outer->pin_count > 0 && reel_pin_matches(outer->pins, entry);
+    if (is_pinned)
+        inner.time = outer->pins->time;
     visit->inner_time = inner.time;
     walk->frames.items[walk->frames.count++] =
         (reel_walk_frame){.timeline = timeline,
@@ -111,6 +116,8 @@ static void enter_sequence(reel_walk *walk, const reel_walk_frame *outer, reel_v
                           .frozen = outer->frozen || entry->kept,
                           .faded = visit->weight != 1 || entry->nesting->mask != REEL_NO_INDEX ||
                                    outer->masked || reel_blend_adds(visit->blend),
+                          .pins = is_pinned ? outer->pins + 1 : NULL,
+                          .pin_count = is_pinned ? outer->pin_count - 1 : 0,
                           .first = walk->pending.count,
                           .next = walk->pending.count};
 }
@@ -206,20 +213,12 @@ bool reel_walk_is_renamed(const reel_walk *walk, uint32_t visit)
     return false;
 }
 
-static uint32_t rename_once(const reel_nesting *nesting, uint32_t target)
-{
-    for (uint32_t i = 0; i < nesting->rename_count; i++)
-        if (nesting->renames[i].inner == target)
-            return nesting->renames[i].outer;
-    return target;
-}
-
 uint32_t reel_walk_rename_within(const reel_walk *walk, uint32_t visit, uint32_t ancestor,
                                  uint32_t target)
 {
     for (uint32_t at = walk->visits.items[visit].parent; at != ancestor;
          at = walk->visits.items[at].parent)
-        target = rename_once(walk->visits.items[at].entry->nesting, target);
+        target = reel_nesting_rename(walk->visits.items[at].entry->nesting, target);
     return target;
 }
 
@@ -232,7 +231,7 @@ float reel_walk_mask_weight(const reel_walk *walk, uint32_t visit, uint32_t prop
     for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
          at = walk->visits.items[at].parent) {
         const reel_nesting *nesting = walk->visits.items[at].entry->nesting;
-        target = rename_once(nesting, target);
+        target = reel_nesting_rename(nesting, target);
         if (nesting->mask != REEL_NO_INDEX)
             weight *= reel_mask_weight(&layout->masks[nesting->mask],
                                        target == own->target

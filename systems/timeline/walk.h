@@ -28,6 +28,20 @@ typedef struct reel_walk_start {
     int direction; /* 1 or -1 */
 } reel_walk_start;
 
+/* Sets the time inside a sub-sequence section, in place of what its holder's time maps to. */
+typedef struct reel_pin {
+    const reel_entry *section;
+    reel_ticks time;
+} reel_pin;
+
+/* Either half of a section that was split counts. */
+static inline bool reel_pin_matches(const reel_pin *pin, const reel_entry *entry)
+{
+    return !entry->kept && entry->start == pin->section->start && entry->end == pin->section->end &&
+           entry->nesting->timeline == pin->section->nesting->timeline &&
+           entry->nesting->offset == pin->section->nesting->offset;
+}
+
 /* A sequence that a walk is inside. */
 typedef struct reel_walk_frame {
     const reel_timeline *timeline;
@@ -38,10 +52,12 @@ typedef struct reel_walk_frame {
     reel_blend blend;
     float weight;
     int direction;
-    bool has_fades;     /* some entry of its own is in a cross-fade */
-    bool masked;        /* some section above it has a mask */
-    bool frozen;        /* it is inside a kept sub-sequence */
-    bool faded;         /* its weight or its blend keeps one kept section from hiding another */
+    bool has_fades;       /* some entry of its own is in a cross-fade */
+    bool masked;          /* some section above it has a mask */
+    bool frozen;          /* it is inside a kept sub-sequence */
+    bool faded;           /* its weight or its blend keeps one kept section from hiding another */
+    const reel_pin *pins; /* one for each level down a path from it */
+    size_t pin_count;
     size_t first, next; /* its page begins at `first` in the walk's `pending` */
 } reel_walk_frame;
 
@@ -70,6 +86,13 @@ bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk,
 static inline void reel_walk_show_hidden(reel_walk *walk)
 {
     walk->frames.items->faded = true;
+}
+
+/* Likewise: pins the times down a path, outermost first. They must last until it is done. */
+static inline void reel_walk_pin(reel_walk *walk, const reel_pin *pins, size_t count)
+{
+    walk->frames.items->pins = pins;
+    walk->frames.items->pin_count = count;
 }
 
 /* Does about `work` steps, at least one, of some ten nanoseconds each; a visit takes two.

@@ -8,25 +8,6 @@ static reel_linker *linker_of(const stage *s)
     return reel_runner_linker(reel_animator_runner(s->animator));
 }
 
-static void add_system(stage *s, reel_component component,
-                       void (*run)(reel_context *, const reel_view *))
-{
-    const reel_query_term term = {component, REEL_WRITE, REEL_ALL};
-    reel_query_desc query = reel_query_defaults();
-    query.terms = &term;
-    query.term_count = 1;
-    reel_system_desc desc = reel_system_defaults();
-    desc.name = "ours";
-    desc.scope = REEL_SCOPE_UNIT;
-    desc.after = (const char *const[]){REEL_SYSTEM_BLEND, NULL};
-    desc.before = (const char *const[]){REEL_SYSTEM_WORLD, NULL};
-    desc.queries = &query;
-    desc.query_count = 1;
-    desc.run = run;
-    desc.user = s;
-    ASSERT_OK(reel_linker_add_system(linker_of(s), &desc));
-}
-
 static void double_x(reel_context *context, const reel_view *view)
 {
     stage *s = context->user;
@@ -46,7 +27,8 @@ TEST(a_hosts_system_changes_the_pose_and_can_queue_its_rig)
     ASSERT_OK(reel_rig_slot(s.animator, s.rig, "lamp", "x", &slot));
     ASSERT_OK(reel_rig_unit(s.animator, s.rig, &unit));
     stage_flush(&s);
-    add_system(&s, reel_animator_pose_component(s.animator), double_x);
+    stage_add_system(&s, reel_animator_pose_component(s.animator), REEL_SYSTEM_BLEND,
+                     REEL_SYSTEM_WORLD, double_x);
     ASSERT_OK(reel_runner_queue_update(reel_animator_runner(s.animator), unit));
     stage_flush(&s);
     ASSERT_NEAR(stage_x(&s), 20);
@@ -114,7 +96,7 @@ TEST(a_custom_section_is_one_entity_beneath_its_instance_while_it_is_active)
     ASSERT_STATUS(reel_animator_add_track_type(s.animator, "sound", &sound), REEL_ERROR_DUPLICATE);
     seen_cue seen = {0};
     s.user = &seen;
-    add_system(&s, sound, see_cue);
+    stage_add_system(&s, sound, REEL_SYSTEM_BLEND, REEL_SYSTEM_WORLD, see_cue);
     stage_flush(&s);
     const reel_entity first = seen.entity;
     ck_assert_str_eq(seen.cue.data, "bell");
@@ -142,7 +124,7 @@ TEST_LOOP(a_hidden_players_cue_goes_and_comes_back, 2)
     ASSERT_OK(reel_animator_add_track_type(s.animator, "sound", &sound));
     seen_cue seen = {0};
     s.user = &seen;
-    add_system(&s, sound, see_cue);
+    stage_add_system(&s, sound, REEL_SYSTEM_BLEND, REEL_SYSTEM_WORLD, see_cue);
     const reel_player player = stage_play(&s, "shot");
     stage_step(&s, 2);
     ck_assert(reel_entity_is_alive(manager, seen.entity));

@@ -63,7 +63,8 @@ static void hear(void *context, const reel_notice *notice)
                                            [REEL_NOTICE_PRE_ROLL] = "pre:",
                                            [REEL_NOTICE_POST_ROLL] = "post:",
                                            [REEL_NOTICE_SECTION_BEGIN] = "begin:",
-                                           [REEL_NOTICE_SECTION_END] = "end:"};
+                                           [REEL_NOTICE_SECTION_END] = "end:",
+                                           [REEL_NOTICE_CUT] = "cut:"};
     stage *s = context;
     char count[24] = "";
     if (notice->count > 0)
@@ -185,4 +186,23 @@ size_t stage_changed(const stage *s)
     size_t count = 0;
     reel_animator_changed(s->animator, &count);
     return count;
+}
+
+void stage_add_system(stage *s, reel_component component, const char *after, const char *before,
+                      void (*run)(reel_context *, const reel_view *))
+{
+    const reel_query_term term = {component, REEL_WRITE, REEL_ALL};
+    reel_query_desc query = reel_query_defaults();
+    query.terms = &term;
+    query.term_count = 1;
+    reel_system_desc desc = reel_system_defaults();
+    desc.name = "ours";
+    desc.scope = REEL_SCOPE_UNIT;
+    desc.after = (const char *const[]){after, NULL};
+    desc.before = (const char *const[]){before, NULL};
+    desc.queries = &query;
+    desc.query_count = 1;
+    desc.run = run;
+    desc.user = s;
+    ASSERT_OK(reel_linker_add_system(reel_runner_linker(reel_animator_runner(s->animator)), &desc));
 }

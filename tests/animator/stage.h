@@ -60,6 +60,10 @@ reel_player stage_play_on(stage *s, reel_rig rig, const char *sequence,
 reel_player stage_play(stage *s, const char *sequence);
 reel_player stage_loop(stage *s, const char *sequence, reel_loop loop, uint32_t passes);
 
+/* A system named "ours" that writes one component. Its user is the stage. */
+void stage_add_system(stage *s, reel_component component, const char *after, const char *before,
+                      void (*run)(reel_context *, const reel_view *));
+
 void stage_flush(stage *s);
 
 /* Advances, then flushes. */

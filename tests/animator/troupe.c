@@ -4,13 +4,18 @@
 
 /* clang-format off */
 static const char scene[] =
-    "{'reel': 1, 'targets': ["
+    "{'reel': 2, 'targets': ["
     "  {'name': 'a', 'properties': {'x': 1, 'y': 2, 'translation': [0, 1, 0]}},"
     "  {'name': 'b', 'parent': 'a', 'properties': {'x': 3, 'y': 4, 'translation': [1, 0, 0]}},"
-    "  {'name': 'c', 'properties': {'x': 5}}],"
+    "  {'name': 'c', 'properties': {'x': 5}},"
+    "  {'name': 'cup', 'properties': {'translation': [0, 0, 2]}},"
+    "  {'name': 'eye', 'properties': {'translation': [3, 0, 2]}}],"
     " 'masks': [{'name': 'b', 'targets': ['b']}], 'sequences': ["
     SEQUENCE("plain", 2, TRACK("a", "x", "{" KEYS(0, 10, 2) "}") "," TRACK("b", "x", "{" KEYS(5, -5, 2) "}") ","
-             TRACK("a", "translation", "{'keys': [{'time': 0, 'value': [0, 0, 0]}, {'time': 2, 'value': [1, 2, 3]}]}")) ","
+             TRACK("a", "translation", "{'keys': [{'time': 0, 'value': [0, 0, 0]}, {'time': 2, 'value': [1, 2, 3]}]}")
+             ", {'constraint': 'aim', 'target': 'a', 'sections': [{'start': 0.3, 'to': 'eye', 'weight': 0.5}]},"
+             "{'constraint': 'attach', 'target': 'cup', 'sections': [{'start': 0.5, 'end': 1.5, 'to': 'a',"
+             " 'keep_world': true, 'when_finished': 'keep'}]}") ","
     SEQUENCE("steps", 3, TRACK("a", "y",
              "{'end': 1, 'when_finished': 'keep', " KEYS(7, 8, 1) "},"
              "{'start': 0.5, 'end': 2, 'blend': 'additive', 'ease_in': 0.5, " KEYS(1, 2, 1) "}")
@@ -104,7 +109,7 @@ static reel_status act_on_player(troupe *t, reel_player player, reel_rig rig)
     reel_animator *a = t->animator;
     const reel_ticks time = some_time(t);
     const uint32_t choice = below(t, 6);
-    switch (below(t, 14)) {
+    switch (below(t, 15)) {
     case 0:
         return reel_player_destroy(a, player);
     case 1:
@@ -131,6 +136,8 @@ static reel_status act_on_player(troupe *t, reel_player player, reel_rig rig)
         return reel_player_set_mask(a, player, choice % 2 == 0 ? "b" : NULL);
     case 12:
         return reel_player_set_update_interval(a, player, choice % 2 == 0 ? time / 4 : 0);
+    case 13:
+        return reel_player_set_layer(a, player, (int32_t)choice % 2, (reel_blend)(choice % 5));
     default:
         return reel_player_play(a, player);
     }

@@ -27,7 +27,8 @@ typedef struct troupe {
     int spawned;                         /* spawns less despawns */
 } troupe;
 
-/* Nested, kept, spawned and eventful sequences. With `is_huge`, one of them needs staging. */
+/* Nested, kept, spawned, constrained and eventful sequences. With `is_huge`, one of them needs
+ * staging. */
 reel_document *troupe_document(bool is_huge);
 
 /* `desc` gets the troupe's handler. */

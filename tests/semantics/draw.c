@@ -195,6 +195,7 @@ static void draw_layers(test_random *random, model_track *track)
     for (int i = 0; i < track->count; i++) {
         model_section *section = &track->sections[i];
         section->desc.layer = PICK(random, layers);
+        section->is_masked = track->kind == REEL_TRACK_SEQUENCE && test_random_chance(random, 30);
         if (track->kind == REEL_TRACK_SEQUENCE && test_random_chance(random, 50))
             section->desc.blend = (reel_blend)test_random_below(random, 5);
         for (int k = 0; track->euler != REEL_EULER_NONE && k < section->values.count; k++)
@@ -205,7 +206,10 @@ static void draw_layers(test_random *random, model_track *track)
 
 model *model_draw_layered(test_random *random, bool with_warps)
 {
+    static const float shares[] = {0, 0.25F, 0.5F, 1};
     model *m = draft(random, with_warps);
+    for (int target = 0; target < MODEL_TARGETS; target++)
+        m->mask[target] = PICK(random, shares);
     for (int sequence = 0; sequence < m->count; sequence++)
         for (int track = 0; track < m->sequences[sequence].count; track++)
             draw_layers(random, &m->sequences[sequence].tracks[track]);

@@ -156,6 +156,7 @@ static void build_section(const model *m, const model_track *track, model_sectio
         desc.sequence = m->sequences[section->sequence].handle;
         desc.offset = ticks(section->offset);
         desc.binds = binds;
+        desc.mask = section->is_masked ? reel_mask_find(document, "soft") : desc.mask;
         for (size_t inner = 0; inner < MODEL_TARGETS; inner++)
             if (section->outer[inner] != inner)
                 binds[desc.bind_count++] =
@@ -201,6 +202,18 @@ static void build_target(model *m, model_target index)
     }
 }
 
+static void build_mask(const model *m)
+{
+    reel_target_weight weights[MODEL_TARGETS];
+    for (size_t i = 0; i < MODEL_TARGETS; i++)
+        weights[i] = (reel_target_weight){reel_target_at(m->document, i), m->mask[i]};
+    reel_mask_desc desc = reel_mask_defaults();
+    desc.name = "soft";
+    desc.weights = weights;
+    desc.weight_count = MODEL_TARGETS;
+    must(m, reel_mask_add(m->document, &desc, NULL));
+}
+
 void model_build(model *m, const reel_allocator *allocator)
 {
     static const char *const names[MODEL_SEQUENCES] = {"root", "scene", "shot", "take"};
@@ -211,6 +224,7 @@ void model_build(model *m, const reel_allocator *allocator)
     must(m, reel_document_begin(m->document, REEL_HISTORY_CLEAR));
     for (int i = 0; i < MODEL_TARGETS; i++)
         build_target(m, (model_target)i);
+    build_mask(m);
     for (int i = m->count - 1; i >= 0; i--) {
         reel_sequence_desc desc = reel_sequence_defaults();
         desc.name = names[i];

@@ -58,6 +58,7 @@ typedef struct model_section {
     double ease_in, ease_out, offset;
     model_curve values, weights, warp;
     int sequence;
+    bool is_masked;
     model_target outer[MODEL_TARGETS]; /* what each inner target is bound to */
     reel_section handle;
 } model_section;
@@ -84,6 +85,7 @@ typedef struct model_sequence {
 
 typedef struct model {
     float bases[MODEL_TARGETS][MODEL_PROPERTIES][4];
+    float mask[MODEL_TARGETS]; /* the weights of the one mask, "soft" */
     int count;
     model_sequence sequences[MODEL_SEQUENCES];
     reel_document *document; /* once it is built */
@@ -119,7 +121,8 @@ void model_build(model *m, const reel_allocator *allocator);
  * and seams often coincide. It is built. */
 model *model_draw(test_random *random, bool with_warps);
 
-/* The same with layers, blends on sub-sequences, components, Euler keys and cross-fades. */
+/* The same with layers, masks and blends on sub-sequences, components, Euler keys and cross-fades.
+ */
 model *model_draw_layered(test_random *random, bool with_warps);
 
 /* The property whose type a track's keys have. */

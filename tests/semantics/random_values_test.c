@@ -46,6 +46,8 @@ static reel_player_desc draw_player(test_random *random, int rank)
     desc.rate = rates[test_random_below(random, COUNT_OF(rates))];
     desc.loop = (reel_loop)test_random_below(random, 3);
     desc.weight = rank == 0 ? 1 : weights[test_random_below(random, COUNT_OF(weights))];
+    desc.layer = rank == 0 ? 0 : (int32_t)test_random_below(random, 3) - 1;
+    desc.mask = test_random_chance(random, 20) ? "soft" : NULL;
     return desc;
 }
 
@@ -56,8 +58,8 @@ static int start_players(stage *s, test_random *random, reel_player *players,
     const int count = 1 + (int)test_random_below(random, PLAYERS);
     for (int i = 0; i < count; i++) {
         const reel_player_desc desc = draw_player(random, i);
-        twins[i] =
-            (reference_player){i == 0 ? 0 : (int)test_random_below(random, 3), 0, desc.weight};
+        twins[i] = (reference_player){i == 0 ? 0 : (int)test_random_below(random, 3), 0,
+                                      desc.weight, desc.layer, desc.mask != NULL};
         players[i] = stage_start(s, twins[i].sequence, &desc);
     }
     return count;
@@ -126,6 +128,8 @@ TEST_LOOP(seeking_gives_the_bits_that_playing_gives, SEEDS)
         reel_player_desc desc = reel_player_defaults();
         desc.playback = REEL_PAUSED;
         desc.weight = (float)twins[i].weight;
+        desc.layer = twins[i].layer;
+        desc.mask = twins[i].is_masked ? "soft" : NULL;
         players[i] = stage_start(&sought, twins[i].sequence, &desc);
     }
     for (int n = 0; n < FRAMES; n++) {

@@ -24,6 +24,8 @@ typedef struct reference_player {
     int sequence;
     reel_ticks time;
     double weight;
+    int layer;
+    bool is_masked;
 } reference_player;
 
 quad reference_value(const model *m, const reference_player *players, int player_count,

@@ -42,6 +42,7 @@ typedef struct scope {
     int group;
     model_target outer[MODEL_TARGETS];
     reel_blend blend;
+    double shares[MODEL_TARGETS]; /* that the masks leave */
 } scope;
 
 typedef struct placed_section {
@@ -200,10 +201,15 @@ static void gather_section(gathering *g, const scope *here, placed_section place
                        .bias = here->bias + section->desc.bias + section->desc.layer,
                        .blend = blend_of(here, section),
                        .group = group};
-        for (int target = 0; target < MODEL_TARGETS; target++)
-            inner.outer[target] = here->outer[section->outer[target]];
+        for (int target = 0; target < MODEL_TARGETS; target++) {
+            const model_target outer = section->outer[target];
+            inner.outer[target] = here->outer[outer];
+            inner.shares[target] =
+                here->shares[outer] * (section->is_masked ? g->m->mask[outer] : 1);
+        }
         gather(g, &inner);
-    } else if (placed.track->kind == REEL_TRACK_PROPERTY && weight > 0 &&
+    } else if (placed.track->kind == REEL_TRACK_PROPERTY &&
+               weight * here->shares[placed.track->target] > 0 &&
                placed.track->property == g->property &&
                (!placed.track->has_component || placed.track->component == g->component) &&
                here->outer[placed.track->target] == g->target) {
@@ -215,7 +221,7 @@ static void gather_section(gathering *g, const scope *here, placed_section place
             (term){group,
                    here->bias + section->desc.layer,
                    blend_of(here, section),
-                   weight,
+                   weight * here->shares[placed.track->target],
                    meaning_of(placed.track, sample),
                    meaning_of(placed.track, quad_of(section->values.keys[0].value))};
         align_fade(here, placed, length, &g->terms[g->count++]);
@@ -362,8 +368,13 @@ static quad evaluate(const model *m, const reference_player *players, int player
     g.component = component;
     g.count = g.groups_opened = g.groups_closed = 0;
     for (int i = 0; i < player_count; i++) {
-        const scope root = {players[i].sequence, players[i].time,       players[i].weight,  0,
-                            ACTIVE_GROUP,        {HERO, DOUBLE, EXTRA}, REEL_BLEND_ABSOLUTE};
+        scope root = {.sequence = players[i].sequence,
+                      .time = players[i].time,
+                      .weight = players[i].weight,
+                      .bias = players[i].layer * (int64_t)1000000000,
+                      .outer = {HERO, DOUBLE, EXTRA}};
+        for (int own = 0; own < MODEL_TARGETS; own++)
+            root.shares[own] = players[i].is_masked ? m->mask[own] : 1;
         const int earlier = g.count;
         g.spawned = g.absent = false;
         gather(&g, &root);

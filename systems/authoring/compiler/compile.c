@@ -84,7 +84,7 @@ static reel_status update_timelines(reel_document *document)
         if (cache->stale) {
             REEL_TRY(reel_timeline_rebuild(document, sequence));
             cache->stale = false;
-            cache->stale_events = cache->has_own_events;
+            cache->stale_events = cache->has_own_events || cache->has_own_spans; /* or cuts */
             cache->rebuilt = true;
         }
         if (cache->stale_events && !reel_timeline_refresh_events(document, sequence))

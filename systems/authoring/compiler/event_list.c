@@ -1,4 +1,4 @@
-/* Merges a sequence's event tracks and cut tracks into one list. */
+/* Merges a sequence's event tracks into one list, and its cut tracks into another. */
 #include "systems/authoring/compiler/compile.h"
 #include "systems/authoring/model/value.h"
 #include "systems/compiled/keyed.h"
@@ -53,23 +53,21 @@ static bool refresh(const reel_document *document, const reel_object *sequence, 
 
     const size_t count = all->events.count;
     reel_stored_events *stored = reel_counted_create(
-        heap,
-        sizeof *stored + count * sizeof(reel_timeline_event) + all->cut_count * sizeof(uint32_t),
-        _Alignof(reel_stored_events));
+        heap, sizeof *stored + count * sizeof(reel_timeline_event), _Alignof(reel_stored_events));
     if (!stored)
         return false;
-    uint32_t *cuts = (uint32_t *)&stored->events[count];
+    reel_timeline_event *events = stored->events;
+    reel_timeline_event *cuts = events + count - all->cut_count;
     (*timeline)->view.cuts = cuts;
     (*timeline)->view.cut_count = (uint32_t)all->cut_count;
     for (uint32_t i = 0; i < count; i++) {
-        stored->events[i] = all->events.items[all->by_time.items[i].value];
-        if (stored->events[i].camera != REEL_NO_INDEX)
-            *cuts++ = i;
+        const reel_timeline_event *next = &all->events.items[all->by_time.items[i].value];
+        *(next->camera != REEL_NO_INDEX ? cuts++ : events++) = *next;
     }
     reel_stored_events_release((*timeline)->events);
     (*timeline)->events = stored;
     (*timeline)->view.events = stored->events;
-    (*timeline)->view.event_count = (uint32_t)count;
+    (*timeline)->view.event_count = (uint32_t)(count - all->cut_count);
     return true;
 }
 

@@ -128,9 +128,10 @@ static reel_status scan(reel_document *document, reel_object *sequence, reel_tab
         const reel_object *track = sequence->children.items[t];
         const bool muted = reel_track_is_muted(REEL_DESC(track, track), has_solo);
         cache->section_count += track->children.count;
-        cache->has_own_events |= !muted && reel_keys_count(track->channels[REEL_CHANNEL_MAIN]) > 0;
-        cache->has_own_spans |= !muted && has_spans(track);
         const reel_track_kind kind = REEL_DESC(track, track)->kind;
+        cache->has_own_events |= !muted && kind == REEL_TRACK_EVENT &&
+                                 reel_keys_count(track->channels[REEL_CHANNEL_MAIN]) > 0;
+        cache->has_own_spans |= !muted && (kind == REEL_TRACK_CUT || has_spans(track));
         cache->names_targets |= kind == REEL_TRACK_CONSTRAINT || kind == REEL_TRACK_CUT;
         if (kind == REEL_TRACK_CONSTRAINT)
             REEL_TRY(check_constraints(document, track));

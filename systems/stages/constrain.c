@@ -1,0 +1,193 @@
+/* The constrain system: runs each island's constraints in their order. The islands of a view go
+ * through their lists side by side, so that their aims and reaches share the vector lanes. */
+#include "systems/scene/constraints.h"
+#include "systems/scene/working.h"
+#include "systems/stages/finder.h"
+#include "systems/stages/systems.h"
+
+/* How many nodes a staged island moves before it lets the clock be read. */
+enum {
+    NODES_AT_ONCE = 2000,
+    NODES_A_CONSTRAINT = 30
+};
+
+typedef struct solver {
+    const reel_scene *scene;
+    reel_finder instances;
+    reel_solver_batch batch;
+} solver;
+
+/* False if it has been destroyed. */
+static bool find_rig(const reel_scene *scene, const reel_working_rig *known, reel_entity entity,
+                     reel_working_rig *rig)
+{
+    *rig = *known;
+    return reel_entity_equal(entity, known->entity) || reel_working_find(scene, entity, rig);
+}
+
+static reel_matrix from_world(const reel_scene *scene, reel_entity rig, reel_matrix matrix)
+{
+    reel_matrix place;
+    return reel_working_place(scene, rig, &place) && reel_matrix_invert(&place, &place)
+               ? reel_matrix_times(&place, &matrix)
+               : matrix;
+}
+
+/* A node's matrix in the space of a rig's matrices, or NULL. It may be made in `made`. */
+static const reel_matrix *locate(const reel_scene *scene, const reel_working_rig *rig,
+                                 reel_rig_node wanted, reel_matrix *made)
+{
+    const bool is_own = reel_entity_equal(wanted.rig, rig->entity);
+    if (is_own && wanted.node != REEL_NO_NODE)
+        return reel_node_matrix(scene, rig->detail, rig->pose.matrices, wanted.node, made);
+    reel_working_rig other;
+    if (wanted.rig.serial == 0 || !find_rig(scene, rig, wanted.rig, &other))
+        return NULL;
+    *made = wanted.node == REEL_NO_NODE ? reel_working_root(scene, wanted.rig)
+                                        : *locate(scene, &other, wanted, made);
+    reel_matrix place;
+    if (!is_own && reel_working_place(scene, wanted.rig, &place))
+        *made = reel_matrix_times(&place, made);
+    if (!is_own)
+        *made = from_world(scene, rig->entity, *made);
+    return made;
+}
+
+static void bring_past(const reel_scene *scene, const reel_constraints *list,
+                       const reel_planned_constraint *own, const reel_matrix *root,
+                       reel_matrix past[2])
+{
+    past[0] = own->past[0];
+    for (size_t at = !own->entry->constraint->keep_world; at <= own->entry->kept; at++)
+        past[at] = list->has_many_rigs ? from_world(scene, own->node.rig, own->past[at])
+                                       : reel_matrix_times(root, &own->past[at]);
+}
+
+/* The rig whose node a constraint moves. False if it is gone, or has dropped that node. */
+static bool find_moved(const reel_scene *scene, const reel_working_rig *leader,
+                       const reel_planned_constraint *own, reel_working_rig *rig)
+{
+    return find_rig(scene, leader, own->node.rig, rig) &&
+           rig->pose.skeleton->links[own->node.node].count > 0;
+}
+
+static void run(solver *with, const reel_working_rig *leader, const reel_constraints *list,
+                const reel_planned_constraint *own)
+{
+    const reel_scene *scene = with->scene;
+    const reel_instance *holder = reel_finder_get(&with->instances, own->holder);
+    reel_working_rig rig;
+    if (!holder || !find_moved(scene, leader, own, &rig))
+        return;
+    reel_matrix to, pole, root, past[2];
+    const reel_constraint_inputs inputs = {
+        .pose = rig.pose,
+        .node = own->node.node,
+        .time = holder->time,
+        .weight = reel_entry_weight(own->entry, holder->time, holder->weight) * own->share,
+        .to = locate(scene, &rig, own->to, &to),
+        .pole = locate(scene, &rig, own->pole, &pole),
+        .root = &root,
+        .past = past};
+    const reel_constraint_kind kind = own->entry->constraint->kind;
+    if (kind == REEL_CONSTRAINT_ATTACH || kind == REEL_CONSTRAINT_PATH)
+        root = reel_working_root(scene, rig.entity);
+    if (kind == REEL_CONSTRAINT_ATTACH)
+        bring_past(scene, list, own, &root, past);
+    if (inputs.to)
+        reel_solve(&with->batch, own->entry, &inputs);
+}
+
+static void note_locals(const reel_scene *scene, const reel_working_rig *leader,
+                        const reel_constraints *list)
+{
+    for (const reel_planned_constraint *own = list->items; own < list->items + list->count; own++) {
+        reel_working_rig rig;
+        if (own->past && reel_entity_is_alive(scene->manager, own->holder) &&
+            reel_constraint_needs_local(own->entry->constraint) &&
+            find_moved(scene, leader, own, &rig))
+            own->past[0] = reel_node_local(&rig.pose, own->node.node);
+    }
+}
+
+/* After a constraint has been solved. Returns how many of its rig's nodes it moved. */
+static uint32_t move_hanging(const reel_scene *scene, const reel_working_rig *leader,
+                             const reel_planned_constraint *own)
+{
+    reel_working_rig rig;
+    if (!reel_entity_is_alive(scene->manager, own->holder) || !find_moved(scene, leader, own, &rig))
+        return 0;
+    const uint32_t top =
+        reel_constraint_top(rig.pose.skeleton, own->node.node, own->entry->constraint->kind);
+    reel_working_move_hanging(scene, &rig, top);
+    return rig.pose.skeleton->links[top].count;
+}
+
+static void constrain_staged(solver *with, reel_context *context, const reel_view *view)
+{
+    reel_constraints *list = reel_view_write(view, 1);
+    reel_working_rig leader;
+    if (list->count == 0 || !reel_working_find(with->scene, view->entities[0], &leader))
+        return;
+    if (list->slice != context->slice) {
+        list->slice = context->slice;
+        list->next = 0;
+        note_locals(with->scene, &leader, list);
+    }
+    for (uint32_t nodes = 0; list->next < list->count && nodes < NODES_AT_ONCE; list->next++) {
+        run(with, &leader, list, &list->items[list->next]);
+        reel_solver_batch_flush(&with->batch);
+        nodes += NODES_A_CONSTRAINT + move_hanging(with->scene, &leader, &list->items[list->next]);
+    }
+    if (list->next < list->count)
+        reel_context_yield(context);
+}
+
+/* For up to REEL_LANES islands. */
+static void constrain_together(solver *with, const reel_working_rig *leaders,
+                               const reel_constraints *lists, uint32_t count)
+{
+    uint32_t longest = 0;
+    for (uint32_t at = 0; at < count; at++) {
+        longest = lists[at].count > longest ? lists[at].count : longest;
+        if (lists[at].has_attachments)
+            note_locals(with->scene, &leaders[at], &lists[at]);
+    }
+    for (uint32_t step = 0; step < longest; step++) {
+        for (uint32_t at = 0; at < count; at++)
+            if (step < lists[at].count)
+                run(with, &leaders[at], &lists[at], &lists[at].items[step]);
+        reel_solver_batch_flush(&with->batch);
+        for (uint32_t at = 0; at < count; at++)
+            if (lists[at].has_many_rigs && step < lists[at].count)
+                move_hanging(with->scene, &leaders[at], &lists[at].items[step]);
+    }
+}
+
+void reel_constrain_rows(reel_context *context, const reel_view *view)
+{
+    solver with;
+    with.scene = reel_context_scene(context);
+    with.instances =
+        reel_finder_make(context->manager, with.scene->components.instance, sizeof(reel_instance));
+    reel_solver_batch_begin(&with.batch, with.scene->kernels);
+    const reel_pose *poses = reel_view_write(view, 2);
+    if (context->staged) {
+        constrain_staged(&with, context, view);
+        return;
+    }
+    const reel_rig_data *rigs = reel_view_read(view, 0);
+    const reel_constraints *lists = reel_view_write(view, 1);
+    const reel_detail *details = reel_view_read(view, 3);
+    reel_working_rig leaders[REEL_LANES];
+    for (uint32_t row = 0; row < view->count; row++) {
+        const reel_detail *detail = details ? &details[row] : NULL;
+        const uint32_t lane = row % REEL_LANES;
+        leaders[lane] = (reel_working_rig){
+            view->entities[row],
+            {reel_rig_skeleton(&rigs[row], detail), poses[row].values, poses[row].matrices},
+            detail};
+        if (lane + 1 == REEL_LANES || row + 1 == view->count)
+            constrain_together(&with, leaders, &lists[row - lane], lane + 1);
+    }
+}
