@@ -45,6 +45,9 @@ static bool press(viewer *viewer, SDL_Keycode key)
     case SDLK_RIGHT:
         viewer->budget = viewer->budget < MOST_BUDGET ? viewer->budget * 2 : REEL_NO_BUDGET;
         return true;
+    case SDLK_c:
+        viewer->ignores_cameras = !viewer->ignores_cameras;
+        return true;
     case SDLK_SPACE:
         viewer->is_paused = !viewer->is_paused;
         return true;
@@ -129,7 +132,8 @@ static bool run(viewer *viewer, const char *path)
 
         set_colour(viewer, BACKGROUND);
         SDL_RenderClear(viewer->renderer);
-        draw_viewport(viewer);
+        if (viewer->ignores_cameras || !draw_through_camera(viewer))
+            draw_viewport(viewer);
         draw_panel(viewer);
         draw_timeline(viewer);
         SDL_RenderPresent(viewer->renderer);

@@ -72,7 +72,7 @@ void draw_panel(const viewer *viewer)
 {
     static const char *const keys[][2] = {
         {"up, down", "crowd size"},          {"left, right", "budget"},
-        {"tab", "next animation"},           {"space", "pause"},
+        {"tab", "next animation"},           {"space, c", "pause, cameras"},
         {"drag", "scrub, turn, move, trim"}, {"x, z, y, s", "split, undo, redo, save"},
         {"wheel", "scroll the tracks"},      {"escape", "quit"},
     };

@@ -74,6 +74,7 @@ static void draw_track(const viewer *viewer, reel_track handle, int y)
     for (size_t i = 0; i < count; i += 1 + count / AXIS_WIDTH)
         draw_section(viewer, reel_section_at(document, handle, i), y);
     draw_keys(viewer, reel_track_events(document, handle), 0, reel_all_keys(), y, RED);
+    draw_keys(viewer, reel_track_cuts(document, handle), 0, reel_all_keys(), y, AMBER);
 }
 
 void draw_timeline(const viewer *viewer)

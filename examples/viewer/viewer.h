@@ -46,7 +46,7 @@ typedef struct viewer {
     size_t animation;
     int first_track; /* The timeline's scroll. */
     reel_nanoseconds budget;
-    bool is_paused, is_scrubbing, is_closing;
+    bool is_paused, is_scrubbing, is_closing, ignores_cameras;
     float turn;              /* Radians about the vertical. */
     float centre[3], radius; /* Of a sphere that holds one skeleton through its animation. */
     size_t frames;
@@ -85,6 +85,10 @@ void editor_drag(viewer *viewer, int x);
 void editor_key(viewer *viewer, SDL_Keycode key);
 void editor_watch(viewer *viewer);
 
+/* `size` is about that of the whole skeleton, in pixels. */
+void draw_bone(const viewer *viewer, SDL_FPoint from, SDL_FPoint to, float size, int colour);
+
+bool draw_through_camera(const viewer *viewer); /* False if no camera is live. */
 void draw_viewport(const viewer *viewer);
 void draw_timeline(const viewer *viewer);
 void draw_panel(const viewer *viewer);

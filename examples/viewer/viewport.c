@@ -53,7 +53,7 @@ static SDL_FPoint project(const viewer *viewer, const reel_matrix *matrix, SDL_F
 }
 
 /* A kite, widest near the parent. */
-static void draw_bone(const viewer *viewer, SDL_FPoint from, SDL_FPoint to, float size, int colour)
+void draw_bone(const viewer *viewer, SDL_FPoint from, SDL_FPoint to, float size, int colour)
 {
     const float dx = to.x - from.x, dy = to.y - from.y, length = hypotf(dx, dy);
     if (!(length > 0.5F && length < WIDTH))

@@ -26,17 +26,21 @@ typedef struct reel_baked_node {
     reel_target target;
     reel_target_desc desc;
     reel_trs rest;
-    reel_property parts[REEL_TRS_PARTS];      /* Zero where it has no such property. */
+    /* Zero for one of another type. A constraint can move one that was never declared, so that gets
+     * a stand-in: an id that no property has. */
+    reel_property parts[REEL_TRS_PARTS];
     size_t parent, first_child, next_sibling; /* Each is a node's index plus one, or zero. */
 } reel_baked_node;
 
 /* What a sequence can do. Each list is sorted, and has no item twice. */
 typedef struct reel_survey {
     REEL_ARRAY(reel_property) properties;
-    reel_time_set jumps; /* Where a value may jump. */
-    reel_time_set keys;  /* Where one may turn a corner. */
-    bool plays_alone;    /* It can affect other sequences on its rig, as a spawn track does. */
-    bool is_incomplete;  /* There were too many times to list. */
+    REEL_ARRAY(reel_property) limbs; /* The translation of each node that reaches. */
+    reel_time_set jumps;             /* Where a value may jump. */
+    reel_time_set keys;              /* Where one may turn a corner. */
+    bool plays_alone; /* It can affect other sequences on its rig, as a spawn track or a constraint
+                         does. */
+    bool is_incomplete; /* There were too many times to list. */
 } reel_survey;
 
 /* One property through one sequence. */
@@ -66,6 +70,7 @@ typedef struct reel_baker {
     reel_bake_desc desc;
     reel_baked_node *nodes;
     size_t node_count;
+    reel_table parts_by_stand_in; /* Each is a node's index times REEL_TRS_PARTS, plus its part. */
 
     REEL_ARRAY(reel_survey) surveys;
     reel_table surveys_by_sequence;
@@ -77,6 +82,13 @@ typedef struct reel_baker {
 /* nodes.c */
 
 void reel_bake_list_nodes(reel_baker *baker);
+
+/* Describes a property or a stand-in, and gives its target. */
+reel_target reel_bake_describe(const reel_baker *baker, reel_property property,
+                               reel_property_desc *desc);
+
+/* A target's property or stand-in, or zero. */
+reel_property reel_bake_find(const reel_baker *baker, reel_target target, const char *name);
 
 /* survey.c */
 

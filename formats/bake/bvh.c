@@ -125,13 +125,18 @@ static void take_orders(skeleton *self, reel_sequence sequence)
     }
 }
 
+static size_t node_of(const reel_baker *baker, reel_property property)
+{
+    reel_property_desc desc;
+    return reel_node_index(baker->document, reel_bake_describe(baker, property, &desc));
+}
+
 static void take_curves(skeleton *self)
 {
     const reel_baker *baker = self->baker;
     for (size_t i = 0; i < baker->clips->curves.count; i++) {
         const reel_baked_curve *curve = &baker->clips->curves.items[i];
-        const size_t node = reel_node_index(baker->document,
-                                            reel_property_target(baker->document, curve->property));
+        const size_t node = node_of(baker, curve->property);
         for (size_t part = 0; part < REEL_TRS_PARTS; part++)
             if (baker->nodes[node].parts[part].id == curve->property.id)
                 self->joints[node].curves[part] = curve;
@@ -265,8 +270,7 @@ static void put_frame(skeleton *self, size_t frame)
 static bool is_transform(const void *context, reel_property property)
 {
     const reel_baker *baker = context;
-    const size_t node =
-        reel_node_index(baker->document, reel_property_target(baker->document, property));
+    const size_t node = node_of(baker, property);
     for (size_t part = 0; node != SIZE_MAX && part < REEL_TRS_PARTS; part++)
         if (baker->nodes[node].parts[part].id == property.id)
             return true;

@@ -175,12 +175,11 @@ static void record_batch(recorder *self, recording *batch)
 
 static void add_curve(const reel_baker *baker, recording *take, reel_property property)
 {
-    const reel_target target = reel_property_target(baker->document, property);
+    reel_baked_curve curve = {.property = property};
+    const reel_target target = reel_bake_describe(baker, property, &curve.desc);
     const size_t node = reel_node_index(baker->document, target);
     reel_target_desc owner = reel_target_defaults();
-    reel_baked_curve curve = {.property = property, .desc = reel_property_defaults()};
     (void)reel_target_get(baker->document, target, &owner);
-    (void)reel_property_get(baker->document, property, &curve.desc);
     curve.target = owner.name;
     curve.is_rotation =
         curve.desc.value.type == REEL_TYPE_QUAT ||

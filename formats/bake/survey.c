@@ -145,14 +145,37 @@ static void add_inner_time(surveyor *self, reel_time_set *set, reel_ticks inner,
 
 static reel_property through_binds(const surveyor *self, reel_property inner)
 {
-    const reel_document *document = self->baker->document;
-    const reel_target target = reel_property_target(document, inner);
-    reel_property_desc desc = reel_property_defaults();
+    reel_property_desc desc;
+    const reel_target target = reel_bake_describe(self->baker, inner, &desc);
     for (size_t i = 0; i < self->desc.bind_count; i++)
-        if (self->desc.binds[i].inner.id == target.id &&
-            reel_property_get(document, inner, &desc) == REEL_OK)
-            return reel_property_find(document, self->desc.binds[i].outer, desc.name);
+        if (self->desc.binds[i].inner.id == target.id)
+            return reel_bake_find(self->baker, self->desc.binds[i].outer, desc.name);
     return inner;
+}
+
+/* A bind may put a reach on another limb, so each level finds the joints for itself. */
+static void add_limb(surveyor *self, reel_property tip)
+{
+    const reel_baker *baker = self->baker;
+    reel_property_desc desc;
+    size_t link = reel_node_index(baker->document, reel_bake_describe(baker, tip, &desc)) + 1;
+    if (link && MAKE_ROOM(baker->place, &self->found.limbs, compare_properties))
+        self->found.limbs.items[self->found.limbs.count++] = tip;
+    for (int joint = 0; joint < 2 && link && (link = baker->nodes[link - 1].parent); joint++)
+        add_property(self, baker->nodes[link - 1].parts[REEL_TRS_ROTATION]);
+}
+
+static void survey_constraint(surveyor *self, const reel_track_desc *track)
+{
+    for (size_t part = 0; part < REEL_TRS_PARTS; part++) {
+        const reel_property own = reel_bake_find(self->baker, track->target, reel_trs_names[part]);
+        if (track->constraint == REEL_CONSTRAINT_REACH && part == REEL_TRS_TRANSLATION)
+            add_limb(self, own);
+        else if (track->constraint == REEL_CONSTRAINT_AIM
+                     ? part == REEL_TRS_ROTATION
+                     : track->constraint != REEL_CONSTRAINT_REACH)
+            add_property(self, own);
+    }
 }
 
 /* NOLINTBEGIN(misc-no-recursion): a document bounds how deeply its sequences nest. */
@@ -164,6 +187,8 @@ static void survey_sub_sequence(surveyor *self)
         return;
     for (size_t i = 0; i < inner->properties.count; i++)
         add_property(self, through_binds(self, inner->properties.items[i]));
+    for (size_t i = 0; i < inner->limbs.count; i++)
+        add_limb(self, through_binds(self, inner->limbs.items[i]));
     reel_time_set room = {0};
     if (self->desc.loop == REEL_LOOP_REPEAT)
         add_inner_time(self, &self->found.jumps, 0, &room);
@@ -203,6 +228,8 @@ static void survey_track(surveyor *self, reel_track track)
     self->found.plays_alone |= desc.target.id != 0;
     if (desc.kind == REEL_TRACK_PROPERTY)
         add_property(self, desc.property);
+    if (desc.kind == REEL_TRACK_CONSTRAINT)
+        survey_constraint(self, &desc);
     for (size_t i = 0; i < reel_section_count(document, track) && reel_ok(self->baker->place); i++)
         survey_section(self, reel_section_at(document, track, i));
 }
@@ -210,6 +237,7 @@ static void survey_track(surveyor *self, reel_track track)
 static void release_survey(const reel_allocator *allocator, reel_survey *survey)
 {
     REEL_ARRAY_RELEASE(allocator, &survey->properties);
+    REEL_ARRAY_RELEASE(allocator, &survey->limbs);
     REEL_ARRAY_RELEASE(allocator, &survey->jumps);
     REEL_ARRAY_RELEASE(allocator, &survey->keys);
 }
@@ -225,6 +253,7 @@ const reel_survey *reel_bake_survey(reel_baker *baker, reel_sequence sequence)
     for (size_t i = 0; i < reel_track_count(baker->document, sequence); i++)
         survey_track(&self, reel_track_at(baker->document, sequence, i));
     SORT_UNIQUE(&self.found.properties, compare_properties);
+    SORT_UNIQUE(&self.found.limbs, compare_properties);
     SORT_UNIQUE(&self.found.jumps, compare_times);
     SORT_UNIQUE(&self.found.keys, compare_times);
 
@@ -248,4 +277,5 @@ void reel_bake_release_surveys(reel_baker *baker)
         release_survey(baker->allocator, &baker->surveys.items[i]);
     REEL_ARRAY_RELEASE(baker->allocator, &baker->surveys);
     reel_table_release(baker->allocator, &baker->surveys_by_sequence);
+    reel_table_release(baker->allocator, &baker->parts_by_stand_in);
 }

@@ -42,6 +42,32 @@ static void nest(reel_document *document, reel_sequence outer, size_t layer)
     BENCH_OK(reel_section_add(document, track, &section, NULL));
 }
 
+/* Each ends one of the skeleton's chains of eight, as a head or a foot does. */
+static void add_constraints(reel_document *document, reel_sequence clip)
+{
+    static const struct {
+        reel_constraint_kind kind;
+        size_t node, to, pole;
+    } all[] = {{REEL_CONSTRAINT_AIM, 47, 3, 0},
+               {REEL_CONSTRAINT_REACH, 56, 11, 2},
+               {REEL_CONSTRAINT_REACH, 63, 19, 5}};
+    for (size_t at = 0; at < BENCH_COUNT_OF(all); at++) {
+        reel_track_desc desc = reel_track_defaults();
+        reel_track track;
+        desc.kind = REEL_TRACK_CONSTRAINT;
+        desc.constraint = all[at].kind;
+        desc.target = reel_target_at(document, all[at].node);
+        BENCH_OK(reel_track_add(document, clip, &desc, &track));
+        reel_section_desc section = reel_section_defaults();
+        section.to = reel_target_at(document, all[at].to);
+        if (all[at].kind == REEL_CONSTRAINT_REACH)
+            section.pole = reel_target_at(document, all[at].pole);
+        else
+            section.up[1] = 1;
+        BENCH_OK(reel_section_add(document, track, &section, NULL));
+    }
+}
+
 static reel_document *make_character(unsigned uses)
 {
     reel_document *document = bench_crowd_document((bench_crowd){.seed = 1, .joints = 64});
@@ -70,6 +96,8 @@ static reel_document *make_character(unsigned uses)
         if (uses & BENCH_EVENTS)
             add_footsteps(document, reel_sequence_at(document, layer));
     }
+    if (uses & BENCH_CONSTRAINED)
+        add_constraints(document, reel_sequence_at(document, 0));
     return document;
 }
 
@@ -98,6 +126,9 @@ static void add_players(bench_game *game, size_t index, reel_document *clips)
         desc.loop = REEL_LOOP_REPEAT;
         desc.time = (reel_ticks)(13 * index + 700 * layer) * (SECOND / 1000);
         desc.weight = is_nested ? 1 : layer == 0 ? 0.7F : 0.3F;
+        desc.layer = game->uses & BENCH_LAYERED ? (int32_t)layer : 0;
+        if (game->uses & BENCH_ADDITIVE && layer == 1)
+            desc.blend = REEL_BLEND_ADDITIVE_FROM_BASE;
         desc.root_motion = game->uses & BENCH_ROOT ? "joint0" : NULL;
         BENCH_OK(reel_player_create(game->animator, game->rigs[index],
                                     reel_sequence_at(clips, is_nested ? 2 : layer), &desc,
@@ -217,6 +248,9 @@ BENCH_ROWS(uses)
                 {"use-events", BENCH_EVENTS, 1.25},
                 {"use-attached", BENCH_ATTACHED, 1.25},
                 {"use-game", BENCH_GAME, 1.6},
+                {"use-constrained", BENCH_CONSTRAINED, 1.3},
+                {"use-layered", BENCH_MASKED | BENCH_LAYERED, 1.25},
+                {"use-additive", BENCH_ADDITIVE, 0},
                 {"use-reduced", BENCH_REDUCED, 0},
                 {"use-slowed", BENCH_SLOWED, 0},
                 {"use-interpolated", BENCH_SLOWED | BENCH_SMOOTHED, 0}};

@@ -37,10 +37,13 @@ static void print_contributor(text *out, const scene *scene, const reel_contribu
     text_format(out, "\n    local time  %.9g s into the section, %.9g s into its sequence\n",
                 reel_ticks_to_seconds(contributor->local_time),
                 reel_ticks_to_seconds(contributor->sequence_time));
-    print_value(out, "    value       ", &contributor->value);
+    if (!contributor->constraint)
+        print_value(out, "    value       ", &contributor->value);
     text_put(out, "    weight      ");
     text_float(out, contributor->weight);
-    text_format(out, ", %s%s\n", blend_name(contributor->blend),
+    text_format(out, ", %s%s\n",
+                contributor->constraint ? constraint_name(contributor->constraint)
+                                        : blend_name(contributor->blend),
                 contributor->weight > 0 ? "" : " (takes no part)");
 }
 
@@ -49,7 +52,9 @@ static void print_layers(text *out, const scene *scene, const reel_explanation *
     bool opens_layer = true;
     for (size_t i = 0; i < explanation->contributor_count; i++) {
         const reel_contributor *contributor = reel_explanation_at(explanation, i);
-        if (opens_layer && contributor->kept)
+        if (opens_layer && contributor->constraint)
+            text_format(out, "layer %zu, constraints\n", contributor->layer);
+        else if (opens_layer && contributor->kept)
             text_format(out, "layer %zu, finished and kept\n", contributor->layer);
         else if (opens_layer)
             text_format(out, "layer %zu, bias %" PRId64 "\n", contributor->layer,

@@ -78,16 +78,21 @@ static char *describe_sub_sequence(const scene *scene, reel_section section,
     else if (desc->speed.numerator != desc->speed.denominator)
         snprintf(speed, sizeof speed, ", \u00d7%.3g",
                  (double)desc->speed.numerator / desc->speed.denominator);
-    if (desc->bias != REEL_DEFAULT_BIAS)
-        snprintf(bias, sizeof bias, ", bias %d", (int)desc->bias);
-    return allocate_string("%s%s%s%s", sequence_of(scene, desc->sequence).name, speed,
-                           loops[desc->loop], bias);
+    if (desc->bias + desc->layer != REEL_DEFAULT_BIAS)
+        snprintf(bias, sizeof bias, ", bias %d", (int)(desc->bias + desc->layer));
+    const bool is_absolute = desc->blend == REEL_BLEND_ABSOLUTE;
+    return allocate_string("%s%s%s%s%s%s%s%s", sequence_of(scene, desc->sequence).name, speed,
+                           loops[desc->loop], desc->root_motion.id ? ", walks on" : "", bias,
+                           desc->mask.id ? ", masked" : "", is_absolute ? "" : ", ",
+                           is_absolute ? "" : blend_name(desc->blend));
 }
 
 static char *describe(const painter *painter, reel_section section, const reel_section_desc *desc)
 {
     if (painter->kind == REEL_TRACK_SEQUENCE)
         return describe_sub_sequence(painter->plot->scene, section, desc);
+    if (desc->to.id)
+        return allocate_string("to %s", target_of(painter->plot->scene, desc->to).name);
     if (painter->kind == REEL_TRACK_CUSTOM && desc->data)
         return allocate_string("%s", desc->data);
     return allocate_string("%s", desc->blend == REEL_BLEND_ABSOLUTE ? "" : blend_name(desc->blend));

@@ -25,16 +25,18 @@ static void draw_name(const plot *plot, const char *style, size_t depth, const c
     draw_label(plot, style, x, plot->y + 13, AXIS_LEFT - 4 - x, name);
 }
 
-/* Events or markers: a diamond each, and its name if there is room before the next. */
+/* Events, cuts or markers: a diamond each, and its name if there is room before the next. */
 static void draw_flags(const plot *plot, const view *view, reel_channel channel, const char *style)
 {
     const reel_document *document = plot->scene->document;
     const char *names[AXIS_WIDTH + 1] = {NULL};
     for (size_t k = 0; k < reel_key_count(document, channel); k++) {
         const reel_key_desc key = key_of(plot->scene, reel_key_at(document, channel, k));
+        const char *name =
+            key.camera.id ? target_of(plot->scene, key.camera).name : key.value.as.string;
         double xs[AXIS_WIDTH];
         for (size_t i = view_places(plot, view, key.time, xs); i-- > 0;)
-            names[lround(xs[i]) - AXIS_LEFT] = key.value.as.string;
+            names[lround(xs[i]) - AXIS_LEFT] = name;
     }
 
     draw_band(plot, ROW_HEIGHT - 1);
@@ -111,8 +113,11 @@ static void draw_track(outline *outline, const view *view, reel_track track, boo
     char *title = track_title(plot->scene, track);
     if ((desc.kind == REEL_TRACK_SEQUENCE || strstr(title, plot->only)) && take_row(outline)) {
         draw_name(plot, is_muted ? "small" : "name", view->depth + (view->depth > 0), title);
-        if (desc.kind == REEL_TRACK_EVENT) {
-            draw_flags(plot, view, reel_track_events(plot->scene->document, track),
+        if (desc.kind == REEL_TRACK_EVENT || desc.kind == REEL_TRACK_CUT) {
+            const reel_document *document = plot->scene->document;
+            draw_flags(plot, view,
+                       desc.kind == REEL_TRACK_CUT ? reel_track_cuts(document, track)
+                                                   : reel_track_events(document, track),
                        is_muted ? "muted" : "event");
             plot->y += ROW_HEIGHT;
         } else {

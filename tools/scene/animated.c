@@ -71,6 +71,20 @@ static reel_property through_binds(const scene *scene, const reel_section_desc *
     return inner;
 }
 
+static void add_constrained(const scene *scene, const reel_track_desc *track, id_set *set)
+{
+    const reel_document *document = scene->document;
+    reel_target node = track->target;
+    if (track->constraint == REEL_CONSTRAINT_REACH) {
+        node = target_of(scene, node).parent;
+        add(set, reel_property_find(document, target_of(scene, node).parent, "rotation"));
+    } else if (track->constraint != REEL_CONSTRAINT_AIM) {
+        add(set, reel_property_find(document, node, "translation"));
+        add(set, reel_property_find(document, node, "scale"));
+    }
+    add(set, reel_property_find(document, node, "rotation"));
+}
+
 static summary *summarize(const search *search, reel_sequence sequence);
 
 static void add_sub_sequences(const search *search, reel_track track, summary *outer)
@@ -104,6 +118,8 @@ static summary *summarize(const search *search, reel_sequence sequence)
         const reel_track_desc desc = track_of(search->scene, track);
         if (desc.kind == REEL_TRACK_PROPERTY)
             add(&found->properties, desc.property);
+        else if (desc.kind == REEL_TRACK_CONSTRAINT)
+            add_constrained(search->scene, &desc, &found->properties);
         else if (desc.kind == REEL_TRACK_SEQUENCE)
             add_sub_sequences(search, track, found);
     }

@@ -147,9 +147,23 @@ char *track_title(const scene *scene, reel_track track)
         return allocate_string("events");
     case REEL_TRACK_SPAWN:
         return allocate_string("spawn %s", target_of(scene, desc.target).name);
+    case REEL_TRACK_CONSTRAINT:
+        return allocate_string("%s %s", constraint_name(desc.constraint),
+                               target_of(scene, desc.target).name);
+    case REEL_TRACK_CUT:
+        return allocate_string("cuts");
     default:
         return allocate_string("%s", desc.type ? desc.type : "custom");
     }
+}
+
+const char *constraint_name(reel_constraint_kind kind)
+{
+    static const char *const names[] = {[REEL_CONSTRAINT_ATTACH] = "attach",
+                                        [REEL_CONSTRAINT_AIM] = "aim",
+                                        [REEL_CONSTRAINT_REACH] = "reach",
+                                        [REEL_CONSTRAINT_PATH] = "path"};
+    return names[kind];
 }
 
 const char *blend_name(reel_blend blend)

@@ -61,7 +61,8 @@ reel_source_desc source_of(const scene *scene, size_t index);
 /* What to call a track: its label, what it animates, or its kind. The caller frees it. */
 char *track_title(const scene *scene, reel_track track);
 
-/* As a sequence file spells it. */
+/* As a sequence file spells them. */
+const char *constraint_name(reel_constraint_kind kind);
 const char *blend_name(reel_blend blend);
 
 #endif
