@@ -37,7 +37,7 @@ typedef struct command {
 } command;
 
 extern const command info_command, sample_command, play_command, explain_command, plot_command,
-    shots_command, convert_command;
+    shots_command, convert_command, bones_command;
 
 /* `words` starts with the command's name. The caller frees `given->options`, whatever the result.
  */

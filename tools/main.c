@@ -7,9 +7,9 @@
 #include <signal.h>
 #include <stdlib.h>
 
-static const command *const commands[] = {
-    &info_command, &sample_command, &play_command,    &explain_command,
-    &plot_command, &shots_command,  &convert_command, NULL};
+static const command *const commands[] = {&info_command,    &sample_command, &play_command,
+                                          &explain_command, &plot_command,   &shots_command,
+                                          &convert_command, &bones_command,  NULL};
 
 static void print_help(text *out)
 {

@@ -2,7 +2,11 @@
 
 #include "formats/import/import.h"
 #include "formats/import/scale.h"
+#include "formats/retarget/derive.h"
 #include "lib/support/error.h"
+#include "lib/support/float_mode.h"
+
+#include <reel/history.h>
 
 static json_t *clips_as_json(const reel_place *place, const reel_import_desc *desc)
 {
@@ -38,14 +42,15 @@ static void rename_one(const reel_place *place, const reel_import_options *optio
         reel_warn(place, "the file has no node or clip \"%.100s\" to rename", pair.in_file);
 }
 
-/* Into the loader's document. That is never committed, since it is only read from. */
+/* Into the loader's document. That is left uncommitted. */
 static void read_content(const reel_place *place, const reel_import_desc *desc,
                          reel_source_role role)
 {
     reel_place clips = reel_json_member(place, "clips");
     clips.value = clips_as_json(place, desc);
     const reel_import_options options = {.role = role,
-                                         .prefix = desc->prefix ? desc->prefix : "",
+                                         .prefix =
+                                             desc->prefix && !desc->retarget ? desc->prefix : "",
                                          .clips = desc->all_clips ? NULL : &clips};
     const reel_place uri = reel_json_member(place, "file");
     if (REEL_EDIT(place, reel_document_begin(place->loader->document, REEL_HISTORY_CLEAR)))
@@ -55,6 +60,43 @@ static void read_content(const reel_place *place, const reel_import_desc *desc,
         rename_one(place, &options, desc->renames[i]);
     if (desc->scale != 1)
         reel_scale_lengths(place, desc->scale);
+}
+
+static reel_document *make_empty(const reel_place *place, const reel_document *like)
+{
+    reel_document *document = NULL;
+    reel_document_desc limits = reel_document_defaults();
+    if (REEL_EDIT(place, reel_document_get(like, &limits)))
+        reel_allocated(place, reel_document_create(&limits, &document, NULL) == REEL_OK);
+    return document;
+}
+
+/* Makes a document of the file's clips as they move the model, for the caller to destroy. The
+ * loader's document is the file's, and then the new one. */
+static reel_document *retarget_content(const reel_place *place, const reel_import_desc *desc,
+                                       reel_document *model)
+{
+    reel_document *source = place->loader->document;
+    reel_document *clips =
+        REEL_EDIT(place, reel_document_commit(source)) ? make_empty(place, model) : NULL;
+    if (!clips)
+        return NULL;
+    place->loader->document = clips;
+    (void)REEL_EDIT(place, reel_document_begin(clips, REEL_HISTORY_CLEAR));
+    const reel_float_mode mode = reel_float_mode_enter();
+    reel_bone_map map =
+        reel_bone_map_make(place, source, model, desc->onto, desc->bones, desc->bone_count);
+    const reel_fit fit = reel_retarget_prepare(place, &map, model);
+    const char *prefix = desc->prefix && desc->all_clips ? desc->prefix : "";
+    for (size_t i = 0; i < reel_sequence_count(source); i++) {
+        reel_sequence_desc clip = reel_sequence_defaults();
+        (void)reel_sequence_get(source, reel_sequence_at(source, i), &clip);
+        reel_retarget_derive(place, &fit, reel_sequence_at(source, i),
+                             reel_scratch_join(place, prefix, clip.name));
+    }
+    reel_bone_map_release(place, &map);
+    reel_float_mode_leave(mode);
+    return clips;
 }
 
 static bool same_text(const char *a, const char *b)
@@ -83,6 +125,7 @@ static void take_notes(const reel_place *place, const reel_document *content,
         if (source.role != REEL_SOURCE_DATA) {
             source.uri = desc->file;
             source.scale = desc->scale;
+            source.format = desc->retarget ? NULL : source.format; /* no bake wants its meshes */
         }
         if (!has_source(document, &source))
             (void)REEL_EDIT(place, reel_source_add(document, &source));
@@ -96,7 +139,7 @@ static void check_desc(const reel_place *place, reel_import_desc desc)
 {
     reel_document *content = place->loader->document;
     reel_import trial = {0};
-    desc.parent.id = 0;
+    desc.parent.id = desc.onto.id = 0;
     (void)REEL_EDIT(place, reel_import_update(content, &trial, &desc, NULL));
 }
 
@@ -105,16 +148,15 @@ void reel_link_file(const reel_place *place, reel_import *import, const reel_imp
 {
     reel_loader *loader = place->loader;
     reel_document *document = loader->document;
-    reel_document *content = NULL;
-    reel_document_desc limits = reel_document_defaults();
-    if (!REEL_EDIT(place, reel_document_get(document, &limits)) ||
-        !reel_allocated(place, reel_document_create(&limits, &content, NULL) == REEL_OK))
+    reel_document *content = make_empty(place, document);
+    if (!content)
         return;
     loader->document = content;
     check_desc(place, *desc);
     may_be_offline &= reel_ok(place);
     if (reel_ok(place))
         read_content(place, desc, role);
+    reel_document *retargeted = desc->retarget ? retarget_content(place, desc, document) : NULL;
     loader->document = document;
 
     const reel_error failure = loader->error;
@@ -128,7 +170,11 @@ void reel_link_file(const reel_place *place, reel_import *import, const reel_imp
         reel_uri_note_source(place, desc->file);
     }
     take_notes(place, content, desc);
-    (void)REEL_EDIT(place, reel_import_update(document, import, desc, is_offline ? NULL : content));
+    if (retargeted)
+        take_notes(place, retargeted, desc);
+    const reel_document *taken = retargeted ? retargeted : content;
+    (void)REEL_EDIT(place, reel_import_update(document, import, desc, is_offline ? NULL : taken));
+    reel_document_destroy(retargeted);
     reel_document_destroy(content);
 }
 
@@ -147,10 +193,17 @@ static void warn_if_offline(const reel_place *file, reel_provenance link, reel_i
 static void link_for_host(reel_place *file, void *context)
 {
     const request *job = context;
-    const reel_document *document = file->loader->document;
-    reel_link_file(file, job->import, &job->desc, REEL_SOURCE_LINK, false);
-    if (!reel_ok(file))
+    reel_document *document = file->loader->document;
+    reel_import import = *job->import;
+    /* Retargeting may edit the model too. */
+    if (!reel_edited(file, reel_transaction_begin(document, NULL)))
         return;
+    reel_link_file(file, &import, &job->desc, REEL_SOURCE_LINK, false);
+    if (!reel_ok(file))
+        (void)reel_document_cancel(document);
+    if (!REEL_EDIT(file, reel_document_commit(document)))
+        return;
+    *job->import = import;
 
     /* The edit is made, so a warning that finds no memory must not fail it. */
     reel_target_desc target = reel_target_defaults();

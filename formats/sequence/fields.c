@@ -2,8 +2,8 @@
 #include "formats/sequence/fields.h"
 
 reel_words reel_file_fields = {"reel", "targets", "imports", "skins", "masks", "sequences", NULL};
-reel_words reel_import_fields = {"linked", "scale",  "rename", "",  "file",
-                                 "prefix", "parent", "clips",  NULL};
+reel_words reel_import_fields = {"linked", "scale",  "rename", "retarget", "onto", "",
+                                 "file",   "prefix", "parent", "clips",    NULL};
 reel_words reel_target_fields = {"name", "origin", "parent", "node", "matrix", "properties", NULL};
 reel_words reel_property_fields = {"order", "", "type", "value", "origin", NULL};
 reel_words reel_skin_fields = {"name", "joints", "inverse_binds", NULL};

@@ -84,6 +84,7 @@ void reel_read_sequence_file(const reel_place *file)
     read_each(&reader, file, "sequences", declare_sequence);
     read_each(&reader, file, "imports", reel_read_import);
     read_each(&reader, file, "targets", reel_read_hierarchy);
+    read_each(&reader, file, "imports", reel_read_retargeted);
     read_each(&reader, file, "skins", reel_read_skin);
     read_each(&reader, file, "masks", reel_read_mask);
     read_each(&reader, file, "sequences", fill_sequence);

@@ -42,7 +42,9 @@ void reel_read_mask(reel_reader *reader, const reel_place *place);
 
 /* read_imports.c */
 
+/* An import that retargets is left to the second, since it needs the whole hierarchy. */
 void reel_read_import(reel_reader *reader, const reel_place *place);
+void reel_read_retargeted(reel_reader *reader, const reel_place *place);
 
 /* Each adds an offline thing with a warning, or yields zero if no linked import could have it.
  * A property's `place` is in its track, whose keys tell its type. */

@@ -22,12 +22,27 @@ static void read_clips(const reel_place *object, reel_import_desc *desc)
     }
 }
 
-static void read_renames(const reel_place *object, reel_import_desc *desc)
+static const reel_name_pair *read_pairs(const reel_place *object, size_t *count)
 {
     reel_name_pair *pairs = reel_scratch(object, json_object_size(object->value), sizeof *pairs);
-    desc->renames = pairs;
     REEL_EACH_MEMBER (pair, object)
-        pairs[desc->rename_count++] = (reel_name_pair){pair.key, reel_json_string(&pair)};
+        pairs[(*count)++] = (reel_name_pair){pair.key, reel_json_string(&pair)};
+    return pairs;
+}
+
+/* The field is true, or a bone map. */
+static void read_retargeting(const reel_reader *reader, const reel_place *import,
+                             reel_import_desc *desc)
+{
+    const reel_place map = reel_new_field(reader, import, "retarget");
+    const reel_place onto = reel_new_field(reader, import, "onto");
+    desc->retarget = map.value && !json_is_false(map.value);
+    if (json_object_size(map.value) > 0)
+        desc->bones = read_pairs(&map, &desc->bone_count);
+    else if (map.value && !json_is_boolean(map.value))
+        REEL_MALFORMED(&map, "must be true, or a bone map such as {\"Hips\": \"pelvis\"}");
+    if (onto.value)
+        desc->onto = reel_read_target_name(&onto);
 }
 
 /* Parents are read after imports. Until then, `node` tells a linked import that the target has a
@@ -44,7 +59,7 @@ static void claim_place(const reel_place *target)
     reel_edited(target, reel_target_set(document, handle, &desc));
 }
 
-void reel_read_import(reel_reader *reader, const reel_place *place)
+static void read_import(reel_reader *reader, const reel_place *place)
 {
     const reel_place uri = reel_json_member(place, "file");
     const reel_place parent = reel_json_member(place, "parent");
@@ -57,9 +72,11 @@ void reel_read_import(reel_reader *reader, const reel_place *place)
     desc.scale = reel_json_float_or(REEL_NEW(reader, place, "scale"), desc.scale);
     if (parent.value)
         desc.parent = reel_read_target_name(&parent);
-    read_renames(REEL_NEW(reader, place, "rename"), &desc);
+    desc.renames = read_pairs(REEL_NEW(reader, place, "rename"), &desc.rename_count);
+    read_retargeting(reader, place, &desc);
     desc.extra = reel_read_extra(place, known, is_linked ? NULL : "import", &reader->extra);
-    if (!is_linked && desc.scale == 1 && desc.rename_count == 0) {
+    if (!is_linked && desc.scale == 1 && desc.rename_count == 0 && !desc.retarget &&
+        !desc.onto.id) {
         const reel_import_options options = {.role = REEL_SOURCE_COPY,
                                              .prefix = desc.prefix ? desc.prefix : "",
                                              .parent = desc.parent,
@@ -72,12 +89,31 @@ void reel_read_import(reel_reader *reader, const reel_place *place)
     read_clips(&clips, &desc);
     const reel_place targets = reel_json_member(place->parent->parent, "targets");
     REEL_EACH_ITEM (target, &targets)
-        claim_place(&target);
+        if (!desc.retarget)
+            claim_place(&target);
     reel_import import = {0};
     reel_link_file(place, &import, &desc, is_linked ? REEL_SOURCE_LINK : REEL_SOURCE_COPY,
                    is_linked);
     if (!is_linked)
         (void)REEL_EDIT(place, reel_import_embed(reader->document, import));
+}
+
+static bool retargets(const reel_reader *reader, const reel_place *import)
+{
+    const json_t *map = json_object_get(import->value, "retarget");
+    return reader->version > 1 && map && !json_is_false(map);
+}
+
+void reel_read_import(reel_reader *reader, const reel_place *place)
+{
+    if (!retargets(reader, place))
+        read_import(reader, place);
+}
+
+void reel_read_retargeted(reel_reader *reader, const reel_place *place)
+{
+    if (retargets(reader, place))
+        read_import(reader, place);
 }
 
 /* The import whose prefix fits the name best. Whichever has the name later takes the thing over. */

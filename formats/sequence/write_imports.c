@@ -1,6 +1,17 @@
 /* Writes linked imports. What came from them is not written. */
 #include "formats/sequence/write.h"
 
+static void write_pairs(reel_emitter *out, const char *key, const reel_name_pair *pairs,
+                        size_t count)
+{
+    if (count == 0)
+        return;
+    reel_emit_object(out, key, REEL_LINES);
+    for (size_t i = 0; i < count; i++)
+        reel_emit_string(out, pairs[i].in_file, pairs[i].in_document);
+    reel_emit_object_end(out);
+}
+
 void reel_write_import(reel_saver *saver, size_t index)
 {
     const reel_document *document = saver->document;
@@ -26,11 +37,10 @@ void reel_write_import(reel_saver *saver, size_t index)
         }
         reel_emit_object_end(out);
     }
-    if (desc.rename_count > 0) {
-        reel_emit_object(out, "rename", REEL_LINES);
-        for (size_t i = 0; i < desc.rename_count; i++)
-            reel_emit_string(out, desc.renames[i].in_file, desc.renames[i].in_document);
-        reel_emit_object_end(out);
-    }
+    write_pairs(out, "rename", desc.renames, desc.rename_count);
+    reel_write_target_name(saver, "onto", desc.onto);
+    if (desc.retarget && desc.bone_count == 0)
+        reel_emit_bool(out, "retarget", true);
+    write_pairs(out, "retarget", desc.bones, desc.bone_count);
     reel_emit_object_end(out);
 }

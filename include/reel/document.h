@@ -119,7 +119,8 @@ typedef enum reel_source_role {
 typedef struct reel_source_desc {
     size_t size;
     const char *path;   /**< Absolute where its folder exists. NULL for bytes that had no path. */
-    const char *format; /**< "reel", "glTF", "BVH", "FBX" or "OpenTimelineIO"; NULL for data. */
+    const char *format; /**< "reel", "glTF", "BVH", "FBX" or "OpenTimelineIO"; NULL for data, and
+                           for a file that gave only retargeted clips. */
     const char *prefix; /**< Optional: what went before the names that were taken from it. */
     const char *uri;    /**< Optional: the `file` of the import that named it. */
     reel_source_role role;

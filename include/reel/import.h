@@ -40,6 +40,12 @@ typedef struct reel_import_desc {
     const reel_name_pair *renames;
     size_t rename_count;
     const char *extra;
+    /** Takes only the file's clips, and makes them move the document's own skeleton; see
+     * retarget.h. It cannot have a `parent`, a `scale` or `renames`. */
+    bool retarget;
+    reel_target onto;            /**< Optional: a node above that skeleton. */
+    const reel_name_pair *bones; /**< The bone map. With none, the suggested one is used. */
+    size_t bone_count;
 } reel_import_desc;
 
 static inline reel_import_desc reel_import_defaults(void)

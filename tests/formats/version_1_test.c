@@ -91,6 +91,8 @@ TEST(the_file_and_the_schema_have_every_word_that_the_reader_knows)
     blob_add(&file, later.data, later.size);
     const blob linked = read_file(test_source_path("tests/formats/data/linked.json"));
     blob_add(&file, linked.data, linked.size);
+    const blob retargeted = read_file(test_source_path("tests/formats/data/retargeted.json"));
+    blob_add(&file, retargeted.data, retargeted.size);
     const blob schema = read_file(test_source_path("docs/reel.schema.json"));
     const char *const *const lists[] = {
         reel_file_fields,

@@ -1,5 +1,5 @@
 /* reel convert: to a sequence file, baked to glTF or BVH, or its cut to OpenTimelineIO. */
-#include "tools/command.h"
+#include "tools/retarget.h"
 #include "tools/scene/limits.h"
 #include "tools/support/parse.h"
 #include "tools/support/progress.h"
@@ -52,7 +52,8 @@ static bool has_source(const scene *scene, reel_source_role role, const char *fo
 {
     for (size_t i = 0; i < reel_source_count(scene->document); i++) {
         const reel_source_desc source = source_of(scene, i);
-        if (source.role == role && (!format || strcmp(source.format, format) == 0))
+        if (source.role == role &&
+            (!format || (source.format && strcmp(source.format, format) == 0)))
             return true;
     }
     return false;
@@ -151,6 +152,11 @@ static outcome run(const arguments *given, scene *scene)
         return FAIL(BAD_CALL, "glTF is written only in its binary form: name the file .glb");
     job.format = format_of(job.path);
 
+    if (has_option(given, "retarget"))
+        TRY(retarget_clips(given, scene, job.path));
+    else if (has_option(given, "bone") || has_option(given, "onto"))
+        return FAIL(BAD_CALL, "--bone and --onto are for --retarget");
+
     const char *edit = option_value(given, "conform", NULL);
     scene_animation animation = {0};
     if (has_option(given, "animation") || (job.format == OTIO && !edit))
@@ -191,7 +197,8 @@ const command convert_command = {
     .examples = "  reel convert fox.glb -o fox.json\n"
                 "  reel convert film.json -o film.glb --animation film --fps 24\n"
                 "  reel convert film.json -o cut.otio\n"
-                "  reel convert film.json --conform cut.otio -o film.json\n",
+                "  reel convert film.json --conform cut.otio -o film.json\n"
+                "  reel convert hero.glb --retarget walk.bvh -o walking.glb\n",
     .operand_count = 1,
     .options =
         {
@@ -202,6 +209,8 @@ const command convert_command = {
             {"to", "T", "bake until this one"},
             {"reduce", "DISTANCE", "remove keys, moving no node farther than this"},
             {"conform", "EDIT.otio", "first give the film this edit's cut"},
+            {"retarget", "CLIPS", "first add this file's clips, made to fit the skeleton"},
+            RETARGET_OPTIONS,
         },
     .run = run,
 };

@@ -160,6 +160,20 @@ void text_xml(text *out, const char *name, size_t width, size_t tail)
     }
 }
 
+void text_json(text *out, const char *name)
+{
+    text_put(out, "\"");
+    for (glyph next; *name; name += next.source_size) {
+        next = glyph_at(name);
+        text_put(out, *name == '"' || *name == '\\' ? "\\" : "");
+        if (strncmp(next.shown, "\\x", 2) == 0)
+            text_format(out, "\\u00%s", next.shown + 2);
+        else
+            text_put(out, next.shown);
+    }
+    text_put(out, "\"");
+}
+
 static bool looks_like_formula(const char *name)
 {
     const char first = name[strspn(name, " \n")];

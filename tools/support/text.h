@@ -45,6 +45,9 @@ void text_xml(text *out, const char *name, size_t width, size_t tail);
 /* One CSV field. An apostrophe goes before what a spreadsheet would take for a formula. */
 void text_csv(text *out, const char *name);
 
+/* A JSON string, with its quotes. */
+void text_json(text *out, const char *name);
+
 /* A whole value for people to read: 2.5, (1, 0, 0), true, "idle". */
 void text_value(text *out, const reel_value *value);
 

@@ -62,6 +62,8 @@ static size_t fill(reel_record *record, reel_object_kind kind, reel_any_desc des
             copy_array(&bump, import->clips, import->clip_count * sizeof *import->clips);
         import->renames =
             copy_array(&bump, import->renames, import->rename_count * sizeof *import->renames);
+        import->bones =
+            copy_array(&bump, import->bones, import->bone_count * sizeof *import->bones);
     } else if (kind == REEL_OBJECT_SKIN) {
         reel_skin_desc *skin = &desc.skin;
         skin->joints = copy_array(&bump, skin->joints, skin->joint_count * sizeof *skin->joints);
@@ -92,19 +94,24 @@ static size_t fill(reel_record *record, reel_object_kind kind, reel_any_desc des
     return bump.used;
 }
 
+static bool intern_pairs(reel_document *document, reel_name_pair *pairs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!reel_intern(document, &pairs[i].in_file) ||
+            !reel_intern(document, &pairs[i].in_document))
+            return false;
+    return true;
+}
+
 /* The arrays are the new record's own. */
 static bool intern_names(reel_document *document, const reel_import_desc *import)
 {
     reel_clip_choice *clips = (reel_clip_choice *)import->clips;
-    reel_name_pair *renames = (reel_name_pair *)import->renames;
     for (size_t i = 0; i < import->clip_count; i++)
         if (!reel_intern(document, &clips[i].name) || !reel_intern(document, &clips[i].animation))
             return false;
-    for (size_t i = 0; i < import->rename_count; i++)
-        if (!reel_intern(document, &renames[i].in_file) ||
-            !reel_intern(document, &renames[i].in_document))
-            return false;
-    return true;
+    return intern_pairs(document, (reel_name_pair *)import->renames, import->rename_count) &&
+           intern_pairs(document, (reel_name_pair *)import->bones, import->bone_count);
 }
 
 reel_record *reel_record_create(reel_document *document, reel_object_kind kind,
@@ -165,6 +172,7 @@ void reel_each_reference(const reel_object *object, reel_reference_visitor *visi
         mention(&walk, &REEL_DESC(target, object)->parent.id);
     } else if (object->kind == REEL_OBJECT_IMPORT) {
         mention(&walk, &REEL_DESC(import, object)->parent.id);
+        mention(&walk, &REEL_DESC(import, object)->onto.id);
     } else if (object->kind == REEL_OBJECT_SKIN) {
         const reel_skin_desc *skin = REEL_DESC(skin, object);
         for (size_t i = 0; i < skin->joint_count; i++)

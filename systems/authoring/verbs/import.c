@@ -5,6 +5,20 @@
 
 #include <math.h>
 
+static reel_status check_retargeting(const reel_object_edit *edit)
+{
+    const reel_import_desc *import = &edit->desc->import;
+    if (!import->retarget && (import->bone_count > 0 || import->onto.id))
+        return REEL_REJECT_ARGUMENT(edit, "it has bones or `onto`, but does not retarget");
+    if (import->retarget && (import->parent.id || import->scale != 1 || import->rename_count > 0))
+        return REEL_REJECT_ARGUMENT(
+            edit, "it retargets, so it takes no nodes, and has no parent, scale or renames");
+    for (size_t i = 0; i < import->bone_count; i++)
+        if (!import->bones || !import->bones[i].in_file || !import->bones[i].in_document)
+            return REEL_REJECT_ARGUMENT(edit, "its bone %zu lacks a name", i);
+    return import->onto.id ? reel_edit_refers(edit, REEL_OBJECT_TARGET, import->onto.id) : REEL_OK;
+}
+
 static reel_status check(const reel_object_edit *edit)
 {
     const reel_import_desc *import = &edit->desc->import;
@@ -20,6 +34,7 @@ static reel_status check(const reel_object_edit *edit)
     for (size_t i = 0; i < import->rename_count; i++)
         if (!import->renames || !import->renames[i].in_file || !import->renames[i].in_document)
             return REEL_REJECT_ARGUMENT(edit, "its rename %zu lacks a name", i);
+    REEL_TRY(check_retargeting(edit));
     return import->parent.id ? reel_edit_refers(edit, REEL_OBJECT_TARGET, import->parent.id)
                              : REEL_OK;
 }
@@ -143,10 +158,14 @@ static reel_status each_in_document(const update *job,
     return each_linked(job, &job->document->top_lists[REEL_OBJECT_TARGET], visit);
 }
 
-/* A target of the document's own that has no place in the hierarchy only adds properties. */
+/* A target of the document's own that has no place in the hierarchy only adds properties. An
+ * import that retargets only uses the targets that it names. */
 static bool can_take(const update *job, const reel_object *own)
 {
     const reel_provenance link = reel_link_of(own);
+    if (own->kind != REEL_OBJECT_SEQUENCE && link.import.id != job->import.id &&
+        REEL_DESC(import, reel_object_of(job->document, job->import.id))->retarget)
+        return false;
     if (link.import.id != 0 || own->kind != REEL_OBJECT_TARGET)
         return link.offline || link.import.id == job->import.id;
     const reel_target_desc *desc = REEL_DESC(target, own);
