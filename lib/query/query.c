@@ -40,6 +40,7 @@ static void admit(reel_query *query, reel_archetype_data *archetype)
     for (size_t at = 0; at < query->term_count; at++)
         entry[1 + at] = (int16_t)reel_archetype_slot(archetype, query->terms[at].component);
     int16_t *base = &query->slots.items[(size_t)archetype->base->id * (query->term_count + 1)];
+    archetype->base->query_bits |= entry[0] ? query->bit : 0;
     if (entry[0] && !(*base & REEL_QUERY_LISTS)) {
         *base |= REEL_QUERY_LISTS;
         query->matches.items[query->matches.count++] = archetype->base;
@@ -137,6 +138,7 @@ reel_status reel_query_create(reel_manager *manager, const reel_query_desc *desc
         made->terms[at] = settings.terms[at];
         made->has_sparse |= reel_type_is_sparse(reel_type_of(manager, made->terms[at].component));
     }
+    made->bit = UINT64_C(1) << manager->queries.count % 64;
     if (!admit_all(made, false) || !admit_all(made, true) ||
         !REEL_ARRAY_PUSH(&manager->allocator, &manager->queries, made)) {
         free_query(made);

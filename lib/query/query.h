@@ -11,6 +11,7 @@ enum {
 
 struct reel_query {
     reel_manager *manager;
+    uint64_t bit; /* Its own in each archetype's `query_bits`; every 64th query shares it. */
     reel_query_term *terms;
     uint32_t term_count;
     uint32_t denied; /* Atomic: one more than a term that was refused a write, or zero. */

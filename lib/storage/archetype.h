@@ -66,6 +66,7 @@ struct reel_archetype_data {
     int16_t *slots; /* By component id. */
     uint32_t slot_count;
     uint32_t id;
+    uint64_t query_bits;       /* No query whose bit is clear matches it, or any variant of it. */
     reel_archetype_data *base; /* Itself, unless it is a variant. */
     reel_allocation *open;     /* The ring of allocations with a free row. */
     size_t entity_count;

@@ -71,6 +71,7 @@ typedef struct reel_system {
 typedef struct reel_step {
     reel_system *system;
     reel_query *query; /* NULL for a system without any. */
+    uint64_t query_bit;
     uint32_t query_number;
     uint32_t system_id;
     bool ends_level;

@@ -7,8 +7,10 @@ enum {
 
 static reel_step make_step(reel_system *system, size_t query)
 {
+    reel_query *own = system->queries.items[query].query;
     return (reel_step){.system = system,
-                       .query = system->queries.items[query].query,
+                       .query = own,
+                       .query_bit = own ? own->bit : 0,
                        .query_number = (uint32_t)query,
                        .system_id = system->node.id};
 }

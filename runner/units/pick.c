@@ -3,10 +3,10 @@
 #include "runner/units/units.h"
 
 /* In nanoseconds. A slice is short enough that being wrong about one does little harm. */
-static const float slice_time = 12e3F;
+static const float slice_time = 24e3F;
 /* One thread commits while the batch is still in its cache; several need longer between barriers.
  */
-static const float lone_batch_time = 40e3F;
+static const float lone_batch_time = 72e3F;
 static const float shared_batch_time = 2e6F;
 
 /* What a batch may still take. */

@@ -109,7 +109,8 @@ static void run_step(reel_call *call, const reel_step *step, const reel_run *run
     }
     reel_view view;
     for (; runs != end; runs++)
-        if (reel_run_view(*runs, step->query, &view))
+        if (runs->allocation->archetype->query_bits & step->query_bit &&
+            reel_run_view(*runs, step->query, &view))
             reel_call_until_done(call, &view);
 }
 
@@ -134,6 +135,9 @@ bool reel_slice_run(void *context, uint32_t thread, uint32_t number)
     reel_run *runs =
         batch->runs.items + thread * (batch->runs.capacity / units->executor->thread_count);
     const reel_run *runs_end = gather(units, slice, runs);
+    uint64_t query_bits = UINT64_C(0);
+    for (const reel_run *run = runs; run != runs_end; run++)
+        query_bits |= run->allocation->archetype->query_bits;
     reel_scratch scratch = scratch_for(units, thread, slice);
     reel_call call = {.context = {.manager = units->executor->linker->manager,
                                   .slice = batch->first_id + number,
@@ -147,7 +151,8 @@ bool reel_slice_run(void *context, uint32_t thread, uint32_t number)
     const reel_nanoseconds began = self->now;
     for (size_t at = batch->level; at < batch->level_end; at++) {
         const reel_step *step = &units->executor->linker->unit_steps.items[at];
-        run_step(&call, step, runs, runs_end);
+        if (step->query_bit & query_bits || !step->query)
+            run_step(&call, step, runs, runs_end);
         if (units->executor->trace.events) {
             const reel_nanoseconds before = self->now;
             self->now = reel_read_clock(units->executor);

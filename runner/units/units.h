@@ -11,7 +11,7 @@ enum {
     /* A slice keeps within these, unless it is a single unit, so that it stays in the cache. */
     REEL_SLICE_UNITS = 256,
     REEL_SLICE_ROWS = 768,
-    REEL_SLICE_SCRATCH = 48 * 1024
+    REEL_SLICE_SCRATCH = 160 * 1024
 };
 
 typedef struct reel_kind {

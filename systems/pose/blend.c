@@ -268,6 +268,21 @@ static void mix_merged(const reel_blend_buffers *buffers, poses on, const reel_b
         blend_by_ops(buffers, rest, count);
 }
 
+/* How many inputs at the end only add or override. They can follow the others, one by one. */
+static size_t count_applied(const reel_blend_input *inputs, size_t count)
+{
+    size_t applied = 0;
+    for (; applied < count; applied++) {
+        const reel_blend_input *input = &inputs[count - 1 - applied];
+        bool mixes = input->blend == REEL_BLEND_ABSOLUTE || input->blend == REEL_BLEND_RELATIVE;
+        for (uint32_t at = 0; !mixes && at < input->move_count; at++)
+            mixes = input->moves[at].kind == REEL_BLOCK_STEPPED;
+        if (mixes)
+            break;
+    }
+    return applied;
+}
+
 static void blend_layer(const reel_blend_buffers *buffers, const float *beneath,
                         const reel_blend_input *inputs, size_t count)
 {
@@ -300,7 +315,13 @@ void REEL_KERNEL(blend)(const reel_blend_buffers *buffers, const reel_blend_inpu
         end = first + 1;
         while (end < count && !inputs[end].opens_layer)
             end++;
-        blend_layer(buffers, first == 0 ? buffers->base : buffers->pose, inputs + first,
-                    end - first);
+        const float *beneath = first == 0 ? buffers->base : buffers->pose;
+        size_t applied = end - count_applied(inputs + first, end - first);
+        if (applied > first)
+            blend_layer(buffers, beneath, inputs + first, applied - first);
+        else
+            copy_through((poses){beneath, buffers->pose}, 0, buffers->pose_floats);
+        for (; applied < end; applied++)
+            REEL_KERNEL(blend_op)(buffers, &inputs[applied], REEL_BLEND_OP_APPLY);
     }
 }

@@ -1,7 +1,6 @@
 #include "systems/pose/skeleton_data.h"
 
 #include "lib/support/memory.h"
-#include "systems/pose/formulas.h"
 
 enum {
     NEIGHBOURHOOD = REEL_KEPT_RUNS * REEL_LANES / 2
@@ -222,14 +221,4 @@ void reel_skeleton_set_rotation(const reel_skeleton *skeleton, float *pose, uint
         pose[reel_node_lane(node) + REEL_NODE_ROTATION + c * REEL_LANES] = rotation[c];
     if (euler.order != REEL_EULER_NONE)
         reel_euler_from_rotation(rotation, euler.order, pose + euler.offset);
-}
-
-void reel_skeleton_turn(const reel_skeleton *skeleton, float *pose, uint32_t node,
-                        const float turn[4])
-{
-    float before[4];
-    float after[4];
-    reel_skeleton_rotation(skeleton, pose, node, before);
-    reel_quat_multiply(before, turn, after);
-    reel_skeleton_set_rotation(skeleton, pose, node, after);
 }

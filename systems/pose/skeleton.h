@@ -64,10 +64,6 @@ void reel_skeleton_rotation(const reel_skeleton *skeleton, const float *pose, ui
 void reel_skeleton_set_rotation(const reel_skeleton *skeleton, float *pose, uint32_t node,
                                 const float rotation[4]);
 
-/* Follows the node's rotation by another, in its own space. */
-void reel_skeleton_turn(const reel_skeleton *skeleton, float *pose, uint32_t node,
-                        const float turn[4]);
-
 /* The world kernel keeps the local matrices of this many runs at hand. */
 enum {
     REEL_KEPT_RUNS = 32

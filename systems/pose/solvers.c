@@ -4,6 +4,7 @@
  * one product each. So a goal is met exactly under any scale, and no matrix is inverted. */
 #include "systems/pose/geometry.h"
 #include "systems/pose/kernels.h"
+#include "systems/pose/skeleton_data.h"
 
 #include <stddef.h>
 
@@ -61,25 +62,49 @@ REEL_INLINE void find_joints(const batch *all, const joints *below, joints *foun
     }
 }
 
+static void copy_angles_to_lanes(const reel_posed *pose, uint32_t node)
+{
+    float rotation[4];
+    reel_skeleton_rotation(pose->skeleton, pose->values, node, rotation);
+    for (size_t row = 0; row < 4; row++)
+        pose->values[reel_node_lane(node) + REEL_NODE_ROTATION + row * REEL_LANES] = rotation[row];
+}
+
 /* Gives the joints' values a turn that is in the space of the matrices, before those have moved. */
 static void turn_values(const batch *all, const joints *turned, quat turn)
 {
     const vec3 x = unit(column(turned, 0)), y = unit(column(turned, 1));
     const vec3 z = unit(column(turned, 2));
     const vec3 axis = {dot(x, turn.axis), dot(y, turn.axis), dot(z, turn.axis)};
+
+    /* The rotation and the scale, which are neighbours in a pose. */
+    float rows[7][VECTOR_LANES];
+    float *lanes[VECTOR_LANES];
+    FOR_EACH (lane, VECTOR_LANES) {
+        const reel_posed *pose = &all->jobs[lane]->pose;
+        lanes[lane] = pose->values + reel_node_lane(turned->nodes[lane]) + REEL_NODE_ROTATION;
+        if (__builtin_expect(pose->skeleton->data->euler_runs != NULL, false))
+            copy_angles_to_lanes(pose, turned->nodes[lane]);
+        FOR_EACH (row, 7)
+            rows[row][lane] = lanes[lane][row * REEL_LANES];
+    }
+    const int_vector flips[3] = {load(rows[4]) < 0, load(rows[5]) < 0, load(rows[6]) < 0};
     const int_vector is_mirrored = dot(cross(x, y), z) < 0;
-    const vector w = negate_where(is_mirrored, turn.w + 1e-15F); /* so that it has a length */
-    const quat own = normalised((quat){axis, w});
+    const quat own = {{negate_where(flips[1] ^ flips[2] ^ is_mirrored, axis.x),
+                       negate_where(flips[2] ^ flips[0] ^ is_mirrored, axis.y),
+                       negate_where(flips[0] ^ flips[1] ^ is_mirrored, axis.z)},
+                      turn.w + 1e-15F}; /* so that it has a length */
+    const quat result = after((quat){{load(rows[0]), load(rows[1]), load(rows[2])}, load(rows[3])},
+                              normalised(own));
+    vector turned_rows[4] = {result.axis.x, result.axis.y, result.axis.z, result.w};
+    transpose(turned_rows);
     for (size_t lane = 0; lane < all->count; lane++) {
         const reel_posed *pose = &all->jobs[lane]->pose;
-        const uint32_t node = turned->nodes[lane];
-        const float *scale = pose->values + reel_node_lane(node) + REEL_NODE_SCALE;
-        const bool flips[3] = {scale[0] < 0, scale[REEL_LANES] < 0, scale[2 * REEL_LANES] < 0};
-        const float step[4] = {flips[1] != flips[2] ? -own.axis.x[lane] : own.axis.x[lane],
-                               flips[2] != flips[0] ? -own.axis.y[lane] : own.axis.y[lane],
-                               flips[0] != flips[1] ? -own.axis.z[lane] : own.axis.z[lane],
-                               own.w[lane]};
-        reel_skeleton_turn(pose->skeleton, pose->values, node, step);
+        const float *rotation = (const float *)&turned_rows[lane % 4] + lane / 4 * 4;
+        FOR_EACH (row, 4)
+            lanes[lane][row * REEL_LANES] = rotation[row];
+        if (__builtin_expect(pose->skeleton->data->euler_runs != NULL, false))
+            reel_skeleton_set_rotation(pose->skeleton, pose->values, turned->nodes[lane], rotation);
     }
 }
 

@@ -14,13 +14,14 @@ typedef struct reel_planned_constraint {
     reel_entity holder;
     reel_rig_node node, to, pole;
     float share;
+    bool waits;        /* it cannot be solved together with those before it */
     reel_matrix *past; /* of an attachment; as in reel_constraint_inputs */
 } reel_planned_constraint;
 
 typedef struct reel_constraints {
     reel_planned_constraint *items; /* in the order that they run, and then their `past` */
     size_t bytes;
-    uint64_t slice; /* the evaluation that `next` belongs to */
+    uint64_t slice; /* the staged evaluation that `next` belongs to */
     uint32_t count, next;
     bool has_attachments;
     bool looks_back;

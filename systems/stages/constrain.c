@@ -2,18 +2,19 @@
  * through their lists side by side, so that their aims and reaches share the vector lanes. */
 #include "systems/scene/constraints.h"
 #include "systems/scene/working.h"
-#include "systems/stages/finder.h"
 #include "systems/stages/systems.h"
 
 /* How many nodes a staged island moves before it lets the clock be read. */
 enum {
     NODES_AT_ONCE = 2000,
-    NODES_A_CONSTRAINT = 30
+    NODES_A_CONSTRAINT = 30,
+    BYTES_FETCHED = 512 /* of each list, so that a view's misses overlap */
 };
 
 typedef struct solver {
     const reel_scene *scene;
-    reel_finder instances;
+    reel_entity holder;            /* the last that was looked up, */
+    const reel_instance *instance; /* and its component or NULL */
     reel_solver_batch batch;
 } solver;
 
@@ -75,7 +76,9 @@ static void run(solver *with, const reel_working_rig *leader, const reel_constra
                 const reel_planned_constraint *own)
 {
     const reel_scene *scene = with->scene;
-    const reel_instance *holder = reel_finder_get(&with->instances, own->holder);
+    if (!reel_entity_equal(own->holder, with->holder))
+        with->instance = REEL_PEEK(scene, instance, with->holder = own->holder);
+    const reel_instance *holder = with->instance;
     reel_working_rig rig;
     if (!holder || !find_moved(scene, leader, own, &rig))
         return;
@@ -143,24 +146,49 @@ static void constrain_staged(solver *with, reel_context *context, const reel_vie
         reel_context_yield(context);
 }
 
-/* For up to REEL_LANES islands. */
-static void constrain_together(solver *with, const reel_working_rig *leaders,
-                               const reel_constraints *lists, uint32_t count)
+static reel_working_rig leader_of(const reel_view *view, uint32_t row)
 {
-    uint32_t longest = 0;
-    for (uint32_t at = 0; at < count; at++) {
-        longest = lists[at].count > longest ? lists[at].count : longest;
-        if (lists[at].has_attachments)
-            note_locals(with->scene, &leaders[at], &lists[at]);
+    const reel_rig_data *rigs = reel_view_read(view, 0);
+    const reel_pose *poses = reel_view_read(view, 2);
+    const reel_detail *details = reel_view_read(view, 3);
+    const reel_detail *detail = details ? &details[row] : NULL;
+    return (reel_working_rig){
+        view->entities[row],
+        {reel_rig_skeleton(&rigs[row], detail), poses[row].values, poses[row].matrices},
+        detail};
+}
+
+/* Starts an island's constraints up to the next that has to wait. False if there are no more. */
+static bool run_next(solver *with, const reel_working_rig *leader, reel_constraints *list)
+{
+    if (list->next == 0 && list->has_attachments)
+        note_locals(with->scene, leader, list);
+    if (list->next > 0 && list->has_many_rigs)
+        move_hanging(with->scene, leader, &list->items[list->next - 1]);
+    if (list->next == list->count) {
+        list->next++;
+        return false;
     }
-    for (uint32_t step = 0; step < longest; step++) {
-        for (uint32_t at = 0; at < count; at++)
-            if (step < lists[at].count)
-                run(with, &leaders[at], &lists[at], &lists[at].items[step]);
-        reel_solver_batch_flush(&with->batch);
-        for (uint32_t at = 0; at < count; at++)
-            if (lists[at].has_many_rigs && step < lists[at].count)
-                move_hanging(with->scene, &leaders[at], &lists[at].items[step]);
+    do
+        run(with, leader, list, &list->items[list->next++]);
+    while (list->next < list->count && !list->items[list->next].waits);
+    return list->next < list->count || list->has_many_rigs;
+}
+
+static void constrain_together(solver *with, const reel_view *view)
+{
+    reel_constraints *lists = reel_view_write(view, 1);
+    for (uint32_t row = 0; row < view->count; row++) {
+        lists[row].next = 0;
+        for (size_t at = 0; at < lists[row].bytes && at < BYTES_FETCHED; at += REEL_CACHE_LINE)
+            __builtin_prefetch((const char *)lists[row].items + at);
+    }
+    for (bool has_more = true; has_more; reel_solver_batch_flush(&with->batch)) {
+        has_more = false;
+        for (uint32_t row = 0; row < view->count; row++) {
+            const reel_working_rig leader = leader_of(view, row);
+            has_more |= lists[row].next <= lists[row].count && run_next(with, &leader, &lists[row]);
+        }
     }
 }
 
@@ -168,26 +196,12 @@ void reel_constrain_rows(reel_context *context, const reel_view *view)
 {
     solver with;
     with.scene = reel_context_scene(context);
-    with.instances =
-        reel_finder_make(context->manager, with.scene->components.instance, sizeof(reel_instance));
+    with.holder = REEL_NO_ENTITY;
+    with.instance = NULL;
     reel_solver_batch_begin(&with.batch, with.scene->kernels);
-    const reel_pose *poses = reel_view_write(view, 2);
-    if (context->staged) {
+    reel_view_write(view, 2);
+    if (context->staged)
         constrain_staged(&with, context, view);
-        return;
-    }
-    const reel_rig_data *rigs = reel_view_read(view, 0);
-    const reel_constraints *lists = reel_view_write(view, 1);
-    const reel_detail *details = reel_view_read(view, 3);
-    reel_working_rig leaders[REEL_LANES];
-    for (uint32_t row = 0; row < view->count; row++) {
-        const reel_detail *detail = details ? &details[row] : NULL;
-        const uint32_t lane = row % REEL_LANES;
-        leaders[lane] = (reel_working_rig){
-            view->entities[row],
-            {reel_rig_skeleton(&rigs[row], detail), poses[row].values, poses[row].matrices},
-            detail};
-        if (lane + 1 == REEL_LANES || row + 1 == view->count)
-            constrain_together(&with, leaders, &lists[row - lane], lane + 1);
-    }
+    else
+        constrain_together(&with, view);
 }

@@ -73,7 +73,8 @@ static void fill(reel_constraints *made, const reel_plan *plan)
             .to =
                 rig_node(plan, has_to ? own->to : (reel_node_ref){own->destination, REEL_NO_NODE}),
             .pole = rig_node(plan, own->pole),
-            .share = own->share};
+            .share = own->share,
+            .waits = own->waits || made->has_many_rigs};
         if (!is_attachment(own))
             continue;
         made->items[made->count].past = memcpy(past, own->past, sizeof own->past);

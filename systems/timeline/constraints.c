@@ -8,7 +8,9 @@ enum {
 typedef struct reel_constraint_search {
     uint32_t earlier; /* the one before it on the same node */
     uint32_t caller;
-    uint32_t next; /* of its dependencies */
+    uint32_t dependencies[DEPENDENCIES];
+    uint32_t next;  /* of those */
+    uint32_t place; /* in the order, counted from one; zero until it has one */
     bool is_reached;
 } search;
 
@@ -141,6 +143,19 @@ static uint32_t dependency(const reel_constraint_list *list, const reel_router *
     return last_to_move(list, router, which == 1 ? own->to : own->pole);
 }
 
+static void put_next(reel_constraint_list *list, uint32_t index)
+{
+    search *own = &list->searches.items[index];
+    bool *waits = &list->all.items[index].waits;
+    *waits = false;
+    for (size_t at = 0; at < DEPENDENCIES; at++)
+        *waits |= own->dependencies[at] != REEL_NO_INDEX &&
+                  list->searches.items[own->dependencies[at]].place > list->last_to_wait;
+    list->last_to_wait = *waits ? list->ordered.count : list->last_to_wait;
+    list->ordered.items[list->ordered.count++] = index;
+    own->place = (uint32_t)list->ordered.count;
+}
+
 static void order_from(reel_constraint_list *list, const reel_router *router, uint32_t next)
 {
     search *searches = list->searches.items;
@@ -151,10 +166,11 @@ static void order_from(reel_constraint_list *list, const reel_router *router, ui
             at = next;
         }
         for (; at != REEL_NO_INDEX && searches[at].next == DEPENDENCIES; at = searches[at].caller)
-            list->ordered.items[list->ordered.count++] = at;
+            put_next(list, at);
         if (at == REEL_NO_INDEX)
             return;
-        next = dependency(list, router, at, searches[at].next++);
+        next = dependency(list, router, at, searches[at].next);
+        searches[at].dependencies[searches[at].next++] = next;
     }
 }
 
@@ -168,7 +184,7 @@ bool reel_constraints_order(const reel_allocator *allocator, reel_constraint_lis
                             const reel_router *router, reel_node_ref wanted)
 {
     const size_t count = list->all.count;
-    list->ordered.count = 0;
+    list->ordered.count = list->last_to_wait = 0;
     if (count == 0)
         return true;
     reel_table_recycle(allocator, &list->last_by_node);

@@ -12,6 +12,7 @@ typedef struct reel_routed_constraint {
     uint64_t order; /* as in reel_route */
     float share;    /* likewise */
     reel_node_ref node, to, pole;
+    bool waits;          /* once ordered: it depends on one since the last that waits */
     reel_matrix past[2]; /* for the caller: where `to` was at its start and at its end */
 } reel_routed_constraint;
 
@@ -21,6 +22,7 @@ typedef struct reel_constraint_list {
     REEL_ARRAY(uint32_t) ordered; /* indexes into `all` */
     REEL_ARRAY(struct reel_constraint_search) searches;
     reel_table last_by_node;
+    size_t last_to_wait; /* its index in `ordered` */
 } reel_constraint_list;
 
 bool reel_walk_has_constraints(const reel_walk *walk);
