@@ -198,6 +198,8 @@ void reel_animator_destroy(reel_animator *animator)
     REEL_ARRAY_RELEASE(&allocator, &animator->motion_terms);
     reel_evaluator_release(&allocator, &animator->evaluator);
     reel_event_sweep_release(&allocator, &animator->sweep);
+    for (size_t at = 0; at < REEL_RECENT_REFERENCES; at++)
+        reel_reference_release(&animator->scene, animator->scene.references[at]);
     reel_player_poser_release(&allocator, &animator->poser);
     reel_table_release(&allocator, &animator->old_spans);
     reel_table_release(&allocator, &animator->new_spans);

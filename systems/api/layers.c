@@ -42,7 +42,7 @@ static bool give_layer(reel_scene *scene, reel_player_ref *player, reel_player_l
 {
     reel_player_layer *own = REEL_PLAYER_NEED(scene, player_layer, player);
     if (own) {
-        wanted.planned = (reel_reference_pose){own->planned.values, own->planned.bytes, 0};
+        wanted.planned = own->planned;
         *own = wanted;
         player->data->is_layered = true;
     }

@@ -78,7 +78,7 @@ static void add_member(reel_scene *scene, reel_island *island, reel_entity rig)
 {
     *REEL_GET(scene, island_member, rig) = (reel_island_member){
         island, (uint32_t)island->members.count, 0, reel_entity_equal(island->leader, rig)};
-    REEL_GET(scene, publication, rig)->needs_full_commit = true;
+    REEL_GET(scene, publication, rig)->is_member = true;
     island->members.items[island->members.count++] = rig;
 }
 

@@ -52,6 +52,12 @@ const reel_layout_mask *reel_mask_named(const reel_layout *layout, const char *n
     return NULL;
 }
 
+void reel_reference_release(reel_scene *scene, reel_reference *reference)
+{
+    if (reference && --reference->users == 0)
+        reel_slabs_give(&scene->slabs, reference, reference->bytes);
+}
+
 void reel_player_release(reel_scene *scene, reel_entity player)
 {
     reel_player_data *data = REEL_GET(scene, player_data, player);
@@ -67,7 +73,7 @@ void reel_player_release(reel_scene *scene, reel_entity player)
     }
     reel_player_layer *layer = REEL_GET(scene, player_layer, player);
     if (layer)
-        reel_slabs_give(&scene->slabs, layer->planned.values, layer->planned.bytes);
+        reel_reference_release(scene, layer->planned);
     reel_root_edits *edits = REEL_GET(scene, root_edits, player);
     if (edits)
         REEL_ARRAY_RELEASE(&scene->allocator, &edits->list);

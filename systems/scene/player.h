@@ -62,12 +62,20 @@ typedef struct reel_update_interval {
     reel_ticks began;
 } reel_update_interval;
 
-/* A reference pose, in the layout of its player's document. */
-typedef struct reel_reference_pose {
-    float *values;
-    size_t bytes;
-    uint64_t serial; /* of the version that it was evaluated in; zero if it is out of date */
-} reel_reference_pose;
+/* What a sequence shows at a time, in its document's layout. Players that take the same one off
+ * share it, so that it stays in the cache. */
+typedef struct reel_reference {
+    struct reel_reference_key {
+        uint64_t version; /* its serial */
+        uint64_t sequence;
+        reel_ticks time;
+    } key;
+    size_t users, bytes;
+    _Alignas(REEL_CACHE_LINE) float values[];
+} reel_reference;
+
+/* Ignores NULL. */
+void reel_reference_release(reel_scene *scene, reel_reference *reference);
 
 typedef struct reel_player_layer {
     int32_t layer;
@@ -75,7 +83,7 @@ typedef struct reel_player_layer {
     bool has_reference;
     reel_sequence reference; /* zero for the base */
     reel_ticks reference_time;
-    reel_reference_pose planned; /* which an update under way may be reading */
+    reel_reference *planned; /* which an update under way may be reading, or NULL */
 } reel_player_layer;
 
 /* Each string from here on is a document's. */

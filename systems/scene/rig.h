@@ -40,6 +40,7 @@ typedef struct reel_publication {
     reel_ticks time; /* the host's, that the rig shows; below zero until it has been published */
     uint32_t stamp;  /* tells whether it is on the list of changed rigs */
     bool needs_full_commit; /* its commit has more to do than to list it */
+    bool is_member;         /* it has been in an island */
 } reel_publication;
 
 /* How far the history of a rig's players has been worked out. */

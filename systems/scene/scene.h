@@ -57,6 +57,10 @@ typedef struct reel_waiting_component {
     reel_component component;
 } reel_waiting_component;
 
+enum {
+    REEL_RECENT_REFERENCES = 16
+};
+
 typedef struct reel_scene {
     reel_manager *manager;
     reel_runner *runner;
@@ -67,6 +71,7 @@ typedef struct reel_scene {
     reel_query *rigs, *players, *tweened, *compacted;
     REEL_ARRAY(reel_track_type) track_types;
     REEL_ARRAY(reel_waiting_component) waiting;
+    struct reel_reference *references[REEL_RECENT_REFERENCES]; /* by a hash of their keys */
     size_t rig_count;
     bool has_notices;      /* the host listens to them */
     bool has_bound_memory; /* some rig has had */

@@ -62,29 +62,32 @@ static void commit_rig(reel_animator *animator, reel_entity rig, reel_ticks time
                        write_batch *batch)
 {
     const reel_scene *scene = &animator->scene;
-    if (!reel_rig_peek(scene, rig))
+    reel_publication *publication = REEL_GET(scene, publication, rig);
+    if (publication && !publication->needs_full_commit)
+        list_changed(&animator->changed, rig, publication, time);
+    if (!publication || !publication->needs_full_commit)
         return;
     reel_rig_notices *notices = REEL_GET(scene, rig_notices, rig);
     if (notices)
         reel_notices_move(&animator->outbox.notices, &notices->due);
     reel_bindings *bindings = REEL_GET(scene, bindings, rig);
-    reel_publication *publication = REEL_GET(scene, publication, rig);
     const reel_detail *detail = reel_rig_waits(scene, rig);
     list_changed(&animator->changed, rig, publication,
                  detail && !detail->interpolates ? reel_earlier(time, detail->shown) : time);
     publication->needs_full_commit =
-        reel_island_of(scene, rig) || (bindings && bindings->has_handlers);
+        (bindings && bindings->has_handlers) || (detail && publication->is_member);
     if (bindings && bindings->has_writes) {
         bindings->has_writes = false;
         add_writes(animator, rig, bindings->items, batch);
     }
 }
 
-static void commit_island(reel_animator *animator, reel_entity owner, write_batch *batch)
+static void commit_island(reel_animator *animator, reel_entity owner, bool is_full,
+                          write_batch *batch)
 {
     reel_scene *scene = &animator->scene;
     const reel_island *island = reel_island_of(scene, owner);
-    reel_snapshot *snapshot = REEL_GET(scene, snapshot, owner);
+    reel_snapshot *snapshot = is_full ? REEL_GET(scene, snapshot, owner) : NULL;
     const reel_ticks time = snapshot && snapshot->is_fixed ? snapshot->time : scene->clock.now;
     if (snapshot)
         snapshot->is_fixed = false;
@@ -155,8 +158,8 @@ void reel_commit_islands(void *user, const reel_entity *owners, size_t count)
     for (size_t at = 0; at < count; at++) {
         /* This is no change that anyone should hear of, so it need not count as a write. */
         reel_publication *publication = (reel_publication *)reel_finder_get(&rigs, owners[at]);
-        if (publication && publication->needs_full_commit) {
-            commit_island(animator, owners[at], &batch);
+        if (publication && (publication->needs_full_commit || publication->is_member)) {
+            commit_island(animator, owners[at], publication->needs_full_commit, &batch);
             rigs = fresh; /* the host may have been called */
         } else if (publication) {
             reel_fetch_ahead(publication);

@@ -97,8 +97,7 @@ static void replace_base(reel_scene *scene, reel_entity entity, const reel_scrat
     reel_island_restart(scene, entity); /* an update under way would lay the player over itself */
 }
 
-static bool keep(reel_animator *animator, const reel_player_ref *player,
-                 reel_reference_pose *reference)
+static bool keep(reel_animator *animator, const reel_player_ref *player, reel_reference **reference)
 {
     reel_scene *scene = &animator->scene;
     reel_poser *poser = &animator->poser.poser;
@@ -108,10 +107,10 @@ static bool keep(reel_animator *animator, const reel_player_ref *player,
                                    player->clock->weight, 1};
     const reel_player_layer *layer = REEL_PEEK(scene, player_layer, player->entity);
     if ((layer && layer->has_reference &&
-         !reel_reference_evaluate(scene, &animator->evaluator, version, layer, reference)) ||
+         !reel_reference_find(scene, &animator->evaluator, version, layer, reference)) ||
         !reel_player_poser_begin(scene, &animator->poser, player->entity, version, true))
         return false;
-    poser->reference = reference->values;
+    poser->reference = *reference ? (*reference)->values : NULL;
     for (uint32_t at = 0; at < poser->rigs.count; at++) {
         reel_tweens_write(scene, rig_of(animator, at), scene->clock.now,
                           poser->rigs.items[at].base);
@@ -140,10 +139,10 @@ static bool keep(reel_animator *animator, const reel_player_ref *player,
 bool reel_player_keep(reel_animator *animator, const reel_player_ref *player)
 {
     const reel_float_mode mode = reel_float_mode_enter();
-    reel_reference_pose reference = {0};
+    reel_reference *reference = NULL;
     const bool is_kept = player->data->timeline == REEL_NO_INDEX || player->clock->weight == 0 ||
                          keep(animator, player, &reference);
-    reel_slabs_give(&animator->scene.slabs, reference.values, reference.bytes);
+    reel_reference_release(&animator->scene, reference);
     reel_float_mode_leave(mode);
     return is_kept;
 }

@@ -35,10 +35,10 @@ static bool take_layer(reel_scene *scene, reel_plan *plan, const reel_player_dat
     plan->matching.reference = NULL;
     if (!layer || !layer->has_reference)
         return true;
-    if (!reel_reference_evaluate(scene, &plan->poser.poser.evaluator, player->version, layer,
-                                 &layer->planned))
+    if (!reel_reference_find(scene, &plan->poser.poser.evaluator, player->version, layer,
+                             &layer->planned))
         return false;
-    plan->matching.reference = layer->planned.values;
+    plan->matching.reference = layer->planned->values;
     return true;
 }
 

@@ -4,10 +4,10 @@
 
 #include "systems/stages/state.h"
 
-/* Makes `pose` the reference of a layer that has one, in a version of its player's document. False
- * if memory ran out. */
-bool reel_reference_evaluate(reel_scene *scene, reel_evaluator *evaluator,
-                             const reel_asset_version *version, const reel_player_layer *layer,
-                             reel_reference_pose *pose);
+/* Replaces `*pose`, which may be NULL, with the reference of a layer that has one, in a version of
+ * its player's document. False if memory ran out. */
+bool reel_reference_find(reel_scene *scene, reel_evaluator *evaluator,
+                         const reel_asset_version *version, const reel_player_layer *layer,
+                         reel_reference **pose);
 
 #endif

@@ -1,6 +1,8 @@
 /* Baking to .glb. Results are read back, and compared with values worked out from the source. */
 #include "tests/formats/support.h"
+
 #include "tests/support/allocator.h"
+#include <reel/inspect.h>
 
 static blob moving(const char *duration, const char *property, const char *section)
 {
@@ -39,6 +41,31 @@ TEST(nesting_and_blending_are_baked_and_nodes_keep_their_order)
     assert_world(document, 4, 3, (const float[]){2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 14, 6, 8, 1});
     assert_plays(document, 1, 1, "left.hand", "translation", FLOATS(3, 4, 5));
     assert_plays(document, 2, 1, "left.hand", "translation", FLOATS(0, 2, 0));
+}
+
+TEST(constraints_are_baked_even_into_parts_that_were_never_declared)
+{
+    reel_document *document = load(baked(
+        load(json(
+            "{'reel': 2, 'targets': [{'name': 'goal', 'properties': {'translation': [1, 1, 0]}},"
+            "{'name': 'cup', 'properties': {'scale': [1, 1, 1]}},"
+            "{'name': 'hip', 'properties': {'translation': [0, 0, 0]}},"
+            "{'name': 'knee', 'parent': 'hip', 'properties': {'translation': [0, 1, 0]}},"
+            "{'name': 'foot', 'parent': 'knee', 'properties': {'translation': [0, 1, 0]}},"
+            "{'name': 'toe', 'parent': 'foot', 'properties': {'translation': [0, 0, 0]}}],"
+            "'sequences': [{'name': 'film', 'duration': 2, 'tracks': ["
+            "{'sections': [{'sequence': 'step', 'bind': {'toe': 'foot'}}]},"
+            "{'constraint': 'attach', 'target': 'cup', 'sections': [{'start': 1, 'to': 'toe'}]}]},"
+            "{'name': 'step', 'duration': 2, 'tracks': ["
+            "{'constraint': 'reach', 'target': 'toe', 'sections': [{'to': 'goal'}]}]}]}")),
+        4, NULL));
+    assert_plays(document, 0, 0.9, "cup", "translation", FLOATS(0, 0, 0));
+    assert_plays(document, 0, 1, "cup", "translation", FLOATS(1, 1, 0));
+    const reel_ticks time = REEL_TICKS_PER_SECOND;
+    reel_matrix foot;
+    ASSERT_OK(reel_sample_node(document, reel_sequence_at(document, 0),
+                               reel_target_find(document, "foot"), &time, 1, &foot, NULL));
+    assert_near(foot.m + 12, FLOATS(1, 1, 0));
 }
 
 TEST(nodes_that_shared_a_name_in_gltf_share_it_again)
