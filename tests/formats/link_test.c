@@ -89,6 +89,28 @@ TEST(a_missing_file_leaves_things_offline_and_saving_keeps_them)
     assert_equal_text(saved(load_path(write_scratch("again.json", offline))), whole);
 }
 
+TEST(a_shot_opens_and_is_saved_whole_without_its_model)
+{
+    const blob file = json(
+        "{'reel': 2, 'imports': [{'file': 'gone.glb', 'linked': true}],"
+        " 'targets': [{'name': 'cup', 'properties': {'translation': [1, 2, 3]}}],"
+        " 'masks': [{'name': 'soft', 'weights': {'hand': 0.5}}], 'sequences': ["
+        " {'name': 'film', 'duration': 2, 'tracks': [{'cuts': [{'time': 0, 'camera': 'lens'}]},"
+        "  {'constraint': 'attach', 'target': 'cup', 'sections': [{'start': 1, 'to': 'hand'}]},"
+        "  {'constraint': 'reach', 'target': 'hand', 'sections': [{'to': 'cup', 'pole': 'elbow'}]},"
+        "  {'sections': [{'sequence': 'walk', 'loop': 'loop', 'root_motion': 'hips', 'mask': "
+        "'soft'}]}]},"
+        " {'name': 'walk', 'duration': 0.5, 'tracks': [{'target': 'cup', 'property': 'translation',"
+        "  'sections': [{'keys': [{'time': 0, 'value': [0, 0, 0]}]}]}]}]}");
+    const loaded result = try_load_path(write_scratch("shot.json", file), NULL);
+    ASSERT_OK(result.status);
+    assert_plays(result.document, 0, 1.5, "cup", "translation", FLOATS(1, 2, 3));
+    const blob text = saved(result.document);
+    static const char *const kept[] = {"lens", "elbow", "hips", "reach", "0.5"};
+    for (size_t at = 0; at < COUNT_OF(kept); at++)
+        ASSERT_CONTAINS(text.data, kept[at]);
+}
+
 TEST(a_reload_shows_in_a_player_and_a_renamed_bone_is_mended)
 {
     const char *path = write_project(arm());

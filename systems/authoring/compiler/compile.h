@@ -52,6 +52,14 @@ static inline uint32_t reel_placed_index(const reel_document *document, uint32_t
     return id != 0 ? reel_object_of(document, id)->compiled.placement.index : REEL_NO_INDEX;
 }
 
+/* Likewise for a section's root motion. An offline node has none. */
+static inline uint32_t reel_placed_root(const reel_document *document, reel_target root)
+{
+    return root.id != 0 && !reel_link_of(reel_object_of(document, root.id)).offline
+               ? reel_placed_index(document, root.id)
+               : REEL_NO_INDEX;
+}
+
 static inline bool reel_sequence_has_solo(const reel_object *sequence)
 {
     for (size_t i = 0; i < sequence->children.count; i++)

@@ -76,7 +76,7 @@ static bool set_nesting(const reel_document *document, reel_entry *entry, reel_o
         .time_warp = time_warp,
         .bias = desc->bias,
         .mask = reel_placed_index(document, desc->mask.id),
-        .root_motion = reel_placed_index(document, desc->root_motion.id),
+        .root_motion = reel_placed_root(document, desc->root_motion),
         .root_motion_axes = desc->root_motion_axes,
         .rename_count = (uint32_t)desc->bind_count,
         .renames = stored->renames};

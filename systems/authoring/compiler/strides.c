@@ -62,7 +62,7 @@ static reel_status measure_sections(measuring *all, const reel_sequence_cache *c
         const reel_section_desc *desc = REEL_DESC(section, inner.section);
         const reel_nesting nesting = {.timeline = inner.sequence->compiled.sequence->index,
                                       .root_motion =
-                                          reel_placed_index(all->document, desc->root_motion.id),
+                                          reel_placed_root(all->document, desc->root_motion),
                                       .root_motion_axes = desc->root_motion_axes};
         if (nesting.root_motion != REEL_NO_INDEX && !inner.muted &&
             !reel_revision_stride(&all->revision->view, &nesting))
