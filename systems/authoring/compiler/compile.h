@@ -3,6 +3,7 @@
 #define REEL_AUTHORING_COMPILER_COMPILE_H
 
 #include "systems/authoring/model/document.h"
+#include "systems/authoring/model/record.h"
 
 void reel_compiler_init(reel_compiler *compiler);
 void reel_compiler_release(reel_document *document);
