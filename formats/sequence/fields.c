@@ -8,7 +8,8 @@ reel_words reel_target_fields = {"name", "origin", "parent", "node", "matrix", "
 reel_words reel_property_fields = {"order", "", "type", "value", "origin", NULL};
 reel_words reel_skin_fields = {"name", "joints", "inverse_binds", NULL};
 reel_words reel_mask_fields = {"weights", "", "name", "targets", "descendants", "properties", NULL};
-reel_words reel_sequence_fields = {"name", "origin", "duration", "rate", "markers", "tracks", NULL};
+reel_words reel_sequence_fields = {"parameters", "sync", "",        "name",   "origin",
+                                   "duration",   "rate", "markers", "tracks", NULL};
 reel_words reel_key_fields = {"time", "value",     "interp",     "ease", "in",
                               "out",  "in_weight", "out_weight", "data", NULL};
 reel_words reel_event_fields = {"time", "name", "data", NULL};
@@ -42,6 +43,7 @@ const char *const *reel_section_fields(const reel_track_desc *track)
 {
     static reel_words of_property = {NEW_IN_ANY_SECTION, "keys", ANY_SECTION};
     static reel_words of_sequence = {"mask",
+                                     "position",
                                      "root_motion",
                                      "root_motion_axes",
                                      NEW_IN_ANY_SECTION,
@@ -81,6 +83,7 @@ reel_words reel_extrapolation_words = {"hold",         "linear",    "cycle",
 reel_words reel_blend_words = {"absolute",           "relative", "additive",
                                "additive_from_base", "override", NULL};
 reel_words reel_loop_words = {"none", "loop", "ping_pong", NULL};
+reel_words reel_sync_words = {"length", "markers", NULL};
 reel_words reel_ending_words = {"restore", "keep", NULL};
 
 reel_words reel_constraint_words = {"attach", "aim", "reach", "path", NULL};

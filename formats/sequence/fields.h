@@ -37,4 +37,7 @@ static inline bool reel_looks_like_rotation(const char *name, reel_value value)
            strcmp(name, "rotation") == 0;
 }
 
+/* From REEL_SYNC_LENGTH on. */
+extern reel_words reel_sync_words;
+
 #endif

@@ -34,6 +34,19 @@ static void read_header(reel_reader *reader, const reel_place *file)
         reel_edited(file, reel_document_set_extra(reader->document, extra));
 }
 
+uint32_t reel_read_point(const reel_place *place, float point[2])
+{
+    const size_t count =
+        json_is_array(place->value) ? reel_json_count(place) : place->value != NULL;
+    if (!json_is_array(place->value))
+        point[0] = reel_json_float_or(place, 0);
+    else if (count == 1 || count == 2)
+        reel_json_floats(place, count, point);
+    else
+        REEL_MALFORMED(place, "must be one number or two");
+    return count <= 2 ? (uint32_t)count : 0;
+}
+
 static void declare_sequence(reel_reader *reader, const reel_place *place)
 {
     reel_sequence_desc desc = reel_sequence_defaults();
@@ -49,6 +62,9 @@ static void declare_sequence(reel_reader *reader, const reel_place *place)
         desc.duration = reel_read_time(&duration, desc.rate);
     if (desc.duration < 0)
         REEL_MALFORMED(&duration, "must not be negative");
+    desc.dimensions = reel_read_point(REEL_NEW(reader, place, "parameters"), desc.parameters);
+    desc.sync = (reel_sync)(REEL_SYNC_LENGTH + reel_json_choice_or(REEL_NEW(reader, place, "sync"),
+                                                                   reel_sync_words, 0));
     if (reel_ok(place))
         reel_edited(place, reel_sequence_add(reader->document, &desc, NULL));
 }
@@ -59,6 +75,7 @@ static void fill_sequence(reel_reader *reader, const reel_place *place)
     reel_sequence_desc desc = reel_sequence_defaults();
     reel_edited(place, reel_sequence_get(reader->document, sequence, &desc));
     reader->rate = desc.rate;
+    reader->dimensions = desc.dimensions;
     const reel_place markers = reel_json_member(place, "markers");
     if (markers.value)
         reel_read_events(reader, &markers, reel_sequence_markers(reader->document, sequence));

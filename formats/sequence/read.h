@@ -10,7 +10,8 @@ void reel_read_sequence_file(const reel_place *file);
 typedef struct reel_reader {
     reel_document *document;
     int version;
-    reel_ratio rate; /* Of the sequence that is being read. */
+    reel_ratio rate;     /* Of the sequence that is being read. */
+    uint32_t dimensions; /* Likewise. */
     reel_gatherer extra;
     reel_float_array value, in, out; /* For arrays that are too long for a reel_value. */
 } reel_reader;
@@ -23,6 +24,9 @@ const char *reel_reader_extra(reel_reader *reader, const reel_place *object, ree
 /* A field of version 2. It has no value in a file of version 1, where it is an unknown field. */
 reel_place reel_new_field(const reel_reader *reader, const reel_place *object, const char *key);
 #define REEL_NEW(reader, object, key) ((const reel_place[]){reel_new_field(reader, object, key)})
+
+/* A point of a blend space: a number, or a list of one or two. Yields how many it has. */
+uint32_t reel_read_point(const reel_place *place, float point[2]);
 
 /* read_targets.c */
 

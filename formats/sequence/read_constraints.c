@@ -1,12 +1,12 @@
 /* Reads what a section says of moving nodes. */
 #include "formats/sequence/read.h"
 
-static uint32_t read_flags(const reel_place *list, reel_words words, uint32_t fallback)
+static uint16_t read_flags(const reel_place *list, reel_words words, uint16_t fallback)
 {
     uint32_t flags = 0;
     REEL_EACH_ITEM (item, list)
         flags |= 1U << reel_json_choice_or(&item, words, 0);
-    return list->value ? flags : fallback;
+    return list->value ? (uint16_t)flags : fallback;
 }
 
 static reel_target read_optional_target(const reel_place *place)
@@ -23,7 +23,7 @@ static void read_vector(const reel_place *place, float vector[3])
 static void read_path(const reel_place *place, reel_section_desc *desc)
 {
     const reel_place list = reel_json_member(place, "points");
-    desc->point_count = reel_json_count(&list);
+    desc->point_count = (uint32_t)reel_json_count(&list);
     float *points = reel_scratch(&list, desc->point_count, sizeof(float[3]));
     REEL_EACH_ITEM (point, &list)
         read_vector(&point, &points[3 * point.index]);

@@ -77,6 +77,14 @@ static void read_sub_sequence_fields(const reel_reader *reader, const reel_place
     if (mask.value && !desc->mask.id)
         reel_refuse(&mask, REEL_ERROR_NOT_FOUND, "there is no mask \"%.100s\"",
                     reel_json_string(&mask));
+    const reel_place position = reel_new_field(reader, place, "position");
+    if (reel_read_point(&position, desc->position) != reader->dimensions)
+        REEL_MALFORMED(position.value ? &position : place, "%s",
+                       (const char *const[]){
+                           "is for the clips of a sequence with \"parameters\"",
+                           "a clip of this blend space needs one number as its \"position\"",
+                           "a clip of this blend space needs two numbers as its \"position\""}
+                           [reader->dimensions]);
     reel_read_root_motion(reader, place, desc);
 }
 

@@ -60,6 +60,9 @@ int reel_version_needed(const reel_document *document)
     }
     for (size_t s = 0; s < reel_sequence_count(document); s++) {
         const reel_sequence sequence = reel_sequence_at(document, s);
+        reel_sequence_desc desc = reel_sequence_defaults();
+        (void)reel_sequence_get(document, sequence, &desc);
+        is_new |= desc.dimensions > 0;
         for (size_t i = 0; !is_new && i < reel_track_count(document, sequence); i++)
             is_new = is_new_track(document, reel_track_at(document, sequence, i));
     }

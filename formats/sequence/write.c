@@ -19,6 +19,14 @@ void reel_write_extra(const reel_saver *saver, const char *extra, reel_words kno
         reel_emit_extra(saver->out, extra, reel_fields_in_version(known, saver->version));
 }
 
+void reel_write_point(const reel_saver *saver, const char *key, const float point[2])
+{
+    if (saver->dimensions == 1)
+        reel_emit_float(saver->out, key, point[0]);
+    else if (saver->dimensions > 1)
+        reel_emit_floats(saver->out, key, point, 2);
+}
+
 static void write_sequence(reel_saver *saver, size_t index)
 {
     const reel_document *document = saver->document;
@@ -33,6 +41,10 @@ static void write_sequence(reel_saver *saver, size_t index)
     reel_emit_string_if_set(out, "origin", desc.origin);
     reel_emit_time(out, "duration", desc.duration, desc.rate);
     reel_emit_ratio(out, "rate", desc.rate);
+    saver->dimensions = desc.dimensions;
+    reel_write_point(saver, "parameters", desc.parameters);
+    if (desc.sync == REEL_SYNC_MARKERS)
+        reel_emit_string(out, "sync", reel_sync_words[desc.sync - REEL_SYNC_LENGTH]);
     reel_write_extra(saver, desc.extra, reel_sequence_fields);
     const reel_channel markers = reel_sequence_markers(document, sequence);
     if (reel_key_count(document, markers) > 0)

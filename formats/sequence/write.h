@@ -11,7 +11,8 @@ typedef struct reel_saver {
     const reel_document *document;
     reel_emitter *out;
     int version;
-    reel_ratio rate; /* Of the sequence that is being written. */
+    reel_ratio rate;     /* Of the sequence that is being written. */
+    uint32_t dimensions; /* Likewise. */
 } reel_saver;
 
 /* Passes on the status of a call that reads the document, and says whether to go on. */
@@ -19,6 +20,9 @@ bool reel_saver_got(const reel_saver *saver, reel_status status);
 
 /* An object's `extra`, as the fields that it was read from if the file's version allows. */
 void reel_write_extra(const reel_saver *saver, const char *extra, reel_words known);
+
+/* A point of the blend space that is being written; nothing in any other sequence. */
+void reel_write_point(const reel_saver *saver, const char *key, const float point[2]);
 
 /* The lowest version of the file that can hold the document. */
 int reel_version_needed(const reel_document *document);

@@ -47,6 +47,7 @@ static void write_common_fields(const reel_saver *saver, const reel_section_desc
 static void write_sub_sequence_fields(const reel_saver *saver, const reel_section_desc *desc)
 {
     reel_emitter *out = saver->out;
+    reel_write_point(saver, "position", desc->position);
     write_time_unless_zero(saver, "offset", desc->offset);
     if (desc->speed.numerator != 1 || desc->speed.denominator != 1)
         reel_emit_ratio(out, "speed", desc->speed);

@@ -21,6 +21,7 @@ REEL_BEGIN_DECLS
 #define REEL_SYSTEM_INSTANTIATE "reel.instantiate" /**< Makes an entity of each active section. */
 #define REEL_SYSTEM_FADE "reel.fade"         /**< Writes the weight of each player that fades. */
 #define REEL_SYSTEM_CLOCK "reel.clock"       /**< Writes each player's time. */
+#define REEL_SYSTEM_CLIP "reel.clip"         /**< Writes the time and weight of each mixed clip. */
 #define REEL_SYSTEM_NEST "reel.nest"         /**< Writes each sub-sequence's time and weight. */
 #define REEL_SYSTEM_CUE "reel.cue"           /**< Writes each reel_cue. */
 #define REEL_SYSTEM_SAMPLE "reel.sample"     /**< Reads the keys of each active section. */

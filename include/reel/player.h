@@ -147,6 +147,40 @@ REEL_API reel_status reel_player_set_quiet_below(reel_animator *animator, reel_p
 REEL_API reel_status reel_player_cross_fade(reel_animator *animator, reel_player player,
                                             reel_ticks duration);
 
+typedef struct reel_cross_fade_desc {
+    size_t size;
+    reel_ticks duration;
+    reel_ease ease; /**< Of the weights; what overshoots is cut off. Linear by default. */
+    /** A player that comes in from no weight starts in phase with the heaviest that it replaces. */
+    reel_sync sync;
+    uint32_t padding; /**< Unused. */
+} reel_cross_fade_desc;
+
+static inline reel_cross_fade_desc reel_cross_fade_defaults(void)
+{
+    reel_cross_fade_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.size = sizeof desc;
+    return desc;
+}
+REEL_API reel_status reel_cross_fade_desc_init(reel_cross_fade_desc *desc, size_t size);
+
+/** As reel_player_cross_fade(), with an ease or in phase. REEL_SYNC_MARKERS fails with
+ * REEL_ERROR_NOT_FOUND if both sequences have markers, and no name in common. */
+REEL_API reel_status reel_player_cross_fade_with(reel_animator *animator, reel_player player,
+                                                 const reel_cross_fade_desc *desc);
+
+/** @}
+ * @name Blend spaces
+ * @{ */
+
+/** Moves the player of a blend space to a point: one float for each of the space's dimensions. It
+ * keeps its phase, and takes the pace of the clips there. It is cheap to call on every frame. */
+REEL_API reel_status reel_player_set_parameters(reel_animator *animator, reel_player player,
+                                                const float *parameters, size_t count);
+REEL_API reel_status reel_player_get_parameters(reel_animator *animator, reel_player player,
+                                                float *parameters, size_t count);
+
 /** @}
  * @name Layers
  * @{ */

@@ -25,6 +25,16 @@ typedef struct reel_section {
     uint32_t id;
 } reel_section;
 
+/** What puts two cycles in phase. */
+typedef enum reel_sync {
+    REEL_SYNC_NONE,
+    REEL_SYNC_LENGTH, /**< They are the same share of the way through. */
+    REEL_SYNC_MARKERS /**< They reach the markers of each name that they share together. */
+} reel_sync;
+
+/** The most clips that a blend space may have. */
+#define REEL_BLEND_CLIPS_MAX 64
+
 typedef struct reel_sequence_desc {
     size_t size;
     const char *name;    /**< Unique in the document. */
@@ -33,6 +43,13 @@ typedef struct reel_sequence_desc {
     reel_ratio rate;     /**< Frames a second, for showing and saving times; 24 by default. */
     const char *extra;
     reel_provenance link;
+
+    /** With 1 or 2 it is a blend space: its sub-sequence sections are clips, mixed by how near
+     * their `position` is to a player's parameters. Its duration stands for one cycle of them.
+     * Whether it is one is fixed once it is added. */
+    uint32_t dimensions;
+    reel_sync sync;      /**< For a blend space; REEL_SYNC_LENGTH by default. */
+    float parameters[2]; /**< Likewise: where it plays unless a player says otherwise. */
 } reel_sequence_desc;
 
 static inline reel_sequence_desc reel_sequence_defaults(void)
@@ -42,6 +59,7 @@ static inline reel_sequence_desc reel_sequence_defaults(void)
     desc.size = sizeof desc;
     desc.rate.numerator = 24;
     desc.rate.denominator = 1;
+    desc.sync = REEL_SYNC_LENGTH;
     return desc;
 }
 REEL_API reel_status reel_sequence_desc_init(reel_sequence_desc *desc, size_t size);
@@ -229,16 +247,18 @@ typedef struct reel_section_desc {
     /** Optional, with REEL_LOOP_REPEAT: a node of the inner sequence that each pass carries on from
      * where the one before left it. */
     reel_target root_motion;
-    uint32_t root_motion_axes; /**< The reel_motion_axis flags of what adds up; all by default. */
+    uint16_t root_motion_axes; /**< The reel_motion_axis flags of what adds up; all by default. */
 
     /* For a constraint. */
+    uint16_t inherit; /**< Attach: the reel_inherit flags of what follows `to`; all by default. */
     reel_target to;   /**< A node. For a path it is optional, and the points lie in its space. */
     reel_target pole; /**< Reach, optional: the node that the limb bends toward. */
-    uint32_t inherit; /**< Attach: the reel_inherit flags of what follows `to`; all by default. */
     float axis[3];    /**< Aim, and a path that faces: the node's own front; -Z by default. */
     float up[3];      /**< Likewise: where its +Y leans in the world. Zero for the shortest arc. */
-    const float *points; /**< Path: x, y, z of each point that it passes through. */
-    size_t point_count;  /**< Two or more. */
+    uint32_t point_count; /**< Path: two or more. */
+    const float *points;  /**< The x, y, z of each point that it passes through. */
+
+    float position[2]; /**< For a clip of a blend space: the parameters at which it plays alone. */
 } reel_section_desc;
 
 static inline reel_section_desc reel_section_defaults(void)

@@ -39,6 +39,11 @@ reel_status reel_player_add_layer(reel_scene *scene, reel_player_ref *player,
 /* Gives a new player another's. False if memory ran out. */
 bool reel_player_copy_layer(reel_scene *scene, reel_entity from, reel_player_ref *to);
 
+/* blend_space.c */
+
+/* Gives a new player what a blend space needs, if it plays one. False if memory ran out. */
+bool reel_player_add_blend_point(reel_scene *scene, reel_player_ref *player);
+
 /* transport.c */
 
 /* Makes it the last to blend. */

@@ -11,6 +11,7 @@
 REEL_DEFINE_INIT(reel_animator_desc, reel_animator_defaults)
 REEL_DEFINE_INIT(reel_archetype_desc, reel_archetype_defaults)
 REEL_DEFINE_INIT(reel_component_desc, reel_component_defaults)
+REEL_DEFINE_INIT(reel_cross_fade_desc, reel_cross_fade_defaults)
 REEL_DEFINE_INIT(reel_detail_desc, reel_detail_defaults)
 REEL_DEFINE_INIT(reel_document_desc, reel_document_defaults)
 REEL_DEFINE_INIT(reel_import_desc, reel_import_defaults)

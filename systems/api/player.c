@@ -1,6 +1,7 @@
 /* A player's life, and what it can be asked. */
 #include "lib/support/float_mode.h"
 #include "systems/api/calls.h"
+#include "systems/stages/blend_space.h"
 #include "systems/stages/edits.h"
 #include "systems/stages/history.h"
 #include "systems/stages/rig_motion.h"
@@ -79,7 +80,9 @@ static reel_status add_entity(reel_scene *scene, reel_asset_version *version,
                                        desc->rate, desc->loop, desc->passes),
         .anchor = scene->clock.now,
         .weight = desc->weight};
-    const reel_status status = reel_player_add_layer(scene, player, desc);
+    const reel_status status = reel_player_add_blend_point(scene, player)
+                                   ? reel_player_add_layer(scene, player, desc)
+                                   : REEL_NO_MEMORY(scene);
     if (status != REEL_OK)
         reel_player_discard(scene, player->entity);
     return status;
@@ -172,14 +175,18 @@ reel_status reel_player_get(reel_animator *animator, reel_player player, reel_pl
             (uint32_t)scene->clock.advances)
         reel_playhead_advance(&clock.playhead, 0);
     project(scene, &asked, &data, &clock);
-    reel_player_state whole = {.size = sizeof whole,
-                               .time = reel_playhead_time(&clock.playhead),
-                               .rate = reel_playhead_rate(&clock.playhead),
-                               .weight = clock.weight,
-                               .playback = (reel_playback)data.playback,
-                               .visibility = (reel_visibility)data.visibility,
-                               .fading = data.is_fading,
-                               .root_rotation = {0, 0, 0, 1}};
+    reel_player_state whole = {
+        .size = sizeof whole,
+        .time = reel_playhead_time(&clock.playhead),
+        .rate = data.is_blend_space
+                    ? reel_blend_point_rate(REEL_PEEK(scene, blend_point, asked.entity),
+                                            &clock.playhead)
+                    : reel_playhead_rate(&clock.playhead),
+        .weight = clock.weight,
+        .playback = (reel_playback)data.playback,
+        .visibility = (reel_visibility)data.visibility,
+        .fading = data.is_fading,
+        .root_rotation = {0, 0, 0, 1}};
     if (data.has_root_motion && !reel_root_motion_measure(animator, &asked, &whole))
         return REEL_NO_MEMORY(scene);
     return reel_desc_write(state, &whole, "reel_player_state", &scene->error);

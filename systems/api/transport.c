@@ -1,5 +1,6 @@
 /* The calls that start, stop and move a player. */
 #include "systems/api/calls.h"
+#include "systems/stages/blend_space.h"
 #include "systems/stages/history.h"
 #include "systems/stages/targets.h"
 #include "systems/stages/updates.h"
@@ -143,8 +144,11 @@ reel_status reel_player_set_rate(reel_animator *animator, reel_player handle, re
     REEL_TRY(reel_check_rate(&animator->scene, rate));
     reel_playhead playhead = player.clock->playhead;
     player.data->is_turned = false;
-    if ((int64_t)rate.numerator * playhead.rate.denominator !=
-        (int64_t)playhead.rate.numerator * rate.denominator)
+    if (player.data->is_blend_space)
+        reel_blend_point_set_rate(REEL_GET(&animator->scene, blend_point, player.entity),
+                                  player.data, &playhead, rate);
+    else if ((int64_t)rate.numerator * playhead.rate.denominator !=
+             (int64_t)playhead.rate.numerator * rate.denominator)
         reel_playhead_set_rate(&playhead, rate);
     return set_playhead(animator, &player, &playhead, REEL_FINISHED);
 }

@@ -1,8 +1,10 @@
 /* The calls that set and fade a player's weight. */
 #include "systems/api/calls.h"
+#include "systems/authoring/model/value.h"
 #include "systems/stages/history.h"
 #include "systems/stages/rig_motion.h"
 #include "systems/stages/updates.h"
+#include "systems/timeline/phase.h"
 
 /* The player has a reel_fade, unless the duration is zero. */
 static void begin_fade(reel_animator *animator, const reel_player_ref *player, reel_fade fade)
@@ -96,13 +98,14 @@ static bool next_outgoing(const reel_scene *scene, reel_entity chosen, reel_play
 
 /* A host may ask on every frame, as with a hover, so a fade that has run its course counts too. */
 static bool is_chosen_already(const reel_scene *scene, const reel_player_ref *player,
-                              reel_ticks duration)
+                              const reel_cross_fade_desc *desc)
 {
     const reel_fade *fade = REEL_PEEK(scene, fade, player->entity);
     if (!fade || !fade->is_crossing || fade->to != 1 || player->data->playback == REEL_PAUSED)
         return false;
     if (player->data->is_fading)
-        return fade->duration == duration;
+        return fade->duration == desc->duration &&
+               memcmp(&fade->ease, &desc->ease, sizeof desc->ease) == 0;
     return !next_outgoing(scene, player->entity, (reel_player_ref[]){reel_players_of(player->rig)});
 }
 
@@ -150,6 +153,8 @@ static reel_status add_stand_in(reel_animator *animator, reel_player_ref *player
     reel_player_find(scene, player);
     REEL_GET(scene, fade, made.entity)->group = group_of(scene, player->entity);
     made.clock->playhead = player->clock->playhead;
+    if (made.data->is_blend_space)
+        *REEL_GET(scene, blend_point, made.entity) = *REEL_PEEK(scene, blend_point, player->entity);
     made.clock->weight = player->clock->weight;
     made.data->playback = REEL_FINISHED;
     made.data->started = player->data->started;
@@ -164,31 +169,105 @@ static reel_status add_stand_in(reel_animator *animator, reel_player_ref *player
     return REEL_OK;
 }
 
-reel_status reel_player_cross_fade(reel_animator *animator, reel_player handle, reel_ticks duration)
+/* Where a player is to start from. */
+typedef struct phase {
+    reel_ticks time;
+    bool includes_start;
+    bool is_matched;
+} phase;
+
+/* The heaviest of the players that fade out, and of equals the last to start. */
+static reel_player_ref find_leader(const reel_scene *scene, const reel_player_ref *chosen)
+{
+    reel_player_ref leader = {0};
+    for (reel_player_ref at = reel_players_of(chosen->rig);
+         next_outgoing(scene, chosen->entity, &at);)
+        if (at.data->timeline != REEL_NO_INDEX &&
+            (!leader.data || at.clock->weight > leader.clock->weight ||
+             (at.clock->weight == leader.clock->weight && at.data->started > leader.data->started)))
+            leader = at;
+    return leader;
+}
+
+static reel_status match_phase(reel_scene *scene, const reel_player_ref *player, reel_sync sync,
+                               phase *found)
+{
+    const reel_player_ref leader =
+        sync != REEL_SYNC_NONE ? find_leader(scene, player) : (reel_player_ref){0};
+    if (!leader.data || player->data->timeline == REEL_NO_INDEX)
+        return REEL_OK;
+    const reel_playhead *from = &leader.clock->playhead;
+    const reel_playhead *to = &player->clock->playhead;
+    const reel_timeline *theirs =
+        reel_player_revision(leader.data)->timelines[leader.data->timeline];
+    const reel_timeline *own =
+        reel_player_revision(player->data)->timelines[player->data->timeline];
+    *found = (phase){to->from, from->includes_start, true};
+    if (sync == REEL_SYNC_MARKERS && reel_has_markers(theirs) && reel_has_markers(own)) {
+        if (!reel_match_markers(theirs, reel_playhead_time(from), own, &found->time))
+            return REEL_DENY(scene, REEL_ERROR_NOT_FOUND,
+                             "\"%s\" and \"%s\" have no marker's name in common", theirs->name,
+                             own->name);
+    } else if (from->to > from->from) {
+        found->time += (reel_ticks)reel_divide_nearest(
+            (reel_wide)(reel_playhead_time(from) - from->from) * (to->to - to->from),
+            from->to - from->from);
+    }
+    return REEL_OK;
+}
+
+static reel_status check_cross_fade(reel_scene *scene, const reel_cross_fade_desc *desc)
+{
+    REEL_TRY(reel_check_step(scene, desc->duration, "the fade's duration"));
+    REEL_TRY(reel_check_ease(desc->ease, "the fade's ease", &scene->error));
+    return reel_check_choice(desc->sync, REEL_SYNC_MARKERS, "the fade's sync", &scene->error);
+}
+
+reel_status reel_player_cross_fade(reel_animator *animator, reel_player player, reel_ticks duration)
+{
+    reel_cross_fade_desc desc = reel_cross_fade_defaults();
+    desc.duration = duration;
+    return reel_player_cross_fade_with(animator, player, &desc);
+}
+
+reel_status reel_player_cross_fade_with(reel_animator *animator, reel_player handle,
+                                        const reel_cross_fade_desc *desc)
 {
     reel_player_ref player;
     REEL_TRY(reel_player_open(animator, handle, &player));
     reel_scene *scene = &animator->scene;
-    REEL_TRY(reel_check_step(scene, duration, "the fade's duration"));
-    if (is_chosen_already(scene, &player, duration))
+    reel_cross_fade_desc wanted = reel_cross_fade_defaults();
+    REEL_TRY(reel_desc_read(&wanted, desc, "reel_cross_fade_desc", &scene->error));
+    REEL_TRY(check_cross_fade(scene, &wanted));
+    if (is_chosen_already(scene, &player, &wanted))
         return REEL_OK;
     for (reel_player_ref at = reel_players_of(player.rig);
          next_outgoing(scene, player.entity, &at);)
         if (!REEL_PLAYER_NEED(scene, fade, &at) || !reel_player_begin_change(animator, &at))
             return REEL_NO_MEMORY(scene);
     reel_player_find(scene, &player);
+    phase start = {0};
+    REEL_TRY(match_phase(scene, &player, wanted.sync, &start));
     if (!REEL_PLAYER_NEED(scene, fade, &player))
         return REEL_NO_MEMORY(scene);
     if (player.data->playback == REEL_FINISHED && player.data->visibility == REEL_VISIBLE &&
-        reel_player_takes_part(player.data) && duration > 0)
+        reel_player_takes_part(player.data) && wanted.duration > 0)
         REEL_TRY(add_stand_in(animator, &player));
 
     /* It starts from the pose that is showing, in which a new player has no part. */
     const bool shows = rig_shows_players(scene, player.rig);
     if (player.data->playback == REEL_STOPPED || (shows && !is_showing(scene, player.data)))
         player.clock->weight = 0;
+    const bool starts_afresh = player.clock->weight == 0 ||
+                               player.data->playback == REEL_FINISHED ||
+                               !is_showing(scene, player.data);
     reel_player_resume(animator, &player);
-    reel_fade fade = {.duration = duration, .to = 1, .is_crossing = true};
+    if (start.is_matched && starts_afresh) {
+        reel_playhead_seek(&player.clock->playhead, start.time);
+        player.clock->playhead.includes_start = start.includes_start;
+    }
+    reel_fade fade = {
+        .duration = wanted.duration, .ease = wanted.ease, .to = 1, .is_crossing = true};
     begin_fade(animator, &player, fade);
     fade.to = 0;
     for (reel_player_ref at = reel_players_of(player.rig);

@@ -81,6 +81,12 @@ void reel_stored_events_release(reel_stored_events *events)
         reel_counted_destroy(&events->counted);
 }
 
+void reel_stored_blend_space_release(reel_stored_blend_space *space)
+{
+    if (space && reel_counted_drop(&space->counted))
+        reel_counted_destroy(&space->counted);
+}
+
 void reel_timeline_release(reel_stored_timeline *timeline)
 {
     if (!timeline || !reel_counted_drop(&timeline->counted))
@@ -89,6 +95,7 @@ void reel_timeline_release(reel_stored_timeline *timeline)
         release_page(timeline->pages[i]);
     release_index(timeline->index);
     reel_stored_events_release(timeline->events);
+    reel_stored_blend_space_release(timeline->space);
     reel_counted_destroy(&timeline->counted);
 }
 
@@ -143,6 +150,8 @@ bool reel_timeline_unshare(reel_stored_timeline **timeline)
     reel_counted_retain(&copy->index->counted);
     if (copy->events)
         reel_counted_retain(&copy->events->counted);
+    if (copy->space)
+        reel_counted_retain(&copy->space->counted);
     reel_timeline_release(*timeline);
     *timeline = copy;
     return true;

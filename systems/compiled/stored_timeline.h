@@ -61,11 +61,18 @@ typedef struct reel_stored_events {
     reel_timeline_event events[];
 } reel_stored_events;
 
+/* Its view's arrays follow it. */
+typedef struct reel_stored_blend_space {
+    reel_counted counted;
+    reel_blend_space view;
+} reel_stored_blend_space;
+
 typedef struct reel_stored_timeline {
     reel_counted counted;
     reel_timeline view;
     reel_entry_index *index;
-    reel_stored_events *events; /* or NULL */
+    reel_stored_events *events;     /* or NULL */
+    reel_stored_blend_space *space; /* or NULL */
     uint32_t entry_count;
     uint32_t page_count;
     reel_entry_page *pages[];
@@ -95,7 +102,8 @@ reel_stored_entry *reel_timeline_unshare_entry(reel_stored_timeline **timeline, 
 void reel_entry_retain_parts(const reel_entry *entry);
 void reel_entry_release_parts(const reel_entry *entry);
 
-/* Both ignore NULL. */
+/* These ignore NULL. */
+void reel_stored_blend_space_release(reel_stored_blend_space *space);
 void reel_stored_events_release(reel_stored_events *events);
 void reel_timeline_release(reel_stored_timeline *timeline);
 

@@ -4,6 +4,7 @@
 
 #include "lib/support/memory.h"
 #include "systems/clip/group.h"
+#include "systems/compiled/blend_space.h"
 #include "systems/compiled/layout.h"
 #include "systems/compiled/path.h"
 
@@ -56,6 +57,9 @@ typedef struct reel_nesting {
     uint32_t root_motion_axes;
     uint32_t rename_count;
     const reel_rename *renames;
+    /* For a clip of a blend space, whose time map replaces the offset and the speed. */
+    const reel_blend_space *space;
+    uint32_t clip;
 } reel_nesting;
 
 static inline uint32_t reel_nesting_rename(const reel_nesting *nesting, uint32_t target)
@@ -159,6 +163,9 @@ typedef struct reel_timeline {
     const reel_timeline_event *events; /* by time, then order */
     uint32_t cut_count;
     const reel_timeline_event *cuts; /* likewise */
+    uint32_t marker_count;
+    const reel_marker *markers;
+    const reel_blend_space *blend_space; /* or NULL */
 } reel_timeline;
 
 typedef REEL_ARRAY(const reel_entry *) reel_entry_list;

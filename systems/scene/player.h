@@ -27,6 +27,7 @@ typedef struct reel_player_data {
     bool has_root_motion : 1;
     bool is_layered : 1;          /* it has had a mask or a layer */
     bool moves_rig : 1;           /* its rig takes root motion, and it has a reel_motion_source */
+    bool is_blend_space : 1;      /* its sequence is, and it has a reel_blend_point */
     bool has_cues : 1;            /* as last planned */
     bool has_constraints : 1;     /* likewise */
     bool was_moving : 1;          /* when it was last planned */
@@ -43,10 +44,11 @@ typedef struct reel_player_clock {
     bool is_running;
 } reel_player_clock;
 
-/* A straight line from the weight at `start`, in the host's time. */
+/* From the weight at `start`, in the host's time. */
 typedef struct reel_fade {
     reel_ticks start, duration;
     float from, to;
+    reel_ease ease;
     uint32_t group;
     bool is_crossing; /* part of a cross-fade: if it ends at zero, the player stops */
 } reel_fade;
@@ -107,6 +109,7 @@ typedef struct reel_aliases {
 typedef struct reel_trailing_clock {
     reel_playhead playhead;
     reel_ticks anchor, until; /* the host's times that it is at, and that it runs to */
+    reel_shares shares;       /* for a blend space */
 } reel_trailing_clock;
 
 typedef struct reel_root_motion {
@@ -256,7 +259,11 @@ static inline const reel_fade *reel_running_fade(const reel_scene *scene,
 static inline float reel_fade_weight(const reel_fade *fade, reel_ticks now)
 {
     const reel_ticks elapsed = now - fade->start;
-    const double share = elapsed < fade->duration ? (double)elapsed / (double)fade->duration : 1;
+    double share = elapsed < fade->duration ? (double)elapsed / (double)fade->duration : 1;
+    if (!reel_ease_is_linear(fade->ease) && share < 1) {
+        share = reel_ease_apply(fade->ease, (float)share);
+        share = share < 1 ? share > 0 ? share : 0 : 1;
+    }
     return (float)(fade->from * (1 - share) + fade->to * share);
 }
 

@@ -1,5 +1,6 @@
 /* Registers the scene's components, archetypes and queries, and those of the host's track types. */
 #include "systems/scene/bindings.h"
+#include "systems/scene/blend_space.h"
 #include "systems/scene/constraints.h"
 #include "systems/scene/motion.h"
 #include "systems/scene/notices.h"
@@ -80,6 +81,7 @@ reel_status reel_scene_register(reel_scene *scene)
     REEL_TRY(add_archetype(scene, player, &is->player));
     REEL_TRY(add_archetype(scene, REEL_COMPONENTS(has->part, has->sub_sequence, has->instance),
                            &is->sub_sequence));
+    REEL_TRY(add_archetype(scene, REEL_COMPONENTS(has->part, has->clip, has->instance), &is->clip));
     REEL_TRY(add_archetype(scene, REEL_COMPONENTS(has->part, has->samples), &is->section));
     REEL_TRY(add_archetype(scene, REEL_COMPONENTS(has->part, has->samples, has->difference),
                            &is->additive_section));

@@ -30,6 +30,8 @@ typedef REEL_ARRAY(reel_entity) reel_entity_list;
     X(root_edits)                                                                                \
     /* motion.h */                                                                               \
     X(rig_motion) X(motion_source)                                                               \
+    /* blend_space.h */                                                                          \
+    X(blend_point) X(clip_roots) X(clip)                                                         \
     /* section.h */                                                                              \
     X(part) X(samples) X(difference) X(sub_sequence) X(cue_data)
 /* clang-format on */
@@ -42,7 +44,7 @@ typedef struct reel_scene_components {
 } reel_scene_components;
 
 typedef struct reel_scene_archetypes {
-    reel_archetype rig, player, sub_sequence, section, additive_section;
+    reel_archetype rig, player, clip, sub_sequence, section, additive_section;
 } reel_scene_archetypes;
 
 typedef struct reel_track_type {

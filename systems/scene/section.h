@@ -35,7 +35,7 @@ typedef struct reel_difference {
 
 typedef struct reel_sub_sequence {
     reel_ticks duration; /* of the sequence that it plays */
-    bool is_outermost;   /* its holder is the player */
+    bool is_outermost;   /* its holder is no other sub-sequence */
 } reel_sub_sequence;
 
 /* A section of a host's track. */

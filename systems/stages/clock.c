@@ -39,10 +39,11 @@ static reel_instance map_down(reel_instance outer, const reel_entry *entry, reel
 /* Rows come in any order, so this starts from the player. The document's limit bounds the depth. */
 static reel_instance instance_of(const reel_scene *scene, reel_entity entity)
 {
+    const reel_sub_sequence *inner = REEL_PEEK(scene, sub_sequence, entity);
+    if (!inner)
+        return *REEL_PEEK(scene, instance, entity);
     const reel_part *part = REEL_PEEK(scene, part, entity);
-    return part ? map_down(instance_of(scene, part->holder), part->entry,
-                           REEL_PEEK(scene, sub_sequence, entity)->duration)
-                : *REEL_PEEK(scene, instance, entity);
+    return map_down(instance_of(scene, part->holder), part->entry, inner->duration);
 }
 
 void reel_nest_rows(reel_context *context, const reel_view *view)

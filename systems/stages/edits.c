@@ -1,5 +1,6 @@
 #include "systems/stages/edits.h"
 
+#include "systems/stages/blend_space.h"
 #include "systems/stages/history.h"
 #include "systems/stages/root_motion.h"
 
@@ -32,6 +33,8 @@ static void follow(reel_animator *animator, const reel_player_ref *player)
     data->timeline = reel_revision_find(revision, data->sequence);
     if (data->timeline != REEL_NO_INDEX)
         reel_playhead_set_duration(playhead, revision->timelines[data->timeline]->duration);
+    if (data->is_blend_space)
+        reel_blend_point_renew(scene, player);
     if (data->playback == REEL_FINISHED && !playhead->finished)
         data->playback = REEL_PAUSED;
     reel_open_spans *spans = REEL_GET(scene, open_spans, player->entity);

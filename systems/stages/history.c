@@ -8,6 +8,8 @@
 #include "systems/stages/systems.h"
 #include "systems/stages/updates.h"
 
+#include <stdlib.h>
+
 enum {
     MEMBERS_AT_ONCE = 32,
     MOST_TURNS = 1 << 17 /* that players with spans take in one advance */
@@ -341,15 +343,20 @@ bool reel_player_begin_change(reel_animator *animator, reel_player_ref *player)
     return reel_player_gather_motion(animator, player);
 }
 
+static void copy_clock(const reel_scene *scene, const reel_player_ref *player)
+{
+    if (player->data->has_root_motion)
+        reel_root_motion_rejoin(scene, player);
+    if (player->data->moves_rig)
+        reel_rig_motion_rejoin(scene, player);
+}
+
 void reel_player_end_change(reel_animator *animator, const reel_player_ref *player)
 {
     const reel_scene *scene = &animator->scene;
     reel_player_data *data = player->data;
     player->clock->is_running = reel_player_is_running(data);
-    if (data->has_root_motion)
-        reel_root_motion_rejoin(scene, player);
-    if (data->moves_rig)
-        reel_rig_motion_rejoin(scene, player);
+    copy_clock(scene, player);
 
     const reel_open_spans *spans = REEL_PEEK(scene, open_spans, player->entity);
     const bool is_current = reel_spans_are_current(spans, data, &player->clock->playhead);
@@ -364,6 +371,46 @@ void reel_player_end_change(reel_animator *animator, const reel_player_ref *play
     reel_player_show(animator, player);
     if (!is_current && reel_spans_matter(scene, player))
         reel_history_review(animator, player->rig);
+}
+
+/* A little before the time that is `factor` times as far from now as another. */
+static reel_ticks rescaled(reel_ticks time, reel_ticks now, double factor)
+{
+    const double wait = (double)(time - now - 1) * factor * (1 - 0x1p-40);
+    return time == REEL_NEVER
+               ? time
+               : now + (wait < (double)REEL_TICKS_MAX ? (reel_ticks)wait : REEL_TICKS_MAX);
+}
+
+/* What is due lies as far on in the sequence as it did, and it does no harm to look for it early.
+ */
+void reel_player_end_change_of_pace(reel_animator *animator, const reel_player_ref *player,
+                                    reel_ratio before)
+{
+    reel_scene *scene = &animator->scene;
+    reel_player_clock *clock = player->clock;
+    const reel_ticks now = scene->clock.now;
+    const int64_t old = llabs((int64_t)before.numerator * clock->playhead.rate.denominator);
+    const int64_t pace = llabs((int64_t)clock->playhead.rate.numerator * before.denominator);
+    if (now >= clock->live_until || old == 0 || pace == 0) {
+        reel_player_end_change(animator, player);
+        return;
+    }
+    copy_clock(scene, player);
+    if (pace != old && clock->is_running) {
+        reel_player_data *data = player->data;
+        const reel_fade *fade = reel_running_fade(scene, player);
+        const double factor = (double)old / (double)pace;
+        data->due = reel_earlier(rescaled(data->due, now, factor),
+                                 fade ? fade->start + fade->duration : REEL_NEVER);
+        clock->live_until = reel_earlier(rescaled(clock->live_until, now, factor), data->due);
+    }
+    if (pace > old && clock->is_running) {
+        reel_rig_history *history = REEL_GET(scene, rig_history, player->rig);
+        history->due = reel_earlier(history->due, player->data->due);
+        reel_rig_wake_at(animator, player->rig, clock->live_until);
+    }
+    reel_rig_update(animator, player->rig, now, clock->live_until <= now);
 }
 
 bool reel_player_travel(reel_animator *animator, reel_player_ref *player, reel_playhead from,

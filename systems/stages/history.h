@@ -29,6 +29,10 @@ void reel_player_move_on(const reel_scene *scene, const reel_player_ref *player,
 bool reel_player_begin_change(reel_animator *animator, reel_player_ref *player);
 void reel_player_end_change(reel_animator *animator, const reel_player_ref *player);
 
+/* A cheaper end, for a change of nothing but its blend space's shares and its playhead's pace. */
+void reel_player_end_change_of_pace(reel_animator *animator, const reel_player_ref *player,
+                                    reel_ratio before);
+
 /* Moves a player by hand, as one such change. */
 bool reel_player_travel(reel_animator *animator, reel_player_ref *player, reel_playhead from,
                         reel_wide distance);

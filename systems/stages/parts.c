@@ -1,11 +1,19 @@
 #include "systems/stages/parts.h"
 
+#include "systems/scene/blend_space.h"
+
 /* What a visit needs. An archetype of zero means no entity. */
 typedef struct wanted_part {
     reel_part part;
     reel_archetype archetype;
     reel_component cue;
 } wanted_part;
+
+/* Whether it is a clip of the player's own blend space. */
+static bool is_clip(const reel_visit *visit)
+{
+    return visit->entry->nesting && visit->entry->nesting->space && visit->parent == REEL_NO_INDEX;
+}
 
 static wanted_part part_for(const reel_scene *scene, reel_matching *matching,
                             const reel_visit *visit)
@@ -19,7 +27,7 @@ static wanted_part part_for(const reel_scene *scene, reel_matching *matching,
         wanted.archetype =
             matching->is_additive ? scene->archetypes.additive_section : scene->archetypes.section;
     } else if (entry->kind == REEL_ENTRY_SEQUENCE) {
-        wanted.archetype = scene->archetypes.sub_sequence;
+        wanted.archetype = is_clip(visit) ? scene->archetypes.clip : scene->archetypes.sub_sequence;
     } else if (type && matching->takes_cues) {
         wanted.archetype = type->archetype;
         wanted.cue = type->cue;
@@ -51,9 +59,13 @@ static void fill(const reel_scene *scene, const reel_matching *matching, const r
     const reel_entry *entry = visit->entry;
     *REEL_GET(scene, part, entity) = wanted->part;
     if (entry->kind == REEL_ENTRY_SEQUENCE) {
-        *REEL_GET(scene, sub_sequence, entity) =
-            (reel_sub_sequence){walk->revision->timelines[entry->nesting->timeline]->duration,
-                                visit->parent == REEL_NO_INDEX};
+        const reel_ticks duration = walk->revision->timelines[entry->nesting->timeline]->duration;
+        if (is_clip(visit))
+            *REEL_GET(scene, clip, entity) = (reel_clip){duration, entry->nesting->clip};
+        else
+            *REEL_GET(scene, sub_sequence, entity) =
+                (reel_sub_sequence){duration, visit->parent == REEL_NO_INDEX ||
+                                                  is_clip(&walk->visits.items[visit->parent])};
     } else if (entry->kind == REEL_ENTRY_VALUES && matching->is_additive) {
         *REEL_GET(scene, difference, entity) =
             (reel_difference){matching->player, matching->reference, visit->blend};

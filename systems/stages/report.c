@@ -19,6 +19,11 @@ bool reel_report_begin(reel_report *report, reel_animator *animator, reel_player
                             .weight = player->clock->weight,
                             .spans = spans ? *spans : (reel_open_spans){.steady = REEL_ALL_TIME},
                             .has_spans = reel_spans_matter(scene, player)};
+    if (player->data->is_blend_space) {
+        report->point = REEL_PEEK(scene, blend_point, player->entity);
+        report->leader = report->playhead.includes_start ? report->point->shares.clips[0]
+                                                         : report->point->leader;
+    }
     if (scene->has_notices) {
         report->listener = *REEL_PEEK(scene, listener, player->entity);
         report->counts = *REEL_PEEK(scene, rig_notices, player->rig);
@@ -117,6 +122,8 @@ bool reel_report_end(reel_report *report, bool is_whole)
         return false;
     }
     player->clock->playhead = report->playhead;
+    if (report->point)
+        REEL_GET(scene, blend_point, player->entity)->leader = report->leader;
     if (report->playhead.finished && player->data->playback != REEL_STOPPED) {
         player->data->playback = REEL_FINISHED;
         player->clock->is_running = false;

@@ -10,6 +10,8 @@ typedef struct reel_report {
     const reel_player_ref *player;
     reel_playhead playhead;
     float weight;
+    const reel_blend_point *point; /* or NULL */
+    uint8_t leader;
     reel_open_spans spans; /* its list is the player's, or one of the animator's */
     bool has_spans;        /* as reel_spans_matter() says */
     bool has_spawns;       /* it tells of a spawn or a despawn */

@@ -66,6 +66,7 @@ static bool list_terms(reel_animator *animator, reel_entity rig, const reel_rig_
             *term = term[-1];
         term->data = player.data;
         term->source = source;
+        term->clip_caches = reel_player_clip_caches(scene, &player);
         term->share = is_layered ? share_under_mask(scene, &player, motion->node) : 1;
         term->layer = layer;
         term->blend = own ? own->blend : REEL_BLEND_ABSOLUTE;
@@ -86,7 +87,8 @@ static bool measure_term(reel_animator *animator, const reel_rig_motion *motion,
                                      .timeline = term->data->timeline,
                                      .node = motion->node,
                                      .axes = motion->axes,
-                                     .cache = &source->cache};
+                                     .cache = &source->cache,
+                                     .clip_caches = term->clip_caches};
     term->weight = reel_weight_bounded(__builtin_fabsf(weight) * term->share);
     if (term->weight == 0)
         return true;
@@ -139,7 +141,7 @@ static bool blend_terms(reel_animator *animator, const reel_rig_motion *motion, 
 static reel_root_path standing_path(const reel_trailing_clock *clock)
 {
     const reel_ticks time = reel_playhead_time(&clock->playhead);
-    return (reel_root_path){.start = time, .end = time};
+    return (reel_root_path){.start = time, .end = time, .shares = clock->shares};
 }
 
 /* Goes on to `time`, or to the end of a fade if that comes first. Weights are those of the middle,
@@ -197,6 +199,7 @@ bool reel_rig_motion_after(reel_animator *animator, const reel_player_ref *playe
         reel_motion_term *term = &animator->motion_terms.items[at];
         term->path = term->data == player->data ? reel_root_path_of(travel)
                                                 : standing_path(&term->source->clock);
+        term->path.shares = term->source->clock.shares;
     }
     *gathered = motion->gathered;
     return blend_terms(animator, motion, motion->time, gathered);

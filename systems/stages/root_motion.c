@@ -6,6 +6,7 @@ void reel_root_motion_step(const reel_scene *scene, reel_root_motion *root,
                            const reel_travel *travel)
 {
     root->step = reel_root_path_of(travel);
+    root->step.shares = root->clock.shares;
     root->stepped_in = scene->clock.advances;
 }
 
@@ -29,6 +30,8 @@ void reel_trailing_clock_copy(const reel_scene *scene, const reel_player_ref *pl
 {
     copy->playhead = player->clock->playhead;
     copy->anchor = scene->clock.now;
+    if (player->data->is_blend_space)
+        copy->shares = REEL_PEEK(scene, blend_point, player->entity)->shares;
     copy->until =
         player->clock->is_running ? reel_fade_stop_time(reel_running_fade(scene, player)) : 0;
 }
@@ -48,6 +51,9 @@ void reel_root_motion_forget(const reel_scene *scene, reel_entity player)
     reel_motion_source *source = REEL_GET(scene, motion_source, player);
     if (source)
         source->cache = (reel_root_cache){0};
+    reel_clip_roots *roots = REEL_GET(scene, clip_roots, player);
+    if (roots)
+        *roots = (reel_clip_roots){0};
 }
 
 bool reel_root_motion_measure(reel_animator *animator, const reel_player_ref *player,
@@ -68,7 +74,8 @@ bool reel_root_motion_measure(reel_animator *animator, const reel_player_ref *pl
         .timeline = player->data->timeline,
         .node = root->node,
         .mask = reel_player_mask_in(scene, player->entity, revision->layout),
-        .cache = &root->cache};
+        .cache = &root->cache,
+        .clip_caches = reel_player_clip_caches(scene, player)};
     const reel_float_mode mode = reel_float_mode_enter();
     reel_placement step;
     const bool is_measured = reel_root_measure(&reader, &root->step, &step);

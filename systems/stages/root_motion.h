@@ -24,7 +24,17 @@ static inline bool reel_trailing_clock_move(reel_trailing_clock *clock, reel_tic
         const reel_travel travel = reel_playhead_advance(playhead, step);
         *path = reel_root_path_of(&travel);
     }
+    path->shares = clock->shares;
     return true;
+}
+
+/* NULL unless it plays a blend space. */
+static inline reel_clip_cache *reel_player_clip_caches(const reel_scene *scene,
+                                                       const reel_player_ref *player)
+{
+    return reel_player_blend_space(player->data)
+               ? REEL_GET(scene, clip_roots, player->entity)->clips
+               : NULL;
 }
 
 /* A step as the host gets it: it turns the short way round. */

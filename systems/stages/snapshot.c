@@ -15,6 +15,10 @@ static bool add_player(reel_scene *scene, reel_plan *plan, const reel_player_ref
         reel_player_move_on(scene, player, scene->clock.now);
     const reel_held_frame frame = reel_player_frame(scene, player);
     *REEL_GET(scene, instance, player->entity) = (reel_instance){frame.time, frame.weight};
+    if (data->is_blend_space) {
+        reel_blend_point *point = REEL_GET(scene, blend_point, player->entity);
+        point->shown = data->has_frame && reel_player_is_held(data) ? point->held : point->shares;
+    }
     if (data->version != data->version->asset->latest) {
         reel_asset_version *old = data->version;
         data->version = reel_asset_version_retain(old->asset->latest);

@@ -4,6 +4,7 @@
 #define REEL_STAGES_STATE_H
 
 #include "systems/scene/bindings.h"
+#include "systems/scene/blend_space.h"
 #include "systems/scene/island.h"
 #include "systems/scene/motion.h"
 #include "systems/scene/notices.h"
@@ -27,6 +28,7 @@ typedef REEL_ARRAY(uint8_t) reel_lane_marks;
 typedef struct reel_motion_term {
     const reel_player_data *data;
     reel_motion_source *source;
+    reel_clip_cache *clip_caches;
     float share; /* of its weight, as its mask leaves it */
     int32_t layer;
     reel_blend blend;

@@ -25,7 +25,7 @@ reel_system_function reel_constrain_rows;
 reel_system_function reel_publish_rows;
 reel_system_function reel_skin_rows, reel_tween_rows;
 
-reel_system_function reel_root_edit_rows;
+reel_system_function reel_root_edit_rows, reel_blend_clip_rows;
 
 static inline const reel_scene *reel_context_scene(const reel_context *context)
 {

@@ -72,6 +72,9 @@ bool reel_player_rules(const reel_scene *scene, reel_entity player,
                                 .held = reel_rig_motion_held(scene, rig, layout),
                                 .root_motion = root ? reel_layout_find_target(layout, root->node)
                                                     : REEL_NO_INDEX};
+    const reel_blend_point *point = REEL_PEEK(scene, blend_point, player);
+    if (point)
+        rules->shares = point->shares;
     const reel_player_layer *layer = REEL_PEEK(scene, player_layer, player);
     if (layer) {
         rules->layer = layer->layer;

@@ -1,4 +1,5 @@
 /* Moves a player, and tells of what it passes. The result is the same however the way is cut. */
+#include "systems/stages/blend_space.h"
 #include "systems/stages/report.h"
 
 #include <math.h>
@@ -29,6 +30,14 @@ static float weight_at(const move *moving, reel_wide distance)
                             clock->anchor + reel_playhead_wait(&clock->playhead, distance));
 }
 
+static int direction_at(const reel_travel *travel, const reel_hit *hit)
+{
+    const bool has_turned =
+        travel->loop == REEL_LOOP_PING_PONG && travel->to > travel->from &&
+        (reel_exact_up(hit->distance) - 1) / (travel->to - travel->from) % 2 > 0;
+    return has_turned ? -travel->direction : travel->direction;
+}
+
 static bool tell_events(move *moving, const reel_travel *travel)
 {
     reel_report *report = moving->report;
@@ -37,7 +46,7 @@ static bool tell_events(move *moving, const reel_travel *travel)
     const reel_revision *revision = reel_player_revision(player);
     const size_t limit = animator->desc.event_limit;
     uint64_t dropped = 0;
-    if (!moving->fade && fabsf(report->weight) < report->listener.quiet_below)
+    if (!moving->fade && !report->point && fabsf(report->weight) < report->listener.quiet_below)
         return true;
     if (!reel_events_collect(
             &animator->scene.allocator, &animator->sweep, revision, player->timeline, travel,
@@ -45,6 +54,9 @@ static bool tell_events(move *moving, const reel_travel *travel)
         return false;
     for (size_t at = 0; at < animator->sweep.hits.list.count; at++) {
         const reel_hit *hit = &animator->sweep.hits.list.items[at];
+        if (report->point && !reel_blend_point_fires(report->point, player, hit,
+                                                     direction_at(travel, hit), &report->leader))
+            continue;
         if (moving->fade)
             report->weight = weight_at(moving, moving->gone + reel_hit_distance(travel, hit));
         if (fabsf(report->weight) < report->listener.quiet_below)

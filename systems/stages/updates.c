@@ -33,10 +33,20 @@ void reel_rig_update(reel_animator *animator, reel_entity rig, reel_ticks time, 
         reel_rig_update_now(animator, rig, prepare || (detail && detail->interpolates));
 }
 
+static void hold_shares(const reel_scene *scene, const reel_player_ref *player)
+{
+    reel_blend_point *point =
+        player->data->is_blend_space ? REEL_GET(scene, blend_point, player->entity) : NULL;
+    if (point)
+        point->held = point->shares;
+}
+
 void reel_player_hold_frame(const reel_scene *scene, const reel_player_ref *player)
 {
-    if (player->data->is_slowed && player->data->visibility == REEL_VISIBLE)
+    if (player->data->is_slowed && player->data->visibility == REEL_VISIBLE) {
         *REEL_GET(scene, held_frame, player->entity) = reel_clock_frame(player->clock);
+        hold_shares(scene, player);
+    }
 }
 
 reel_ticks reel_player_live_until(const reel_player_ref *player)
@@ -57,6 +67,8 @@ void reel_player_show(reel_animator *animator, const reel_player_ref *player)
                             reel_player_is_steady(data, reel_clock_frame(clock)) &&
                             scene->waiting.count == 0;
     clock->live_until = stays_live ? reel_player_live_until(player) : 0;
+    if (!data->has_frame || !reel_player_is_held(data))
+        hold_shares(scene, player);
     if (data->visibility != REEL_VISIBLE || data->playback == REEL_STOPPED)
         return;
     if (!data->has_frame) {

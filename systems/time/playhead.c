@@ -181,8 +181,18 @@ void reel_playhead_rewind(reel_playhead *playhead)
     reel_playhead_seek(playhead, playhead->direction > 0 ? playhead->from : playhead->to);
 }
 
-/* Puts the rate and the remainder over one denominator. If none fits, the remainder is rounded to
- * the finest that does, backwards, so that no event is passed over. */
+void reel_playhead_set_pace(reel_playhead *playhead, reel_ratio rate)
+{
+    const int64_t old = playhead->rate.denominator;
+    const int64_t rounding = playhead->direction > 0 ? 0 : old - 1;
+    const int64_t remainder = ((int64_t)playhead->remainder * rate.denominator + rounding) / old;
+    const bool carries = remainder == rate.denominator;
+    playhead->ticks += carries;
+    playhead->remainder = carries ? 0 : (uint32_t)remainder;
+    playhead->rate = rate;
+}
+
+/* Puts the rate and the remainder over one denominator, or if none fits the finest that does. */
 static void share_denominator(reel_playhead *playhead, reel_ratio rate)
 {
     const int64_t old = playhead->rate.denominator;
@@ -193,12 +203,8 @@ static void share_denominator(reel_playhead *playhead, reel_ratio rate)
     if (factor > room)
         factor = room > 0 ? room : 1;
 
-    const int64_t denominator = rate.denominator * factor;
-    const int64_t rounding = playhead->direction > 0 ? 0 : old - 1;
-    const int64_t remainder = (playhead->remainder * denominator + rounding) / old;
-    playhead->ticks += remainder / denominator;
-    playhead->remainder = (uint32_t)(remainder % denominator);
-    playhead->rate = (reel_ratio){(int32_t)(rate.numerator * factor), (int32_t)denominator};
+    reel_playhead_set_pace(playhead, (reel_ratio){(int32_t)(rate.numerator * factor),
+                                                  (int32_t)(rate.denominator * factor)});
 }
 
 void reel_playhead_set_rate(reel_playhead *playhead, reel_ratio rate)

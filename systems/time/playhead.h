@@ -140,6 +140,10 @@ void reel_playhead_rewind(reel_playhead *playhead);
 /* The numerator is above INT32_MIN. A finished playhead stays finished. */
 void reel_playhead_set_rate(reel_playhead *playhead, reel_ratio rate);
 
+/* The same for a rate of the sign that it has, taken in the terms that it is given in. The
+ * remainder is rounded to those backwards, so that no event is passed over. */
+void reel_playhead_set_pace(reel_playhead *playhead, reel_ratio rate);
+
 /* Negates the rate. A finished playhead goes again, with all of its passes. */
 void reel_playhead_reverse(reel_playhead *playhead);
 

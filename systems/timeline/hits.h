@@ -12,6 +12,7 @@ typedef struct reel_hit {
     const reel_timeline_event *event;
     uint32_t timeline; /* the one that has the key */
     uint32_t order;    /* the track that holds the key, or the section that leads to it */
+    uint32_t clip;     /* of a blend space, that it is in; or REEL_NO_INDEX */
 } reel_hit;
 
 /* Empty when zeroed. */

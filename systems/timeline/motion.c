@@ -168,32 +168,125 @@ reel_root_path reel_root_path_of(const reel_travel *travel)
         .seams = travel->direction * (seams < INT64_MAX ? (int64_t)seams : INT64_MAX)};
 }
 
+static bool measure_straight(const reel_root_reader *reader, reel_ticks start, reel_ticks end,
+                             reel_placement *step)
+{
+    reel_placement from;
+    if (!reel_root_read(reader, start, &from) || !reel_root_read(reader, end, step))
+        return false;
+    reel_placement_between(&from, step, step);
+    return true;
+}
+
+/* The cache that has a clip already, or one that no other clip of the mix needs. */
+static reel_root_cache *cache_of_clip(const reel_root_reader *reader, const reel_shares *shares,
+                                      uint8_t clip)
+{
+    reel_clip_cache *spare = NULL;
+    for (size_t at = 0; at < REEL_MIXED_CLIPS; at++) {
+        reel_clip_cache *own = &reader->clip_caches[at];
+        const bool is_readers = own->node == reader->node && own->axes == reader->axes;
+        if (is_readers && own->clip == clip)
+            return &own->cache;
+        if (!spare && !(is_readers && reel_share_of(shares, own->clip) > 0))
+            spare = own;
+    }
+    spare = spare ? spare : reader->clip_caches;
+    *spare = (reel_clip_cache){.node = reader->node, .clip = clip, .axes = (uint8_t)reader->axes};
+    return &spare->cache;
+}
+
+/* What a clip calls the node, or NULL if its binds take that name elsewhere. */
+static const char *name_in_clip(const reel_layout *layout, const reel_nesting *nesting,
+                                const char *node)
+{
+    const char *name = node;
+    for (uint32_t at = 0; at < nesting->rename_count; at++) {
+        if (strcmp(layout->targets[nesting->renames[at].outer].name, node) == 0)
+            return layout->targets[nesting->renames[at].inner].name;
+        if (strcmp(layout->targets[nesting->renames[at].inner].name, node) == 0)
+            name = NULL;
+    }
+    return name;
+}
+
+/* A clip's way between two times of its space. */
+static reel_root_path path_in_clip(const reel_blend_space *space, uint32_t clip, reel_ticks start,
+                                   reel_ticks end)
+{
+    const reel_ticks *times = space->clips[clip].times;
+    reel_root_path path = {.to = times[space->segment_count] - times[0]};
+    if (path.to == 0)
+        return path;
+    path.start = reel_blend_clip_time(space, clip, start);
+    path.end = reel_blend_clip_time(space, clip, end);
+    if (path.start >= 0 && path.start <= path.to && path.end >= 0 && path.end <= path.to)
+        return path;
+    const int64_t first = (int64_t)reel_divide_down(path.start, path.to);
+    const int64_t last = (int64_t)reel_divide_down(path.end, path.to);
+    path.start -= first * path.to;
+    path.end -= last * path.to;
+    path.seams = last - first;
+    return path;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): a clip's reader has no clips. */
+
+static bool measure_mix(const reel_root_reader *reader, const reel_shares *shares, reel_ticks start,
+                        reel_ticks end, reel_placement *step)
+{
+    const reel_blend_space *space = reader->revision->timelines[reader->timeline]->blend_space;
+    reel_placement_mix mix = {0};
+    reel_root_reader inner = *reader;
+    inner.clip_caches = NULL;
+    reader->cache->is_animated = false;
+    for (size_t at = 0; at < REEL_MIXED_CLIPS && shares->weights[at] > 0; at++) {
+        const uint8_t clip = shares->clips[at];
+        if (clip >= space->clip_count) /* an edit has come since the path was noted */
+            continue;
+        const reel_root_path path = path_in_clip(space, clip, start, end);
+        inner.timeline = space->clips[clip].nesting->timeline;
+        inner.node =
+            name_in_clip(reader->revision->layout, space->clips[clip].nesting, reader->node);
+        inner.cache = cache_of_clip(reader, shares, clip);
+        if (!inner.node)
+            continue;
+        if (!reel_root_measure(&inner, &path, step))
+            return false;
+        reader->cache->is_animated |= inner.cache->is_animated;
+        reel_placement_mix_add(&mix, step, shares->weights[at]);
+    }
+    *step = REEL_NO_MOVE;
+    reel_placement_mix_finish(&mix, step);
+    return true;
+}
+
+static bool measure_pass(const reel_root_reader *reader, const reel_root_path *path,
+                         reel_ticks start, reel_ticks end, reel_placement *step)
+{
+    return reader->clip_caches ? measure_mix(reader, &path->shares, start, end, step)
+                               : measure_straight(reader, start, end, step);
+}
+
 bool reel_root_measure(const reel_root_reader *reader, const reel_root_path *path,
                        reel_placement *step)
 {
-    reel_placement start;
-    reel_placement end;
-    if (!reel_root_read(reader, path->start, &start))
-        return false;
-    if (path->seams == 0) {
-        if (!reel_root_read(reader, path->end, &end))
-            return false;
-        reel_placement_between(&start, &end, step);
-        return true;
-    }
-    reel_placement pass_start;
-    reel_placement pass_end;
-    reel_placement whole;
+    if (path->seams == 0)
+        return measure_pass(reader, path, path->start, path->end, step);
     const bool is_forward = path->seams > 0;
-    if (!reel_root_read(reader, is_forward ? path->from : path->to, &pass_start) ||
-        !reel_root_read(reader, is_forward ? path->to : path->from, &pass_end) ||
-        !reel_root_read(reader, path->end, &end))
+    const reel_ticks opening = is_forward ? path->from : path->to;
+    const reel_ticks closing = is_forward ? path->to : path->from;
+    const int64_t passes = (is_forward ? path->seams : -path->seams) - 1;
+    reel_placement whole = REEL_NO_MOVE;
+    reel_placement last;
+    if (!measure_pass(reader, path, path->start, closing, step) ||
+        (passes > 0 && !measure_pass(reader, path, opening, closing, &whole)) ||
+        !measure_pass(reader, path, opening, path->end, &last))
         return false;
-    reel_placement_between(&start, &pass_end, step);
-    reel_placement_between(&pass_start, &pass_end, &whole);
-    reel_placement_repeat(&whole, (is_forward ? path->seams : -path->seams) - 1, &whole);
+    reel_placement_repeat(&whole, passes, &whole);
     reel_placement_compose(step, &whole, step);
-    reel_placement_between(&pass_start, &end, &end);
-    reel_placement_compose(step, &end, step);
+    reel_placement_compose(step, &last, step);
     return true;
 }
+
+/* NOLINTEND(misc-no-recursion) */

@@ -21,6 +21,13 @@ typedef struct reel_root_cache {
     bool is_in_parts; /* likewise: some section keys a part of its translation and not the rest */
 } reel_root_cache;
 
+/* The same for a clip of a blend space, and for one node and choice of axes. */
+typedef struct reel_clip_cache {
+    reel_root_cache cache;
+    const char *node;
+    uint8_t clip, axes;
+} reel_clip_cache;
+
 typedef struct reel_root_reader {
     const reel_allocator *allocator;
     reel_evaluator *evaluator;
@@ -30,6 +37,8 @@ typedef struct reel_root_reader {
     const reel_layout_mask *mask; /* or NULL */
     uint32_t axes;                /* with some, it gives only the move along those from the base */
     reel_root_cache *cache;
+    reel_clip_cache
+        *clip_caches; /* REEL_MIXED_CLIPS of them, to mix a blend space by a path's shares */
 } reel_root_reader;
 
 /* Each of these gives false if memory ran out. The caller sets the floating-point mode. */
@@ -41,6 +50,7 @@ typedef struct reel_root_path {
     reel_ticks start, end;
     reel_ticks from, to;
     int64_t seams; /* below zero going backwards */
+    reel_shares shares;
 } reel_root_path;
 
 reel_root_path reel_root_path_of(const reel_travel *travel);

@@ -2,8 +2,21 @@
 
 #include "systems/timeline/walk.h"
 
+static reel_warp_piece clip_piece(const reel_blend_space *space, uint32_t clip, reel_ticks tick)
+{
+    const uint32_t segment = reel_blend_space_segment(space, tick);
+    const reel_marker *knot = &space->knots[segment];
+    const reel_ticks *times = &space->clips[clip].times[segment];
+    return (reel_warp_piece){
+        .from = segment > 0 ? knot[0].time : -INT64_MAX,
+        .to = segment + 1 < space->segment_count ? knot[1].time : INT64_MAX,
+        .line = {times[0], knot[0].time, times[1] - times[0], knot[1].time - knot[0].time}};
+}
+
 reel_warp_piece reel_nesting_piece(const reel_nesting *nesting, reel_ticks tick)
 {
+    if (nesting->space)
+        return clip_piece(nesting->space, nesting->clip, tick);
     if (nesting->time_warp)
         return reel_warp_piece_at(nesting->time_warp, tick);
     return (reel_warp_piece){
@@ -25,6 +38,8 @@ reel_inner_time reel_fold_time(reel_wide time, reel_ticks duration, reel_loop lo
 
 reel_wide reel_nesting_unfolded(const reel_nesting *nesting, reel_ticks time)
 {
+    if (nesting->space)
+        return reel_blend_clip_time(nesting->space, nesting->clip, time);
     if (nesting->time_warp)
         return reel_warp_sample(nesting->time_warp, time);
     return nesting->offset + reel_divide_nearest((reel_wide)time * nesting->speed.numerator,

@@ -176,6 +176,8 @@ static bool route(const reel_allocator *allocator, reel_poser *poser, const reel
         return false;
     if (rules->mask || reel_blend_adds(rules->blend))
         reel_walk_show_hidden(walk);
+    if (rules->shares.weights[0] > 0)
+        walk->shares = &rules->shares;
     if (wanted->pin_count > 0)
         reel_walk_pin(walk, poser->pins.items + wanted->first_pin, wanted->pin_count);
     if (!reel_walk_continue(allocator, walk, SIZE_MAX) ||

@@ -48,6 +48,7 @@ typedef struct reel_route_rules {
     reel_blend blend;      /* for its absolute sections */
     uint32_t root_motion;  /* a target whose translation and rotation it leaves, or REEL_NO_INDEX */
     reel_root_choice held; /* what it holds in place, as its rig takes the motion */
+    reel_shares shares;    /* of its blend space; all zero for the authored ones */
 } reel_route_rules;
 
 /* What one section writes to one destination. */

@@ -38,11 +38,11 @@ static reel_span straight_times(const reel_nesting *nesting, unfolded_span inner
 }
 
 /* The last time from `inside` toward `limit` at which a warp that does not turn is in the span. */
-static reel_ticks last_inside(const reel_curve *warp, unfolded_span inner, reel_ticks inside,
+static reel_ticks last_inside(const reel_nesting *nesting, unfolded_span inner, reel_ticks inside,
                               reel_ticks limit)
 {
     for (reel_ticks next = limit; inside != limit; next = limit - (limit - inside) / 2) {
-        const reel_wide time = reel_warp_sample(warp, next);
+        const reel_wide time = reel_nesting_unfolded(nesting, next);
         if (time >= inner.from && time <= inner.to)
             inside = next;
         else
@@ -51,15 +51,15 @@ static reel_ticks last_inside(const reel_curve *warp, unfolded_span inner, reel_
     return inside;
 }
 
-static reel_span warped_times(const reel_curve *warp, unfolded_span inner, reel_ticks time,
+static reel_span warped_times(const reel_nesting *nesting, unfolded_span inner, reel_ticks time,
                               reel_span within)
 {
-    const reel_warp_piece piece = reel_warp_piece_at(warp, time);
+    const reel_warp_piece piece = reel_nesting_piece(nesting, time);
     if (time == piece.from) /* where the warp may jump */
         return (reel_span){time, time};
     within = reel_spans_meet(within, (reel_span){piece.from + 1, piece.to - 1});
-    return (reel_span){last_inside(warp, inner, time, within.from),
-                       last_inside(warp, inner, time, within.to)};
+    return (reel_span){last_inside(nesting, inner, time, within.from),
+                       last_inside(nesting, inner, time, within.to)};
 }
 
 /* The times of a sub-sequence's holder, round the visit's, at which its own stays in `inner`:
@@ -80,8 +80,8 @@ static reel_span outer_times(const reel_walk *walk, const reel_visit *visit, ree
 
     const unfolded_span allowed =
         unfold(inner, reel_nesting_unfolded(nesting, time), duration, nesting->loop);
-    const reel_span times = nesting->time_warp
-                                ? warped_times(nesting->time_warp, allowed, time, within)
+    const reel_span times = nesting->time_warp || nesting->space
+                                ? warped_times(nesting, allowed, time, within)
                                 : straight_times(nesting, allowed, within);
     return (reel_span){times.from + entry->start, times.to + entry->start};
 }

@@ -102,8 +102,12 @@ static uint64_t sweep_section_until(reel_sweeper *s, reel_nested section, reel_i
 static bool leads_to_keys(const reel_sweeper *s, const reel_entry *entry)
 {
     const reel_event_sweep_request *request = s->request;
+    const reel_nesting *nesting = entry->nesting;
+    /* Only a player moves a blend space, so a nested one fires its heaviest clip's events. */
     if (!request->mark)
-        return request->revision->has_events[entry->nesting->timeline];
+        return request->revision->has_events[nesting->timeline] &&
+               (!nesting->space || s->depth == 0 ||
+                nesting->clip == nesting->space->shares.clips[0]);
     return s->depth < request->depth && request->path[s->depth].id == entry->section.id;
 }
 
@@ -191,7 +195,8 @@ static uint64_t sweep_keys(reel_sweeper *s, uint32_t timeline, reel_interval int
         *hit_at(s, s->sweep->hits.list.count++) = (reel_hit){.time = reel_exact_ticks(keys[i].time),
                                                              .event = &keys[i],
                                                              .timeline = timeline,
-                                                             .order = keys[i].order};
+                                                             .order = keys[i].order,
+                                                             .clip = REEL_NO_INDEX};
     return count;
 }
 

@@ -107,6 +107,15 @@ static uint64_t sweep_pieces(reel_sweeper *s, const reel_nesting *nesting, reel_
     return count;
 }
 
+/* Whether a blend space's cycle ends in the middle of this clip, at the moment that it begins on.
+ * That moment is swept at the beginning only. */
+static bool ends_as_it_begins(const reel_nesting *nesting)
+{
+    const reel_ticks *times = nesting->space ? nesting->space->clips[nesting->clip].times : NULL;
+    const reel_ticks duration = times ? times[nesting->space->segment_count] - times[0] : 0;
+    return duration > 0 && times[0] % duration != 0;
+}
+
 uint64_t reel_event_sweep_section(reel_sweeper *s, reel_nested section, reel_interval interval,
                                   size_t room)
 {
@@ -114,11 +123,17 @@ uint64_t reel_event_sweep_section(reel_sweeper *s, reel_nested section, reel_int
     interval.start = reel_exact_add(interval.start, -entry->start);
     interval.end = reel_exact_add(interval.end, -entry->start);
     const size_t first = held(s);
-    const uint64_t count =
-        sweep_pieces(s, entry->nesting, entry->end - entry->start, interval, room);
+    const reel_nesting *nesting = entry->nesting;
+    const reel_ticks length = entry->end - entry->start;
+    const bool omits_end = ends_as_it_begins(nesting);
+    interval.includes_start &= !(omits_end && is_at(interval.start, length));
+    uint64_t count = sweep_pieces(s, nesting, length, interval, room);
+    for (; omits_end && held(s) > first && is_at(hit_at(s, held(s) - 1)->time, length); count--)
+        s->sweep->hits.list.count--;
     for (size_t i = first; i < held(s); i++) {
         hit_at(s, i)->time = reel_exact_add(hit_at(s, i)->time, entry->start);
         hit_at(s, i)->order = section.order;
+        hit_at(s, i)->clip = nesting->space ? nesting->clip : REEL_NO_INDEX;
     }
     return count;
 }

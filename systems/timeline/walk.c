@@ -66,6 +66,7 @@ bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk, const ree
     walk->stage_count = 0;
     walk->done = false;
     walk->revision = start->revision;
+    walk->shares = NULL;
     return REEL_ARRAY_PUSH(allocator, &walk->frames, root);
 }
 
@@ -104,22 +105,22 @@ static void enter_sequence(reel_walk *walk, const reel_walk_frame *outer, reel_v
     if (is_pinned)
         inner.time = outer->pins->time;
     visit->inner_time = inner.time;
-    walk->frames.items[walk->frames.count++] =
-        (reel_walk_frame){.timeline = timeline,
-                          .holder = (uint32_t)walk->visits.count - 1,
-                          .time = inner.time,
-                          .bias = visit->bias + entry->nesting->bias,
-                          .blend = visit->blend,
-                          .weight = visit->weight,
-                          .direction = outer->direction * inner.direction,
-                          .masked = outer->masked || entry->nesting->mask != REEL_NO_INDEX,
-                          .frozen = outer->frozen || entry->kept,
-                          .faded = visit->weight != 1 || entry->nesting->mask != REEL_NO_INDEX ||
-                                   outer->masked || reel_blend_adds(visit->blend),
-                          .pins = is_pinned ? outer->pins + 1 : NULL,
-                          .pin_count = is_pinned ? outer->pin_count - 1 : 0,
-                          .first = walk->pending.count,
-                          .next = walk->pending.count};
+    walk->frames.items[walk->frames.count++] = (reel_walk_frame){
+        .timeline = timeline,
+        .holder = (uint32_t)walk->visits.count - 1,
+        .time = inner.time,
+        .bias = visit->bias + entry->nesting->bias,
+        .blend = visit->blend,
+        .weight = visit->weight,
+        .direction = outer->direction * inner.direction,
+        .masked = outer->masked || entry->nesting->mask != REEL_NO_INDEX,
+        .frozen = outer->frozen || entry->kept,
+        .faded = visit->weight != 1 || entry->nesting->mask != REEL_NO_INDEX || outer->masked ||
+                 reel_blend_adds(visit->blend) || entry->nesting->space,
+        .pins = is_pinned ? outer->pins + 1 : NULL,
+        .pin_count = is_pinned ? outer->pin_count - 1 : 0,
+        .first = walk->pending.count,
+        .next = walk->pending.count};
 }
 
 static bool visit_next_entry(const reel_allocator *allocator, reel_walk *walk)
@@ -144,6 +145,8 @@ static bool visit_next_entry(const reel_allocator *allocator, reel_walk *walk)
                      .blend = entry->blend != REEL_BLEND_ABSOLUTE ? entry->blend : frame->blend,
                      .time = frame->time,
                      .weight = reel_entry_weight(entry, frame->time, frame->weight)};
+    if (walk->shares && entry->nesting && frame->holder == REEL_NO_INDEX)
+        visit->weight = reel_clip_weight(walk->shares, entry->nesting->clip, frame->weight);
     if (entry->kind == REEL_ENTRY_SEQUENCE)
         enter_sequence(walk, frame, visit);
     else if (entry->kept)

@@ -71,6 +71,7 @@ typedef struct reel_walk {
     /* Where it goes on from. */
     const reel_revision *revision;
     REEL_ARRAY(reel_walk_frame) frames;
+    const reel_shares *shares; /* of a blend space at the root; set it straight after beginning */
     reel_entry_list pending;
     reel_table lowest_writers; /* scratch for aligning cross-fades */
     REEL_ARRAY(uint32_t) aligned;
@@ -162,6 +163,12 @@ static inline float reel_entry_weight(const reel_entry *entry, reel_ticks time, 
 {
     const float own = entry->plain_weight ? entry->weight : reel_entry_shaped_weight(entry, time);
     return reel_weight_bounded(__builtin_fabsf(holder_weight) * own);
+}
+
+/* The same for a clip of a player's blend space. */
+static inline float reel_clip_weight(const reel_shares *shares, uint32_t clip, float holder_weight)
+{
+    return reel_weight_bounded(__builtin_fabsf(holder_weight) * reel_share_of(shares, clip));
 }
 
 #endif

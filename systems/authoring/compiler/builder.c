@@ -155,7 +155,8 @@ static void remember_entries(const reel_builder *builder)
 
 static bool build(reel_builder *builder)
 {
-    if (!gather(builder) || !reel_check_constraint_circles(builder) || !plan(builder))
+    if (!gather(builder) || !reel_make_blend_space(builder) ||
+        !reel_check_constraint_circles(builder) || !plan(builder))
         return false;
     reel_sequence_cache *cache = builder->sequence->compiled.sequence;
     reel_stored_timeline *timeline =
@@ -170,6 +171,9 @@ static bool build(reel_builder *builder)
                                      .duration = builder->duration,
                                      .has_kept = timeline->index->kept_count > 0,
                                      .has_sub_sequences = cache->inners.count > 0};
+    timeline->space = builder->space;
+    timeline->view.blend_space = builder->space ? &builder->space->view : NULL;
+    builder->space = NULL;
     remember_entries(builder);
     reel_timeline_release(cache->timeline);
     cache->timeline = timeline;
@@ -189,6 +193,7 @@ reel_status reel_timeline_rebuild(reel_document *document, reel_object *sequence
     REEL_ARRAY_RELEASE(builder.heap, &builder.spawn_tracks);
     REEL_ARRAY_RELEASE(builder.heap, &builder.fades);
     REEL_ARRAY_RELEASE(builder.heap, &builder.fade_order);
+    reel_stored_blend_space_release(builder.space);
     REEL_TRY(builder.refusal);
     return built ? REEL_OK : REEL_REFUSE_MEMORY(document, sequence);
 }

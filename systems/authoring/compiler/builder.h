@@ -40,7 +40,8 @@ typedef struct reel_builder {
     REEL_ARRAY(reel_entry_plan) plans;        /* by the numbers that their entries will have */
     reel_keyed_list spawn_tracks;             /* from a target's index to a track's id */
     REEL_ARRAY(reel_cross_fade) fades;
-    reel_keyed_list fade_order; /* from a section to each of its fades */
+    reel_keyed_list fade_order;     /* from a section to each of its fades */
+    reel_stored_blend_space *space; /* NULL unless the sequence is one */
     reel_status refusal; /* why a step was false, if not for memory; the document has the message */
 } reel_builder;
 
@@ -91,6 +92,10 @@ bool reel_make_cross_fades(const reel_builder *builder, const reel_placed_sectio
 bool reel_check_constraint_circles(reel_builder *builder);
 bool reel_make_constraint(const reel_builder *builder, const reel_placed_section *placed,
                           reel_entry *entry);
+
+/* Makes the builder's `space`, and later turns a sub-sequence entry into one of its clips. */
+bool reel_make_blend_space(reel_builder *builder);
+void reel_make_blend_clip(const reel_builder *builder, reel_entry *entry, reel_nesting *nesting);
 
 bool reel_plan_lifetimes(reel_builder *builder);
 bool reel_plan_sections(reel_builder *builder);

@@ -29,6 +29,19 @@ void reel_compiler_finish(reel_document *document)
     }
 }
 
+/* A blend space takes its clips' durations and markers. */
+static bool has_stale_clip(const reel_object *sequence)
+{
+    const reel_sequence_cache *cache = sequence->compiled.sequence;
+    for (size_t i = 0; REEL_DESC(sequence, sequence)->dimensions > 0 && i < cache->inners.count;
+         i++) {
+        const reel_sequence_cache *clip = cache->inners.items[i].sequence->compiled.sequence;
+        if (clip->stale || clip->stale_events)
+            return true;
+    }
+    return false;
+}
+
 /* Marks the sequences that a change outside them has made stale. */
 static void spread_staleness(reel_document *document, bool new_layout)
 {
@@ -44,6 +57,7 @@ static void spread_staleness(reel_document *document, bool new_layout)
         reel_sequence_cache *cache = sequences->items[i]->compiled.sequence;
         cache->stale |= compiler->stale_placements || (new_layout && cache->names_targets) ||
                         (renumbered && cache->inners.count > 0);
+        cache->stale = cache->stale || has_stale_clip(sequences->items[i]);
         cache->rebuilt = false;
         compiler->stale_graph |= cache->stale;
     }
@@ -84,7 +98,8 @@ static reel_status update_timelines(reel_document *document)
         if (cache->stale) {
             REEL_TRY(reel_timeline_rebuild(document, sequence));
             cache->stale = false;
-            cache->stale_events = cache->has_own_events || cache->has_own_spans; /* or cuts */
+            cache->stale_events = cache->has_own_events || cache->has_own_spans /* or cuts */ ||
+                                  reel_keys_count(sequence->channels[REEL_CHANNEL_MAIN]) > 0;
             cache->rebuilt = true;
         }
         if (cache->stale_events && !reel_timeline_refresh_events(document, sequence))

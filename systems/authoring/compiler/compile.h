@@ -31,6 +31,8 @@ reel_status reel_timeline_rebuild(reel_document *document, reel_object *sequence
 bool reel_timeline_refresh_events(reel_document *document, reel_object *sequence);
 bool reel_timeline_patch(reel_document *document, reel_object *section);
 
+reel_marker reel_marker_of(const reel_object *sequence, uint32_t index);
+
 /* Adds a warning, once for each channel, of an ease that has no effect. */
 reel_status reel_warn_of_unused_eases(reel_document *document);
 

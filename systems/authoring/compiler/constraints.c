@@ -33,8 +33,8 @@ bool reel_make_constraint(const reel_builder *builder, const reel_placed_section
     normalise(desc->axis, made->axis);
     made->has_up = normalise(desc->up, made->up);
     if (made->kind == REEL_CONSTRAINT_PATH)
-        made->path = reel_path_make(desc->points, (uint32_t)desc->point_count, desc->closed,
-                                    stored->segments);
+        made->path =
+            reel_path_make(desc->points, desc->point_count, desc->closed, stored->segments);
     entry->constraint = made;
     return true;
 }

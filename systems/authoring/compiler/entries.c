@@ -53,17 +53,18 @@ static bool set_rebased(const reel_document *document, reel_entry *entry, const 
     return true;
 }
 
-static bool set_nesting(const reel_document *document, reel_entry *entry, reel_object *section)
+static reel_nesting *set_nesting(const reel_document *document, reel_entry *entry,
+                                 reel_object *section)
 {
     const reel_section_desc *desc = REEL_DESC(section, section);
     const reel_curve *time_warp;
     if (!reel_channel_curve(document, section, REEL_CHANNEL_TIME_WARP, &time_warp))
-        return false;
+        return NULL;
     reel_stored_nesting *stored = reel_counted_create(
         reel_heap(document), sizeof *stored + desc->bind_count * sizeof(reel_rename),
         _Alignof(reel_stored_nesting));
     if (!stored)
-        return false;
+        return NULL;
     for (size_t i = 0; i < desc->bind_count; i++)
         stored->renames[i] = (reel_rename){reel_placed_index(document, desc->binds[i].inner.id),
                                            reel_placed_index(document, desc->binds[i].outer.id)};
@@ -81,7 +82,7 @@ static bool set_nesting(const reel_document *document, reel_entry *entry, reel_o
         .rename_count = (uint32_t)desc->bind_count,
         .renames = stored->renames};
     entry->nesting = &stored->view;
-    return true;
+    return &stored->view;
 }
 
 static bool set_curves(const reel_document *document, reel_entry *entry, reel_object *section)
@@ -193,8 +194,12 @@ static bool finish_entry(const reel_builder *builder, const reel_entry_plan *pla
     if (!reel_make_cross_fades(builder, placed, entry) ||
         !set_curves(builder->document, entry, placed->object))
         return false;
-    if (plan->kind == REEL_ENTRY_SEQUENCE)
-        return set_nesting(builder->document, entry, placed->object);
+    if (plan->kind == REEL_ENTRY_SEQUENCE) {
+        reel_nesting *nesting = set_nesting(builder->document, entry, placed->object);
+        if (nesting && builder->space)
+            reel_make_blend_clip(builder, entry, nesting);
+        return nesting != NULL;
+    }
     if (plan->kind == REEL_ENTRY_CONSTRAINT)
         return reel_make_constraint(builder, placed, entry);
     if (plan->kind == REEL_ENTRY_VALUES)

@@ -1,4 +1,5 @@
-/* Merges a sequence's event tracks into one list, and its cut tracks into another. */
+/* Merges a sequence's event tracks into one list and its cut tracks into another, and lists its
+ * markers. */
 #include "systems/authoring/compiler/compile.h"
 #include "systems/authoring/model/value.h"
 #include "systems/compiled/keyed.h"
@@ -36,6 +37,14 @@ static bool gather_track(const reel_document *document, gathering *all, bool has
     return true;
 }
 
+reel_marker reel_marker_of(const reel_object *sequence, uint32_t index)
+{
+    const reel_keys *keys = sequence->channels[REEL_CHANNEL_MAIN];
+    const uint64_t bits = keys->columns.bits[reel_keys_slot(keys, index)];
+    return (reel_marker){reel_keys_time(keys, index),
+                         reel_value_from_bits(REEL_TYPE_STRING, bits).as.string};
+}
+
 static bool refresh(const reel_document *document, const reel_object *sequence, gathering *all)
 {
     const reel_allocator *heap = reel_heap(document);
@@ -52,10 +61,18 @@ static bool refresh(const reel_document *document, const reel_object *sequence, 
         return false;
 
     const size_t count = all->events.count;
+    const uint32_t marker_count = reel_keys_count(sequence->channels[REEL_CHANNEL_MAIN]);
     reel_stored_events *stored = reel_counted_create(
-        heap, sizeof *stored + count * sizeof(reel_timeline_event), _Alignof(reel_stored_events));
+        heap,
+        sizeof *stored + count * sizeof(reel_timeline_event) + marker_count * sizeof(reel_marker),
+        _Alignof(reel_stored_events));
     if (!stored)
         return false;
+    reel_marker *markers = (reel_marker *)&stored->events[count];
+    for (uint32_t i = 0; i < marker_count; i++)
+        markers[i] = reel_marker_of(sequence, i);
+    (*timeline)->view.markers = markers;
+    (*timeline)->view.marker_count = marker_count;
     reel_timeline_event *events = stored->events;
     reel_timeline_event *cuts = events + count - all->cut_count;
     (*timeline)->view.cuts = cuts;

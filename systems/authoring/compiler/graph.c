@@ -113,6 +113,19 @@ static reel_status scan_inner(reel_document *document, reel_sequence_cache *cach
     return REEL_OK;
 }
 
+static reel_status check_positions(reel_document *document, const reel_object *track)
+{
+    const bool has_clips = REEL_DESC(sequence, track->owner)->dimensions > 0 &&
+                           REEL_DESC(track, track)->kind == REEL_TRACK_SEQUENCE;
+    for (size_t s = 0; !has_clips && s < track->children.count; s++) {
+        const float *position = REEL_DESC(section, track->children.items[s])->position;
+        if (position[0] != 0 || position[1] != 0)
+            return REEL_REFUSE_ARGUMENT(document, track->children.items[s],
+                                        "only a clip of a blend space has a position");
+    }
+    return REEL_OK;
+}
+
 static bool has_spans(const reel_object *track)
 {
     for (size_t s = 0; s < track->children.count; s++) {
@@ -140,6 +153,7 @@ static reel_status scan(reel_document *document, reel_object *sequence, reel_tab
                                  reel_keys_count(track->channels[REEL_CHANNEL_MAIN]) > 0;
         cache->has_own_spans |= !muted && (kind == REEL_TRACK_CUT || has_spans(track));
         cache->names_targets |= kind == REEL_TRACK_CONSTRAINT || kind == REEL_TRACK_CUT;
+        REEL_TRY(check_positions(document, track));
         if (kind == REEL_TRACK_CONSTRAINT)
             REEL_TRY(check_constraints(document, track));
         if (kind == REEL_TRACK_CUT)

@@ -65,7 +65,7 @@ reel_status reel_check_constraint(const reel_object_edit *edit)
         return REEL_OK;
     if (section->point_count < 2 || section->point_count > MOST_POINTS || !section->points)
         return REEL_REJECT_ARGUMENT(edit, "a path needs from 2 to %d points", MOST_POINTS);
-    return reel_check_floats(section->points, 3 * section->point_count, "a point", error);
+    return reel_check_floats(section->points, 3 * (size_t)section->point_count, "a point", error);
 }
 
 reel_status reel_check_root_motion(const reel_object_edit *edit)

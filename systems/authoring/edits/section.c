@@ -26,6 +26,7 @@ static reel_status check_times(const reel_section_desc *section, reel_error *err
 static reel_status check_settings(const reel_section_desc *section, reel_error *error)
 {
     REEL_TRY(reel_check_floats(&section->weight, 1, "its weight", error));
+    REEL_TRY(reel_check_floats(section->position, 2, "its position", error));
     REEL_TRY(reel_check_ease(section->ease_in.ease, "its ease_in", error));
     REEL_TRY(reel_check_ease(section->ease_out.ease, "its ease_out", error));
     REEL_TRY(reel_check_choice(section->blend, REEL_BLEND_OVERRIDE, "its blend", error));

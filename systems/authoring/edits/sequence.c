@@ -1,6 +1,27 @@
 #include "systems/authoring/edits/edit.h"
 #include "systems/authoring/model/value.h"
 
+static reel_status check_blend_space(const reel_object_edit *edit)
+{
+    const reel_sequence_desc *sequence = &edit->desc->sequence;
+    reel_error *error = &edit->document->error;
+    REEL_TRY(reel_check_choice(sequence->sync, REEL_SYNC_MARKERS, "its sync", error));
+    REEL_TRY(reel_check_floats(sequence->parameters, 2, "its parameters", error));
+    if (sequence->dimensions > 2)
+        return REEL_REJECT_ARGUMENT(edit, "a blend space has one dimension or two");
+    if (edit->object &&
+        (sequence->dimensions > 0) != (REEL_DESC(sequence, edit->object)->dimensions > 0))
+        return REEL_REJECT_ARGUMENT(edit, "whether a sequence is a blend space cannot change");
+    for (uint32_t at = sequence->dimensions; at < 2; at++)
+        if (sequence->parameters[at] != 0)
+            return REEL_REJECT_ARGUMENT(edit, "it has more parameters than dimensions");
+    if (sequence->dimensions == 0 && sequence->sync == REEL_SYNC_MARKERS)
+        return REEL_REJECT_ARGUMENT(edit, "only a blend space has a sync");
+    if (sequence->dimensions > 0 && (sequence->duration <= 0 || sequence->sync == REEL_SYNC_NONE))
+        return REEL_REJECT_ARGUMENT(edit, "a blend space needs a duration above zero, and a sync");
+    return REEL_OK;
+}
+
 static reel_status check(const reel_object_edit *edit)
 {
     const reel_sequence_desc *sequence = &edit->desc->sequence;
@@ -9,6 +30,7 @@ static reel_status check(const reel_object_edit *edit)
     if (sequence->rate.numerator <= 0 || sequence->rate.denominator <= 0)
         return REEL_REJECT_ARGUMENT(edit, "its rate is %d/%d, and both must be above zero",
                                     sequence->rate.numerator, sequence->rate.denominator);
+    REEL_TRY(check_blend_space(edit));
     return reel_check_duration(sequence->duration, "its duration", &edit->document->error);
 }
 

@@ -35,8 +35,11 @@ void reel_dirty_place(reel_document *document, reel_object *object)
         document->compiler.stale_layout = true;
 }
 
+/* A blend space is compiled as a whole. */
 static void mark_section(reel_document *document, reel_object *section)
 {
+    reel_object *sequence = reel_object_sequence(section);
+    sequence->compiled.sequence->stale |= REEL_DESC(sequence, sequence)->dimensions > 0;
     if (section->dirty)
         return;
     section->dirty = true;
@@ -59,10 +62,11 @@ static bool moves_nodes_alike(const reel_section_desc *was, const reel_section_d
 {
     return was->mask.id == is->mask.id && was->root_motion.id == is->root_motion.id &&
            was->to.id == is->to.id && was->pole.id == is->pole.id && was->inherit == is->inherit &&
-           same_floats(was->axis, is->axis, 3) && same_floats(was->up, is->up, 3) &&
-           was->keep_world == is->keep_world && was->closed == is->closed &&
-           was->face == is->face && was->point_count == is->point_count &&
-           same_floats(was->points, is->points, 3 * is->point_count);
+           same_floats(was->position, is->position, 2) && same_floats(was->axis, is->axis, 3) &&
+           same_floats(was->up, is->up, 3) && was->keep_world == is->keep_world &&
+           was->closed == is->closed && was->face == is->face &&
+           was->point_count == is->point_count &&
+           same_floats(was->points, is->points, 3 * (size_t)is->point_count);
 }
 
 /* Whether a section is packed, timed and nested as it was, so that a patch will do. */
@@ -118,11 +122,9 @@ void reel_dirty_keys(reel_document *document, reel_object *owner, reel_channel_r
     document->key_count = document->key_count - count_before + keys->count;
     reel_curve_release(keys->curve);
     keys->curve = NULL;
-    if (owner->kind == REEL_OBJECT_SEQUENCE)
-        return; /* markers are not compiled */
     reel_sequence_cache *cache = reel_object_sequence(owner)->compiled.sequence;
-    cache->stale |= count_before == 0 || keys->count == 0;
-    if (owner->kind == REEL_OBJECT_TRACK) {
+    cache->stale |= owner->kind != REEL_OBJECT_SEQUENCE && (count_before == 0 || keys->count == 0);
+    if (owner->kind != REEL_OBJECT_SECTION) {
         cache->stale_events = true;
         return;
     }

@@ -24,7 +24,7 @@ typedef struct reel_sequence_cache {
     struct reel_stored_timeline *timeline;
     uint32_t index;    /* among the document's sequences, or REEL_NO_INDEX if it is new */
     bool stale;        /* what applies when may have changed */
-    bool stale_events; /* only its events have */
+    bool stale_events; /* only its events or markers have */
     bool rebuilt;      /* by the present commit, so that it needs no patch */
 
     /* From its own tracks. */
