@@ -33,7 +33,7 @@ libreel_la_LDFLAGS = $(library_ldflags)
 if HAVE_FORMATS
 noinst_LTLIBRARIES += libformats.la
 libformats_la_SOURCES =
-libformats_la_LIBADD = libsupport.la $(JANSSON_LIBS) $(MESHOPTIMIZER_LIBS) $(DL_LIBS) -lm
+libformats_la_LIBADD = libsupport.la libfiles.la $(JANSSON_LIBS) $(MESHOPTIMIZER_LIBS) $(DL_LIBS) -lm
 
 lib_LTLIBRARIES += libreel-formats.la
 libreel_formats_la_SOURCES =
@@ -41,6 +41,7 @@ libreel_formats_la_LIBADD = libformats.la libreel.la
 libreel_formats_la_LDFLAGS = $(library_ldflags)
 endif
 
+include platform/local.am
 include lib/support/local.am
 include tests/support/local.am
 include lib/local.am

@@ -10,10 +10,15 @@ AM_SILENT_RULES([yes])
 # Libtool's current:revision:age. CONTRIBUTING.md says when each part changes.
 AC_SUBST([REEL_LIBTOOL_VERSION], [2:0:1])
 
+AS_CASE([$host_os], [mingw*], [reel_windows=yes], [reel_windows=no])
+AM_CONDITIONAL([WINDOWS], [test $reel_windows = yes])
+# A DLL can take in a static library, though Libtool would refuse one.
+AS_IF([test $reel_windows = yes], [lt_cv_deplibs_check_method=pass_all])
+
 AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AR
-LT_INIT
+LT_INIT([win32-dll])
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing (Debian package pkgconf)])])
 PKG_PROG_PKG_CONFIG
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing (Debian package pkgconf)])])
@@ -28,6 +33,13 @@ REEL_ADD_FLAG([REEL_LDFLAGS], [-Wl,-Bsymbolic-functions])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AC_SUBST([REEL_WARNINGS], ["-Wall -Wextra -Wconversion"])
 AS_IF([test "$enable_werror" = yes], [REEL_WARNINGS="$REEL_WARNINGS -Werror"])
+
+# On Windows GCC does not align the stack for the wide vectors that it spills, which Binutils 2.38 can make
+# up for. MinGW-w64's isfinite() and a 32-bit long set off warnings that mean nothing.
+AS_IF([test $reel_windows = yes],
+      [REEL_WARNINGS="$REEL_WARNINGS -Wno-float-conversion -Wno-sign-conversion"
+       AS_IF([test "$host_cpu" = x86_64 && ! $CC --version | grep -q clang],
+             [REEL_CFLAGS="$REEL_CFLAGS -Wa,-muse-unaligned-vector-move"])])
 
 AM_CONDITIONAL([X86], [test "$host_cpu" = x86_64])
 AS_IF([test "$host_cpu" = x86_64],
@@ -48,7 +60,8 @@ AS_IF([test "$with_meshoptimizer" = yes],
        AC_DEFINE([REEL_HAVE_MESHOPTIMIZER], [1], [Compressed glTF buffers can be read.])])
 # assimp is loaded when an FBX file is read, so only its headers and its name are needed here.
 REEL_OPTIONAL([assimp], [the FBX reader], [libassimp-dev],
-              [PKG_CHECK_MODULES([ASSIMP], [assimp >= 5.2], [found=yes], [found=no])])
+              [AS_IF([test $reel_windows = no],
+                     [PKG_CHECK_MODULES([ASSIMP], [assimp >= 5.2], [found=yes], [found=no])])])
 AS_IF([test "$with_assimp" = yes],
       [REEL_KEEP_INCLUDES([ASSIMP_CFLAGS])
        reel_major=`$PKG_CONFIG --modversion assimp | cut -d. -f1`

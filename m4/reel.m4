@@ -38,7 +38,7 @@ AM_CONDITIONAL([HAVE_]m4_toupper([$1]), [test "$found" = yes])])
 # folder is one beneath the prefix that this Python searches, if it has any.
 AC_DEFUN([REEL_FIND_PYTHON], [
 AC_ARG_VAR([PYTHON], [the Python that the package is installed for])
-AS_IF([test "$with_formats:$enable_shared:$cross_compiling" = yes:yes:no],
+AS_IF([test "$with_formats:$enable_shared:$cross_compiling:$reel_windows" = yes:yes:no:no],
       [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
            [$ac_path_PYTHON -c 'import cffi, numpy' 2>/dev/null &&
                 ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:], [:])

@@ -1,10 +1,9 @@
 /* The reel command: picks a subcommand, loads its file and runs it. */
+#include "platform/terminal.h"
 #include "tools/command.h"
 #include "tools/scene/limits.h"
 
 #include <errno.h>
-#include <locale.h>
-#include <signal.h>
 #include <stdlib.h>
 
 static const command *const commands[] = {&info_command,    &sample_command, &play_command,
@@ -97,12 +96,9 @@ static outcome dispatch(int count, char **words)
 
 int main(int argc, char **argv)
 {
-    /* A closed pipe or a file size limit then fails a write, which is reported and cleaned up. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-
-    setlocale(LC_CTYPE, "C.UTF-8"); /* Names are UTF-8, whatever the user's locale. */
-
+    argv = reel_os_command_begin(&argc, argv);
+    if (!argv)
+        return FAIL(BAD_FILE, "out of memory");
     outcome result = dispatch(argc - 1, argv + 1);
     int error = standard_output()->error;
     if (fflush(stdout) != 0 && !error)

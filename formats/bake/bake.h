@@ -114,8 +114,8 @@ void reel_bake_release_curves(const reel_baker *baker, reel_baked_clip *clip);
 
 /* losses.c */
 
-__attribute__((format(printf, 2, 3))) void reel_bake_warn(const reel_baker *baker,
-                                                          const char *format, ...);
+__attribute__((format(REEL_PRINTF, 2, 3))) void reel_bake_warn(const reel_baker *baker,
+                                                               const char *format, ...);
 
 /* Things of one kind that are left out. */
 typedef struct reel_loss {

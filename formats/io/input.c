@@ -4,11 +4,7 @@
 #include "formats/io/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool is_named_by_a_file(const reel_place *place)
@@ -33,7 +29,7 @@ static void refuse_reading(const reel_place *place, const char *path, const char
 static void refuse_for_errno(const reel_place *place, const char *path)
 {
     char cause[REEL_CAUSE_SIZE];
-    refuse_reading(place, path, reel_system_cause(errno, cause));
+    refuse_reading(place, path, reel_os_cause(errno, cause));
 }
 
 /* The stated size is only a first guess: a pipe has none, and a file may grow. */
@@ -44,8 +40,9 @@ static void read_to_end(const reel_place *place, const char *path, int descripto
     if (!reel_claim_file_bytes(place, stated_size))
         return;
     while (REEL_RESERVE(place, content, claimed + 1)) {
-        const ssize_t got =
-            read(descriptor, content->items + content->count, content->capacity - content->count);
+        const size_t room = content->capacity - content->count;
+        const ssize_t got = read(descriptor, content->items + content->count,
+                                 room < INT_MAX ? (unsigned)room : INT_MAX);
         if (got == 0)
             return;
         if (got > 0)
@@ -57,40 +54,40 @@ static void read_to_end(const reel_place *place, const char *path, int descripto
     }
 }
 
-static const reel_input *find_input(const reel_loader *loader, const struct stat *status)
+static const reel_input *find_input(const reel_loader *loader, const reel_file_status *status)
 {
     uint32_t index;
     for (size_t cursor = 0;
-         reel_table_next(&loader->inputs_by_inode, status->st_ino, &cursor, &index);)
-        if (loader->inputs.items[index].device == status->st_dev)
+         reel_table_next(&loader->inputs_by_inode, status->number, &cursor, &index);)
+        if (loader->inputs.items[index].device == status->device)
             return &loader->inputs.items[index];
     return NULL;
 }
 
 static const reel_input *add_input(const reel_place *place, const char *path, int descriptor,
-                                   const struct stat *status)
+                                   const reel_file_status *status)
 {
     reel_loader *loader = place->loader;
     const size_t index = loader->inputs.count;
     if (!REEL_RESERVE(place, &loader->inputs, index + 1) ||
         !reel_allocated(place, reel_table_insert(&loader->allocator, &loader->inputs_by_inode,
-                                                 status->st_ino, (uint32_t)index)))
+                                                 status->number, (uint32_t)index)))
         return NULL;
     reel_input *input = &loader->inputs.items[loader->inputs.count++];
-    *input = (reel_input){.device = status->st_dev, .inode = status->st_ino};
-    const size_t stated_size = S_ISREG(status->st_mode) ? (size_t)status->st_size : 0;
+    *input = (reel_input){.device = status->device, .inode = status->number};
+    const size_t stated_size = status->is_regular ? (size_t)status->size : 0;
     read_to_end(place, path, descriptor, stated_size, &input->content);
     return input;
 }
 
 static const reel_input *read_open_file(const reel_place *place, const char *path, int descriptor)
 {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0) {
+    reel_file_status status;
+    if (!reel_os_file_status(descriptor, &status)) {
         refuse_for_errno(place, path);
         return NULL;
     }
-    if (must_be_regular(place) && !S_ISREG(status.st_mode)) {
+    if (must_be_regular(place) && !status.is_regular) {
         refuse_reading(place, path, "it is not a regular file");
         return NULL;
     }
@@ -101,8 +98,7 @@ static const reel_input *read_open_file(const reel_place *place, const char *pat
 reel_bytes reel_input_read(const reel_place *place, const char *path)
 {
     /* Opening a pipe waits for a writer, which a file must not be able to make the host do. */
-    const int waiting = must_be_regular(place) ? O_NONBLOCK : 0;
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | waiting);
+    const int descriptor = reel_os_open_to_read(path, !must_be_regular(place));
     if (descriptor < 0) {
         refuse_for_errno(place, path);
         return (reel_bytes){0};
@@ -116,25 +112,14 @@ reel_bytes reel_input_read(const reel_place *place, const char *path)
 
 void reel_input_note_source(const reel_place *place, reel_source_desc source)
 {
-    char folder[PATH_MAX];
-    char path[2 * PATH_MAX];
+    char folder[REEL_PATH_SIZE];
+    char path[2 * REEL_PATH_SIZE];
     /* Only the folder is resolved: what a linked file names is looked for beside the link. */
     if (source.path && reel_path_real_folder(source.path, folder)) {
-        (void)snprintf(path, sizeof path, "%s/%s", folder[1] ? folder : "",
+        (void)snprintf(path, sizeof path, "%s%s", folder,
                        source.path + reel_path_folder_length(source.path));
         source.path = path;
     }
     if (reel_ok(place))
         reel_edited(place, reel_source_add(place->loader->document, &source));
-}
-
-bool reel_path_real_folder(const char *path, char *folder)
-{
-    char given[PATH_MAX];
-    const size_t length = reel_path_folder_length(path);
-    if (length + sizeof "." > sizeof given)
-        return false;
-    memcpy(given, path, length);
-    memcpy(given + length, ".", sizeof ".");
-    return realpath(given, folder) != NULL;
 }

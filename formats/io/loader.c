@@ -43,9 +43,12 @@ reel_status reel_loader_run(reel_loader *loader, reel_loader_job *job, void *con
     reel_place file = {.loader = loader, .file = loader->is_export ? "" : loader->path};
     reel_plain_numbers plain;
     loader->allocator = reel_allocator_of(loader->document);
-    if (reel_allocated(&file, reel_plain_numbers_enter(&plain))) {
+    reel_error refusal;
+    if (reel_plain_numbers_enter(&plain, &refusal) == REEL_OK) {
         job(&file, context);
         reel_plain_numbers_leave(&plain);
+    } else {
+        reel_refuse(&file, refusal.status, "%s", refusal.message);
     }
     reel_loader_release(loader);
     if (error && !reel_ok(&file))
@@ -79,10 +82,9 @@ static void format_json_path(const reel_place *place, char path[JSON_PATH_ROOM])
     }
 }
 
-__attribute__((format(printf, 3, 0))) static void format_message(const reel_place *place,
-                                                                 char message[REEL_MESSAGE_SIZE],
-                                                                 const char *format,
-                                                                 va_list arguments)
+__attribute__((format(REEL_PRINTF, 3, 0))) static void
+format_message(const reel_place *place, char message[REEL_MESSAGE_SIZE], const char *format,
+               va_list arguments)
 {
     const char *file = place->file ? place->file : "(memory)";
     const size_t file_length = strlen(file);

@@ -7,6 +7,7 @@
 
 #include "lib/support/memory.h"
 #include "lib/support/table.h"
+#include "platform/printf.h"
 
 #include <reel/formats.h>
 
@@ -77,13 +78,13 @@ static inline bool reel_ok(const reel_place *place)
 }
 
 /* Fails the load with "file: /json/path: cause", unless it has failed already. */
-__attribute__((format(printf, 3, 4), cold)) void
+__attribute__((format(REEL_PRINTF, 3, 4), cold)) void
 reel_refuse(const reel_place *place, reel_status status, const char *format, ...);
 
 #define REEL_MALFORMED(place, ...) reel_refuse(place, REEL_ERROR_FORMAT, __VA_ARGS__)
 
-__attribute__((format(printf, 2, 3), cold)) void reel_warn(const reel_place *place,
-                                                           const char *format, ...);
+__attribute__((format(REEL_PRINTF, 2, 3), cold)) void reel_warn(const reel_place *place,
+                                                                const char *format, ...);
 
 /* Takes back a failure other than a lack of memory, so that the job goes on without the part that
  * failed. Says whether there was one, and gives it in `cause`. */

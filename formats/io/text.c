@@ -1,12 +1,12 @@
 /* Text in UTF-8, and numbers that ignore the host's locale. */
 #include "formats/io/text.h"
 
+#include "lib/support/error.h"
 #include "lib/support/utf8.h"
 
 #include <errno.h>
 #include <fenv.h>
 #include <float.h>
-#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -38,25 +38,20 @@ static const char *encoding_of(reel_bytes bytes)
 
 static reel_bytes to_utf8(const reel_place *file, reel_bytes bytes, const char *encoding)
 {
-    size_t room = bytes.size / 2 * 3;
-    char *text = reel_scratch(file, room, 1);
+    char *text = reel_scratch(file, bytes.size / 2 * 3, 1);
     if (!text)
         return (reel_bytes){0};
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        reel_refuse(file, errno == ENOMEM ? REEL_ERROR_MEMORY : REEL_ERROR_UNSUPPORTED,
-                    "this system cannot convert from %s; save the file as UTF-8", encoding);
-        return (reel_bytes){0};
-    }
-    char *from = (char *)bytes.data;
     char *to = text;
-    if (iconv(converter, &from, &bytes.size, &to, &room) == (size_t)-1) {
+    const int failure = reel_os_to_utf8(encoding, bytes.data, bytes.size, &to);
+    if (failure == EILSEQ) {
         size_t line = 1;
         for (const char *at = text; at < to; at++)
             line += *at == '\n';
         REEL_MALFORMED(file, "line %zu: the %.6s text is broken or cut short", line, encoding);
+    } else if (failure != 0) {
+        reel_refuse(file, failure == ENOMEM ? REEL_ERROR_MEMORY : REEL_ERROR_UNSUPPORTED,
+                    "this system cannot convert from %s; save the file as UTF-8", encoding);
     }
-    (void)iconv_close(converter);
     return (reel_bytes){(unsigned char *)text, (size_t)(to - text)};
 }
 
@@ -113,39 +108,30 @@ reel_numeral reel_shortest_numeral(double value, bool is_float)
 reel_numeral reel_number_text(double value, bool is_float)
 {
     reel_plain_numbers plain;
-    if (!reel_plain_numbers_enter(&plain))
+    if (reel_plain_numbers_enter(&plain, NULL) != REEL_OK)
         return (reel_numeral){""};
     const reel_numeral numeral = reel_shortest_numeral(value, is_float);
     reel_plain_numbers_leave(&plain);
     return numeral;
 }
 
-bool reel_plain_numbers_enter(reel_plain_numbers *plain)
+reel_status reel_plain_numbers_enter(reel_plain_numbers *plain, reel_error *error)
 {
-    plain->own = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain->own)
-        return false;
-    plain->previous = uselocale(plain->own);
+    const int failure = reel_os_locale_enter(&plain->locale);
+    if (failure == ENOMEM)
+        return REEL_FAIL(error, REEL_ERROR_MEMORY, "out of memory");
+    if (failure != 0)
+        return REEL_FAIL(error, REEL_ERROR_UNSUPPORTED,
+                         "with this C library, LC_NUMERIC must have \".\" as its decimal point");
     plain->rounding = fegetround();
     plain->float_mode = reel_float_mode_enter();
     (void)fesetround(FE_TONEAREST);
-    return true;
+    return REEL_OK;
 }
 
 void reel_plain_numbers_leave(const reel_plain_numbers *plain)
 {
     (void)fesetround(plain->rounding);
     reel_float_mode_leave(plain->float_mode);
-    uselocale(plain->previous);
-    freelocale(plain->own);
-}
-
-const char *reel_system_cause(int number, char room[REEL_CAUSE_SIZE])
-{
-    /* strerror_r has two signatures, and strerror may share its buffer between threads. */
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    (void)snprintf(room, REEL_CAUSE_SIZE, "%s", plain ? strerror_l(number, plain) : "system error");
-    if (plain)
-        freelocale(plain);
-    return room;
+    reel_os_locale_leave(&plain->locale);
 }

@@ -4,8 +4,7 @@
 
 #include "formats/io/loader.h"
 #include "lib/support/float_mode.h"
-
-#include <locale.h>
+#include "platform/text.h"
 
 /* Replaces control characters and broken UTF-8, so that a terminal shows a message as text. */
 void reel_text_make_printable(char *text);
@@ -27,21 +26,14 @@ bool reel_text_starts_with(reel_bytes text, const char *start);
 reel_numeral reel_shortest_numeral(double value, bool is_float);
 
 /* Between these two calls, this thread reads, rounds and prints numbers as plain C does, whatever
- * the host's locale and floating-point mode. Entering fails only for lack of memory. */
+ * the host's locale and floating-point mode. */
 typedef struct reel_plain_numbers {
-    locale_t own;
-    locale_t previous;
+    reel_os_locale locale;
     reel_float_mode float_mode;
     int rounding; /* On x86, printf and strtod follow a mode of their own. */
 } reel_plain_numbers;
 
-bool reel_plain_numbers_enter(reel_plain_numbers *plain);
+reel_status reel_plain_numbers_enter(reel_plain_numbers *plain, reel_error *error);
 void reel_plain_numbers_leave(const reel_plain_numbers *plain);
-
-/* Fills `room` with the system's words for an errno value. */
-enum {
-    REEL_CAUSE_SIZE = 96
-};
-const char *reel_system_cause(int number, char room[REEL_CAUSE_SIZE]);
 
 #endif

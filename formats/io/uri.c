@@ -7,7 +7,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define DIGITS "0123456789"
@@ -145,42 +144,46 @@ static const char *spell_path(const reel_place *uri, const char *text, spelling 
     for (char *slash = strchr(name, '\\'); slash; slash = strchr(slash, '\\'))
         *slash = '/';
     remove_dot_segments(name);
-    return name[0] == '/' ? name : path;
+    /* In "/C:/a", as a file URI has it, the path starts with the drive. */
+    name += name[0] == '/' && reel_os_path_is_absolute(name + 1);
+    return reel_os_path_is_absolute(name) ? name : path;
 }
 
 /* The real path of a file or, if it is missing, of the nearest folder above it that exists. */
-static bool nearest_real_path(const char *path, char real[PATH_MAX])
+static bool nearest_real_path(const char *path, char real[REEL_PATH_SIZE])
 {
-    char rest[PATH_MAX];
-    if (snprintf(rest, sizeof rest, "%s%s", path[0] == '/' ? "" : "./", path) >= PATH_MAX)
+    char rest[REEL_PATH_SIZE];
+    if (snprintf(rest, sizeof rest, "%s%s", reel_os_path_is_absolute(path) ? "" : "./", path) >=
+        REEL_PATH_SIZE)
         return false;
-    while (!realpath(rest, real)) {
-        char *slash = strrchr(rest + 1, '/');
-        if (!slash)
+    while (!reel_os_real_path(rest, real)) {
+        const size_t length = reel_path_folder_length(rest);
+        if (length <= 1)
             return false;
-        *slash = '\0';
+        rest[length - 1] = '\0';
     }
     return true;
 }
 
+/* `folder` may end with a slash. */
 static bool is_within(const char *real, const char *folder)
 {
-    const size_t length = strlen(folder);
-    return length == 1 ||
-           (strncmp(real, folder, length) == 0 && (real[length] == '/' || real[length] == '\0'));
+    size_t length = strlen(folder);
+    length -= folder[length - 1] == '/';
+    return strncmp(real, folder, length) == 0 && (real[length] == '/' || real[length] == '\0');
 }
 
 /* A missing file outside is refused like one that exists, so a refusal tells nothing of either. */
 static bool is_allowed(const reel_loader *loader, const char *path)
 {
-    char real[PATH_MAX];
-    char folder[PATH_MAX];
+    char real[REEL_PATH_SIZE];
+    char folder[REEL_PATH_SIZE];
     if (loader->desc.access == REEL_FILE_ACCESS_ANYWHERE)
         return true;
     if (!nearest_real_path(path, real))
         return false;
     for (size_t i = 0; i < loader->desc.folder_count; i++)
-        if (realpath(loader->desc.folders[i], folder) && is_within(real, folder))
+        if (reel_os_real_path(loader->desc.folders[i], folder) && is_within(real, folder))
             return true;
     return loader->path && reel_path_real_folder(loader->path, folder) && is_within(real, folder);
 }
@@ -190,7 +193,8 @@ static const char *choose_path(const reel_place *uri, const char *text, spelling
 {
     for (*chosen = AS_URI; *chosen < SPELLINGS && strpbrk(text, "%?#"); ++*chosen) {
         const char *path = spell_path(uri, text, *chosen);
-        if (path && is_allowed(uri->loader, path) && access(path, F_OK) == 0)
+        if (path && is_allowed(uri->loader, path) &&
+            reel_os_path_status(path, &(reel_file_status){0}))
             return path;
     }
     *chosen = AS_URI;

@@ -24,7 +24,7 @@ typedef struct reel_emitter {
 
 reel_status reel_emit_finish(reel_emitter *out, reel_error *error);
 
-__attribute__((format(printf, 3, 4), cold)) void
+__attribute__((format(REEL_PRINTF, 3, 4), cold)) void
 reel_emit_fail(reel_emitter *out, reel_status status, const char *format, ...);
 
 /* `key` names a member. It is NULL for an array's item and for the root. */

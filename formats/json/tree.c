@@ -1,9 +1,9 @@
 /* Parses JSON with Jansson. */
 #include "formats/json/tree.h"
 
+#include "platform/text.h"
+
 #include <errno.h>
-#include <langinfo.h>
-#include <locale.h>
 
 /* Jansson goes on after some failed allocations, so the text ends at the first. */
 static size_t read_byte(void *buffer, size_t room, void *context)
@@ -16,18 +16,27 @@ static size_t read_byte(void *buffer, size_t room, void *context)
     return 1;
 }
 
+typedef struct parsing {
+    reel_bytes text;
+    size_t flags;
+    json_t **tree;
+    json_error_t *error;
+    bool ran_out;
+} parsing;
+
+static void run_jansson(void *context)
+{
+    parsing *job = context;
+    errno = 0;
+    *job->tree = json_load_callback(read_byte, &job->text, job->flags, job->error);
+    job->ran_out = errno == ENOMEM || (!*job->tree && !job->error->text[0]);
+}
+
 static reel_status parse(reel_bytes text, size_t flags, json_t **tree, json_error_t *error)
 {
-    /* Jansson asks localeconv for the decimal point, and all threads share that answer. So it runs
-     * in the locale that they share, unless its point has several bytes, which it cannot handle. */
-    const locale_t own = uselocale(LC_GLOBAL_LOCALE);
-    if (strlen(nl_langinfo(RADIXCHAR)) != 1)
-        uselocale(own);
-    errno = 0;
-    *tree = json_load_callback(read_byte, &text, flags, error);
-    const bool ran_out = errno == ENOMEM || (!*tree && !error->text[0]);
-    uselocale(own);
-    if (!ran_out)
+    parsing job = {text, flags, tree, error, false};
+    reel_os_with_localeconv(run_jansson, &job);
+    if (!job.ran_out)
         return *tree ? REEL_OK : REEL_ERROR_FORMAT;
     json_decref(*tree);
     *tree = NULL;

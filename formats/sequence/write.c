@@ -73,8 +73,7 @@ reel_status reel_document_write(const reel_document *document, reel_writer write
     if (!document || !writer.write)
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "writing needs a document and a writer");
     reel_plain_numbers plain;
-    if (!reel_plain_numbers_enter(&plain))
-        return REEL_FAIL(error, REEL_ERROR_MEMORY, "out of memory");
+    REEL_TRY(reel_plain_numbers_enter(&plain, error));
     reel_emitter out = {.writer = writer};
     reel_saver saver = {
         .document = document, .out = &out, .version = reel_version_needed(document)};

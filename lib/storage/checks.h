@@ -3,9 +3,10 @@
 #define REEL_LIB_CHECKS_H
 
 #include "lib/storage/component.h"
+#include "platform/printf.h"
 
 /* Leaves a message that starts with the manager's name. Any thread. */
-__attribute__((format(printf, 3, 4), cold)) void
+__attribute__((format(REEL_PRINTF, 3, 4), cold)) void
 reel_manager_report(reel_manager *manager, reel_status status, const char *format, ...);
 
 #define REEL_REFUSE(manager, status, ...) \

@@ -2,10 +2,12 @@
 #ifndef REEL_SUPPORT_ERROR_H
 #define REEL_SUPPORT_ERROR_H
 
+#include "platform/printf.h"
+
 #include <reel/base.h>
 
 /* Fills `error`, which may be NULL. */
-__attribute__((format(printf, 3, 4), cold)) void
+__attribute__((format(REEL_PRINTF, 3, 4), cold)) void
 reel_error_set(reel_error *error, reel_status status, const char *format, ...);
 
 /* Fills `error` and yields `status`. A macro, so that compilers see what is returned. */

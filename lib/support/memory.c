@@ -1,6 +1,7 @@
 #include "lib/support/memory.h"
 
-#include <stdlib.h>
+#include "platform/process.h"
+
 #include <string.h>
 
 bool reel_allocator_is_valid(const reel_allocator *allocator)
@@ -21,9 +22,7 @@ void *reel_allocate(const reel_allocator *allocator, size_t size, size_t alignme
     size = at_least_one(size);
     if (allocator->allocate)
         return allocator->allocate(allocator->context, size, alignment);
-    if (alignment <= _Alignof(max_align_t))
-        return malloc(size);
-    return aligned_alloc(alignment, reel_align_up(size, alignment));
+    return reel_os_allocate(size, alignment);
 }
 
 void *reel_allocate_zeroed(const reel_allocator *allocator, size_t count, size_t item_size)
@@ -42,7 +41,7 @@ void reel_release(const reel_allocator *allocator, void *memory, size_t size)
     if (allocator->release)
         allocator->release(allocator->context, memory, at_least_one(size));
     else
-        free(memory);
+        reel_os_free(memory);
 }
 
 char *reel_string_copy(const reel_allocator *allocator, const char *text)

@@ -2,6 +2,7 @@
 #ifndef REEL_RUNNER_RUNNER_H
 #define REEL_RUNNER_RUNNER_H
 
+#include "platform/printf.h"
 #include "runner/passes/pass.h"
 #include "runner/units/units.h"
 
@@ -20,7 +21,7 @@ bool reel_runner_init_units(reel_runner *runner, uint32_t capacity);
 void reel_runner_release_units(reel_runner *runner);
 
 /* Leaves a message that starts with "runner: ". Any thread. */
-__attribute__((format(printf, 3, 4), cold)) void
+__attribute__((format(REEL_PRINTF, 3, 4), cold)) void
 reel_runner_explain(reel_runner *runner, reel_status status, const char *format, ...);
 
 #define REEL_RUNNER_FAIL(runner, status, ...) \

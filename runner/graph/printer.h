@@ -2,6 +2,8 @@
 #ifndef REEL_RUNNER_PRINTER_H
 #define REEL_RUNNER_PRINTER_H
 
+#include "platform/printf.h"
+
 #include <reel/base.h>
 
 /* After one write has failed, the rest do nothing. */
@@ -11,8 +13,8 @@ typedef struct reel_printer {
 } reel_printer;
 
 /* For short pieces of our own; names go through reel_printer_name(). */
-__attribute__((format(printf, 2, 3))) void reel_printer_format(reel_printer *printer,
-                                                               const char *format, ...);
+__attribute__((format(REEL_PRINTF, 2, 3))) void reel_printer_format(reel_printer *printer,
+                                                                    const char *format, ...);
 
 /* Writes a name between quotes, so that both formats take it as text. A control character or a
  * byte that is not UTF-8 becomes the replacement character. */

@@ -3,10 +3,12 @@
 
 #include "lib/support/error.h"
 #include "lib/support/memory.h"
+#include "platform/process.h"
 #include "runner/threads/event.h"
-#include "runner/threads/platform.h"
 
+#include <sched.h>
 #include <stdalign.h>
+#include <time.h>
 
 enum {
     OFFER_END_SHIFT = 16,
@@ -18,7 +20,7 @@ enum {
 
 typedef struct worker {
     reel_workers *pool;
-    reel_os_thread thread;
+    pthread_t thread;
     uint32_t number;
     uint32_t submitted; /* Atomic: the host has this worker's job and has not finished it. */
 } worker;
@@ -94,7 +96,7 @@ static void *run_thread(void *argument)
         work(pool, self->number);
         /* Yielding, not spinning: there may be more workers than processors. */
         for (int i = 0; i < WORKER_YIELDS && reel_event_value(&pool->opened) == loop; i++)
-            reel_os_yield();
+            sched_yield();
         reel_event_wait(&pool->opened, loop);
     }
 }
@@ -158,6 +160,11 @@ static int start_threads(reel_workers *pool)
     return failure;
 }
 
+uint32_t reel_processor_count(void)
+{
+    return reel_os_processor_count();
+}
+
 static size_t pool_size(uint32_t threads)
 {
     return sizeof(reel_workers) + threads * sizeof(worker);
@@ -207,11 +214,11 @@ static void stop(reel_workers *pool)
     ck_pr_store_32(&pool->stopping, true);
     reel_event_add(&pool->opened, 1);
     for (uint32_t i = 1; i <= pool->started; i++)
-        reel_os_thread_join(pool->workers[i].thread);
+        pthread_join(pool->workers[i].thread, NULL);
     /* Polling, because a job that signalled its end would still be touching the pool. */
     for (uint32_t i = 1; i < pool->threads; i++)
         while (reel_load_acquire(&pool->workers[i].submitted))
-            reel_os_sleep_briefly();
+            nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
     reel_event_release(&pool->finished);
     reel_event_release(&pool->opened);
 }

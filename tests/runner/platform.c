@@ -1,6 +1,6 @@
 /* Living in a host's process: its signals, its forks and its container. */
-#include "runner/threads/platform.h"
 #include "lib/support/atomic.h"
+#include "platform/process.h"
 #include "tests/runner/world.h"
 
 #include <signal.h>
@@ -18,9 +18,9 @@ static void *get_mask(void *mask)
 TEST(a_worker_blocks_the_hosts_signals_and_not_its_own)
 {
     sigset_t mask;
-    reel_os_thread thread;
+    pthread_t thread;
     ck_assert_int_eq(reel_os_thread_start(&thread, get_mask, &mask), 0);
-    reel_os_thread_join(thread);
+    pthread_join(thread, NULL);
     ck_assert(sigismember(&mask, SIGINT) && sigismember(&mask, SIGCHLD));
     static const int own[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT};
     for (size_t i = 0; i < COUNT_OF(own); i++)

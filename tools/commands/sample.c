@@ -17,13 +17,23 @@ typedef struct schedule {
     int64_t first, count;
 } schedule;
 
+/* Cuts off the first field. After the last, `*rest` is NULL. */
+static char *take_until(char **rest, char separator)
+{
+    char *field = *rest;
+    *rest = strchr(field, separator);
+    if (*rest)
+        *(*rest)++ = '\0';
+    return field;
+}
+
 static outcome parse_times(const char *list, reel_ratio rate, schedule *times)
 {
     times->seconds = allocate(strlen(list) / 2 + 1, sizeof *times->seconds);
     char *copy = allocate_string("%s", list);
     outcome result = SUCCESS;
     for (char *rest = copy; rest && result == SUCCESS;)
-        result = parse_time("--at", strsep(&rest, ","), rate, &times->seconds[times->count++]);
+        result = parse_time("--at", take_until(&rest, ','), rate, &times->seconds[times->count++]);
     free(copy);
     return result;
 }
@@ -33,7 +43,7 @@ static outcome parse_frames(const char *range, schedule *times)
     char *copy = allocate_string("%s", range);
     char *rest = copy;
     int64_t end = 0;
-    const bool is_range = is_integer(strsep(&rest, ":"), &times->first) && rest &&
+    const bool is_range = is_integer(take_until(&rest, ':'), &times->first) && rest &&
                           is_integer(rest, &end) && -FRAME_LIMIT <= times->first &&
                           times->first <= end && end <= FRAME_LIMIT;
     free(copy);

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #define POINTS (AXIS_WIDTH + 1)
 #define MOST_COMPONENTS 8
@@ -151,7 +152,9 @@ static const char *component_name(const recording *recording, uint32_t component
     const char *name = recording->property->name;
     if (recording->count > 4 || strstr(name, "weights"))
         return names[2][component];
-    return names[strcasestr(name, "colo") != NULL][component];
+    while (*name && strncasecmp(name, "colo", 4) != 0)
+        name++;
+    return names[*name != '\0'][component];
 }
 
 static void draw_scale_end(const plot *plot, const recording *recording, int baseline,

@@ -1,5 +1,6 @@
 /* reel plot: a sequence's timeline and its resulting curves, as SVG. */
 #include "tools/plot/plot.h"
+#include "platform/files.h"
 #include "tools/support/parse.h"
 
 #include <stdlib.h>
@@ -34,9 +35,9 @@ static const char style_sheet[] =
 
 static void draw_title(plot *plot)
 {
-    const char *slash = strrchr(plot->scene->path, '/');
+    const char *path = plot->scene->path;
     char *facts =
-        allocate_string("%s, animation %zu, %.7g s", slash ? slash + 1 : plot->scene->path,
+        allocate_string("%s, animation %zu, %.7g s", path + reel_path_folder_length(path),
                         plot->animation.index, reel_ticks_to_seconds(plot->animation.duration));
     draw_label(plot, "title", MARGIN, 30, AXIS_RIGHT * 0.6, plot->animation.name);
     draw_label(plot, "small", MARGIN, 47, AXIS_RIGHT, facts);
@@ -67,24 +68,35 @@ static void draw_key_to_marks(plot *plot)
     }
 }
 
+typedef struct buffer {
+    char *bytes;
+    size_t size, capacity;
+} buffer;
+
+static bool append(void *context, const char *bytes, size_t size)
+{
+    buffer *to = context;
+    if (to->size + size >= to->capacity) {
+        to->capacity = 2 * (to->size + size);
+        to->bytes = reallocate(to->bytes, to->capacity, 1);
+    }
+    memcpy(to->bytes + to->size, bytes, size);
+    to->bytes[to->size += size] = '\0';
+    return true;
+}
+
 /* The height comes first in the file and is known last, so the picture is drawn in memory. */
 static outcome write_picture(void *context, text *out)
 {
     plot *plot = context;
-    char *body = NULL;
-    size_t size;
-    FILE *memory = open_memstream(&body, &size);
-    if (!memory)
-        return FAIL(BAD_FILE, "out of memory");
-    text drawing = text_to_stream(memory);
+    buffer body = {0};
+    text drawing = {.writer = {append, &body}};
     plot->out = &drawing;
     draw_title(plot);
     draw_timeline(plot);
     draw_key_to_marks(plot);
-    outcome result = draw_curves(plot);
+    const outcome result = draw_curves(plot);
     plot->out = NULL;
-    if (fclose(memory) != 0 || drawing.error)
-        result = FAIL(BAD_FILE, "out of memory");
 
     if (result == SUCCESS) {
         const int height = plot->y + MARGIN;
@@ -94,10 +106,10 @@ static outcome write_picture(void *context, text *out)
                     PICTURE_WIDTH, height, PICTURE_WIDTH, height);
         text_put(out, style_sheet);
         text_put(out, "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n");
-        text_put(out, body);
+        text_put(out, body.bytes);
         text_put(out, "</svg>\n");
     }
-    free(body);
+    free(body.bytes);
     return result;
 }
 

@@ -1,10 +1,11 @@
 /* Limits go by the names of the library's fields, which its messages use too. */
 #include "tools/scene/limits.h"
 
+#include "platform/files.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #define LOAD_LIMIT(field)                                   \
     {                                                       \
@@ -79,8 +80,8 @@ outcome limits_set(load_limits *limits, const char *setting)
 
 outcome limits_allow(load_limits *limits, const char *folder)
 {
-    struct stat status;
-    if (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode))
+    reel_file_status status;
+    if (!reel_os_path_status(folder, &status) || !status.is_folder)
         return FAIL(BAD_CALL, "--allow needs a folder, and \"%s\" is none", folder);
     limits->folders = reallocate(limits->folders, limits->load.folder_count + 1, sizeof(char *));
     limits->folders[limits->load.folder_count++] = folder;

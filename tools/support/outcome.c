@@ -44,7 +44,8 @@ void *allocate(size_t count, size_t item_size)
 
 void *reallocate(void *items, size_t count, size_t item_size)
 {
-    return or_exit(reallocarray(items, count, item_size));
+    size_t size;
+    return or_exit(__builtin_mul_overflow(count, item_size, &size) ? NULL : realloc(items, size));
 }
 
 char *allocate_string(const char *format, ...)

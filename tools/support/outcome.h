@@ -11,7 +11,7 @@ typedef enum outcome {
 } outcome;
 
 /* Prints "reel: " and a line on standard error. Names in it are made safe for a terminal. */
-__attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
+__attribute__((format(REEL_PRINTF, 1, 2))) void complain(const char *format, ...);
 
 /* Complains and yields `result`. A macro, so that compilers see what is returned. */
 #define FAIL(result, ...) (complain(__VA_ARGS__), (result))
@@ -32,6 +32,6 @@ void *allocate(size_t count, size_t item_size);
 void *reallocate(void *items, size_t count, size_t item_size);
 
 /* The same for a formatted string. */
-__attribute__((format(printf, 1, 2))) char *allocate_string(const char *format, ...);
+__attribute__((format(REEL_PRINTF, 1, 2))) char *allocate_string(const char *format, ...);
 
 #endif

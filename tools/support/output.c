@@ -1,26 +1,23 @@
 /* Output files: their names, and writing them whole or not at all. */
 #include "tools/support/output.h"
 
-#include <limits.h>
+#include "platform/files.h"
+#include "platform/terminal.h"
+
 #include <signal.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    MOST_LINKS = 40
-};
-
-static bool is_same_regular_file(const struct stat *a, const struct stat *b)
+static bool is_same_regular_file(const reel_file_status *a, const reel_file_status *b)
 {
-    return S_ISREG(a->st_mode) && a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+    return a->is_regular && a->device == b->device && a->number == b->number;
 }
 
 bool is_open_as(const char *path, int descriptor)
 {
-    struct stat named, open;
-    return stat(path, &named) == 0 && fstat(descriptor, &open) == 0 &&
+    reel_file_status named, open;
+    return reel_os_path_status(path, &named) && reel_os_file_status(descriptor, &open) &&
            is_same_regular_file(&named, &open);
 }
 
@@ -32,41 +29,24 @@ bool is_standard_output(const char *path)
                     is_open_as(path, STDOUT_FILENO));
 }
 
-static int folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
-}
-
 /* Where a file that does not exist yet would be made, through any links. The caller frees it. */
 static char *future_path(const char *given)
 {
-    char *path = allocate_string("%s", given);
-    char link[PATH_MAX];
-    for (ssize_t i = 0, length; i < MOST_LINKS && (length = readlink(path, link, PATH_MAX)) > 0;
-         i++) {
-        char *next = allocate_string("%.*s%.*s", link[0] == '/' ? 0 : folder_length(path), path,
-                                     (int)length, link);
-        free(path);
-        path = next;
-    }
-    char *folder = allocate_string("%.*s.", folder_length(path), path);
-    char *result = realpath(folder, link)
-                       ? allocate_string("%s/%s", link, path + folder_length(path))
-                       : allocate_string("%s", path);
-    free(folder);
-    free(path);
-    return result;
+    char path[REEL_PATH_SIZE];
+    char folder[REEL_PATH_SIZE];
+    if (reel_os_follow_links(given, path) && reel_path_real_folder(path, folder))
+        return allocate_string("%s%s", folder, path + reel_path_folder_length(path));
+    return allocate_string("%s", given);
 }
 
 bool is_same_file(const char *first, const char *second)
 {
-    struct stat a, b;
-    if (stat(first, &a) == 0)
-        return stat(second, &b) == 0 && is_same_regular_file(&a, &b);
+    reel_file_status a, b;
+    if (reel_os_path_status(first, &a))
+        return reel_os_path_status(second, &b) && is_same_regular_file(&a, &b);
     char *one = future_path(first);
     char *other = future_path(second);
-    const bool is_same = strcmp(one, other) == 0;
+    const bool is_same = REEL_COMPARE_PATHS(one, other) == 0;
     free(one);
     free(other);
     return is_same;
@@ -120,20 +100,6 @@ bool is_interrupted(void)
     return ending_signal != 0;
 }
 
-/* A signal that the caller ignores, as nohup does, stays ignored. */
-static void handle_ending_signals(void (*handler)(int))
-{
-    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        struct sigaction action;
-        if (sigaction(numbers[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
-            continue;
-        action.sa_handler = handler;
-        action.sa_flags = 0; /* So that waiting for a pipe ends too. */
-        sigaction(numbers[i], &action, NULL);
-    }
-}
-
 static bool write_until_interrupted(void *context, const char *bytes, size_t size)
 {
     const reel_writer *file = context;
@@ -161,9 +127,9 @@ outcome write_file(const char *path, outcome (*write)(void *context, text *out),
         return write(context, standard_output());
     file_job job = {write, context, SUCCESS};
     reel_error error;
-    handle_ending_signals(note_signal);
+    reel_os_handle_ending_signals(note_signal);
     const reel_status status = reel_file_write(path, produce, &job, &error);
-    handle_ending_signals(SIG_DFL);
+    reel_os_handle_ending_signals(SIG_DFL);
     if (is_interrupted())
         raise(ending_signal);
     if (status != REEL_OK && job.result == SUCCESS)

@@ -1,12 +1,13 @@
 /* Numbers and escaped names. */
 #include "tools/support/text.h"
 
+#include "platform/terminal.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <wchar.h>
 
 static bool write_stream(void *stream, const char *bytes, size_t size)
 {
@@ -68,11 +69,10 @@ typedef struct glyph {
 
 static glyph glyph_at(const char *name)
 {
-    wchar_t character = 0;
-    const size_t decoded = mbrtowc(&character, name, strnlen(name, 4), &(mbstate_t){0});
-    const size_t size = decoded <= 4 ? decoded : 0;
-    const uint32_t code = (uint32_t)character;
-    glyph next = {.width = wcwidth(character) == 2 ? 2 : 1, .source_size = size ? size : 1};
+    const reel_character character = reel_os_character_at(name);
+    const size_t size = character.size;
+    const uint32_t code = character.code;
+    glyph next = {.width = character.columns, .source_size = size ? size : 1};
     if (size > 0 && is_printable(code))
         memcpy(next.shown, name, size);
     else if (size > 1)

@@ -3,6 +3,8 @@
 #ifndef TOOLS_SUPPORT_TEXT_H
 #define TOOLS_SUPPORT_TEXT_H
 
+#include "platform/printf.h"
+
 #include <reel/formats.h>
 
 #include <stdio.h>
@@ -27,7 +29,7 @@ reel_writer text_writer(text *out);
 void text_put(text *out, const char *string);
 
 /* For numbers and the command's own words, a line at most: never for a name. */
-__attribute__((format(printf, 2, 3))) void text_format(text *out, const char *format, ...);
+__attribute__((format(REEL_PRINTF, 2, 3))) void text_format(text *out, const char *format, ...);
 
 /* With enough digits to read back exactly. */
 void text_float(text *out, float number);

@@ -30,7 +30,7 @@ static reel_status check_desc(const reel_document_desc *desc, reel_error *error)
 static void choose_first_ids(reel_document *document)
 {
     struct timespec now = {0};
-    (void)timespec_get(&now, TIME_UTC);
+    (void)clock_gettime(CLOCK_REALTIME, &now);
     const uint64_t seeds[] = {(uintptr_t)document, (uint64_t)now.tv_sec, (uint64_t)now.tv_nsec};
     const uint64_t hash = reel_hash_bytes(0, seeds, sizeof seeds);
     document->id_base = (uint32_t)hash % (1U << (REEL_OBJECT_ID_BITS - 1));

@@ -3,6 +3,7 @@
 #define REEL_AUTHORING_MODEL_DOCUMENT_H
 
 #include "lib/support/table.h"
+#include "platform/printf.h"
 #include "systems/authoring/model/channel.h"
 #include "systems/authoring/model/dirty.h"
 #include "systems/authoring/model/journal.h"
@@ -66,10 +67,10 @@ static inline reel_value reel_track_key_type(const reel_document *document,
 bool reel_intern(reel_document *document, const char **text);
 
 /* Leaves a message that begins with where `place`, which may be NULL, is in the document. */
-__attribute__((format(printf, 4, 5), cold)) void reel_explain_refusal(reel_document *document,
-                                                                      const reel_object *place,
-                                                                      reel_status status,
-                                                                      const char *format, ...);
+__attribute__((format(REEL_PRINTF, 4, 5), cold)) void reel_explain_refusal(reel_document *document,
+                                                                           const reel_object *place,
+                                                                           reel_status status,
+                                                                           const char *format, ...);
 
 #define REEL_REFUSE(document, place, status, ...) \
     (reel_explain_refusal(document, place, status, __VA_ARGS__), (reel_status)(status))
@@ -90,8 +91,8 @@ typedef struct reel_message {
     size_t length;
 } reel_message;
 
-__attribute__((format(printf, 2, 3))) void reel_message_add(reel_message *message,
-                                                            const char *format, ...);
+__attribute__((format(REEL_PRINTF, 2, 3))) void reel_message_add(reel_message *message,
+                                                                 const char *format, ...);
 
 /* Adds words such as: sequence "main", track 2 (lamp.intensity), section 0 */
 void reel_message_add_place(reel_message *message, const reel_document *document,

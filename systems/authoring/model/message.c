@@ -5,8 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-__attribute__((format(printf, 2, 0))) static void add_list(reel_message *message,
-                                                           const char *format, va_list arguments)
+__attribute__((format(REEL_PRINTF, 2, 0))) static void
+add_list(reel_message *message, const char *format, va_list arguments)
 {
     const size_t room = sizeof message->text - message->length;
     const int wanted = vsnprintf(message->text + message->length, room, format, arguments);

@@ -1,14 +1,23 @@
-/* The platform's calls, for POSIX. */
-#include "runner/threads/platform.h"
-
-#include <reel/runner.h>
+#include "platform/process.h"
 
 #include <sched.h>
 #include <signal.h>
-#include <time.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-int reel_os_thread_start(reel_os_thread *thread, void *(*run)(void *), void *argument)
+void *reel_os_allocate(size_t size, size_t alignment)
+{
+    if (alignment <= _Alignof(max_align_t))
+        return malloc(size);
+    return aligned_alloc(alignment, (size + alignment - 1) & ~(alignment - 1));
+}
+
+void reel_os_free(void *memory)
+{
+    free(memory);
+}
+
+int reel_os_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
     /* A thread raises these itself, and blocking one hides it from the host's crash handler,
      * debugger, sandbox or profiler. They stay as the host has them. */
@@ -25,27 +34,12 @@ int reel_os_thread_start(reel_os_thread *thread, void *(*run)(void *), void *arg
     return failure;
 }
 
-void reel_os_thread_join(reel_os_thread thread)
-{
-    pthread_join(thread, NULL);
-}
-
-void reel_os_yield(void)
-{
-    sched_yield();
-}
-
-void reel_os_sleep_briefly(void)
-{
-    nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
-}
-
 int64_t reel_os_process_id(void)
 {
     return getpid();
 }
 
-uint32_t reel_processor_count(void)
+uint32_t reel_os_processor_count(void)
 {
     long count = sysconf(_SC_NPROCESSORS_ONLN);
 #ifdef __linux__

@@ -1,6 +1,6 @@
 /* A container's CPU quota, from version 1 or 2 of Linux's control groups. More threads than that
  * would use up each period's time early, and then all be stopped until the next. */
-#include "runner/threads/platform.h"
+#include "platform/process.h"
 
 #include <stdbool.h>
 #include <stdio.h>
