@@ -23,15 +23,14 @@ make_in() {
     make -C "$1" --silent --keep-going -j"$cores" "${@:2}"
 }
 
+# make_variable FOLDER NAME
+make_variable() {
+    make -C "$1" --silent --eval "print-variable: ; @echo \$($2)" print-variable
+}
+
 # Automake counts programs; Check's own count of tests is only in each program's log.
 print_test_counts() {
     grep -r --include='test-*.log' --exclude=test-suite.log -h '%: Checks:' "$1"
-}
-
-# test_in FOLDER
-test_in() {
-    make_in "$1" check VERBOSE=1
-    print_test_counts "$1"
 }
 
 # need_main_build [TARGET...]
