@@ -58,8 +58,8 @@ cmp again.json saved.json
 chmod a-w before.json
 [ -w before.json ] || refused "Permission denied" convert again.json -o before.json # Root may write any file.
 cp again.json input
-refused "is also the input" sample input -o '.\INPUT'
-reel sample again.json -o NUL
+refused "is also the input" plot input -o '.\INPUT'
+reel plot again.json -o NUL
 [ -z "$(find . -name '.reel-*' -o -name NUL)" ]
 
 echo "a file may name others only in its own folder"

@@ -34,7 +34,8 @@ def name_of(function: Function, subject: str) -> str:
     """reel_player_play is Player.play, and reel_track_add is Sequence.add_track."""
     if function.name.startswith(subject + "_"):
         return python_name(function.name.removeprefix(subject + "_"))
-    return re.sub(r"(.*)_(add|begin|copy|create|find|get|update)$", r"\2_\1", function.name[5:])
+    verbs = "add|begin|copy|create|find|get|retarget|update"
+    return re.sub(rf"(.*)_({verbs})$", r"\2_\1", function.name.removeprefix("reel_"))
 
 
 def add_desc(types: Types, method: Method, desc: str) -> None:
@@ -63,17 +64,18 @@ def add_input(types: Types, method: Method, parameter: Variable, count: str) -> 
         method.arguments.append(f"call.to_c({ctype!r}, {name})")
 
 
-def add_output(types: Types, method: Method, parameter: Variable) -> None:
+def add_output(types: Types, method: Method, parameter: Variable, optional: bool) -> None:
     name = "made_" + parameter.name
     if parameter.pointers > 1 or (parameter.type == "float" and not parameter.length):
         raise Unsupported(name)
     ctype = types.of(Variable(name, parameter.type, length=parameter.length))
     method.before.append(f"{name} = call.new({ctype!r})")
     method.arguments.append(f"{name}[0]" if parameter.length else name)
-    method.results.append((f"call.from_c({ctype!r}, {name}[0])", types.result(ctype, False)))
+    method.results.append((f"call.from_c({ctype!r}, {name}[0])", types.result(ctype, optional)))
 
 
-def add_parameters(types: Types, method: Method, parameters: list[Variable]) -> None:
+def add_parameters(types: Types, method: Method, parameters: list[Variable], asks: bool) -> None:
+    """A call that only `asks` may find no handle to give."""
     has_array = any(is_size(each) and each.name != "index" for each in parameters)
     rest = list(parameters)
     while rest:
@@ -90,7 +92,7 @@ def add_parameters(types: Types, method: Method, parameters: list[Variable]) -> 
         elif (is_pointer or parameter.length) and not parameter.const:
             if has_array:
                 raise Unsupported(parameter.name)
-            add_output(types, method, parameter)
+            add_output(types, method, parameter, asks)
         elif is_pointer and has_array:
             if not (rest and is_size(rest[0]) and rest[0].name.endswith("count")):
                 raise Unsupported(parameter.name)
@@ -111,7 +113,7 @@ def method_of(types: Types, function: Function, parameters: list[Variable]) -> M
         listed = f"call.borrow({function.name!r}, {ctype!r})"
         return Method(results=[(listed, types.result(ctype + "[n]"))])
 
-    add_parameters(types, method, parameters)
+    add_parameters(types, method, parameters, function.parameters[0].const)
     run = f"call.run({', '.join([repr(function.name), *method.arguments])})"
     if result.type == "reel_status":
         method.before.append(run)
@@ -120,10 +122,7 @@ def method_of(types: Types, function: Function, parameters: list[Variable]) -> M
     if not parameters and ctype in types.owners:
         method.results = [(f"call.found({ctype!r}, {run})", types.result(ctype, False))]
     else:
-        method.results = [(f"call.from_c({ctype!r}, {run})", types.result(ctype))] + [
-            (expression, annotation + " | None" * annotation.startswith("reel."))
-            for expression, annotation in method.results
-        ]
+        method.results.insert(0, (f"call.from_c({ctype!r}, {run})", types.result(ctype)))
     return method
 
 

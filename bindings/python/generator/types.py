@@ -110,7 +110,8 @@ class Types:
             ctype, pointers = self.plain(variable.type), variable.pointers
         if not pointers:
             return f"{ctype}[{variable.length}]" if variable.length else ctype
-        if pointers == 1 and count and ctype != "float":
+        # A count of points, say, is not one of floats.
+        if pointers == 1 and count and (ctype != "float" or count == "count"):
             return f"{ctype}[{count}]"
         if pointers == 1 and (ctype.endswith("_desc") or ctype in ("reel_matrix", "reel_value")):
             return f"{ctype}*"

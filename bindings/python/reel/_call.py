@@ -69,7 +69,8 @@ class Call:
         self.subject = subject
         self.owner = subject._owner if subject is not None else None
         self.document = subject._document if subject is not None else None
-        self.named_in = self.document  # The last document among the arguments.
+        # A document among the arguments is that of the next handle, or for a rig of all the rest.
+        self.named_in = self.document
         self.source: Any = None  # The first rig or player among the results: later ones are its.
         self.first: list[Any] = []
         self.kept: list[Any] = []
@@ -244,6 +245,8 @@ class Call:
         if value._owner is not home:
             kind = type(value._owner).__name__.lower()
             raise failure("argument", f"{value!r} belongs to another {kind}")
+        if self.owner is self.document:
+            self.named_in = self.document
         return value._key[0]
 
     def _to_reel_document(self, document: Any) -> Any:

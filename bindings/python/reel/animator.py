@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _generated as generated
-from ._call import Call, callback
+from ._call import Call, Fields, callback
 from ._object import Handle
 from .c import ffi, lib
 from .document import Document, pointer_to, read_strings, room_for
@@ -83,17 +83,39 @@ class Rig(generated._Rig):
         """What it shows when nothing animates it."""
         return self._read("reel_rig_get_property_base", property)
 
+    def _pack(self, call: Call, name: generated.Property | str, value: Any) -> tuple[Any, int]:
+        """A value of the property, as a pointer and a size."""
+        packed = call.keep(room_for(self._document._property(name).value))
+        if packed.dtype == np.uintp:
+            packed[()] = int(ffi.cast("uintptr_t", call.to_c("str", value)))
+        elif np.shape(value) == packed.shape:
+            np.copyto(packed, value)
+        else:
+            raise failure("type", f"the shape must be {packed.shape}, not {np.shape(value)}")
+        return pointer_to(packed), packed.nbytes
+
     def set_base(self, property: generated.Property | str, value: ArrayLike) -> None:
         """The next flush shows it."""
         with Call(self) as call:
-            handle = call.to_c("reel_property", property)
-            given = room_for(self._document._property(property).value)
-            if given.dtype == np.uintp:
-                value = int(ffi.cast("uintptr_t", call.to_c("str", value)))
-            elif np.shape(value) != given.shape:
-                raise failure("type", f"the shape must be {given.shape}, not {np.shape(value)}")
-            np.copyto(given, value, "unsafe" if given.dtype == np.uintp else "same_kind")
-            call.run("reel_rig_set_property_base", handle, pointer_to(given), given.nbytes)
+            call.run("reel_rig_set_property_base", call.to_c("reel_property", property),
+                     *self._pack(call, property, value))
+
+    def tween(self, property: generated.Property | str, value: ArrayLike, duration: Number = 0, *,
+              ease: generated.Ease | Fields | str = "linear", frequency: float = 0,
+              damping: float = 1) -> None:
+        """Moves its base to `value`, with an ease over `duration` or on a spring."""
+        with Call(self) as call:
+            desc = call.desc("reel_tween_desc", dict(duration=duration, ease=ease,
+                                                     frequency=frequency, damping=damping))
+            call.run("reel_rig_tween", *self._names(call, property),
+                     *self._pack(call, property, value), desc)
+
+    def tween_left(self, property: generated.Property | str) -> float:
+        """The seconds until its tween ends."""
+        with Call(self) as call:
+            left = call.new("reel_ticks")
+            call.run("reel_rig_tween_left", *self._names(call, property), left)
+            return float(call.from_c("reel_ticks", left[0]))
 
     def _names(self, call: Call, name: generated.Property | str) -> tuple[Any, Any]:
         call.to_c("reel_property", name)

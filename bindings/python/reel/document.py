@@ -170,6 +170,15 @@ class Document(generated._Document):
             call.run("reel_document_listen", _hear if listener else ffi.NULL, self._as_user)
             self._listener = listener
 
+    def suggest_bone_map(self, from_: Document,
+                         onto: Target | str | None = None) -> list[generated.NamePair]:
+        """Pairs the nodes of another document's skeleton with its own, for retarget_sequence()."""
+        with Call(self) as call:
+            pairs, count = ffi.new("reel_name_pair[]", len(self.targets)), call.new("size_t")
+            call.run("reel_bone_map_suggest", call.to_c("reel_target", onto),
+                     call.to_c("reel_document", from_), pairs, len(pairs), count)
+            return list(call.items("reel_name_pair", pairs, count[0]))
+
     def sample_world(self, sequence: Sequence | str, times: ArrayLike) -> Floats:
         """Every node's world matrix at each time: (times, nodes, 4, 4), in the order of `nodes`.
         The translations are `[..., :3, 3]`."""
