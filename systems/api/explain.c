@@ -95,7 +95,7 @@ static reel_contributor describe(snapshot *made, const reel_walk *walk, uint32_t
                                     .local_time = reel_entry_time(visit->entry, visit->time),
                                     .weight = visit->weight * share,
                                     .blend = visit->blend,
-                                    .kept = visit->stage != REEL_STAGE_ACTIVE,
+                                    .kept = visit->kept_index != REEL_NOT_KEPT,
                                     .bias = visit->bias};
     made->paths.count += contributor.depth;
     path[contributor.depth - 1] = section;

@@ -8,7 +8,7 @@
 
 /* One batch of a job's steps. Finding keys, dividing and normalising are long chains, and a
  * processor overlaps short ones better. So the kernels take a list of tasks of one method and kind,
- * and do each stage for all of them before the next. */
+ * and do each step for all of them before the next. */
 typedef struct task {
     const reel_group_step *step;
     const reel_pack *pack; /* that step's */

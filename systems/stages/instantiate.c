@@ -1,8 +1,8 @@
-/* The instantiate system: takes an island's plan through its stages, and hands it to the runner. */
+/* The instantiate system: takes an island's plan through its steps, and hands it to the runner. */
 #include "systems/stages/plan.h"
 #include "systems/stages/systems.h"
 
-static reel_status (*const stages[REEL_PLAN_DONE])(reel_scene *, reel_plan *) = {
+static reel_status (*const steps[REEL_PLAN_DONE])(reel_scene *, reel_plan *) = {
     [REEL_PLAN_PICK] = reel_plan_pick,
     [REEL_PLAN_WALK] = reel_plan_walk,
     [REEL_PLAN_MATCH] = reel_plan_match,
@@ -49,11 +49,11 @@ void reel_plan_abandon(reel_animator *animator, reel_entity rig)
     }
 }
 
-static reel_status run_stages(reel_scene *scene, reel_plan *plan)
+static reel_status run_steps(reel_scene *scene, reel_plan *plan)
 {
-    while (plan->stage != REEL_PLAN_DONE && plan->work > 0)
-        REEL_TRY(stages[plan->stage](scene, plan));
-    if (plan->stage != REEL_PLAN_DONE || !plan->is_rebuilding)
+    while (plan->step != REEL_PLAN_DONE && plan->work > 0)
+        REEL_TRY(steps[plan->step](scene, plan));
+    if (plan->step != REEL_PLAN_DONE || !plan->is_rebuilding)
         return REEL_OK;
     reel_work_desc work = reel_work_defaults();
     work.rows = plan->rows.items;
@@ -70,8 +70,8 @@ static reel_status begin_plan(reel_animator *animator, reel_plan *plan)
 {
     reel_scene *scene = &animator->scene;
     REEL_TRY(reel_plan_snapshot(animator, plan));
-    REEL_TRY(run_stages(scene, plan));
-    const bool is_fixed = plan->stage != REEL_PLAN_DONE || plan->is_staged;
+    REEL_TRY(run_steps(scene, plan));
+    const bool is_fixed = plan->step != REEL_PLAN_DONE || plan->is_staged;
     reel_snapshot *snapshot = is_fixed ? REEL_NEED(scene, snapshot, plan->leader)
                                        : REEL_GET(scene, snapshot, plan->leader);
     if (snapshot)
@@ -103,10 +103,10 @@ void reel_instantiate_rows(reel_context *context, const reel_view *view)
     plan->work = REEL_WORK_AT_ONCE;
     plan->has_poser = false;
     scene->is_sealed = true;
-    const reel_status status = paused ? run_stages(scene, plan) : begin_plan(animator, plan);
+    const reel_status status = paused ? run_steps(scene, plan) : begin_plan(animator, plan);
     scene->is_sealed = false;
 
-    const bool pauses = status == REEL_OK && plan->stage != REEL_PLAN_DONE;
+    const bool pauses = status == REEL_OK && plan->step != REEL_PLAN_DONE;
     if (paused || pauses)
         REEL_GET(scene, snapshot, rig)->plan = pauses ? plan : NULL;
     if (pauses) {

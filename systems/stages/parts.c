@@ -90,7 +90,7 @@ static void match_in_order(reel_scene *scene, reel_matching *matching, const ree
     reel_entity_list *entities = &matching->entities;
     const reel_entity next = next_old_part(scene, matching);
     if (entities->count == walk->visits.count) {
-        matching->stage = next.serial == 0 ? REEL_MATCH_DONE : REEL_MATCH_INDEX;
+        matching->step = next.serial == 0 ? REEL_MATCH_DONE : REEL_MATCH_INDEX;
         return;
     }
     const reel_visit *visit = &walk->visits.items[entities->count];
@@ -101,7 +101,7 @@ static void match_in_order(reel_scene *scene, reel_matching *matching, const ree
         fill(scene, matching, walk, next, &wanted);
         entities->items[entities->count++] = matching->last = next;
     } else {
-        matching->stage = REEL_MATCH_INDEX;
+        matching->step = REEL_MATCH_INDEX;
     }
 }
 
@@ -109,7 +109,7 @@ static reel_status index_leftover(reel_scene *scene, reel_matching *matching)
 {
     matching->last = next_old_part(scene, matching);
     if (matching->last.serial == 0) {
-        matching->stage = REEL_MATCH_BY_KEY;
+        matching->step = REEL_MATCH_BY_KEY;
         return REEL_OK;
     }
     const reel_part *part = REEL_PEEK(scene, part, matching->last);
@@ -141,7 +141,7 @@ static reel_status match_by_key(reel_scene *scene, reel_matching *matching, cons
 {
     reel_entity_list *entities = &matching->entities;
     if (entities->count == walk->visits.count) {
-        matching->stage = REEL_MATCH_SWEEP;
+        matching->step = REEL_MATCH_SWEEP;
         return REEL_OK;
     }
     const reel_visit *visit = &walk->visits.items[entities->count];
@@ -164,7 +164,7 @@ static reel_status match_by_key(reel_scene *scene, reel_matching *matching, cons
 static reel_status sweep_leftover(reel_scene *scene, reel_matching *matching)
 {
     if (matching->leftovers.count == 0) {
-        matching->stage = REEL_MATCH_DONE;
+        matching->step = REEL_MATCH_DONE;
         return REEL_OK;
     }
     const reel_entity entity = matching->leftovers.items[--matching->leftovers.count];
@@ -176,7 +176,7 @@ static reel_status sweep_leftover(reel_scene *scene, reel_matching *matching)
 void reel_matching_begin(const reel_allocator *allocator, reel_matching *matching,
                          reel_entity player, bool takes_cues)
 {
-    matching->stage = REEL_MATCH_IN_ORDER;
+    matching->step = REEL_MATCH_IN_ORDER;
     matching->takes_cues = takes_cues;
     matching->has_cues = false;
     matching->player = matching->last = player;
@@ -189,13 +189,13 @@ reel_status reel_matching_continue(reel_scene *scene, reel_matching *matching,
 {
     if (!REEL_ARRAY_RESERVE(&scene->allocator, &matching->entities, walk->visits.count))
         return REEL_NO_MEMORY(scene);
-    while (matching->stage != REEL_MATCH_DONE && *work > 0) {
-        *work -= matching->stage == REEL_MATCH_IN_ORDER ? REEL_WORK_LOOKUP : REEL_WORK_STRUCTURE;
-        if (matching->stage == REEL_MATCH_IN_ORDER)
+    while (matching->step != REEL_MATCH_DONE && *work > 0) {
+        *work -= matching->step == REEL_MATCH_IN_ORDER ? REEL_WORK_LOOKUP : REEL_WORK_STRUCTURE;
+        if (matching->step == REEL_MATCH_IN_ORDER)
             match_in_order(scene, matching, walk);
-        else if (matching->stage == REEL_MATCH_INDEX)
+        else if (matching->step == REEL_MATCH_INDEX)
             REEL_TRY(index_leftover(scene, matching));
-        else if (matching->stage == REEL_MATCH_BY_KEY)
+        else if (matching->step == REEL_MATCH_BY_KEY)
             REEL_TRY(match_by_key(scene, matching, walk));
         else
             REEL_TRY(sweep_leftover(scene, matching));

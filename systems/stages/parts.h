@@ -14,17 +14,17 @@ enum {
     REEL_WORK_STRUCTURE = 6 /* creating, moving or destroying an entity */
 };
 
-typedef enum reel_matching_stage {
+typedef enum reel_matching_step {
     REEL_MATCH_IN_ORDER, /* the parts are compared with the visits, which usually is all */
     REEL_MATCH_INDEX,    /* from the first difference on, the old parts go into a table */
     REEL_MATCH_BY_KEY,   /* the other visits find their parts there, or get new ones */
     REEL_MATCH_SWEEP,    /* the parts that nothing found are destroyed */
     REEL_MATCH_DONE
-} reel_matching_stage;
+} reel_matching_step;
 
 /* Empty when zeroed, and it keeps its memory. */
 typedef struct reel_matching {
-    reel_matching_stage stage;
+    reel_matching_step step;
     bool takes_cues;
     bool is_additive;       /* the caller sets this, and */
     const float *reference; /* the pose that it then takes off, or NULL */

@@ -1,7 +1,7 @@
 /* Planning an island's update. A plan takes a snapshot of the players. Only if other sections now
  * apply does it go on to change their parts, and to work out anew what each rig blends.
  *
- * It goes in stages, any of which can pause, so that a huge island keeps the budget too. The host
+ * It goes in steps, any of which can pause, so that a huge island keeps the budget too. The host
  * may do anything meanwhile: what it destroys is passed over, and the rest waits for the next. */
 #ifndef REEL_STAGES_PLAN_H
 #define REEL_STAGES_PLAN_H
@@ -13,7 +13,7 @@
 /* An island that is predicted to take longer is staged. */
 #define REEL_SLICE_COST ((reel_nanoseconds)50000)
 
-typedef enum reel_plan_stage {
+typedef enum reel_plan_step {
     /* For each player. */
     REEL_PLAN_PICK,
     REEL_PLAN_WALK,
@@ -31,7 +31,7 @@ typedef enum reel_plan_stage {
     REEL_PLAN_ACTIVATE,
 
     REEL_PLAN_DONE
-} reel_plan_stage;
+} reel_plan_step;
 
 /* Goes with the router's destination of the same index. */
 typedef struct reel_planned_rig {
@@ -50,10 +50,10 @@ typedef struct reel_planned_player {
 } reel_planned_player;
 
 typedef struct reel_plan {
-    reel_plan_stage stage;
+    reel_plan_step step;
     long work;     /* what is left before it pauses */
     size_t item;   /* the player or the rig that it is at */
-    size_t cursor; /* its place in the stage */
+    size_t cursor; /* its place in the step */
     bool is_rebuilding, is_staged;
     reel_entity leader;
 
@@ -83,9 +83,9 @@ void reel_plan_abandon(reel_animator *animator, reel_entity rig);
 /* Frees the spare plans. */
 void reel_plans_release(reel_animator *animator);
 
-static inline reel_status reel_plan_go_to(reel_plan *plan, reel_plan_stage stage)
+static inline reel_status reel_plan_go_to(reel_plan *plan, reel_plan_step step)
 {
-    plan->stage = stage;
+    plan->step = step;
     plan->cursor = 0;
     return REEL_OK;
 }
@@ -104,7 +104,7 @@ reel_status reel_plan_snapshot(reel_animator *animator, reel_plan *plan);
  * `is_live`, the clock system moves its players. */
 void reel_plan_schedule(reel_animator *animator, reel_entity leader, bool is_live);
 
-/* The stages. Each goes on until it moves the plan to another or its work is used up. */
+/* The steps. Each goes on until it moves the plan to another or its work is used up. */
 
 /* plan_players.c */
 reel_status reel_plan_pick(reel_scene *scene, reel_plan *plan);

@@ -1,4 +1,4 @@
-/* The stages that say which bound properties an update writes. */
+/* The steps that say which bound properties an update writes. */
 #include "systems/scene/constraints.h"
 #include "systems/stages/plan.h"
 #include "systems/stages/tween.h"

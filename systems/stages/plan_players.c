@@ -1,4 +1,4 @@
-/* The stages that each player goes through: what applies at its time, and where that goes. */
+/* The steps that each player goes through: what applies at its time, and where that goes. */
 #include "systems/scene/strings.h"
 #include "systems/stages/plan.h"
 #include "systems/stages/root_edits.h"
@@ -103,7 +103,7 @@ reel_status reel_plan_match(reel_scene *scene, reel_plan *plan)
     if (!present_data(scene, plan))
         return go_to_next_player(plan);
     REEL_TRY(reel_matching_continue(scene, &plan->matching, &plan->walk, &plan->work));
-    if (plan->matching.stage != REEL_MATCH_DONE)
+    if (plan->matching.step != REEL_MATCH_DONE)
         return REEL_OK;
     if (planned->is_destroyed) {
         reel_player_release(scene, planned->entity);

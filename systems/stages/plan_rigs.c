@@ -1,4 +1,4 @@
-/* The stages that turn an island's routes into each rig's list of contributions. */
+/* The steps that turn an island's routes into each rig's list of contributions. */
 #include "systems/scene/constraints.h"
 #include "systems/scene/skins.h"
 #include "systems/scene/tweens.h"

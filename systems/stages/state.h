@@ -1,4 +1,4 @@
-/* An animator: its scene, the host's settings, and the memory that its stages keep between calls.
+/* An animator: its scene, the host's settings, and the memory that its systems keep between calls.
  */
 #ifndef REEL_STAGES_STATE_H
 #define REEL_STAGES_STATE_H

@@ -12,7 +12,7 @@ reel_live_cut reel_walk_cut(const reel_walk *walk, const reel_walk_start *start)
     for (uint32_t at = 0; at < walk->visits.count; at++) {
         const reel_visit *visit = &walk->visits.items[at];
         const reel_nesting *nesting = visit->entry->nesting;
-        if (visit->entry->kind != REEL_ENTRY_SEQUENCE || visit->stage != REEL_STAGE_ACTIVE ||
+        if (visit->entry->kind != REEL_ENTRY_SEQUENCE || visit->kept_index != REEL_NOT_KEPT ||
             visit->bias + nesting->bias < highest)
             continue;
         const reel_timeline *inner = start->revision->timelines[nesting->timeline];

@@ -137,8 +137,9 @@ bool reel_router_is_absent(const reel_router *router, uint32_t target);
 /* As in reel_route. */
 static inline uint64_t reel_router_order(const reel_router *router, const reel_visit *visit)
 {
-    return visit->stage == REEL_STAGE_ACTIVE ? UINT64_MAX
-                                             : (uint64_t)router->rules.rank << 32 | visit->stage;
+    return visit->kept_index == REEL_NOT_KEPT
+               ? UINT64_MAX
+               : (uint64_t)router->rules.rank << 32 | visit->kept_index;
 }
 
 static inline const reel_move *reel_route_moves(const reel_router *router, const reel_route *route)

@@ -3,8 +3,8 @@
 #include "systems/timeline/cross_fade.h"
 #include "systems/timeline/nesting.h"
 
-/* Until the walk settles it: the stage of the sub-sequence that holds the visit. */
-#define STAGE_OF_HOLDER (REEL_STAGE_ACTIVE - 1)
+/* Until the walk settles it: the kept index of the sub-sequence that holds the visit. */
+#define KEPT_WITH_HOLDER (REEL_NOT_KEPT - 1)
 
 enum {
     PAGE_ENTRIES = 256
@@ -63,7 +63,7 @@ bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk, const ree
                                   .faded = start->weight != 1};
     walk->visits.count = walk->frames.count = walk->pending.count = 0;
     walk->settled = 0;
-    walk->stage_count = 0;
+    walk->kept_count = 0;
     walk->done = false;
     walk->revision = start->revision;
     walk->shares = NULL;
@@ -140,7 +140,7 @@ static bool visit_next_entry(const reel_allocator *allocator, reel_walk *walk)
     *visit =
         (reel_visit){.entry = entry,
                      .parent = frame->holder,
-                     .stage = frame->frozen ? STAGE_OF_HOLDER : REEL_STAGE_ACTIVE,
+                     .kept_index = frame->frozen ? KEPT_WITH_HOLDER : REEL_NOT_KEPT,
                      .bias = frame->bias + entry->layer,
                      .blend = entry->blend != REEL_BLEND_ABSOLUTE ? entry->blend : frame->blend,
                      .time = frame->time,
@@ -150,17 +150,17 @@ static bool visit_next_entry(const reel_allocator *allocator, reel_walk *walk)
     if (entry->kind == REEL_ENTRY_SEQUENCE)
         enter_sequence(walk, frame, visit);
     else if (entry->kept)
-        visit->stage = walk->stage_count++;
+        visit->kept_index = walk->kept_count++;
     return true;
 }
 
-/* A kept sub-sequence's layers apply after what is kept inside it, so its stage comes last. */
+/* A kept sub-sequence's layers apply after what is kept inside it, so its index comes last. */
 static void leave_sequence(reel_walk *walk)
 {
     const reel_walk_frame *frame = &walk->frames.items[--walk->frames.count];
     walk->pending.count = frame->first;
     if (frame->holder != REEL_NO_INDEX && walk->visits.items[frame->holder].entry->kept)
-        walk->visits.items[frame->holder].stage = walk->stage_count++;
+        walk->visits.items[frame->holder].kept_index = walk->kept_count++;
 }
 
 static bool descend(const reel_allocator *allocator, reel_walk *walk)
@@ -176,23 +176,23 @@ static bool descend(const reel_allocator *allocator, reel_walk *walk)
     return true;
 }
 
-static void settle_next_stage(reel_walk *walk)
+static void settle_next_visit(reel_walk *walk)
 {
     reel_visit *visit = &walk->visits.items[walk->settled++];
-    if (visit->stage == STAGE_OF_HOLDER)
-        visit->stage = walk->visits.items[visit->parent].stage;
+    if (visit->kept_index == KEPT_WITH_HOLDER)
+        visit->kept_index = walk->visits.items[visit->parent].kept_index;
 }
 
 bool reel_walk_continue(const reel_allocator *allocator, reel_walk *walk, size_t work)
 {
     for (size_t step = 0; !walk->done && (step < work || step == 0); step++) {
         if (walk->frames.count == 0)
-            settle_next_stage(walk);
+            settle_next_visit(walk);
         else if (!descend(allocator, walk))
             return false;
-        /* With nothing kept, every stage is settled already. */
+        /* With nothing kept, every index is settled already. */
         walk->done = walk->frames.count == 0 &&
-                     (walk->stage_count == 0 || walk->settled == walk->visits.count);
+                     (walk->kept_count == 0 || walk->settled == walk->visits.count);
     }
     return true;
 }

@@ -5,14 +5,14 @@
 #include "lib/support/table.h"
 #include "systems/compiled/revision.h"
 
-/* Layers apply by stage, then by bias. Each kept section has a stage of its own, and the layers
- * inside a kept sub-sequence share one. Stages count from zero in the order that they apply. */
-#define REEL_STAGE_ACTIVE UINT32_MAX
+/* Kept sections apply one by one before the active ones, and are numbered in that order. All that
+ * is active inside a kept sub-sequence has its number. */
+#define REEL_NOT_KEPT UINT32_MAX
 
 typedef struct reel_visit {
     const reel_entry *entry;
-    uint32_t parent; /* the visit of the sub-sequence that holds it, or REEL_NO_INDEX */
-    uint32_t stage;
+    uint32_t parent;       /* the visit of the sub-sequence that holds it, or REEL_NO_INDEX */
+    uint32_t kept_index;   /* or REEL_NOT_KEPT */
     int64_t bias;          /* with its own layer, and as a cross-fade has aligned it */
     reel_blend blend;      /* its own, or if that is absolute the nearest other one above it */
     reel_ticks time;       /* of the sequence that holds it */
@@ -64,7 +64,7 @@ typedef struct reel_walk_frame {
 /* Empty when zeroed. It keeps its memory, so a steady walk allocates nothing. */
 typedef struct reel_walk {
     REEL_ARRAY(reel_visit) visits; /* depth first, in order; a weight of zero leaves nothing out */
-    uint32_t stage_count;
+    uint32_t kept_count;
     reel_span steady; /* over which the root sequence's own entries stay the same */
     bool done;
 
@@ -75,7 +75,7 @@ typedef struct reel_walk {
     reel_entry_list pending;
     reel_table lowest_writers; /* scratch for aligning cross-fades */
     REEL_ARRAY(uint32_t) aligned;
-    size_t settled; /* visits whose stage is final */
+    size_t settled; /* visits whose kept index is final */
 } reel_walk;
 
 /* Starts a walk, giving up any that is under way. The revision must last until it is done.

@@ -18,11 +18,11 @@ static reel_walk_start start_of(const model *m, double time)
 static void assert_same_walk(const reel_walk *got, const reel_walk *wanted)
 {
     ck_assert_uint_eq(got->visits.count, wanted->visits.count);
-    ck_assert_uint_eq(got->stage_count, wanted->stage_count);
+    ck_assert_uint_eq(got->kept_count, wanted->kept_count);
     for (size_t i = 0; i < got->visits.count; i++) {
         const reel_visit *a = &got->visits.items[i];
         const reel_visit *b = &wanted->visits.items[i];
-        if (a->entry != b->entry || a->parent != b->parent || a->stage != b->stage ||
+        if (a->entry != b->entry || a->parent != b->parent || a->kept_index != b->kept_index ||
             a->bias != b->bias || a->time != b->time || a->weight != b->weight)
             ck_abort_msg("visit %zu differs", i);
     }
