@@ -102,6 +102,13 @@ if [ "$package" = reel-formats ]; then
     "$bindir/reel" info "$source/tests/tools/data/arm.json" >/dev/null
 fi
 
+# The package names the libraries by their final paths, so a staged copy cannot run.
+if [ -n "${PYTHON:-}" ] && [ -z "$2" ]; then
+    echo "the Python package"
+    awk '/^```$/ && inside { exit } inside; /^```python$/ { inside = 1 }' "$docdir/python.md" >first.py
+    LD_LIBRARY_PATH='' PYTHONPATH=$PYTHON_DIR "$PYTHON" -B first.py
+fi
+
 if [ "$package" = reel-formats ] && [ -n "${SDL2_FLAGS:-}" ]; then
     echo "example: viewer"
     $CC $CFLAGS "$source"/examples/viewer/*.c $(flags_for "$kind") $SDL2_FLAGS -lm -o viewer

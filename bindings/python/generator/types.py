@@ -121,7 +121,7 @@ class Types:
         """Those that Python may see. The rest keep their defaults."""
         found = {}
         variables = self.interface.structs.get(struct, [])
-        counts = {"size"}
+        counts = {"size", "point_count"}
         for variable, after in zip(variables, [*variables[1:], Variable("", "")]):
             is_array = variable.pointers > (variable.type in ("char", "reel_document"))
             count = after.name if is_array and is_size(after) else ""

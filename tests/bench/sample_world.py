@@ -1,4 +1,4 @@
-"""Times sample_world against the C call beneath it: bench.py FILE SEQUENCE"""
+"""Times sample_world against the C call beneath it: sample_world.py FILE SEQUENCE"""
 
 import sys
 import time
