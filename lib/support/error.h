@@ -31,6 +31,7 @@ reel_status reel_desc_write(void *given, const void *whole, const char *type_nam
                             reel_error *error);
 
 /* Defines the `_init` function of a struct that has a `_defaults` function. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type takes none. */
 #define REEL_DEFINE_INIT(TYPE, DEFAULTS)                                \
     reel_status TYPE##_init(TYPE *given, size_t size)                   \
     {                                                                   \
@@ -41,5 +42,6 @@ reel_status reel_desc_write(void *given, const void *whole, const char *type_nam
         memcpy(given, &whole, size);                                    \
         return REEL_OK;                                                 \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
