@@ -2,6 +2,8 @@
 
 #include "formats/retarget/follow.h"
 
+#include <stdio.h>
+
 /* Keys that differ by less are the same but for rounding: in a quaternion's components, and as a
  * share of the skeleton's size. */
 #define ROUNDING 4e-6
@@ -212,10 +214,19 @@ static void copy_events(const deriver *job, const reel_document *from, reel_sequ
 static void warn_of_losses(const deriver *job)
 {
     const reel_clip_survey *clip = &job->follower.clip;
+    const reel_document *document = clip->joints->document;
+    reel_property_desc property = reel_property_defaults();
+    reel_target_desc owner = reel_target_defaults();
+    char example[REEL_MESSAGE_SIZE] = "";
+    if (reel_property_get(document, clip->other_property, &property) == REEL_OK &&
+        reel_target_get(document, reel_property_target(document, clip->other_property), &owner) ==
+            REEL_OK)
+        (void)snprintf(example, sizeof example, ", such as \"%.60s/%.60s\"", owner.name,
+                       property.name);
     if (clip->other_tracks > 0)
-        reel_warn(job->place, "clip \"%.100s\" is retargeted without %zu %s no node",
+        reel_warn(job->place, "clip \"%.100s\" is retargeted without %zu %s no node%s",
                   clip->desc.name, clip->other_tracks,
-                  clip->other_tracks == 1 ? "track that moves" : "tracks that move");
+                  clip->other_tracks == 1 ? "track that moves" : "tracks that move", example);
     if (job->follower.has_stretched)
         reel_warn(job->place, "clip \"%.100s\" is retargeted without its changes of scale",
                   clip->desc.name);

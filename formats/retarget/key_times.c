@@ -74,9 +74,11 @@ reel_clip_survey reel_clip_survey_make(const reel_place *place, const reel_joint
         (void)reel_track_get(document, track, &desc);
         if (desc.kind == REEL_TRACK_SEQUENCE || desc.kind == REEL_TRACK_CONSTRAINT)
             clip.is_composed = true;
-        else if (desc.kind != REEL_TRACK_EVENT)
-            clip.other_tracks +=
-                desc.kind != REEL_TRACK_PROPERTY || !note_property_track(&clip, track, &desc);
+        else if (desc.kind != REEL_TRACK_EVENT &&
+                 (desc.kind != REEL_TRACK_PROPERTY || !note_property_track(&clip, track, &desc))) {
+            clip.other_tracks++;
+            clip.other_property = desc.property.id ? desc.property : clip.other_property;
+        }
     }
     return clip;
 }

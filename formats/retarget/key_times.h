@@ -18,9 +18,10 @@ typedef struct reel_joint_motion {
 typedef struct reel_clip_survey {
     const reel_joints *joints;
     reel_sequence_desc desc;
-    reel_joint_motion *motions; /* by joint */
-    bool is_composed;           /* sub-sequences or constraints may move any joint */
-    size_t other_tracks;        /* those that neither move a node nor fire events */
+    reel_joint_motion *motions;   /* by joint */
+    bool is_composed;             /* sub-sequences or constraints may move any joint */
+    size_t other_tracks;          /* those that neither move a node nor fire events */
+    reel_property other_property; /* that one of them animates, or zero */
 } reel_clip_survey;
 
 reel_clip_survey reel_clip_survey_make(const reel_place *place, const reel_joints *joints,

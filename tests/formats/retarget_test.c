@@ -496,7 +496,7 @@ TEST(a_given_map_serves_any_creature_and_events_come_along)
     blob warnings = {0};
     desc.warnings = blob_log(&warnings);
     retarget(model, &desc);
-    ASSERT_CONTAINS(warnings.data, "without 1 track");
+    ASSERT_CONTAINS(warnings.data, "without 1 track that moves no node, such as \"a/glow\"");
     assert_same(position(model, "z", 0), (vec3){6, 5, 0}, 1e-5);
     assert_same(position(model, "z", SECOND), (vec3){5 + sqrt(0.5), 5 + sqrt(0.5), 6}, 1e-5);
     ASSERT_CONTAINS(saved(model).data, "hiss");
