@@ -53,6 +53,7 @@ include systems/clip/local.am
 include systems/timeline/local.am
 include systems/scene/local.am
 include systems/stages/local.am
+include systems/archive/local.am
 include systems/api/local.am
 include formats/local.am
 include tools/local.am

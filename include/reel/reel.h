@@ -14,6 +14,7 @@
 #include <reel/player.h>
 #include <reel/rig.h>
 #include <reel/skin.h>
+#include <reel/snapshot.h>
 #include <reel/tween.h>
 
 #endif

@@ -80,19 +80,6 @@ reel_status reel_rig_place(reel_animator *animator, reel_rig rig, reel_matrix *p
     return REEL_OK;
 }
 
-static bool hangs_from(const reel_scene *scene, reel_entity rig, reel_entity ancestor)
-{
-    if (!reel_entity_equal(reel_island_leader(scene, rig), reel_island_leader(scene, ancestor)))
-        return false;
-    while (!reel_entity_equal(rig, ancestor)) {
-        const reel_attachment *attachment = REEL_PEEK(scene, attachment, rig);
-        if (!attachment)
-            return false;
-        rig = attachment->parent;
-    }
-    return true;
-}
-
 reel_status reel_rig_attach(reel_animator *animator, reel_rig rig, reel_rig parent,
                             const char *node)
 {
@@ -109,7 +96,7 @@ reel_status reel_rig_attach(reel_animator *animator, reel_rig rig, reel_rig pare
     const reel_attachment *old = REEL_PEEK(scene, attachment, entity);
     if (old && reel_entity_equal(old->parent, wanted.parent) && old->node.id == wanted.node.id)
         return REEL_OK;
-    if (hangs_from(scene, wanted.parent, entity))
+    if (reel_rig_hangs_from(scene, wanted.parent, entity))
         return REEL_DENY(scene, REEL_ERROR_CYCLE,
                          "rig " REEL_HANDLE_FORMAT " would hang from itself",
                          REEL_HANDLE_ARGUMENTS(rig));

@@ -1,5 +1,6 @@
 /* A rig's life, and what belongs to it. */
 #include "systems/api/calls.h"
+#include "systems/scene/saved.h"
 #include "systems/scene/skins.h"
 #include "systems/scene/strings.h"
 #include "systems/scene/tweens.h"
@@ -27,6 +28,7 @@ void reel_rig_release(reel_animator *animator, reel_entity rig)
     }
     const reel_contributions *contributions = REEL_PEEK(scene, contributions, rig);
     reel_slabs_give(&scene->slabs, contributions->items, contributions->bytes);
+    reel_saved_release(scene, rig);
     reel_bindings_release(scene, rig);
     reel_skin_outputs_release(scene, rig);
     reel_tweens_release(scene, rig);

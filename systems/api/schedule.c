@@ -1,5 +1,6 @@
 /* When a rig is updated: its priority, its level of detail, and how late it is. */
 #include "systems/api/calls.h"
+#include "systems/scene/saved.h"
 #include "systems/stages/edits.h"
 #include "systems/stages/history.h"
 #include "systems/stages/updates.h"
@@ -45,9 +46,10 @@ reel_status reel_rig_set_critical(reel_animator *animator, reel_rig rig, bool cr
 
 /* Multiples of the golden ratio spread any run of rigs evenly over an interval. In a crowd a few go
  * together, since neighbouring rows are faster to update. */
-static reel_ticks next_stagger(reel_animator *animator, reel_ticks interval)
+static reel_ticks next_stagger(reel_animator *animator, reel_entity rig, reel_ticks interval)
 {
-    const uint32_t count = animator->staggers++;
+    const reel_saved *saved = REEL_PEEK(&animator->scene, saved, rig);
+    const uint32_t count = saved ? saved->stagger : animator->staggers++;
     const uint32_t share =
         (count < FEW_RIGS ? count : count / RIGS_TOGETHER) * UINT32_C(2654435769);
     return interval - (reel_ticks)((reel_wide)interval * share >> 32);
@@ -98,7 +100,7 @@ reel_status reel_rig_set_detail(reel_animator *animator, reel_rig rig, const ree
     /* An update that was due sooner stays, so a level that changes all the time cannot starve it.
      */
     reel_detail *detail = REEL_GET(scene, detail, entity);
-    const reel_ticks next = scene->clock.now + next_stagger(animator, wanted.interval);
+    const reel_ticks next = scene->clock.now + next_stagger(animator, entity, wanted.interval);
     *detail = (reel_detail){.interval = wanted.interval,
                             .next = old.has_changes ? reel_earlier(old.next, next) : next,
                             .shown = old.interval > 0 ? old.shown : scene->clock.now,

@@ -56,27 +56,9 @@ static bool remove_alias(reel_scene *scene, const reel_player_ref *player, const
     return true;
 }
 
-static bool link_rigs(reel_scene *scene, reel_entity writer, reel_entity rig)
-{
-    if (!reel_rig_peek(scene, rig) || reel_entity_equal(writer, rig))
-        return true;
-    reel_writers *writers = REEL_NEED(scene, writers, rig);
-    if (!writers)
-        return false;
-    size_t kept = 0;
-    for (size_t at = 0; at < writers->rigs.count; at++) {
-        const reel_entity other = writers->rigs.items[at];
-        if (reel_rig_peek(scene, other) && !reel_entity_equal(other, writer))
-            writers->rigs.items[kept++] = other;
-    }
-    writers->rigs.count = kept;
-    return REEL_ARRAY_PUSH(&scene->allocator, &writers->rigs, writer) &&
-           reel_island_join(scene, writer, rig);
-}
-
 bool reel_player_set_alias(reel_scene *scene, reel_player_ref *player, reel_alias alias)
 {
-    if (!reserve_alias(scene, player) || !link_rigs(scene, player->rig, alias.rig))
+    if (!reserve_alias(scene, player) || !reel_rigs_link(scene, player->rig, alias.rig))
         return false;
     remove_alias(scene, player, alias.name);
     reel_aliases *aliases = REEL_GET(scene, aliases, player->entity);

@@ -17,6 +17,8 @@ typedef struct reel_stride {
 
 typedef struct reel_revision {
     uint64_t number;
+    uint32_t
+        id_base; /* its document's: what is left of an id without it is the same in each load */
     const reel_layout *layout;
     uint32_t timeline_count;
     const reel_timeline *const *timelines;

@@ -104,6 +104,7 @@ void reel_asset_release(reel_assets *assets, reel_asset *asset)
     }
     drop_version(assets, asset->latest);
     drop_layout(assets, asset->latest_layout);
+    reel_string_set_release(&assets->slabs->allocator, &asset->strings);
     reel_document_destroy(asset->document);
     reel_slabs_give(assets->slabs, asset, sizeof *asset);
 }

@@ -6,6 +6,7 @@
 #include "lib/support/table.h"
 #include "systems/compiled/revision.h"
 #include "systems/scene/slabs.h"
+#include "systems/scene/string_set.h"
 
 /* A reference to it keeps its document alive, and with that every string in the document. */
 typedef struct reel_asset {
@@ -15,6 +16,7 @@ typedef struct reel_asset {
     struct reel_layout_version *latest_layout;
     size_t users; /* those of its versions too */
     uint32_t index;
+    reel_string_set strings; /* that snapshots have brought */
 } reel_asset;
 
 /* A revision, for players. */
@@ -25,6 +27,7 @@ typedef struct reel_asset_version {
     uint64_t serial; /* no other version of the animator has had it */
     REEL_ARRAY(struct reel_reduced_entry_data *) reduced; /* see reduction.h */
     reel_table reduced_by_entry;
+    uint64_t fingerprint; /* for snapshots; zero until one needs it */
 } reel_asset_version;
 
 /* A layout, for rigs. A rig goes through each in turn, so that what it makes of a run of edits does

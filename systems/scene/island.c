@@ -1,5 +1,6 @@
 #include "systems/scene/island.h"
 
+#include "systems/scene/bindings.h"
 #include "systems/scene/player.h"
 
 bool reel_island_is_under_way(const reel_scene *scene, reel_entity rig)
@@ -259,4 +260,35 @@ void reel_island_split(reel_scene *scene, reel_island *island)
     if (make_islands(scene, island, links))
         move_members(scene, island, links);
     reel_slabs_give(&scene->slabs, links, bytes);
+}
+
+bool reel_rigs_link(reel_scene *scene, reel_entity writer, reel_entity rig)
+{
+    if (!reel_rig_peek(scene, rig) || reel_entity_equal(writer, rig))
+        return true;
+    reel_writers *writers = REEL_NEED(scene, writers, rig);
+    if (!writers)
+        return false;
+    size_t kept = 0;
+    for (size_t at = 0; at < writers->rigs.count; at++) {
+        const reel_entity other = writers->rigs.items[at];
+        if (reel_rig_peek(scene, other) && !reel_entity_equal(other, writer))
+            writers->rigs.items[kept++] = other;
+    }
+    writers->rigs.count = kept;
+    return REEL_ARRAY_PUSH(&scene->allocator, &writers->rigs, writer) &&
+           reel_island_join(scene, writer, rig);
+}
+
+bool reel_rig_hangs_from(const reel_scene *scene, reel_entity rig, reel_entity ancestor)
+{
+    if (!reel_entity_equal(reel_island_leader(scene, rig), reel_island_leader(scene, ancestor)))
+        return false;
+    while (!reel_entity_equal(rig, ancestor)) {
+        const reel_attachment *attachment = REEL_PEEK(scene, attachment, rig);
+        if (!attachment)
+            return false;
+        rig = attachment->parent;
+    }
+    return true;
 }

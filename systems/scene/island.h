@@ -80,6 +80,12 @@ void reel_island_rank(reel_scene *scene, reel_entity rig);
 /* Makes one island of two rigs'. Structural. False if memory ran out. */
 bool reel_island_join(reel_scene *scene, reel_entity a, reel_entity b);
 
+/* The same for a rig whose players write to another, which may be gone. */
+bool reel_rigs_link(reel_scene *scene, reel_entity writer, reel_entity rig);
+
+/* Whether a rig is another, or hangs from it through any number of attachments. */
+bool reel_rig_hangs_from(const reel_scene *scene, reel_entity rig, reel_entity ancestor);
+
 /* Takes a rig out of its island. */
 void reel_island_leave(reel_scene *scene, reel_entity rig);
 

@@ -65,15 +65,21 @@ void reel_player_release(reel_scene *scene, reel_entity player)
         return;
     reel_asset_version_release(&scene->assets, data->version);
     data->version = NULL;
+    reel_player_release_lists(scene, player);
+}
 
+void reel_player_release_lists(reel_scene *scene, reel_entity player)
+{
     reel_aliases *aliases = REEL_GET(scene, aliases, player);
     if (aliases) {
         REEL_ARRAY_RELEASE(&scene->allocator, &aliases->list);
         reel_table_release(&scene->allocator, &aliases->by_name);
     }
     reel_player_layer *layer = REEL_GET(scene, player_layer, player);
-    if (layer)
+    if (layer) {
         reel_reference_release(scene, layer->planned);
+        layer->planned = NULL;
+    }
     reel_root_edits *edits = REEL_GET(scene, root_edits, player);
     if (edits)
         REEL_ARRAY_RELEASE(&scene->allocator, &edits->list);

@@ -297,4 +297,7 @@ static inline bool reel_player_is_additive(const reel_scene *scene, const reel_p
 /* Frees what a player's components hold. It then counts as no player. */
 void reel_player_release(reel_scene *scene, reel_entity player);
 
+/* The same for an entity that is no player yet. */
+void reel_player_release_lists(reel_scene *scene, reel_entity player);
+
 #endif

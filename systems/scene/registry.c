@@ -5,6 +5,7 @@
 #include "systems/scene/motion.h"
 #include "systems/scene/notices.h"
 #include "systems/scene/player.h"
+#include "systems/scene/saved.h"
 #include "systems/scene/section.h"
 #include "systems/scene/skins.h"
 #include "systems/scene/strings.h"

@@ -57,6 +57,14 @@ reel_status reel_scene_destroy(reel_scene *scene, reel_entity entity)
     return reel_from_manager(scene, status);
 }
 
+reel_status reel_scene_set_parent(reel_scene *scene, reel_entity entity, reel_entity parent)
+{
+    const bool was_sealed = seal(scene);
+    const reel_status status = reel_entity_set_parent(scene->manager, entity, parent);
+    scene->is_sealed = was_sealed;
+    return reel_from_manager(scene, status);
+}
+
 static void list_rows(void *context, const reel_view *view)
 {
     reel_entity_list *list = context;

@@ -28,8 +28,8 @@ typedef REEL_ARRAY(reel_entity) reel_entity_list;
     X(player_data) X(player_clock) X(instance) X(fade) X(held_frame) X(update_interval)          \
     X(player_mask) X(player_layer) X(aliases) X(root_motion) X(listener) X(open_spans)                           \
     X(root_edits)                                                                                \
-    /* motion.h */                                                                               \
-    X(rig_motion) X(motion_source)                                                               \
+    /* motion.h, saved.h */                                                                      \
+    X(rig_motion) X(motion_source) X(saved)                                                      \
     /* blend_space.h */                                                                          \
     X(blend_point) X(clip_roots) X(clip)                                                         \
     /* section.h */                                                                              \
@@ -136,6 +136,7 @@ void *reel_scene_need(reel_scene *scene, reel_entity entity, reel_component comp
 reel_status reel_scene_create(reel_scene *scene, reel_archetype archetype, reel_entity parent,
                               reel_entity *entity);
 reel_status reel_scene_destroy(reel_scene *scene, reel_entity entity);
+reel_status reel_scene_set_parent(reel_scene *scene, reel_entity entity, reel_entity parent);
 
 /* Replaces the list with the entities that match a query. False if memory ran out. */
 bool reel_scene_list(reel_scene *scene, reel_query *query, reel_entity_list *list);

@@ -5,8 +5,7 @@
 #include "systems/scene/rig.h"
 
 typedef struct reel_strings {
-    REEL_ARRAY(char *) copies;
-    reel_table by_hash;
+    reel_string_set copies;
     REEL_ARRAY(reel_asset *) assets;
 } reel_strings;
 

@@ -73,7 +73,7 @@ static void commit_rig(reel_animator *animator, reel_entity rig, reel_ticks time
     reel_bindings *bindings = REEL_GET(scene, bindings, rig);
     const reel_detail *detail = reel_rig_waits(scene, rig);
     list_changed(&animator->changed, rig, publication,
-                 detail && !detail->interpolates ? reel_earlier(time, detail->shown) : time);
+                 detail && !detail->interpolates ? reel_clamp_ticks(detail->shown, 0, time) : time);
     publication->needs_full_commit =
         (bindings && bindings->has_handlers) || (detail && publication->is_member);
     if (bindings && bindings->has_writes) {

@@ -373,6 +373,23 @@ void reel_player_end_change(reel_animator *animator, const reel_player_ref *play
         reel_history_review(animator, player->rig);
 }
 
+void reel_history_resume(reel_animator *animator, reel_entity rig)
+{
+    const reel_scene *scene = &animator->scene;
+    const reel_detail *detail = REEL_PEEK(scene, detail, rig);
+    reel_ticks due = detail && detail->has_changes ? detail->next : REEL_NEVER;
+    for (reel_player_ref player = reel_players_of(rig); reel_player_next(scene, &player);) {
+        player.clock->is_running = reel_player_is_running(player.data);
+        player.clock->live_until = 0;
+        copy_clock(scene, &player);
+        player.data->due = next_due(animator, &player, REEL_ALL_TIME);
+        due = reel_earlier(due, player.data->due);
+    }
+    *REEL_GET(scene, rig_history, rig) =
+        (reel_rig_history){.due = due, .advances = (uint32_t)scene->clock.advances};
+    reel_history_review(animator, rig);
+}
+
 /* A little before the time that is `factor` times as far from now as another. */
 static reel_ticks rescaled(reel_ticks time, reel_ticks now, double factor)
 {

@@ -22,6 +22,9 @@ void reel_history_renew_spans(reel_animator *animator, reel_entity rig);
 /* The same now, as before the rig is destroyed. */
 bool reel_history_update_spans(reel_animator *animator, reel_entity rig);
 
+/* Goes on from a rig's components as a restore has left them, at the host's time. */
+void reel_history_resume(reel_animator *animator, reel_entity rig);
+
 /* Moves a player that has no history due to a time of the host's. */
 void reel_player_move_on(const reel_scene *scene, const reel_player_ref *player, reel_ticks time);
 

@@ -26,10 +26,9 @@ static uint32_t list_blocks(const reel_layout *layout, reel_move *moves)
     return count;
 }
 
-static bool begin(reel_scene *scene, reel_entity rig, reel_interpolation *interpolation)
+bool reel_interpolation_create(reel_scene *scene, const reel_layout *layout,
+                               reel_interpolation *interpolation)
 {
-    reel_rig_data *data = REEL_GET(scene, rig_data, rig);
-    const reel_layout *layout = reel_rig_layout(data);
     const size_t bytes = reel_align_up(2 * reel_pose_bytes(layout) +
                                            layout->pose_floats / REEL_LANES * sizeof(reel_move) + 1,
                                        REEL_ROW_BYTES);
@@ -39,7 +38,6 @@ static bool begin(reel_scene *scene, reel_entity rig, reel_interpolation *interp
     reel_move *moves = (reel_move *)(poses + (size_t)2 * layout->pose_floats);
     *interpolation = (reel_interpolation){
         .poses = poses, .bytes = bytes, .moves = moves, .move_count = list_blocks(layout, moves)};
-    data->needs_plan = true; /* it takes more scratch */
     return true;
 }
 
@@ -54,7 +52,12 @@ bool reel_interpolation_plan(reel_scene *scene, reel_entity rig)
         return true;
     }
     reel_interpolation *interpolation = REEL_NEED(scene, interpolation, rig);
-    if (!interpolation || (!interpolation->poses && !begin(scene, rig, interpolation)))
+    reel_rig_data *data = REEL_GET(scene, rig_data, rig);
+    if (!interpolation)
+        return false;
+    data->needs_plan |= !interpolation->poses; /* it takes more scratch */
+    if (!interpolation->poses &&
+        !reel_interpolation_create(scene, reel_rig_layout(data), interpolation))
         return false;
     interpolation->takes_pose = true;
     if (interpolation->update != detail.updates) {
@@ -80,8 +83,9 @@ static void take_pose(reel_interpolation *interpolation, const float *pose, size
     float *later = interpolation->poses + floats;
     if (!interpolation->has_update)
         interpolation->length = 0;
-    else if (interpolation->is_new)
-        memcpy(interpolation->poses, later, floats * sizeof(float));
+    if (!interpolation->has_update || interpolation->is_new)
+        memcpy(interpolation->poses, interpolation->has_update ? later : pose,
+               floats * sizeof(float));
     memcpy(later, pose, floats * sizeof(float));
     interpolation->has_update = true;
     interpolation->takes_pose = interpolation->is_new = false;

@@ -8,4 +8,8 @@
  * planned. Structural. False if memory ran out. */
 bool reel_interpolation_plan(reel_scene *scene, reel_entity rig);
 
+/* One that has no update yet. False if memory ran out. */
+bool reel_interpolation_create(reel_scene *scene, const reel_layout *layout,
+                               reel_interpolation *interpolation);
+
 #endif

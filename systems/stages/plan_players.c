@@ -1,4 +1,5 @@
 /* The steps that each player goes through: what applies at its time, and where that goes. */
+#include "systems/scene/saved.h"
 #include "systems/scene/strings.h"
 #include "systems/stages/plan.h"
 #include "systems/stages/root_edits.h"
@@ -105,10 +106,8 @@ reel_status reel_plan_match(reel_scene *scene, reel_plan *plan)
     REEL_TRY(reel_matching_continue(scene, &plan->matching, &plan->walk, &plan->work));
     if (plan->matching.step != REEL_MATCH_DONE)
         return REEL_OK;
-    if (planned->is_destroyed) {
-        reel_player_release(scene, planned->entity);
-        REEL_TRY(reel_scene_destroy(scene, planned->entity));
-    }
+    if (planned->is_destroyed)
+        REEL_TRY(reel_player_retire(scene, planned->entity));
     if (planned->timeline == REEL_NO_INDEX)
         return go_to_next_player(plan);
 

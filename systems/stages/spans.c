@@ -103,7 +103,8 @@ static bool add_cut(const reel_report *report, const reel_walk *walk, const reel
         return true;
     const reel_entity player = report->player->entity;
     const reel_layout_target *camera = &start->revision->layout->targets[live.camera];
-    const int64_t parts[] = {camera->id.id, live.timeline->id.id, live.cut->time,
+    const uint32_t base = start->revision->id_base;
+    const int64_t parts[] = {camera->id.id - base, live.timeline->id.id - base, live.cut->time,
                              live.shot ? live.shot->start : 0};
     return add_span(report->animator, list,
                     (reel_open_span){.key = reel_hash_bytes(0, parts, sizeof parts),

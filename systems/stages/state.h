@@ -40,6 +40,16 @@ typedef struct reel_motion_term {
 
 typedef REEL_ARRAY(reel_motion_term) reel_motion_term_list;
 
+/* A player of the snapshot that is being written or read. */
+typedef struct reel_roster_entry {
+    reel_entity entity;
+    reel_asset *asset;
+    reel_sequence sequence;
+    bool is_new;
+} reel_roster_entry;
+
+typedef REEL_ARRAY(reel_roster_entry) reel_roster;
+
 /* See compact.c. */
 typedef struct reel_scatter {
     size_t strays; /* islands that began or ceased to play since the last compaction */
@@ -65,6 +75,8 @@ struct reel_animator {
     reel_evaluator evaluator;
     reel_lane_marks marks;
     reel_motion_term_list motion_terms;
+    reel_roster roster;
+    uint64_t identity; /* in its snapshots; zero until the first */
     reel_player_poser poser;
     reel_open_span_list spans[2];    /* a report's, in turn */
     reel_table old_spans, new_spans; /* by key */

@@ -70,8 +70,9 @@ bool reel_player_rules(const reel_scene *scene, reel_entity player,
                                 .serial = version->serial,
                                 .mask = reel_player_mask_in(scene, player, layout),
                                 .held = reel_rig_motion_held(scene, rig, layout),
-                                .root_motion = root ? reel_layout_find_target(layout, root->node)
-                                                    : REEL_NO_INDEX};
+                                .root_motion = root && root->node
+                                                   ? reel_layout_find_target(layout, root->node)
+                                                   : REEL_NO_INDEX};
     const reel_blend_point *point = REEL_PEEK(scene, blend_point, player);
     if (point)
         rules->shares = point->shares;

@@ -175,7 +175,7 @@ static reel_stored_entry begin_entry(const reel_builder *builder, const reel_ent
         entry->end = entry->active_end =
             plan->span.to == builder->duration ? plan->span.to : plan->span.to + 1;
     }
-    entry->id = origin << ORIGIN_SHIFT | plan->chunk << CHUNK_SHIFT |
+    entry->id = (origin - builder->document->id_base) << ORIGIN_SHIFT | plan->chunk << CHUNK_SHIFT |
                 (uint32_t)plan->kind << KIND_SHIFT | plan->kept;
     return stored;
 }

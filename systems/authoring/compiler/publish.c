@@ -36,6 +36,7 @@ static reel_stored_revision *gather(const reel_document *document, uint64_t numb
     stored->indexes = indexes;
     memset(&stored->strides, 0, sizeof stored->strides);
     stored->view = (reel_revision){.number = number,
+                                   .id_base = document->id_base,
                                    .layout = document->compiler.layout,
                                    .timeline_count = count,
                                    .timelines = timelines,
