@@ -1,6 +1,8 @@
-/* A crowd as a game plays it, under a shrinking budget. Each character carries a sword, cross-fades
- * between a walk and a run, is moved by their root motion and makes footsteps. Distance from the
- * camera gives its priority and its level of detail, so it is the far ones that are late. */
+/* A crowd as a game plays it, under a shrinking budget. Each character carries a sword, goes from a
+ * standstill to a run in a blend space, is moved by its root motion, makes footsteps, glows when it
+ * is near, and has its skin written for the renderer. Distance from the camera gives its priority
+ * and its level of detail, so it is the far ones that are late. Last, one of them is rolled back.
+ */
 #include <math.h>
 #include <reel/formats.h>
 #include <reel/reel.h>
@@ -14,14 +16,9 @@ enum {
     SIDE = 50, /* of a square of characters, with the camera in its middle */
     CHARACTERS = SIDE * SIDE,
     FRAMES = 120, /* for each budget */
-    GAITS = 2,
+    JOINTS = 21,
     LEVELS = 3
 };
-
-static const struct {
-    const char *name;
-    float speed; /* in metres a second */
-} gaits[GAITS] = {{"walk", 1.3F}, {"run", 3.6F}};
 
 static const struct {
     float within; /* metres of the camera */
@@ -32,8 +29,9 @@ static const struct {
 
 typedef struct character {
     reel_rig rig, sword;
-    reel_player gaits[GAITS];
-    float x, z, heading;
+    reel_player move;
+    reel_matrix place;
+    float skin[JOINTS][12]; /* what a renderer would upload */
     int level;
 } character;
 
@@ -52,86 +50,32 @@ static void check(reel_animator *animator, reel_status status)
     }
 }
 
-static void check_edit(reel_document *document, reel_status status)
-{
-    if (status != REEL_OK) {
-        fprintf(stderr, "%s\n", reel_document_message(document));
-        exit(1);
-    }
-}
-
-static reel_target add_node(reel_document *document, const char *name)
-{
-    reel_target node;
-    reel_target_desc desc = reel_target_defaults();
-    desc.name = name;
-    desc.node = true;
-    check_edit(document, reel_target_add(document, &desc, &node));
-    return node;
-}
-
-/* The file's gaits stay on the spot. This puts a node above the hips, which they carry along z. */
-static void add_root(reel_document *file)
-{
-    const reel_target hips = reel_target_find(file, "hips");
-    const reel_target root = add_node(file, "root");
-    reel_target_desc target = reel_target_defaults();
-    check_edit(file, reel_target_get(file, hips, &target));
-    target.parent = root;
-    check_edit(file, reel_target_set(file, hips, &target));
-
-    reel_track_desc track = reel_track_defaults();
-    reel_property_desc property = reel_property_defaults();
-    property.name = "translation";
-    property.value = reel_value_floats((const float[]){0, 0, 0}, 3);
-    check_edit(file, reel_property_add(file, root, &property, &track.property));
-    for (int gait = 0; gait < GAITS; gait++) {
-        const reel_sequence sequence = reel_sequence_find(file, gaits[gait].name);
-        reel_sequence_desc cycle = reel_sequence_defaults();
-        reel_track row;
-        reel_section section;
-        const reel_section_desc whole = reel_section_defaults();
-        check_edit(file, reel_sequence_get(file, sequence, &cycle));
-        check_edit(file, reel_track_add(file, sequence, &track, &row));
-        check_edit(file, reel_section_add(file, row, &whole, &section));
-
-        const float stride = gaits[gait].speed * (float)reel_ticks_to_seconds(cycle.duration);
-        reel_keys_desc keys = reel_keys_defaults();
-        keys.count = 2;
-        keys.components = 3;
-        keys.times = (const reel_ticks[]){0, cycle.duration};
-        keys.values = (const float[]){0, 0, 0, 0, 0, stride};
-        check_edit(file, reel_channel_append(file, reel_section_values(file, section), &keys));
-    }
-}
-
 static void add_character(game *world, reel_document *file, reel_document *sword, int number)
 {
     reel_animator *animator = world->animator;
     character *self = &world->crowd[number];
     const int row = number / SIDE;
-    self->x = (float)(2 * (number % SIDE) - SIDE);
-    self->z = (float)(2 * row - SIDE);
-    self->heading = (float)number;
+    self->place =
+        (reel_matrix){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, (float)(2 * (number % SIDE) - SIDE), 0,
+                       (float)(2 * row - SIDE), 1}};
+    reel_player_desc looping = reel_player_defaults();
+    looping.loop = REEL_LOOP_REPEAT;
+    looping.time = reel_ticks_from_seconds(0.013 * number);
+    reel_skin_output_desc output = reel_skin_output_defaults();
+    output.buffers[0].matrices = self->skin;
+    output.capacity = JOINTS;
+    output.form = REEL_MATRIX_3X4;
 
     /* In model space, moving a rig evaluates nothing, and a late pose is still in the right place.
-     * A renderer draws with reel_rig_place() times reel_rig_matrices(), for the sword as well. */
+     */
     check(animator, reel_rig_create(animator, file, &self->rig));
     check(animator, reel_rig_set_space(animator, self->rig, REEL_MODEL_SPACE));
+    check(animator, reel_rig_set_root_motion(animator, self->rig, "hips", REEL_MOTION_GROUND));
+    check(animator, reel_rig_bind_skin(animator, self->rig, reel_skin_at(file, 0), &output));
+    check(animator, reel_player_create(animator, self->rig, reel_sequence_find(file, "move"),
+                                       &looping, &self->move));
     check(animator, reel_rig_create(animator, sword, &self->sword));
     check(animator, reel_rig_attach(animator, self->sword, self->rig, "right_hand"));
-
-    for (int gait = 0; gait < GAITS; gait++) {
-        reel_player_desc desc = reel_player_defaults();
-        desc.loop = REEL_LOOP_REPEAT;
-        desc.time = reel_ticks_from_seconds(0.013 * number);
-        desc.playback = REEL_STOPPED; /* until a cross-fade chooses it */
-        desc.root_motion = "root";
-        desc.quiet_below = 0.5F; /* in a cross-fade, only the stronger gait makes footsteps */
-        check(animator,
-              reel_player_create(animator, self->rig, reel_sequence_find(file, gaits[gait].name),
-                                 &desc, &self->gaits[gait]));
-    }
 }
 
 static void hear(void *context, const reel_notice *notice)
@@ -141,39 +85,34 @@ static void hear(void *context, const reel_notice *notice)
         world->footsteps++;
 }
 
-/* Says what the game wants, on every frame. Asking for what is so already changes nothing. */
-static void direct(reel_animator *animator, character *self, int gait)
+/* All of a character's animation, on every frame. Asking for what is so already changes nothing. */
+static void animate(reel_animator *animator, character *self, int frame)
 {
-    check(animator, reel_player_cross_fade(animator, self->gaits[gait], 18 * FRAME));
+    reel_motion motion;
+    check(animator, reel_rig_take_motion(animator, self->rig, &motion));
+    motion.rotation[1] += motion.translation[2] / 8; /* round a circle of four metres' radius */
+    reel_motion_apply(&motion, &self->place);
+    check(animator, reel_rig_set_transform(animator, self->rig, &self->place));
 
-    const float distance = sqrtf(self->x * self->x + self->z * self->z);
+    const float speed = 1.8F + 1.8F * sinf((float)frame / 100); /* in metres a second */
+    check(animator, reel_player_set_parameters(animator, self->move, &speed, 1));
+
+    const int before = self->level;
     self->level = 0;
-    while (distance > levels[self->level].within)
+    while (hypotf(self->place.m[12], self->place.m[14]) > levels[self->level].within)
         self->level++;
     reel_detail_desc detail = reel_detail_defaults();
     detail.interval = levels[self->level].interval;
     detail.interpolate = levels[self->level].interpolate;
     check(animator, reel_rig_set_detail(animator, self->rig, &detail));
     check(animator, reel_rig_set_priority(animator, self->rig, levels[self->level].priority));
-}
 
-/* Root motion is that of the last advance, whether or not a flush has reached the rig. */
-static void move(reel_animator *animator, character *self)
-{
-    float forward = 0;
-    for (int gait = 0; gait < GAITS; gait++) {
-        reel_player_state state = reel_player_state_defaults();
-        check(animator, reel_player_get(animator, self->gaits[gait], &state));
-        forward += state.weight * state.root_translation[2];
-    }
-    self->heading += forward / 4; /* round a circle of four metres' radius */
-    const float sine = sinf(self->heading);
-    const float cosine = cosf(self->heading);
-    self->x += forward * sine;
-    self->z += forward * cosine;
-    const reel_matrix place = {
-        {cosine, 0, -sine, 0, 0, 1, 0, 0, sine, 0, cosine, 0, self->x, 0, self->z, 1}};
-    check(animator, reel_rig_set_transform(animator, self->rig, &place));
+    const float glow = self->level == 0;
+    reel_tween_desc spring = reel_tween_defaults();
+    spring.frequency = 2;
+    if (self->level != before)
+        check(animator,
+              reel_rig_tween(animator, self->rig, "aura", "glow", &glow, sizeof glow, &spring));
 }
 
 static double milliseconds(void)
@@ -189,10 +128,8 @@ static double milliseconds(void)
 static double run_frame(game *world, reel_nanoseconds budget)
 {
     reel_animator *animator = world->animator;
-    for (int number = 0; number < CHARACTERS; number++) {
-        move(animator, &world->crowd[number]);
-        direct(animator, &world->crowd[number], (world->frame + 7 * number) / FRAMES % GAITS);
-    }
+    for (int number = 0; number < CHARACTERS; number++)
+        animate(animator, &world->crowd[number], world->frame + 7 * number);
     world->frame++;
 
     const double began = milliseconds();
@@ -253,6 +190,28 @@ static double run_frames(game *world, reel_nanoseconds budget)
     return times[FRAMES / 2];
 }
 
+/* Plays half a second twice, as rollback does when a late input arrives. */
+static bool plays_the_same_again(game *world, character *self)
+{
+    const character saved = *self;
+    const int frame = world->frame;
+    unsigned char bytes[1024];
+    size_t size;
+    character outcomes[2];
+    check(world->animator, reel_rig_save(world->animator, self->rig, bytes, sizeof bytes, &size));
+    for (int attempt = 0; attempt < 2; attempt++) {
+        *self = saved;
+        check(world->animator, reel_rig_restore(world->animator, self->rig, bytes, size));
+        for (world->frame = frame; world->frame < frame + 30;)
+            run_frame(world, REEL_NO_BUDGET);
+        outcomes[attempt] = *self;
+    }
+    const bool is_same = memcmp(&outcomes[0], &outcomes[1], sizeof *self) == 0;
+    printf("Rolled back from a snapshot of %zu bytes, a character %s.\n", size,
+           is_same ? "does the same again, to the bit" : "differs");
+    return is_same;
+}
+
 int main(void)
 {
     static game world;
@@ -262,17 +221,20 @@ int main(void)
     reel_animator_desc desc = reel_animator_defaults();
     desc.on_notice = hear;
     desc.context = &world;
-    if (reel_document_load("examples/data/walker.json", NULL, &file, &error) != REEL_OK ||
+    reel_target_desc blade = reel_target_defaults();
+    blade.name = "sword";
+    blade.node = true;
+    if (reel_document_load("examples/data/hero.json", NULL, &file, &error) != REEL_OK ||
         reel_document_create(NULL, &sword, &error) != REEL_OK ||
         reel_animator_create(&desc, &world.animator, &error) != REEL_OK) {
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }
-    add_root(file);
-    add_node(sword, "sword");
+    if (reel_target_add(sword, &blade, NULL) != REEL_OK)
+        return 1;
     for (int number = 0; number < CHARACTERS; number++)
         add_character(&world, file, sword, number);
-    for (int frame = 0; frame < 30; frame++) /* until the first cross-fades have ended */
+    for (int frame = 0; frame < 30; frame++) /* until every level of detail has begun */
         run_frame(&world, REEL_NO_BUDGET);
 
     printf("%d characters with swords, on one thread; %d frames a line, times in ms\n\n",
@@ -283,9 +245,10 @@ int main(void)
     for (int share = 2; share <= 8; share *= 2)
         run_frames(&world, (reel_nanoseconds)(whole * 1e6 / share));
     printf("\nA late footstep is not lost: it comes when a flush reaches its character.\n");
+    const bool is_same = plays_the_same_again(&world, &world.crowd[CHARACTERS / 2 + SIDE / 2]);
 
     reel_animator_destroy(world.animator);
     reel_document_destroy(sword);
     reel_document_destroy(file);
-    return 0;
+    return !is_same;
 }

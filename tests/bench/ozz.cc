@@ -94,16 +94,22 @@ class Peer
         bool ran = true;
         for (size_t instance = 0; instance < show_.instances; instance++)
             ran &= skeleton_ ? pose_character(instance, step) : sample_widget(instance, step);
+        frames_++;
         BENCH_CHECK(ran, "an ozz job failed");
     }
 
     const float *result(size_t instance) const
     {
-        return skeleton_ ? reinterpret_cast<const float *>(&matrices_[instance * model_.node_count])
+        return skeleton_ ? reinterpret_cast<const float *>(&matrices_[instance * result_size()])
                          : &values_[instance * model_.channel_count];
     }
 
   private:
+    size_t result_size() const
+    {
+        return model_.node_count + (show_.inverse_binds ? 1 : 0);
+    }
+
     void build_characters()
     {
         RawSkeleton raw;
@@ -117,7 +123,65 @@ class Peer
             contexts_[i].Resize(skeleton_->num_joints());
         for (auto &pose : poses_)
             pose.resize(static_cast<size_t>(skeleton_->num_soa_joints()));
-        matrices_.resize(show_.instances * model_.node_count);
+        matrices_.resize(show_.instances * result_size(), math::Float4x4::identity());
+        if (show_.inverse_binds)
+            build_game();
+    }
+
+    void build_game()
+    {
+        model_space_.resize(model_.node_count);
+        binds_.resize(model_.node_count);
+        memcpy(binds_.data(), show_.inverse_binds, binds_.size() * sizeof(math::Float4x4));
+        roots_.resize(show_.instances * show_.layers);
+        for (size_t instance = 0; instance < show_.instances; instance++) {
+            BENCH_CHECK(pose_character(instance, 0), "an ozz job failed");
+            matrices_[(instance + 1) * result_size() - 1] = math::Float4x4::identity();
+        }
+    }
+
+    // Holds the root of a sampled pose in place, and gives its step on the ground. The root is read
+    // from the pose, which is cheaper than sampling motion tracks. Each clip ends as it begins.
+    static math::Transform take_step(math::SoaTransform &pose, math::Transform &last)
+    {
+        math::SoaQuaternion &lanes = pose.rotation;
+        const math::Quaternion whole = {math::GetX(lanes.x), math::GetX(lanes.y),
+                                        math::GetX(lanes.z), math::GetX(lanes.w)};
+        const math::Transform now = {
+            {math::GetX(pose.translation.x), 0, math::GetX(pose.translation.z)},
+            Normalize(math::Quaternion(0, whole.y, 0, whole.w)),
+            math::Float3::one()};
+        const math::Quaternion left = Conjugate(now.rotation) * whole;
+        const auto set = [](math::SimdFloat4 &row, float value) {
+            row = math::SetX(row, math::simd_float4::LoadX(value));
+        };
+        set(pose.translation.x, 0);
+        set(pose.translation.z, 0);
+        set(lanes.x, left.x);
+        set(lanes.y, left.y);
+        set(lanes.z, left.z);
+        set(lanes.w, left.w);
+        const math::Quaternion back = Conjugate(last.rotation);
+        const math::Transform step = {TransformVector(back, now.translation - last.translation),
+                                      back * now.rotation, now.scale};
+        last = now;
+        return step;
+    }
+
+    void move_character(size_t instance, const float *weights)
+    {
+        math::Transform mix = {math::Float3::zero(), {0, 0, 0, 0}, math::Float3::one()};
+        for (size_t layer = 0; layer < show_.layers; layer++) {
+            const math::Transform step =
+                take_step(poses_[layer][0], roots_[instance * show_.layers + layer]);
+            mix.translation = mix.translation + step.translation * weights[layer];
+            mix.rotation = mix.rotation + step.rotation * weights[layer];
+        }
+        mix.rotation = Normalize(mix.rotation);
+        math::Float4x4 &place = matrices_[(instance + 1) * result_size() - 1];
+        place = place * math::Float4x4::FromAffine(math::simd_float4::Load3PtrU(&mix.translation.x),
+                                                   math::simd_float4::LoadPtrU(&mix.rotation.x),
+                                                   math::simd_float4::one());
     }
 
     void build_animation(const bench_clip &clip)
@@ -167,16 +231,26 @@ class Peer
     {
         bool ran = true;
         anim::BlendingJob::Layer layers[BENCH_MOST_LAYERS];
+        const bool is_game = show_.inverse_binds;
+        float weights[BENCH_MOST_LAYERS];
+        memcpy(weights, show_.weights, sizeof weights);
+        if (is_game)
+            bench_steer(instance, frames_, weights);
+        float ratio = 0;
         for (size_t layer = 0; layer < show_.layers; layer++) {
             anim::SamplingJob sampling;
             sampling.animation = animations_[layer].get();
             sampling.context = &contexts_[instance * show_.layers + layer];
-            sampling.ratio = step_ratio(instance * show_.layers + layer, step);
+            ratio =
+                is_game && layer > 0 ? ratio : step_ratio(instance * show_.layers + layer, step);
+            sampling.ratio = ratio;
             sampling.output = ozz::make_span(poses_[layer]);
             ran &= sampling.Run();
             layers[layer].transform = sampling.output;
-            layers[layer].weight = show_.weights[layer];
+            layers[layer].weight = weights[layer];
         }
+        if (is_game)
+            move_character(instance, weights);
 
         anim::LocalToModelJob to_model;
         to_model.input = ozz::make_span(poses_[0]);
@@ -189,8 +263,12 @@ class Peer
             to_model.input = blending.output;
         }
         to_model.skeleton = skeleton_.get();
-        to_model.output = {&matrices_[instance * model_.node_count], model_.node_count};
-        return to_model.Run() && ran;
+        math::Float4x4 *results = &matrices_[instance * result_size()];
+        to_model.output = {is_game ? model_space_.data() : results, model_.node_count};
+        ran &= to_model.Run();
+        for (size_t joint = 0; joint < binds_.size(); joint++)
+            results[joint] = model_space_[joint] * binds_[joint];
+        return ran;
     }
 
     bool sample_widget(size_t instance, reel_ticks step)
@@ -217,6 +295,10 @@ class Peer
     std::unique_ptr<anim::SamplingJob::Context[]> contexts_;
     ozz::vector<math::SoaTransform> poses_[BENCH_MOST_LAYERS + 1];
     ozz::vector<math::Float4x4> matrices_;
+
+    size_t frames_ = 0;
+    ozz::vector<math::Float4x4> model_space_, binds_;
+    ozz::vector<math::Transform> roots_;
 
     ozz::vector<ozz::unique_ptr<anim::FloatTrack>> tracks_;
     ozz::vector<float> values_;

@@ -7,7 +7,7 @@
 REEL_BEGIN_DECLS
 
 enum {
-    BENCH_MOST_LAYERS = 2
+    BENCH_MOST_LAYERS = 3
 };
 
 typedef struct bench_show {
@@ -17,6 +17,9 @@ typedef struct bench_show {
     float weights[BENCH_MOST_LAYERS];
     bool round_robin; /* instead, instance i plays sequence i, modulo their number */
     bool scrub;       /* each frame seeks far ahead */
+    /* With these it is a game: the layers keep in phase at bench_steer()'s weights, and the result
+     * is skinning matrices and then the place that the root's motion on the ground has led to. */
+    const float *inverse_binds;
 
     /* These matter to libreel only. */
     reel_isa isa;
@@ -35,6 +38,13 @@ bench_show bench_widget_show(reel_document *document, size_t instances);
 static inline reel_ticks bench_start_time(size_t instance, size_t layer, reel_ticks duration)
 {
     return (reel_ticks)(13 * instance + 700 * layer) * (REEL_TICKS_PER_SECOND / 1000) % duration;
+}
+
+static inline void bench_steer(size_t instance, size_t frame, float weights[3])
+{
+    weights[1] = (float)((instance + frame) % 50 + 1) / 104;
+    weights[2] = (float)((instance + frame) % 31 + 1) / 66;
+    weights[0] = 1 - weights[1] - weights[2];
 }
 
 static inline reel_ticks bench_frame_step(const bench_show *show)

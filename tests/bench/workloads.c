@@ -162,7 +162,7 @@ reel_document *bench_crowd_document(bench_crowd crowd)
     test_random random = {crowd.seed};
     reel_document *document = begin_document(crowd.allocator);
     add_skeleton(document, crowd.joints);
-    for (uint32_t clip = 0; clip < 2; clip++) {
+    for (uint32_t clip = 0; clip < 2 + crowd.more_clips; clip++) {
         const reel_sequence sequence = add_sequence(document, clip, DURATION);
         for (uint32_t channel = 0; channel < 2 * crowd.joints; channel++) {
             const uint32_t joint = channel / 2;

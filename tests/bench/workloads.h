@@ -9,6 +9,7 @@ typedef struct bench_crowd {
     uint32_t joints;
     bool reduced;     /* each channel has 6 to 30 key times of its own, rather than 30 a second */
     bool overlapping; /* each clip animates two thirds of the channels, and they share one third */
+    uint32_t more_clips;
     reel_allocator allocator;
 } bench_crowd;
 
