@@ -6,6 +6,7 @@
 #include "systems/stages/interpolate.h"
 
 #define END_OF_POSE UINT32_MAX
+#define IN_MEMORY (UINT32_C(1) << 31) /* on a property's index: the value is the host's */
 
 /* `hosts` is the value to save, if that is not the pose's. There is no `pose` while checking. */
 static void transfer_value(reel_archive *archive, const reel_layout_property *property, float *pose,
@@ -45,47 +46,65 @@ static void save_pose(reel_archive *archive, float *pose, const reel_bound_rig *
         const bool is_near =
             property->offset < end &&
             property->offset + reel_property_rows(property) * property->stride > first;
-        if (hosts || (is_near && !reel_property_is_equal(property, pose, layout->base))) {
+        if (is_near && !reel_property_is_equal(property, pose, layout->base)) {
             REEL_ARCHIVE(archive, (uint32_t){at});
+            transfer_value(archive, property, pose, NULL);
+        }
+        if (hosts) {
+            REEL_ARCHIVE(archive, (uint32_t){at | IN_MEMORY});
             transfer_value(archive, property, pose, hosts);
         }
     }
     REEL_ARCHIVE(archive, (uint32_t){END_OF_POSE});
 }
 
-static void read_pose(reel_archive *archive, float *pose)
+/* Bound memory that nothing animated holds the base. Where it is not bound now, the pose does. */
+static void read_idle_value(reel_archive *archive, const reel_bound_rig *bound, uint32_t index,
+                            float *pose)
+{
+    reel_binding *binding = bound ? reel_binding_of(bound, index) : NULL;
+    const reel_layout_property *property = &archive->layout->properties[index];
+    if (!binding || binding->kind != REEL_BOUND_TO_MEMORY) {
+        transfer_value(archive, property, pose, NULL);
+        return;
+    }
+    transfer_value(archive, property, bound->published, NULL);
+    reel_property_export(property, bound->published, binding->address);
+    binding->state = REEL_BINDING_IDLE;
+}
+
+static void read_pose(reel_archive *archive, float *pose, const reel_bound_rig *bound)
 {
     const reel_layout *layout = archive->layout;
     if (archive->pass == REEL_STORING && layout->pose_floats > 0)
         memcpy(pose, layout->base, reel_pose_bytes(layout));
     for (uint32_t at = 0; !archive->is_blank;) {
         REEL_ARCHIVE(archive, at);
-        if (at == END_OF_POSE || !reel_archive_check(archive, at < layout->property_count))
+        if (at == END_OF_POSE ||
+            !reel_archive_check(archive, (at & ~IN_MEMORY) < layout->property_count))
             return;
-        transfer_value(archive, &layout->properties[at], pose, NULL);
+        if (at & IN_MEMORY)
+            read_idle_value(archive, bound, at & ~IN_MEMORY, pose);
+        else
+            transfer_value(archive, &layout->properties[at], pose, NULL);
     }
 }
 
-/* Bound memory that nothing animates holds the base. So it is saved, and written back once. */
 static void transfer_base(reel_archive *archive, void *own)
 {
     float *values = ((const reel_base *)own)->values;
+    const reel_bound_rig bound = reel_bound_rig_of(archive->scene, archive->rig);
     if (archive->pass == REEL_SAVING) {
-        const reel_bound_rig bound = reel_bound_rig_of(archive->scene, archive->rig);
         save_pose(archive, values ? values : (float *)archive->layout->base,
                   bound.bindings ? &bound : NULL);
-        return;
-    }
-    if (archive->pass == REEL_CHECKING)
+    } else if (archive->pass == REEL_CHECKING) {
         reel_archive_allocated(archive, reel_rig_own_base(archive->scene, archive->rig) != NULL);
-    else if (!values)
-        return;
-    read_pose(archive, values);
-    const reel_bound_rig bound = reel_bound_rig_of(archive->scene, archive->rig);
-    for (uint32_t at = 0;
-         archive->pass == REEL_STORING && bound.bindings && at < archive->layout->property_count;
-         at++)
-        reel_binding_send_base(&bound, at);
+        read_pose(archive, NULL, NULL);
+    } else if (values) {
+        for (uint32_t at = 0; bound.bindings && at < archive->layout->property_count; at++)
+            reel_binding_send_base(&bound, at);
+        read_pose(archive, values, &bound);
+    }
 }
 
 static void transfer_tween(reel_archive *archive, reel_tween *tween)
@@ -213,7 +232,7 @@ static void transfer_interpolation(reel_archive *archive, void *own)
     for (size_t at = 0; at < 2; at++) {
         float *pose = value->poses + at * archive->layout->pose_floats;
         if (archive->pass != REEL_SAVING)
-            read_pose(archive, pose);
+            read_pose(archive, pose, NULL);
         else
             save_pose(archive, pose, NULL);
     }

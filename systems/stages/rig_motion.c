@@ -66,7 +66,10 @@ static bool list_terms(reel_animator *animator, reel_entity rig, const reel_rig_
             *term = term[-1];
         term->data = player.data;
         term->source = source;
+        reel_fetch_all_ahead(source, sizeof *source);
         term->clip_caches = reel_player_clip_caches(scene, &player);
+        if (term->clip_caches)
+            reel_fetch_all_ahead(term->clip_caches, sizeof(reel_clip_roots));
         term->share = is_layered ? share_under_mask(scene, &player, motion->node) : 1;
         term->layer = layer;
         term->blend = own ? own->blend : REEL_BLEND_ABSOLUTE;
@@ -120,6 +123,14 @@ static bool blend_terms(reel_animator *animator, const reel_rig_motion *motion, 
 {
     reel_motion_term *term = animator->motion_terms.items;
     reel_placement blended = REEL_NO_MOVE;
+    if (animator->motion_terms.count == 1 && term->share == 1 &&
+        term->blend == REEL_BLEND_ABSOLUTE && reel_fade_weight(&term->source->fade, time) == 1) {
+        if (!measure_term(animator, motion, time, term))
+            return false;
+        if (term->weight > 0)
+            reel_placement_compose(gathered, &term->step, gathered);
+        return true;
+    }
     for (size_t first = 0, end = 0; first < animator->motion_terms.count; first = end) {
         reel_placement_mix mix = {0};
         for (; end < animator->motion_terms.count && term[end].layer == term[first].layer; end++) {
@@ -174,6 +185,7 @@ bool reel_rig_motion_gather(reel_animator *animator, reel_entity rig)
     reel_rig_motion *motion = REEL_GET(&animator->scene, rig_motion, rig);
     if (!motion || !motion->node || motion->advances == clock->advances)
         return true;
+    reel_fetch_all_ahead(motion, sizeof *motion);
     if (clock->advances - motion->advances > REEL_REMEMBERED_STEPS)
         motion->advances = clock->advances - REEL_REMEMBERED_STEPS;
     const reel_float_mode mode = reel_float_mode_enter();

@@ -46,6 +46,9 @@ void reel_root_edit_rows(reel_context *context, const reel_view *view)
     reel_finder sections =
         reel_finder_make(context->manager, scene->components.samples, sizeof(reel_samples));
     for (uint32_t row = 0; row < view->count; row++) {
+        if (row + 2 < view->count)
+            for (size_t at = 0; at < all[row + 2].list.count; at++)
+                __builtin_prefetch(&all[row + 2].list.items[at].edit.rotation);
         for (size_t at = 0; at < all[row].list.count; at++) {
             const reel_planned_root_edit *planned = &all[row].list.items[at];
             const reel_samples *samples = reel_finder_get(&sections, planned->section);

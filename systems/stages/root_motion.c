@@ -61,8 +61,7 @@ bool reel_root_motion_measure(reel_animator *animator, const reel_player_ref *pl
 {
     const reel_scene *scene = &animator->scene;
     reel_root_motion *root = REEL_GET(scene, root_motion, player->entity);
-    for (size_t line = 0; line < sizeof *root; line += REEL_CACHE_LINE)
-        reel_fetch_ahead((const char *)root + line);
+    reel_fetch_all_ahead(root, sizeof *root);
     reel_root_motion_follow(scene, root);
     if (root->stepped_in != scene->clock.advances)
         return true;

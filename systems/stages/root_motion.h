@@ -4,6 +4,13 @@
 
 #include "systems/stages/state.h"
 
+/* For a host that goes through a crowd in the order that it was made. */
+static inline void reel_fetch_all_ahead(const void *component, size_t size)
+{
+    for (size_t line = 0; line < size; line += REEL_CACHE_LINE)
+        reel_fetch_ahead((const char *)component + line);
+}
+
 /* Copies the clock of a player that is at the host's time. */
 void reel_trailing_clock_copy(const reel_scene *scene, const reel_player_ref *player,
                               reel_trailing_clock *copy);

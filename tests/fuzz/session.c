@@ -158,10 +158,16 @@ static reel_status act_on_player(session *s, size_t slot)
     }
 }
 
-/* Whether two of the longest intervals have yet to pass since the save or the restore. */
-static bool is_settling(const session *s)
+/* Whether two updates have yet to be flushed since the save or the restore. */
+static bool is_settling(session *s)
 {
-    return s->is_slowed && reel_animator_time(s->animator) - s->began <= 12 * TENTH;
+    const reel_ticks now = reel_animator_time(s->animator);
+    const bool was_settling = s->is_slowed && s->updates < 2;
+    if (now - s->began > 6 * TENTH) { /* the longest interval */
+        s->began = now;
+        s->updates++;
+    }
+    return was_settling;
 }
 
 static reel_status act_on_rig(session *s)
@@ -191,7 +197,7 @@ static reel_status act_on_rig(session *s)
         return reel_rig_set_root_motion(a, s->rig, choice ? "hips" : NULL,
                                         choice ? REEL_MOTION_GROUND : 0);
     default:
-        s->began = is_settling(s) ? reel_animator_time(a) : s->began; /* they start again */
+        s->began = reel_animator_time(a); /* the interval starts again */
         return reel_rig_set_detail(a, s->rig, &detail);
     }
 }
@@ -251,6 +257,7 @@ reel_status session_save(session *s, session_snapshot *snapshot)
 {
     snapshot->host = s->host;
     s->digest = 0;
+    s->updates = 0;
     s->began = reel_animator_time(s->animator);
     return reel_rig_save(s->animator, s->rig, snapshot->bytes, sizeof snapshot->bytes,
                          &snapshot->size);
@@ -260,6 +267,7 @@ reel_status session_restore(session *s, const session_snapshot *snapshot)
 {
     s->host = snapshot->host;
     s->digest = 0;
+    s->updates = 0;
     s->began = reel_animator_time(s->animator);
     return reel_rig_restore(s->animator, s->rig, snapshot->bytes, snapshot->size);
 }

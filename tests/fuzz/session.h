@@ -25,7 +25,8 @@ typedef struct session {
     reel_rig rig, prop;
     session_state host;
     uint64_t digest;
-    reel_ticks began; /* the digest */
+    reel_ticks began; /* the present interval */
+    int updates;      /* intervals that were flushed since the digest began */
     bool is_slowed;   /* its calls give the rig a level of detail */
 } session;
 
