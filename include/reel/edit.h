@@ -41,7 +41,7 @@ REEL_API reel_status reel_track_ripple(reel_document *document, reel_track track
 REEL_API reel_status reel_sequence_ripple(reel_document *document, reel_sequence sequence,
                                           reel_ticks time, reel_ticks shift);
 
-/** Adds a copy of a sequence of `from`, as reel_section_copy does. With NULL it keeps its name. */
+/** Adds a copy of a sequence of `from`, as reel_section_copy does. A NULL `name` keeps its own. */
 REEL_API reel_status reel_sequence_copy(reel_document *document, const char *name,
                                         const reel_document *from, reel_sequence sequence,
                                         reel_sequence *out);
@@ -51,6 +51,7 @@ typedef enum reel_rate_change {
     REEL_KEEP_FRAMES   /**< Everything keeps its frame number, and so plays faster or slower. */
 } reel_rate_change;
 
+/** Gives a sequence another rate, in frames a second. */
 REEL_API reel_status reel_sequence_set_rate(reel_document *document, reel_sequence sequence,
                                             reel_ratio rate, reel_rate_change change);
 
@@ -80,8 +81,8 @@ REEL_INLINE_API reel_range reel_all_keys(void)
     return range;
 }
 
-/** They keep their handles and their order, and go after any other key at a time that they reach.
- */
+/** Moves the keys in `range` by `shift`. They keep their handles and their order, and go after any
+ * other key at a time that they reach. */
 REEL_API reel_status reel_channel_move_keys(reel_document *document, reel_channel channel,
                                             reel_range range, reel_ticks shift);
 
@@ -95,6 +96,7 @@ REEL_API reel_status reel_channel_copy_keys(reel_document *document, reel_channe
                                             reel_ticks shift, const reel_document *from,
                                             reel_channel source, reel_range range);
 
+/** Removes the keys in `range`. */
 REEL_API reel_status reel_channel_remove_keys(reel_document *document, reel_channel channel,
                                               reel_range range);
 

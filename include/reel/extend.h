@@ -21,12 +21,12 @@ REEL_BEGIN_DECLS
 #define REEL_SYSTEM_INSTANTIATE "reel.instantiate" /**< Makes an entity of each active section. */
 #define REEL_SYSTEM_FADE "reel.fade"         /**< Writes the weight of each player that fades. */
 #define REEL_SYSTEM_CLOCK "reel.clock"       /**< Writes each player's time. */
-#define REEL_SYSTEM_CLIP "reel.clip"         /**< Writes the time and weight of each mixed clip. */
+#define REEL_SYSTEM_CLIP "reel.clip"         /**< Writes blend space clips' times and weights. */
 #define REEL_SYSTEM_NEST "reel.nest"         /**< Writes each sub-sequence's time and weight. */
 #define REEL_SYSTEM_CUE "reel.cue"           /**< Writes each reel_cue. */
 #define REEL_SYSTEM_SAMPLE "reel.sample"     /**< Reads the keys of each active section. */
-#define REEL_SYSTEM_ROOT "reel.root"         /**< Carries or holds a root node in the samples. */
-#define REEL_SYSTEM_SUBTRACT "reel.subtract" /**< Takes an additive player's reference off. */
+#define REEL_SYSTEM_ROOT "reel.root"         /**< Applies root motion to the samples. */
+#define REEL_SYSTEM_SUBTRACT "reel.subtract" /**< Subtracts additive players' reference poses. */
 #define REEL_SYSTEM_TWEEN "reel.tween"       /**< Writes the bases that tweens move. */
 #define REEL_SYSTEM_BLEND "reel.blend"       /**< Writes each rig's values. */
 #define REEL_SYSTEM_INTERPOLATE "reel.interpolate" /**< Mixes the updates of a level of detail. */
@@ -83,25 +83,27 @@ typedef struct reel_input {
 REEL_API bool reel_rig_input(const reel_animator *animator, const reel_context *context,
                              reel_entity rig, size_t index, reel_input *input, float *values);
 
-/** A rig's base, laid out as its pose's `values`, and how many floats those are. NULL for no rig.
- */
+/** A rig's base values, laid out as reel_pose::values, or NULL if the entity is no rig. `floats`
+ * gets how many there are, unless it is NULL. */
 REEL_API const float *reel_rig_base_pose(const reel_animator *animator, reel_entity rig,
                                          size_t *floats);
 
 /** @name Changing a pose
  * For a system after REEL_SYSTEM_WORLD and before REEL_SYSTEM_PUBLISH that writes the pose
  * component, about a rig of the island that it is running on. These are the constraint tracks' own
- * solvers. Each changes values and matrices, and what is beneath the node or hangs from it follows.
+ * solvers. They change values and matrices, and what is beneath the node or hangs from it follows.
  *
  * `node` is the index of a matrix. Points and directions are in `space`, whichever the rig's
- * matrices are in. `weight` mixes the pose without and with the change, and is at most 1. They give
+ * matrices are in. `weight` mixes the pose without and with the change, from 0 to 1. They give
  * REEL_ERROR_ARGUMENT, with no message, for a node that is missing, was dropped by a level of
  * detail or cannot move so, and for a number that is not finite.
  * @{ */
 
+/** Gives the node's matrix as the systems so far have left it. */
 REEL_API reel_status reel_pose_get(const reel_animator *animator, reel_entity rig, uint32_t node,
                                    reel_space space, reel_matrix *matrix);
 
+/** Moves the node so that it has this matrix. */
 REEL_API reel_status reel_pose_set(const reel_animator *animator, reel_entity rig, uint32_t node,
                                    reel_space space, const reel_matrix *matrix, float weight);
 

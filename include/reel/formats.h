@@ -82,8 +82,8 @@ REEL_API reel_status reel_document_write(const reel_document *document, reel_wri
 REEL_API reel_status reel_document_save(const reel_document *document, const char *path,
                                         reel_error *error);
 
-/** Writes a sequence's cut as an OpenTimelineIO timeline: its sub-sequence tracks and its markers.
- * `warnings` hears of each thing that an edit cannot hold. */
+/** Writes a sequence's sub-sequence tracks and markers as an OpenTimelineIO timeline. `warnings`
+ * hears of each thing that the format cannot hold. */
 REEL_API reel_status reel_document_write_otio(reel_document *document, reel_sequence sequence,
                                               reel_log warnings, reel_writer writer,
                                               reel_error *error);

@@ -95,8 +95,8 @@ typedef struct reel_contributor {
     size_t layer; /**< Counts the property's layers from zero, in the order that they apply. */
     reel_value beneath; /**< The value before its layer, */
     reel_value result;  /**< and after all of it. */
-    /** The constraints that move the property are the last layer. Each has the result as its value.
-     */
+    /** REEL_CONSTRAINT_NONE unless it is a constraint. Those make up the last layer, and each has
+     * the result as its value. */
     reel_constraint_kind constraint;
 } reel_contributor;
 

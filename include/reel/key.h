@@ -19,9 +19,9 @@ typedef struct reel_key {
     uint32_t id;
 } reel_key;
 
-/** The values of a section on a property track, of the property's type: or of one float if
- * the track has a component, and of three if it has Euler keys. On a custom track they
- * have its `value_count` floats, and on a path one: the share of its length. */
+/** A section's values. On a property track they have the property's type, or one float with a
+ * component, or three with Euler keys. On a custom track they have its `value_count` floats. On a
+ * path constraint they are one float, the share of the path's length. */
 REEL_API reel_channel reel_section_values(const reel_document *document, reel_section section);
 /** A section's weight curve, of one float. */
 REEL_API reel_channel reel_section_weights(const reel_document *document, reel_section section);

@@ -40,7 +40,7 @@ typedef enum reel_scope {
     /** Every matching entity, once for each pass that the host queues. */
     REEL_SCOPE_PASS,
     /** The matching rows of queued work units. In the instantiate phase, the owner of each unit
-     * that is being prepared, with the structure unlocked. In no other phase but evaluate and
+     * that is being prepared, with the structure unlocked. Its other phases are evaluate and
      * finalize. */
     REEL_SCOPE_UNIT
 } reel_scope;

@@ -12,7 +12,7 @@ REEL_BEGIN_DECLS
 /** The axes of a character that walks on the ground, where Y is up. */
 #define REEL_MOTION_GROUND (REEL_MOTION_X | REEL_MOTION_Z | REEL_MOTION_TURN_Y)
 
-/** A move in a rig's own space, as that lay before the move. It never grows. */
+/** A move, relative to the rig's transform before it. It never grows. */
 typedef struct reel_motion {
     float translation[3];
     float rotation[4];
@@ -20,7 +20,7 @@ typedef struct reel_motion {
 
 /** Has every player of the rig hold a node at its base along `axes`, which are reel_motion_axis
  * flags in the space of the node's parent. What they would have moved it by along those adds up for
- * reel_rig_take_motion(). With a NULL `node` and no axes it ends that. */
+ * reel_rig_take_motion(). A NULL `node` with no axes turns it off. */
 REEL_API reel_status reel_rig_set_root_motion(reel_animator *animator, reel_rig rig,
                                               const char *node, uint32_t axes);
 

@@ -51,8 +51,8 @@ typedef struct reel_player_desc {
     const char *root_motion;
     void *user;        /**< Comes back in its notices. */
     float quiet_below; /**< See reel_player_set_quiet_below(). */
-    int32_t layer;     /**< See reel_player_set_layer(), */
-    reel_blend blend;  /**< which also says how each of these blends. */
+    int32_t layer;     /**< See reel_player_set_layer(). */
+    reel_blend blend;  /**< See reel_player_set_layer(). */
     uint32_t padding;  /**< Unused. */
     const char *mask;  /**< See reel_player_set_mask(). */
 } reel_player_desc;
@@ -136,7 +136,7 @@ REEL_API reel_status reel_player_fade(reel_animator *animator, reel_player playe
 REEL_API reel_status reel_player_set_weight(reel_animator *animator, reel_player player,
                                             float weight);
 
-/** Drops each event that it passes while its weight is less than this; zero to begin with. */
+/** The player drops the events that it passes while it weighs less than `weight`; 0 by default. */
 REEL_API reel_status reel_player_set_quiet_below(reel_animator *animator, reel_player player,
                                                  float weight);
 
@@ -192,7 +192,7 @@ REEL_API reel_status reel_player_set_mask(reel_animator *animator, reel_player p
 
 /** Lays it over all players of a lower `layer`, whatever their sections' biases. Unless `blend` is
  * absolute, it replaces that of the player's absolute sections. REEL_BLEND_ADDITIVE_FROM_BASE adds
- * the difference from the sequence's own start. Another blend than before drops the reference. */
+ * the difference from the sequence's start. Changing `blend` undoes reel_player_set_reference(). */
 REEL_API reel_status reel_player_set_layer(reel_animator *animator, reel_player player,
                                            int32_t layer, reel_blend blend);
 

@@ -89,7 +89,7 @@ REEL_API reel_status reel_rig_set_base(reel_animator *animator, reel_rig rig, co
 
 /** @}
  * @name By handle
- * The same with no look-up of names, for a host that asks on every frame. The handles are those of
+ * The calls above with no look-up of names, for a host that asks on every frame. Handles are of
  * the rig's document, and one that is gone or not yet committed is REEL_ERROR_STALE, or gives NULL.
  * @{ */
 
@@ -152,8 +152,8 @@ REEL_API reel_status reel_rig_attach(reel_animator *animator, reel_rig rig, reel
 
 REEL_API reel_status reel_rig_detach(reel_animator *animator, reel_rig rig);
 
-/** The rig that it hangs from, or a zeroed one. The node of that goes to `node`, unless it is NULL.
- */
+/** The rig that it hangs from, or a zeroed one. `node`, which may be NULL, gets the node of that
+ * rig that it hangs from. */
 REEL_API reel_rig reel_rig_attached_to(const reel_animator *animator, reel_rig rig,
                                        reel_target *node);
 

@@ -49,7 +49,7 @@ typedef struct reel_sequence_desc {
      * Whether it is one is fixed once it is added. */
     uint32_t dimensions;
     reel_sync sync;      /**< For a blend space; REEL_SYNC_LENGTH by default. */
-    float parameters[2]; /**< Likewise: where it plays unless a player says otherwise. */
+    float parameters[2]; /**< For a blend space: used until a player sets its own. */
 } reel_sequence_desc;
 
 static inline reel_sequence_desc reel_sequence_defaults(void)
@@ -235,7 +235,7 @@ typedef struct reel_section_desc {
     /** What reel_section_split has cut off before its start and after its end. It plays its part of
      * that longer section: keys, ramps, offset and time warp count from `start - head`. */
     reel_ticks head, tail;
-    int32_t layer; /**< Added to its bias, and so to that of everything beneath it. */
+    int32_t layer; /**< Added to its bias and to those beneath it. Not a player's `layer`. */
     /** The host is told when it begins and ends; see REEL_NOTICE_SECTION_BEGIN. */
     bool announce;
     bool keep_world; /**< Attach: the node does not jump when the section starts. */
@@ -251,7 +251,7 @@ typedef struct reel_section_desc {
 
     /* For a constraint. */
     uint16_t inherit; /**< Attach: the reel_inherit flags of what follows `to`; all by default. */
-    reel_target to;   /**< A node. For a path it is optional, and the points lie in its space. */
+    reel_target to;   /**< A node. Path, optional: the points' space, in place of the rig's. */
     reel_target pole; /**< Reach, optional: the node that the limb bends toward. */
     float axis[3];    /**< Aim, and a path that faces: the node's own front; -Z by default. */
     float up[3];      /**< Likewise: where its +Y leans in the world. Zero for the shortest arc. */

@@ -54,8 +54,8 @@ static inline reel_skin_output_desc reel_skin_output_defaults(void)
 }
 REEL_API reel_status reel_skin_output_desc_init(reel_skin_output_desc *desc, size_t size);
 
-/** Has each update of the rig write a skin of its document, from any of the flush's threads. The
- * first buffer gets the pose that is showing at once. Binding a skin again replaces its buffers. */
+/** Has each update of the rig write a skin of its document, from any of the flush's threads. This
+ * call writes the present pose to the first buffer. Binding a skin again replaces its buffers. */
 REEL_API reel_status reel_rig_bind_skin(reel_animator *animator, reel_rig rig, reel_skin skin,
                                         const reel_skin_output_desc *desc);
 

@@ -18,7 +18,7 @@ REEL_API reel_status reel_rig_save(reel_animator *animator, reel_rig rig, void *
  * as it is, and the rig goes on from there. Not from a notice handler.
  *
  * Bytes that are damaged give REEL_ERROR_FORMAT, those of another version REEL_ERROR_UNSUPPORTED,
- * and those of a document that the animator does not have REEL_ERROR_NOT_FOUND. */
+ * and those of a document that differs, or that the animator lacks, REEL_ERROR_NOT_FOUND. */
 REEL_API reel_status reel_rig_restore(reel_animator *animator, reel_rig rig, const void *bytes,
                                       size_t size);
 

@@ -36,8 +36,8 @@ typedef struct reel_import {
     uint32_t id;
 } reel_import;
 
-/** Where a thing came from. Zeroed, it is the document's own. A host can add no other but an
- * offline one, to stand for something that the import's file may have later. */
+/** The linked import that a thing came from; zeroed for the document's own. A host can add a thing
+ * to an import only as `offline`, to stand for something that the file may have later. */
 typedef struct reel_provenance {
     reel_import import;
     bool offline; /**< The file lacks it, so it takes no part in playing. */

@@ -1,9 +1,9 @@
 /** @file
  * Tweens: one call moves a property to a value that is known only at run time.
  *
- * A tween moves the property's base, so players blend over it as ever, and the value stays when it
- * ends. It edits no document. Its value depends on the host's time alone, not on the steps or the
- * budget. reel_rig_get_base() gives its present value, and reel_rig_set_base() ends it.
+ * A tween moves the property's base, so players blend over it, and the value stays when it ends. It
+ * edits no document. Its value depends on the host's time alone, not on the steps or the budget.
+ * reel_rig_get_base() gives its present value, and reel_rig_set_base() ends it.
  *
  * Values have the forms of reel/rig.h. Threads and phases are as in reel/animator.h.
  */

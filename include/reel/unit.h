@@ -135,8 +135,8 @@ REEL_API reel_status reel_runner_queue_units(reel_runner *runner, const reel_uni
  * up, and it leaves no message. What the caller wrote before is visible to that flush. */
 REEL_API reel_status reel_runner_queue_update(reel_runner *runner, reel_unit unit);
 
-/** Moves the time that timers count on by `step`, which is above zero and in any unit, and queues
- * every standing unit. It takes constant time. Not during a flush. An animator does this itself. */
+/** Moves the time that timers count on by `step`, above zero and on any scale, and queues every
+ * standing unit. It takes constant time. Not during a flush. An animator does this itself. */
 REEL_API reel_status reel_runner_advance(reel_runner *runner, int64_t step);
 
 /** A standing unit is queued by every reel_runner_advance(). */
@@ -144,8 +144,8 @@ REEL_API reel_status reel_unit_set_standing(reel_runner *runner, reel_unit unit,
 
 /** Has the unit prepared once the runner has advanced by `wait`, and before it is evaluated any
  * later. An earlier timer stays, and preparing clears it. With zero it joins the open flush, even
- * from a commit. The unit is then evaluated only if it stands, or is queued by the time it has been
- * prepared. */
+ * from a commit. The unit is then evaluated only if it is standing, or is queued by the time it has
+ * been prepared. */
 REEL_API reel_status reel_unit_set_timer(reel_runner *runner, reel_unit unit, int64_t wait);
 
 /** Abandons what has been done for a unit's update, which stays queued. If that included
