@@ -216,3 +216,10 @@ class Player(generated._Player):
         """Stops it and rewinds. With "keep", what it shows becomes the base."""
         with Call(self) as call:
             call.run("reel_player_stop", call.to_c("reel_ending", ending))
+
+    def get_parameters(self, count: int) -> Floats:
+        """Its point in its blend space, which has `count` dimensions."""
+        parameters = np.empty(count, np.float32)
+        with Call(self) as call:
+            call.run("reel_player_get_parameters", pointer_to(parameters), count)
+        return parameters

@@ -35,6 +35,18 @@ def test_a_layer_adds(rig, step):
     assert rig["lamp/x"] == 75
 
 
+def test_a_blend_space_mixes_its_clips(arm, rig, step):
+    still = arm.add_sequence("still", duration=4)
+    still.add_track(property="lamp/x").add_section().values.add_key(value=0)
+    clips = arm.add_sequence("space", duration=4, dimensions=1).add_track(kind="sequence")
+    clips.add_section(sequence=still, position=(0, 0))
+    clips.add_section(sequence="reach", position=(1, 0))
+    player = rig.create_player("space")
+    player.set_parameters([0.25])
+    step(2)
+    assert (rig["lamp/x"], list(player.get_parameters(1))) == (12.5, [0.25])
+
+
 def test_a_tween_moves_a_base(rig, step):
     rig.tween("lamp/x", 20, 2)
     step(0.5)
