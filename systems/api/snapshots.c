@@ -29,7 +29,7 @@ static header header_of(reel_animator *animator, reel_entity rig)
 {
     if (animator->identity == 0) {
         struct timespec now = {0};
-        (void)timespec_get(&now, TIME_UTC);
+        (void)clock_gettime(CLOCK_REALTIME, &now);
         const uint64_t seeds[] = {(uintptr_t)animator, (uint64_t)now.tv_sec, (uint64_t)now.tv_nsec};
         animator->identity = reel_hash_bytes(0, seeds, sizeof seeds) | 1;
     }
