@@ -174,6 +174,22 @@ class Rig(generated._Rig):
             call.run("reel_rig_destroy")
             self._owner._bound.pop(self._key, None)
 
+    def save(self) -> bytes:
+        """A snapshot of its playback."""
+        with Call(self) as call:
+            size = call.new("size_t")
+            call.run("reel_rig_save", ffi.NULL, 0, size)
+            snapshot = ffi.new("char[]", size[0])
+            call.run("reel_rig_save", snapshot, len(snapshot), size)
+            return bytes(ffi.buffer(snapshot, size[0]))
+
+    def restore(self, snapshot: bytes) -> None:
+        """Puts it back to a snapshot of a rig of the same document."""
+        with Call(self) as call:
+            data = ffi.from_buffer(snapshot)
+            call.run("reel_rig_restore", data, len(data))
+            call.listing("reel_rig_players", "reel_player")  # New ones need their document.
+
     def shown_time(self) -> float | None:
         """The animator's time that its values are of, or None until it has been published."""
         with Call(self) as call:

@@ -47,6 +47,15 @@ def test_a_blend_space_mixes_its_clips(arm, rig, step):
     assert (rig["lamp/x"], list(player.get_parameters(1))) == (12.5, [0.25])
 
 
+def test_a_snapshot_goes_on_in_another_rig(animator, arm, rig, heard, step):
+    rig.create_player("reach", time=2)
+    other = animator.create_rig(arm)
+    other.restore(rig.save())
+    rig.destroy()
+    step(1.5)
+    assert (other["lamp/x"], heard[0].name, heard[0].sequence) == (87.5, "b", arm.sequences[0])
+
+
 def test_a_tween_moves_a_base(rig, step):
     rig.tween("lamp/x", 20, 2)
     step(0.5)
