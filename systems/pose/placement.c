@@ -60,7 +60,7 @@ void reel_placement_between(const reel_placement *from, const reel_placement *to
     *step = made;
 }
 
-static void normalise(double rotation[4])
+REEL_INLINE void normalise(double rotation[4])
 {
     const double squared = reel_dot(rotation, rotation);
     const double scale = squared > 0 ? 1 / sqrt(squared) : 0;

@@ -52,7 +52,7 @@ static void read_place(stage *s, const char *node, float place[3])
 
 static float degrees_about_y(const float rotation[4])
 {
-    return (float)remainder(atan2(rotation[1], rotation[3]) * 360 / M_PI, 360);
+    return (float)remainder(atan2((double)rotation[1], (double)rotation[3]) * 360 / M_PI, 360);
 }
 
 static const struct {

@@ -257,7 +257,7 @@ static reel_status make(reel_builder *builder)
                                .parameters = {desc->parameters[0], desc->parameters[1]}};
     for (uint32_t clip = 0; clip < space.count; clip++)
         place_clip(&space, made, clip);
-    made->cell_count = reel_triangulate(made->clips, made->clip_count, cells);
+    made->cell_count = reel_triangulate(made->clips, (uint8_t)made->clip_count, cells);
     made->shares = reel_blend_space_shares(made, made->parameters);
     return REEL_OK;
 }

@@ -48,8 +48,7 @@ static bool overlaps(const reel_blend_clip *clips, const reel_blend_cell *cells,
     return false;
 }
 
-static uint32_t join_neighbours(const reel_blend_clip *clips, uint32_t count,
-                                reel_blend_cell *cells)
+static uint32_t join_neighbours(const reel_blend_clip *clips, uint8_t count, reel_blend_cell *cells)
 {
     size_t axis = 1;
     for (uint32_t at = 1; at < count; at++)
@@ -67,12 +66,12 @@ static uint32_t join_neighbours(const reel_blend_clip *clips, uint32_t count,
     return made;
 }
 
-uint32_t reel_triangulate(const reel_blend_clip *clips, uint32_t count, reel_blend_cell *cells)
+uint32_t reel_triangulate(const reel_blend_clip *clips, uint8_t count, reel_blend_cell *cells)
 {
     uint32_t made = 0;
     for (uint8_t a = 0; a < count; a++) {
         for (uint8_t b = a + 1; b < count; b++) {
-            for (uint8_t c = b + 1; c < count && made + 1 < 2 * count; c++) {
+            for (uint8_t c = b + 1; c < count && made + 1 < 2U * count; c++) {
                 const double area =
                     reel_signed_area(clips[a].position, clips[b].position, clips[c].position);
                 const reel_blend_cell cell = {{a, area > 0 ? b : c, area > 0 ? c : b}};

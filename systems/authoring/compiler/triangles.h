@@ -7,6 +7,6 @@
 /* Writes fewer than twice as many cells as there are clips, and says how many: Delaunay triangles,
  * counter-clockwise, or if the clips lie on a line the edges between neighbours. No two clips have
  * one position. */
-uint32_t reel_triangulate(const reel_blend_clip *clips, uint32_t count, reel_blend_cell *cells);
+uint32_t reel_triangulate(const reel_blend_clip *clips, uint8_t count, reel_blend_cell *cells);
 
 #endif
