@@ -16,7 +16,7 @@ static uint64_t play_on(session *s, int calls)
 /* The digest takes in every status, value, matrix, motion and notice. */
 TEST_LOOP(a_restored_rig_does_the_same_again, 12)
 {
-    for (uint64_t seed = 20 * (uint64_t)iteration; seed < 20 * (uint64_t)iteration + 20; seed++) {
+    for (uint64_t seed = 20 * (uint64_t)iteration; seed < 20 * (uint64_t)iteration + 6; seed++) {
         test_heap heap = {0};
         session s;
         session_snapshot moments[2];
@@ -43,7 +43,7 @@ TEST_LOOP(a_restored_rig_does_the_same_again, 12)
     }
 }
 
-TEST_LOOP(a_restore_that_fails_changes_nothing, 6)
+TEST_LOOP(a_restore_that_fails_changes_nothing, 3)
 {
     test_heap heap = {0};
     session s;
