@@ -2,7 +2,7 @@
 
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(top_srcdir) \
+AM_CPPFLAGS = -D_GNU_SOURCE -DREEL_BUILDING -I$(top_srcdir)/include -I$(top_srcdir) \
 	$(CK_CFLAGS) $(JANSSON_CFLAGS) $(ASSIMP_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = $(REEL_CFLAGS) $(REEL_WARNINGS)
 library_ldflags = -no-undefined -version-info $(REEL_LIBTOOL_VERSION) $(REEL_LDFLAGS)

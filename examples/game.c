@@ -69,7 +69,7 @@ static void add_character(game *world, reel_document *file, reel_document *sword
     /* In model space, moving a rig evaluates nothing, and a late pose is still in the right place.
      */
     check(animator, reel_rig_create(animator, file, &self->rig));
-    check(animator, reel_rig_set_space(animator, self->rig, REEL_MODEL_SPACE));
+    check(animator, reel_rig_set_space(animator, self->rig, REEL_SPACE_MODEL));
     check(animator, reel_rig_set_root_motion(animator, self->rig, "hips", REEL_MOTION_GROUND));
     check(animator, reel_rig_bind_skin(animator, self->rig, reel_skin_at(file, 0), &output));
     check(animator, reel_player_create(animator, self->rig, reel_sequence_find(file, "move"),

@@ -14,15 +14,15 @@ static void show_heaviest(reel_context *context, const reel_view *view)
         const reel_entity rig = view->entities[row];
         reel_input input;
         float most = 0;
-        for (size_t at = 0; reel_rig_input(animator, context, rig, at, &input, NULL); at++)
+        for (size_t at = 0; reel_pose_input(animator, context, rig, at, &input, NULL); at++)
             most = input.weight > most ? input.weight : most;
 
         size_t floats = 0;
-        const float *base = reel_rig_base_pose(animator, rig, &floats);
+        const float *base = reel_pose_base(animator, rig, &floats);
         memcpy(poses[row].values, base, floats * sizeof *base);
-        for (size_t at = 0; reel_rig_input(animator, context, rig, at, &input, NULL); at++)
+        for (size_t at = 0; reel_pose_input(animator, context, rig, at, &input, NULL); at++)
             if (input.weight == most)
-                reel_rig_input(animator, context, rig, at, &input, poses[row].values);
+                reel_pose_input(animator, context, rig, at, &input, poses[row].values);
     }
 }
 

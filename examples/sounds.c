@@ -34,7 +34,7 @@ static void play_sounds(reel_context *context, const reel_view *view)
         uint32_t node;
         reel_cue_value(animator, view->entities[row], loudness);
         const reel_rig rig = reel_cue_target(animator, view->entities[row], NULL, &node);
-        reel_pose_get(animator, reel_rig_entity(rig), node, REEL_WORLD_SPACE, &output->source);
+        reel_pose_get(animator, reel_rig_entity(rig), node, REEL_SPACE_WORLD, &output->source);
         snprintf(output->file, sizeof output->file, "%s", cues[row].data);
         output->gain = loudness[0] * cues[row].weight;
     }

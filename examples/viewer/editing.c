@@ -95,7 +95,7 @@ void editor_drag(viewer *viewer, int x)
 static void undo(viewer *viewer)
 {
     reel_transaction_desc step = reel_transaction_defaults();
-    if (reel_document_step(viewer->crowd.document, -1, &step) == REEL_OK && step.data)
+    if (reel_document_undo_step(viewer->crowd.document, -1, &step) == REEL_OK && step.data)
         SDL_memcpy(&viewer->editor.selected, step.data, step.data_size);
     report(viewer, reel_document_undo(viewer->crowd.document));
 }

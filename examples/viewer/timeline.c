@@ -25,7 +25,7 @@ reel_track track_at(const viewer *viewer, int y)
 }
 
 static void draw_keys(const viewer *viewer, reel_channel channel, reel_ticks origin,
-                      reel_range shown, int y, int colour)
+                      reel_key_range shown, int y, int colour)
 {
     const reel_document *document = viewer->crowd.document;
     const size_t count = reel_key_count(document, channel);
@@ -46,7 +46,7 @@ static void draw_section(const viewer *viewer, reel_section handle, int y)
     fill(viewer, handle.id == viewer->editor.selected.id ? SELECTED : RULE, left, y,
          SDL_max(width - 1, 1), ROW_HEIGHT - 2);
     draw_keys(viewer, reel_section_values(document, handle), section.start - section.head,
-              (reel_range){section.start, section.end}, y, BLUE);
+              (reel_key_range){section.start, section.end}, y, BLUE);
 
     reel_sequence_desc inner = reel_sequence_defaults();
     if (reel_sequence_get(document, section.sequence, &inner) == REEL_OK)
@@ -97,7 +97,7 @@ void draw_timeline(const viewer *viewer)
             draw_track(viewer, track, FIRST_ROW + row * ROW_HEIGHT);
     }
     reel_transaction_desc step = reel_transaction_defaults();
-    if (reel_document_step(crowd->document, -1, &step) == REEL_OK)
+    if (reel_document_undo_step(crowd->document, -1, &step) == REEL_OK)
         print(viewer, DIM, 14, VIEWPORT_HEIGHT - 16, "z: undo %s%s", step.label,
               reel_document_state(crowd->document) == viewer->editor.saved_state
                   ? ""

@@ -269,7 +269,7 @@ static void reduce(reel_place *place, void *context)
         reel_refuse(place, status, "%s", reel_document_message(job->document));
 }
 
-reel_status reel_document_reduce(reel_document *document, reel_sequence sequence, double tolerance,
+reel_status reel_sequence_reduce(reel_document *document, reel_sequence sequence, double tolerance,
                                  reel_error *error)
 {
     reduction job = {.document = document,

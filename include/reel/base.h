@@ -27,7 +27,7 @@
 #define REEL_VERSION_MINOR 1
 #define REEL_VERSION_PATCH 0
 
-#if defined(_WIN32) && defined(DLL_EXPORT)
+#if defined(_WIN32) && defined(REEL_BUILDING) && defined(DLL_EXPORT)
 #define REEL_API __declspec(dllexport)
 #elif !defined(_WIN32) && defined(__GNUC__)
 #define REEL_API __attribute__((visibility("default")))

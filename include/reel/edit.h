@@ -47,8 +47,8 @@ REEL_API reel_status reel_sequence_copy(reel_document *document, const char *nam
                                         reel_sequence *out);
 
 typedef enum reel_rate_change {
-    REEL_KEEP_SECONDS, /**< Nothing moves. */
-    REEL_KEEP_FRAMES   /**< Everything keeps its frame number, and so plays faster or slower. */
+    REEL_RATE_KEEP_SECONDS, /**< Nothing moves. */
+    REEL_RATE_KEEP_FRAMES /**< Everything keeps its frame number, and so plays faster or slower. */
 } reel_rate_change;
 
 /** Gives a sequence another rate, in frames a second. */
@@ -71,34 +71,35 @@ REEL_API reel_status reel_channel_insert_key(reel_document *document, reel_chann
                                              reel_ticks time, reel_key *out);
 
 /** The keys from one time to another, both included, counted as key times are. */
-typedef struct reel_range {
+typedef struct reel_key_range {
     reel_ticks from, to;
-} reel_range;
+} reel_key_range;
 
-REEL_INLINE_API reel_range reel_all_keys(void)
+REEL_INLINE_API reel_key_range reel_all_keys(void)
 {
-    const reel_range range = {-REEL_TICKS_MAX, REEL_TICKS_MAX};
+    const reel_key_range range = {-REEL_TICKS_MAX, REEL_TICKS_MAX};
     return range;
 }
 
 /** Moves the keys in `range` by `shift`. They keep their handles and their order, and go after any
  * other key at a time that they reach. */
 REEL_API reel_status reel_channel_move_keys(reel_document *document, reel_channel channel,
-                                            reel_range range, reel_ticks shift);
+                                            reel_key_range range, reel_ticks shift);
 
 /** Likewise, to `factor` times their distance from `pivot`. Their slopes are scaled to match. */
 REEL_API reel_status reel_channel_scale_keys(reel_document *document, reel_channel channel,
-                                             reel_range range, reel_ticks pivot, reel_ratio factor);
+                                             reel_key_range range, reel_ticks pivot,
+                                             reel_ratio factor);
 
 /** Copies keys of `source`, a channel of `from`, to `shift` later in `channel`. They replace all
  * that it has from the first of them to the last. The two channels may be one. */
 REEL_API reel_status reel_channel_copy_keys(reel_document *document, reel_channel channel,
                                             reel_ticks shift, const reel_document *from,
-                                            reel_channel source, reel_range range);
+                                            reel_channel source, reel_key_range range);
 
 /** Removes the keys in `range`. */
 REEL_API reel_status reel_channel_remove_keys(reel_document *document, reel_channel channel,
-                                              reel_range range);
+                                              reel_key_range range);
 
 /** Removes keys without which the curve stays within `tolerance`: in each float, or for a
  * quaternion in degrees. It is checked at each old key, and between them where the curve bends. The

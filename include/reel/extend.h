@@ -67,7 +67,7 @@ typedef struct reel_cue {
 REEL_API reel_component reel_animator_pose_component(const reel_animator *animator);
 
 /** The component of every active section that holds its samples. A system that calls
- * reel_rig_input() lists it as an optional term that it reads. */
+ * reel_pose_input() lists it as an optional term that it reads. */
 REEL_API reel_component reel_animator_samples_component(const reel_animator *animator);
 
 /** One section's part in a rig's pose, before blending. It never grows. */
@@ -80,13 +80,13 @@ typedef struct reel_input {
 
 /** From a system after REEL_SYSTEM_SAMPLE: one of a rig's inputs, in the order of blending. False
  * past the last. Unless `values` is NULL, its samples replace what they animate in that pose. */
-REEL_API bool reel_rig_input(const reel_animator *animator, const reel_context *context,
-                             reel_entity rig, size_t index, reel_input *input, float *values);
+REEL_API bool reel_pose_input(const reel_animator *animator, const reel_context *context,
+                              reel_entity rig, size_t index, reel_input *input, float *values);
 
 /** A rig's base values, laid out as reel_pose::values, or NULL if the entity is no rig. `floats`
  * gets how many there are, unless it is NULL. */
-REEL_API const float *reel_rig_base_pose(const reel_animator *animator, reel_entity rig,
-                                         size_t *floats);
+REEL_API const float *reel_pose_base(const reel_animator *animator, reel_entity rig,
+                                     size_t *floats);
 
 /** @name Changing a pose
  * For a system after REEL_SYSTEM_WORLD and before REEL_SYSTEM_PUBLISH that writes the pose

@@ -111,7 +111,7 @@ REEL_API reel_status reel_document_link(reel_document *document, reel_import *im
  * every frame of its rate, each node then stays within `tolerance` of where it was in the world, as
  * do the points one mean bone length along its axes. Fails with REEL_ERROR_PHASE inside a
  * transaction. */
-REEL_API reel_status reel_document_reduce(reel_document *document, reel_sequence sequence,
+REEL_API reel_status reel_sequence_reduce(reel_document *document, reel_sequence sequence,
                                           double tolerance, reel_error *error);
 
 /** Hears how far a long job is, from 0 to 1. Returning false cancels it. */

@@ -10,7 +10,7 @@
 REEL_BEGIN_DECLS
 
 /** How many transactions can be open inside one another. */
-#define REEL_MAX_TRANSACTION_DEPTH 32
+#define REEL_TRANSACTION_DEPTH_MAX 32
 
 /** Of the transactions that make up one step, the first with a label names it, and the first with
  * data gives it its data. */
@@ -44,8 +44,8 @@ REEL_API size_t reel_transaction_depth(const reel_document *document);
  * before it, 1 for the one that a redo would make, and so on. `out` must come from
  * reel_transaction_defaults(), and what it points to lasts until the next commit. Fails with
  * REEL_ERROR_NOT_FOUND if there is no such step. */
-REEL_API reel_status reel_document_step(const reel_document *document, ptrdiff_t index,
-                                        reel_transaction_desc *out);
+REEL_API reel_status reel_document_undo_step(const reel_document *document, ptrdiff_t index,
+                                             reel_transaction_desc *out);
 
 /** Names the committed state. Each commit that edits gives a number that the document has not had
  * before, and undo and redo bring back earlier ones. Keep it when saving: the document is unchanged
@@ -91,12 +91,12 @@ typedef struct reel_edit_notice {
 /** Gets the net effect of one commit, undo or redo, once that is complete, on the editing thread.
  * What is added or removed with its owner is listed too, channels aside. Nothing is listed twice
  * with one action, and what was added is not also listed as changed or moved. */
-typedef void (*reel_edit_listener)(void *user, const reel_document *document,
-                                   const reel_edit_notice *notices, size_t count);
+typedef void reel_edit_handler(void *context, const reel_document *document,
+                               const reel_edit_notice *notices, size_t count);
 
-/** Sets the document's one listener. NULL removes it. */
-REEL_API reel_status reel_document_listen(reel_document *document, reel_edit_listener listener,
-                                          void *user);
+/** Sets the document's one handler. NULL removes it. */
+REEL_API reel_status reel_document_listen(reel_document *document, reel_edit_handler *handler,
+                                          void *context);
 
 REEL_END_DECLS
 

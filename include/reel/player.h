@@ -49,12 +49,12 @@ typedef struct reel_player_desc {
     uint32_t fade_group; /**< Cross-fades are between players of one rig, layer and group. */
     /** A node whose translation and rotation the player leaves alone and reports as root motion. */
     const char *root_motion;
-    void *user;        /**< Comes back in its notices. */
-    float quiet_below; /**< See reel_player_set_quiet_below(). */
-    int32_t layer;     /**< See reel_player_set_layer(). */
-    reel_blend blend;  /**< See reel_player_set_layer(). */
-    uint32_t padding;  /**< Unused. */
-    const char *mask;  /**< See reel_player_set_mask(). */
+    void *user;             /**< Comes back in its notices. */
+    float min_event_weight; /**< See reel_player_set_min_event_weight(). */
+    int32_t layer;          /**< See reel_player_set_layer(). */
+    reel_blend blend;       /**< See reel_player_set_layer(). */
+    uint32_t padding;       /**< Unused. */
+    const char *mask;       /**< See reel_player_set_mask(). */
 } reel_player_desc;
 
 static inline reel_player_desc reel_player_defaults(void)
@@ -137,8 +137,8 @@ REEL_API reel_status reel_player_set_weight(reel_animator *animator, reel_player
                                             float weight);
 
 /** The player drops the events that it passes while it weighs less than `weight`; 0 by default. */
-REEL_API reel_status reel_player_set_quiet_below(reel_animator *animator, reel_player player,
-                                                 float weight);
+REEL_API reel_status reel_player_set_min_event_weight(reel_animator *animator, reel_player player,
+                                                      float weight);
 
 /** Plays this player and fades it to 1, while the others of its rig, layer and fade group fade to 0
  * and stop; those have weight 1 when next played. It starts from the pose that is showing, so a

@@ -134,8 +134,8 @@ REEL_API reel_status reel_rig_set_transform(reel_animator *animator, reel_rig ri
                                             const reel_matrix *transform);
 
 typedef enum reel_space {
-    REEL_WORLD_SPACE, /**< A rig's matrices include its transform and what it hangs from. */
-    REEL_MODEL_SPACE  /**< They include neither, so moving it evaluates nothing. */
+    REEL_SPACE_WORLD, /**< A rig's matrices include its transform and what it hangs from. */
+    REEL_SPACE_MODEL  /**< They include neither, so moving it evaluates nothing. */
 } reel_space;
 
 /** Chooses the space of the rig's matrices, from its next update on. */
@@ -144,7 +144,8 @@ REEL_API reel_status reel_rig_set_space(reel_animator *animator, reel_rig rig, r
 /** The matrix that takes the rig's matrices to the world. It has the transforms as they are now,
  * however late the poses are. It is the identity unless the rig, or one that it hangs from, is in
  * model space. */
-REEL_API reel_status reel_rig_place(reel_animator *animator, reel_rig rig, reel_matrix *place);
+REEL_API reel_status reel_rig_world_offset(reel_animator *animator, reel_rig rig,
+                                           reel_matrix *place);
 
 /** Hangs the rig, with its transform, from a node of another. A cycle is refused. */
 REEL_API reel_status reel_rig_attach(reel_animator *animator, reel_rig rig, reel_rig parent,

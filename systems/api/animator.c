@@ -195,7 +195,7 @@ void reel_animator_destroy(reel_animator *animator)
     const reel_allocator allocator = scene->allocator;
     reel_plans_release(animator);
     reel_route_cache_release(&allocator, &animator->routes);
-    REEL_ARRAY_RELEASE(&allocator, &animator->roster);
+    REEL_ARRAY_RELEASE(&allocator, &animator->archived);
     REEL_ARRAY_RELEASE(&allocator, &animator->motion_terms);
     reel_evaluator_release(&allocator, &animator->evaluator);
     reel_event_sweep_release(&allocator, &animator->sweep);

@@ -21,8 +21,8 @@ static void write_move(const reel_move *move, const float *samples, float *value
     }
 }
 
-bool reel_rig_input(const reel_animator *animator, const reel_context *context, reel_entity rig,
-                    size_t index, reel_input *input, float *values)
+bool reel_pose_input(const reel_animator *animator, const reel_context *context, reel_entity rig,
+                     size_t index, reel_input *input, float *values)
 {
     if (!animator || !context || !input || !reel_rig_peek(&animator->scene, rig))
         return false;
@@ -39,7 +39,7 @@ bool reel_rig_input(const reel_animator *animator, const reel_context *context, 
     return true;
 }
 
-const float *reel_rig_base_pose(const reel_animator *animator, reel_entity rig, size_t *floats)
+const float *reel_pose_base(const reel_animator *animator, reel_entity rig, size_t *floats)
 {
     const reel_rig_data *data = animator ? reel_rig_peek(&animator->scene, rig) : NULL;
     if (floats)

@@ -38,12 +38,12 @@ reel_status reel_rig_set_space(reel_animator *animator, reel_rig rig, reel_space
 {
     REEL_TRY(reel_rig_open(animator, rig));
     reel_scene *scene = &animator->scene;
-    if (space != REEL_WORLD_SPACE && space != REEL_MODEL_SPACE)
+    if (space != REEL_SPACE_WORLD && space != REEL_SPACE_MODEL)
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "%d is no space", (int)space);
     reel_transform *own = REEL_NEED(scene, transform, reel_rig_entity(rig));
     if (!own)
         return REEL_NO_MEMORY(scene);
-    if (own->is_apart != (space == REEL_MODEL_SPACE)) {
+    if (own->is_apart != (space == REEL_SPACE_MODEL)) {
         own->is_apart = !own->is_apart;
         reel_island_queue(scene, reel_rig_entity(rig), false);
     }
@@ -57,7 +57,7 @@ static void put_under(const reel_scene *scene, const reel_matrix *above, reel_ma
         scene->kernels->multiply(above->m, below.m, place->m);
 }
 
-reel_status reel_rig_place(reel_animator *animator, reel_rig rig, reel_matrix *place)
+reel_status reel_rig_world_offset(reel_animator *animator, reel_rig rig, reel_matrix *place)
 {
     REEL_TRY(reel_animator_check_readable(animator));
     reel_scene *scene = &animator->scene;

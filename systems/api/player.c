@@ -14,7 +14,7 @@ static reel_status check_desc(reel_scene *scene, const reel_player_desc *desc)
     REEL_TRY(reel_check_rate(scene, desc->rate));
     REEL_TRY(reel_check_loop(scene, desc->loop));
     REEL_TRY(reel_check_weight(scene, desc->weight, reel_blend_adds(desc->blend)));
-    REEL_TRY(reel_check_weight(scene, desc->quiet_below, false));
+    REEL_TRY(reel_check_weight(scene, desc->min_event_weight, false));
     if ((unsigned)desc->playback > REEL_STOPPED)
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "a player begins playing, paused or stopped");
     return reel_check_visibility(scene, desc->visibility);
@@ -36,7 +36,7 @@ static bool add_components(reel_scene *scene, reel_entity player, const reel_pla
             (reel_root_motion){.node = root, .stepped_in = UINT64_MAX};
     if (scene->has_notices)
         *REEL_GET(scene, listener, player) =
-            (reel_listener){.user = desc->user, .quiet_below = desc->quiet_below};
+            (reel_listener){.user = desc->user, .min_event_weight = desc->min_event_weight};
     return true;
 }
 

@@ -59,14 +59,14 @@ static reel_status open_archive(reel_animator *animator, reel_rig rig, reel_arch
 
 static reel_status transfer(reel_archive *archive, reel_archive_pass pass)
 {
-    const reel_roster *roster = &archive->animator->roster;
+    const reel_player_list *players = &archive->animator->archived;
     archive->pass = pass;
     archive->used = sizeof(header);
-    reel_archive_roster(archive);
+    reel_archive_player_list(archive);
     if (archive->status == REEL_OK)
         reel_archive_rig(archive);
-    for (size_t at = 0; at < roster->count && archive->status == REEL_OK; at++)
-        reel_archive_player(archive, &roster->items[at]);
+    for (size_t at = 0; at < players->count && archive->status == REEL_OK; at++)
+        reel_archive_player(archive, &players->items[at]);
     if (archive->status == REEL_OK)
         reel_archive_notices(archive);
     reel_archive_check(archive, archive->used == archive->size);
@@ -146,11 +146,11 @@ reel_status reel_rig_restore(reel_animator *animator, reel_rig rig, const void *
     if (transfer(&archive, REEL_CHECKING) == REEL_OK) {
         reel_island_restart(scene, archive.rig);
         transfer(&archive, REEL_STORING);
-        reel_roster_apply(&archive);
+        reel_player_list_apply(&archive);
         reel_history_resume(animator, archive.rig);
         reel_island_replan(scene, archive.rig);
     } else {
-        reel_roster_abandon(&archive);
+        reel_player_list_abandon(&archive);
         reel_notices_discard(scene, &archive.posted);
         reel_notices_discard(scene, &archive.waiting);
         reel_slabs_give(&scene->slabs, archive.interpolation.poses, archive.interpolation.bytes);

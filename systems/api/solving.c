@@ -24,17 +24,17 @@ static bool are_finite(const float *floats, size_t count)
 static bool open_node(change *made, const reel_animator *animator, reel_entity rig, uint32_t node,
                       reel_space space)
 {
-    if (!animator || (space != REEL_WORLD_SPACE && space != REEL_MODEL_SPACE) ||
+    if (!animator || (space != REEL_SPACE_WORLD && space != REEL_SPACE_MODEL) ||
         !reel_working_find(&animator->scene, rig, &made->rig) ||
         node >= reel_rig_layout(reel_rig_peek(&animator->scene, rig))->skeleton.node_count)
         return false;
     made->scene = &animator->scene;
     reel_solver_batch_begin(&made->batch, made->scene->kernels);
     made->is_same_space =
-        space == REEL_WORLD_SPACE && !reel_working_place(made->scene, rig, &made->into);
-    if (space == REEL_MODEL_SPACE)
+        space == REEL_SPACE_WORLD && !reel_working_place(made->scene, rig, &made->into);
+    if (space == REEL_SPACE_MODEL)
         made->into = reel_working_root(made->scene, rig);
-    return space == REEL_MODEL_SPACE || made->is_same_space ||
+    return space == REEL_SPACE_MODEL || made->is_same_space ||
            reel_matrix_invert(&made->into, &made->into);
 }
 
@@ -120,7 +120,7 @@ reel_status reel_pose_reach(const reel_animator *animator, reel_entity rig, uint
 reel_status reel_pose_update(const reel_animator *animator, reel_entity rig, uint32_t node)
 {
     change own;
-    if (!open_node(&own, animator, rig, node, REEL_MODEL_SPACE) ||
+    if (!open_node(&own, animator, rig, node, REEL_SPACE_MODEL) ||
         own.rig.pose.skeleton->links[node].count == 0)
         return REEL_ERROR_ARGUMENT;
     reel_node_update(&own.rig.pose, &own.into, node);

@@ -63,13 +63,14 @@ reel_status reel_player_set_weight(reel_animator *animator, reel_player handle, 
     return REEL_OK;
 }
 
-reel_status reel_player_set_quiet_below(reel_animator *animator, reel_player handle, float weight)
+reel_status reel_player_set_min_event_weight(reel_animator *animator, reel_player handle,
+                                             float weight)
 {
     reel_player_ref player;
     REEL_TRY(reel_player_open(animator, handle, &player));
     REEL_TRY(reel_check_weight(&animator->scene, weight, false));
     if (animator->scene.has_notices)
-        REEL_GET(&animator->scene, listener, player.entity)->quiet_below = weight;
+        REEL_GET(&animator->scene, listener, player.entity)->min_event_weight = weight;
     return REEL_OK;
 }
 

@@ -144,14 +144,14 @@ void reel_archive_section(reel_archive *archive, reel_section *section);
  */
 uint64_t reel_asset_fingerprint(reel_asset *asset);
 
-/* roster.c */
+/* player_list.c */
 
-/* Lists the players in the animator's `roster`. Checking finds or makes an entity for each. */
-void reel_archive_roster(reel_archive *archive);
+/* Lists the players in the animator's `archived`. Checking finds or makes an entity for each. */
+void reel_archive_player_list(reel_archive *archive);
 
 /* Undoes that after a failure; or completes it, and destroys the players that are not on it. */
-void reel_roster_abandon(reel_archive *archive);
-void reel_roster_apply(reel_archive *archive);
+void reel_player_list_abandon(reel_archive *archive);
+void reel_player_list_apply(reel_archive *archive);
 
 /* Gives the document that was moved, or after a failure the rig's. */
 reel_asset *reel_archive_asset(reel_archive *archive, reel_asset *asset);
@@ -165,7 +165,7 @@ void reel_archive_rig_handle(reel_archive *archive, reel_entity *rig);
 /* rig.c, player.c and notices.c */
 
 void reel_archive_rig(reel_archive *archive);
-void reel_archive_player(reel_archive *archive, const reel_roster_entry *player);
+void reel_archive_player(reel_archive *archive, const reel_archived_player *player);
 void reel_archive_notices(reel_archive *archive);
 
 #endif

@@ -221,7 +221,7 @@ static void transfer_blend_point(reel_archive *archive, void *own)
 static void transfer_listener(reel_archive *archive, void *own)
 {
     reel_listener listener = *(const reel_listener *)own;
-    reel_archive_floats(archive, &listener.quiet_below, 1);
+    reel_archive_floats(archive, &listener.min_event_weight, 1);
     REEL_ARCHIVE_FLAG(archive, listener.has_told);
     listener.overflow = NULL;
     STORE(archive, own, listener);
@@ -283,7 +283,7 @@ static const reel_archive_entry entries[] = {REEL_ARCHIVE_ENTRY(player_data),
                                              REEL_ARCHIVE_ENTRY(listener),
                                              REEL_ARCHIVE_ENTRY(open_spans)};
 
-void reel_archive_player(reel_archive *archive, const reel_roster_entry *player)
+void reel_archive_player(reel_archive *archive, const reel_archived_player *player)
 {
     reel_scene *scene = archive->scene;
     reel_player_data *data = &archive->data;

@@ -6,8 +6,8 @@ bool reel_constraints_outdate(const reel_scene *scene, reel_entity rig, bool is_
         return false;
     const reel_entity leader = reel_island_leader(scene, rig);
     const reel_constraints *list = REEL_PEEK(scene, constraints, leader);
-    const reel_snapshot *snapshot = REEL_PEEK(scene, snapshot, leader);
-    const bool is_planning = snapshot && snapshot->plan;
+    const reel_long_update *long_update = REEL_PEEK(scene, long_update, leader);
+    const bool is_planning = long_update && long_update->plan;
     if (!is_planning && (!list || list->count == 0 || (is_moved && !list->has_many_rigs)))
         return false;
     if (is_planning || list->looks_back)

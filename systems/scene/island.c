@@ -28,9 +28,9 @@ void reel_island_replan(reel_scene *scene, reel_entity rig)
 void reel_island_restart(reel_scene *scene, reel_entity rig)
 {
     const reel_entity leader = reel_island_leader(scene, rig);
-    reel_snapshot *snapshot = REEL_GET(scene, snapshot, leader);
-    if (snapshot)
-        snapshot->is_void = true;
+    reel_long_update *long_update = REEL_GET(scene, long_update, leader);
+    if (long_update)
+        long_update->is_void = true;
     reel_unit_cancel(scene->runner, reel_rig_peek(scene, leader)->unit);
     reel_island_replan(scene, leader);
 }

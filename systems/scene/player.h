@@ -137,7 +137,7 @@ typedef struct reel_listener {
     void *user;
     struct reel_queued_notice *overflow; /* the undelivered one that further drops are added to */
     uint64_t seams;                      /* crossed in the advance that history is going through */
-    float quiet_below;
+    float min_event_weight;
     bool has_told; /* likewise: it sent a notice */
 } reel_listener;
 

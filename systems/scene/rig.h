@@ -97,12 +97,12 @@ typedef struct reel_staging {
 } reel_staging;
 
 /* On the leader of an island whose update may take several flushes. */
-typedef struct reel_snapshot {
+typedef struct reel_long_update {
     struct reel_plan *plan; /* that a flush has cut, or NULL */
     reel_ticks time;        /* the host's, when it was taken */
     bool is_fixed;          /* the update under way shows that time */
     bool is_void;           /* the update was given up */
-} reel_snapshot;
+} reel_long_update;
 
 /* A level of detail. */
 typedef struct reel_detail {

@@ -19,7 +19,7 @@ typedef REEL_ARRAY(reel_entity) reel_entity_list;
 #define REEL_SCENE_COMPONENTS(X)                                                                 \
     /* rig.h */                                                                                  \
     X(pose) X(rig_data) X(contributions) X(publication) X(rig_history) X(base) X(transform)          \
-    X(attachment) X(staging) X(snapshot) X(detail) X(interpolation) X(host_pointer)              \
+    X(attachment) X(staging) X(long_update) X(detail) X(interpolation) X(host_pointer)              \
     /* bindings.h, island.h, notices.h, strings.h */                                             \
     X(bindings) X(orphans) X(writers) X(island_member) X(rig_notices) X(strings)                  \
     /* constraints.h, skins.h, tweens.h */                                                       \

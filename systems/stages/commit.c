@@ -87,10 +87,11 @@ static void commit_island(reel_animator *animator, reel_entity owner, bool is_fu
 {
     reel_scene *scene = &animator->scene;
     const reel_island *island = reel_island_of(scene, owner);
-    reel_snapshot *snapshot = is_full ? REEL_GET(scene, snapshot, owner) : NULL;
-    const reel_ticks time = snapshot && snapshot->is_fixed ? snapshot->time : scene->clock.now;
-    if (snapshot)
-        snapshot->is_fixed = false;
+    reel_long_update *long_update = is_full ? REEL_GET(scene, long_update, owner) : NULL;
+    const reel_ticks time =
+        long_update && long_update->is_fixed ? long_update->time : scene->clock.now;
+    if (long_update)
+        long_update->is_fixed = false;
     if (island && !reel_entity_equal(island->leader, owner)) {
         reel_island_queue(scene, owner, false);
         reel_unit_set_timer(scene->runner, island->unit, 0);

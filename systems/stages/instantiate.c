@@ -42,10 +42,10 @@ static void put_aside(reel_animator *animator, reel_plan *plan)
 
 void reel_plan_abandon(reel_animator *animator, reel_entity rig)
 {
-    reel_snapshot *snapshot = REEL_GET(&animator->scene, snapshot, rig);
-    if (snapshot && snapshot->plan) {
-        put_aside(animator, snapshot->plan);
-        snapshot->plan = NULL;
+    reel_long_update *long_update = REEL_GET(&animator->scene, long_update, rig);
+    if (long_update && long_update->plan) {
+        put_aside(animator, long_update->plan);
+        long_update->plan = NULL;
     }
 }
 
@@ -65,17 +65,17 @@ static reel_status run_steps(reel_scene *scene, reel_plan *plan)
         scene, reel_unit_set_work(scene->runner, reel_rig_peek(scene, plan->leader)->unit, &work));
 }
 
-/* An update that may take several flushes shows the moment of its snapshot. */
+/* An update that may take several flushes shows the moment that it began at. */
 static reel_status begin_plan(reel_animator *animator, reel_plan *plan)
 {
     reel_scene *scene = &animator->scene;
-    REEL_TRY(reel_plan_snapshot(animator, plan));
+    REEL_TRY(reel_plan_begin(animator, plan));
     REEL_TRY(run_steps(scene, plan));
     const bool is_fixed = plan->step != REEL_PLAN_DONE || plan->is_staged;
-    reel_snapshot *snapshot = is_fixed ? REEL_NEED(scene, snapshot, plan->leader)
-                                       : REEL_GET(scene, snapshot, plan->leader);
-    if (snapshot)
-        *snapshot = (reel_snapshot){.time = scene->clock.now, .is_fixed = is_fixed};
+    reel_long_update *long_update = is_fixed ? REEL_NEED(scene, long_update, plan->leader)
+                                             : REEL_GET(scene, long_update, plan->leader);
+    if (long_update)
+        *long_update = (reel_long_update){.time = scene->clock.now, .is_fixed = is_fixed};
     else if (is_fixed)
         return REEL_NO_MEMORY(scene);
     if (is_fixed)
@@ -89,12 +89,12 @@ void reel_instantiate_rows(reel_context *context, const reel_view *view)
     reel_animator *animator = context->user;
     reel_scene *scene = &animator->scene;
     const reel_entity rig = view->entities[0];
-    reel_snapshot *snapshot = REEL_GET(scene, snapshot, rig);
-    if (snapshot && snapshot->is_void)
+    reel_long_update *long_update = REEL_GET(scene, long_update, rig);
+    if (long_update && long_update->is_void)
         reel_plan_abandon(animator, rig);
     if (!reel_entity_equal(reel_island_leader(scene, rig), rig))
         return;
-    reel_plan *paused = snapshot ? snapshot->plan : NULL;
+    reel_plan *paused = long_update ? long_update->plan : NULL;
     reel_plan *plan = paused ? paused : take_plan(animator, rig);
     if (!plan) {
         reel_context_fail(context, REEL_ERROR_MEMORY, "out of memory");
@@ -108,7 +108,7 @@ void reel_instantiate_rows(reel_context *context, const reel_view *view)
 
     const bool pauses = status == REEL_OK && plan->step != REEL_PLAN_DONE;
     if (paused || pauses)
-        REEL_GET(scene, snapshot, rig)->plan = pauses ? plan : NULL;
+        REEL_GET(scene, long_update, rig)->plan = pauses ? plan : NULL;
     if (pauses) {
         reel_context_yield(context);
         return;

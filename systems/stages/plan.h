@@ -1,4 +1,4 @@
-/* Planning an island's update. A plan takes a snapshot of the players. Only if other sections now
+/* Planning an island's update. A plan notes the times of the players. Only if other sections now
  * apply does it go on to change their parts, and to work out anew what each rig blends.
  *
  * It goes in steps, any of which can pause, so that a huge island keeps the budget too. The host
@@ -41,7 +41,7 @@ typedef struct reel_planned_rig {
     bool is_ordered; /* it is on the island's list */
 } reel_planned_rig;
 
-/* With its reel_instance, this is the snapshot of a player. */
+/* With its reel_instance, this is what a plan notes of a player. */
 typedef struct reel_planned_player {
     reel_entity entity;
     uint64_t started;
@@ -95,10 +95,10 @@ static inline reel_entity reel_plan_rig(const reel_plan *plan, size_t index)
     return plan->router.destinations.items[index].rig;
 }
 
-/* snapshot.c */
+/* plan_begin.c */
 
 /* Begins a plan. It cannot pause, or an update could mix the players of two frames. */
-reel_status reel_plan_snapshot(reel_animator *animator, reel_plan *plan);
+reel_status reel_plan_begin(reel_animator *animator, reel_plan *plan);
 
 /* Tells the runner when the island needs its next update, and its next plan. Until then, if it
  * `is_live`, the clock system moves its players. */

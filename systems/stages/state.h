@@ -41,14 +41,14 @@ typedef struct reel_motion_term {
 typedef REEL_ARRAY(reel_motion_term) reel_motion_term_list;
 
 /* A player of the snapshot that is being written or read. */
-typedef struct reel_roster_entry {
+typedef struct reel_archived_player {
     reel_entity entity;
     reel_asset *asset;
     reel_sequence sequence;
     bool is_new;
-} reel_roster_entry;
+} reel_archived_player;
 
-typedef REEL_ARRAY(reel_roster_entry) reel_roster;
+typedef REEL_ARRAY(reel_archived_player) reel_player_list;
 
 /* See compact.c. */
 typedef struct reel_scatter {
@@ -75,7 +75,7 @@ struct reel_animator {
     reel_evaluator evaluator;
     reel_lane_marks marks;
     reel_motion_term_list motion_terms;
-    reel_roster roster;
+    reel_player_list archived;
     uint64_t identity; /* in its snapshots; zero until the first */
     reel_player_poser poser;
     reel_open_span_list spans[2];    /* a report's, in turn */

@@ -46,7 +46,8 @@ static bool tell_events(move *moving, const reel_travel *travel)
     const reel_revision *revision = reel_player_revision(player);
     const size_t limit = animator->desc.event_limit;
     uint64_t dropped = 0;
-    if (!moving->fade && !report->point && fabsf(report->weight) < report->listener.quiet_below)
+    if (!moving->fade && !report->point &&
+        fabsf(report->weight) < report->listener.min_event_weight)
         return true;
     if (!reel_events_collect(
             &animator->scene.allocator, &animator->sweep, revision, player->timeline, travel,
@@ -59,7 +60,7 @@ static bool tell_events(move *moving, const reel_travel *travel)
             continue;
         if (moving->fade)
             report->weight = weight_at(moving, moving->gone + reel_hit_distance(travel, hit));
-        if (fabsf(report->weight) < report->listener.quiet_below)
+        if (fabsf(report->weight) < report->listener.min_event_weight)
             continue;
         reel_notice *notice = reel_report_add(report, REEL_NOTICE_EVENT);
         if (!notice)

@@ -1,4 +1,4 @@
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 
 #include <math.h>
 
@@ -45,17 +45,17 @@ static void assert_was_set(const host_object *object)
 
 TEST(every_type_reaches_memory_and_gets_the_hosts_value_back)
 {
-    stage s;
-    stage_open(&s, kinds, NULL);
+    fixture s;
+    fixture_open(&s, kinds, NULL);
     host_object object = {false, "mine", 12, {1, 0, 0, 0}, {9, 8, 7}};
     for (size_t at = 0; at < COUNT_OF(fields); at++)
         ASSERT_OK(reel_rig_bind(s.animator, s.rig, "it", fields[at].name,
                                 (char *)&object + fields[at].offset, fields[at].size));
-    const reel_player player = stage_play(&s, "set");
-    stage_flush(&s);
+    const reel_player player = fixture_play(&s, "set");
+    fixture_flush(&s);
     assert_was_set(&object);
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
-    stage_flush(&s);
+    fixture_flush(&s);
     ck_assert(!object.on && object.count == 12 && object.turn[0] == 1 && object.row[2] == 7);
     ck_assert_str_eq(object.label, "mine");
 
@@ -63,10 +63,10 @@ TEST(every_type_reaches_memory_and_gets_the_hosts_value_back)
     ASSERT_OK(reel_rig_unbind(s.animator, s.rig, "it", "label"));
     ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "label", &label, sizeof label));
     ck_assert_str_eq(label, "old");
-    stage_close(&s);
+    fixture_close(&s);
 }
 
-static void copy_writes(stage *s, const reel_write *writes, size_t count)
+static void copy_writes(fixture *s, const reel_write *writes, size_t count)
 {
     ASSERT_STATUS(reel_rig_destroy(s->animator, s->rig), REEL_ERROR_PHASE);
     for (size_t at = 0; at < count; at++) {
@@ -77,63 +77,63 @@ static void copy_writes(stage *s, const reel_write *writes, size_t count)
 
 TEST(every_type_reaches_a_handler)
 {
-    stage s;
-    stage_open(&s, kinds, NULL);
+    fixture s;
+    fixture_open(&s, kinds, NULL);
     host_object object = {0};
     s.user = &object;
     s.on_write = copy_writes;
     for (size_t at = 0; at < COUNT_OF(fields); at++)
         ASSERT_OK(
             reel_rig_bind_handler(s.animator, s.rig, "it", fields[at].name, (void *)&fields[at]));
-    stage_play(&s, "set");
-    stage_flush(&s);
+    fixture_play(&s, "set");
+    fixture_flush(&s);
     assert_was_set(&object);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
-static void count_writes(stage *s, const reel_write *writes, size_t count)
+static void count_writes(fixture *s, const reel_write *writes, size_t count)
 {
     size_t *counts = s->user;
     counts[0]++;
     counts[1] += count;
-    ASSERT_NEAR(*(const float *)writes[0].value, stage_value(s, writes[0].rig, "lamp", "x"));
+    ASSERT_NEAR(*(const float *)writes[0].value, fixture_value(s, writes[0].rig, "lamp", "x"));
 }
 
 TEST(writes_come_in_batches)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     size_t counts[2] = {0};
     s.user = counts;
     s.on_write = count_writes;
     for (int at = 0; at < 1000; at++) {
-        const reel_rig rig = stage_add_rig(&s);
+        const reel_rig rig = fixture_add_rig(&s);
         ASSERT_OK(reel_rig_bind_handler(s.animator, rig, "lamp", "x", NULL));
         ASSERT_OK(reel_rig_bind_handler(s.animator, rig, "lamp", "y", NULL));
-        stage_play_on(&s, rig, "twenty", NULL);
+        fixture_play_on(&s, rig, "twenty", NULL);
     }
-    stage_flush(&s);
+    fixture_flush(&s);
     ck_assert_uint_eq(counts[1], 1000);
     ck_assert_uint_lt(counts[0], 100);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(the_base_is_what_the_host_had_when_animation_first_touched_it)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     float x = 1;
     float y = 2;
     float base = 0;
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "y", &y, sizeof y));
-    stage_flush(&s);
+    fixture_flush(&s);
     x = 4;
-    const reel_player player = stage_loop(&s, "twenty", REEL_LOOP_REPEAT, 0);
+    const reel_player player = fixture_loop(&s, "twenty", REEL_LOOP_REPEAT, 0);
     ASSERT_OK(reel_player_set_weight(s.animator, player, 0.5F));
-    stage_step(&s, 0.25);
+    fixture_step(&s, 0.25);
     y = 3;
-    stage_step(&s, 0.25);
+    fixture_step(&s, 0.25);
     ASSERT_NEAR(x, 12);
     ASSERT_NEAR(y, 3);
     ASSERT_OK(reel_rig_get_base(s.animator, s.rig, "lamp", "y", &base, sizeof base));
@@ -141,47 +141,47 @@ TEST(the_base_is_what_the_host_had_when_animation_first_touched_it)
 
     ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "lamp", "x", &(float){0}, sizeof x));
     ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "lamp", "y", &(float){5}, sizeof y));
-    stage_step(&s, 0.25);
+    fixture_step(&s, 0.25);
     ASSERT_NEAR(x, 10);
     ASSERT_NEAR(y, 5);
     y = 6;
-    stage_step(&s, 0.25);
+    fixture_step(&s, 0.25);
     ASSERT_NEAR(y, 6);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(rebinding_while_playing_restores_the_old_memory)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     float first = 1;
     float second = NAN;
-    stage_play(&s, "rise");
+    fixture_play(&s, "rise");
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &first, sizeof first));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_NEAR(first, 25);
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &second, sizeof second));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_NEAR(first, 1);
     ASSERT_NEAR(second, 50);
     ASSERT_OK(reel_rig_unbind(s.animator, s.rig, "lamp", "x"));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_NEAR(second, 1); /* a NaN is no base, so it kept the one before */
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(keeping_reaches_memory_that_no_flush_has_touched)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     float x = 2;
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
-    const reel_player player = stage_play(&s, "twenty");
+    const reel_player player = fixture_play(&s, "twenty");
     ASSERT_OK(reel_player_set_weight(s.animator, player, 0.5F));
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_NEAR(x, 11);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST_LOOP(keeping_replaces_a_hosts_string_only_if_the_player_shows_one, 2)
@@ -192,54 +192,54 @@ TEST_LOOP(keeping_replaces_a_hosts_string_only_if_the_player_shows_one, 2)
         SEQUENCE("reset", 2, TRACK("it", "label",
                  "{'start': 1, 'keys': [{'time': 0, 'value': 'old'}]}")) "]}";
     /* clang-format on */
-    stage s;
-    stage_open(&s, sign, NULL);
+    fixture s;
+    fixture_open(&s, sign, NULL);
     const char *label = "host's";
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "it", "label", &label, sizeof label));
-    const reel_player player = stage_play(&s, "reset");
+    const reel_player player = fixture_play(&s, "reset");
     ASSERT_OK(reel_player_seek(s.animator, player, SECONDS(iteration)));
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
-    stage_flush(&s);
+    fixture_flush(&s);
     ck_assert_str_eq(label, iteration == 0 ? "host's" : "old");
     ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "label", &label, sizeof label));
     ck_assert_str_eq(label, "old");
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(strings_outlive_whoever_gave_them)
 {
-    stage s;
-    stage_open(&s, kinds, NULL);
+    fixture s;
+    fixture_open(&s, kinds, NULL);
     char given[] = "given";
     const char *label = given;
     for (int twice = 0; twice < 2; twice++)
         ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "it", "label", &label, sizeof label));
     given[0] = 'x';
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "label", &label, sizeof label));
     ck_assert_str_eq(label, "given");
 
     reel_player_desc desc = reel_player_defaults();
     desc.document = load_document(kinds, &s.heap);
-    const reel_player player = stage_play_on(&s, s.rig, "set", &desc);
+    const reel_player player = fixture_play_on(&s, s.rig, "set", &desc);
     reel_document_destroy(desc.document);
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
     ASSERT_OK(reel_player_destroy(s.animator, player));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "label", &label, sizeof label));
     ck_assert_str_eq(label, "new");
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(bindings_and_bases_survive_an_edit_of_the_targets)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     float x = 4;
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
-    const reel_player player = stage_play(&s, "rise");
-    stage_step(&s, 1);
+    const reel_player player = fixture_play(&s, "rise");
+    fixture_step(&s, 1);
 
     const reel_target target = reel_target_find(s.document, "lamp");
     reel_property added;
@@ -250,55 +250,55 @@ TEST(bindings_and_bases_survive_an_edit_of_the_targets)
     ASSERT_OK(reel_property_move(s.document, added, 0));
     desc.name = "y";
     ASSERT_OK(reel_property_set(s.document, reel_property_find(s.document, target, "y"), &desc));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_NEAR(x, 50);
-    ASSERT_NEAR(stage_value(&s, s.rig, "lamp", "y"), 7);
-    ASSERT_NEAR(stage_value(&s, s.rig, "lamp", "z"), 7);
+    ASSERT_NEAR(fixture_value(&s, s.rig, "lamp", "y"), 7);
+    ASSERT_NEAR(fixture_value(&s, s.rig, "lamp", "z"), 7);
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_NEAR(x, 4);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(memory_gets_its_own_value_back_though_it_equalled_a_base_that_was_edited)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     float x = 10;
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
-    const reel_player player = stage_play(&s, "rise");
-    stage_step(&s, 1);
+    const reel_player player = fixture_play(&s, "rise");
+    fixture_step(&s, 1);
     reel_property_desc desc = reel_property_defaults();
     desc.name = "x";
     desc.value = reel_value_float(7);
     const reel_target target = reel_target_find(s.document, "lamp");
     ASSERT_OK(reel_property_set(s.document, reel_property_find(s.document, target, "x"), &desc));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_NEAR(x, 10);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(memory_gets_its_base_back_when_an_edit_removes_its_property)
 {
-    stage s;
-    stage_open(&s, kinds, NULL);
+    fixture s;
+    fixture_open(&s, kinds, NULL);
     int32_t count = 4;
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "it", "count", &count, sizeof count));
-    stage_play(&s, "set");
-    stage_flush(&s);
+    fixture_play(&s, "set");
+    fixture_flush(&s);
     ck_assert_int_eq(count, -7);
     const reel_sequence set = reel_sequence_find(s.document, "set");
     const reel_target it = reel_target_find(s.document, "it");
     ASSERT_OK(reel_track_remove(s.document, reel_track_at(s.document, set, 2)));
     ASSERT_OK(reel_property_remove(s.document, reel_property_find(s.document, it, "count")));
-    stage_flush(&s);
+    fixture_flush(&s);
     ck_assert_int_eq(count, 4);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
-static void copy_floats(stage *s, const reel_write *writes, size_t count)
+static void copy_floats(fixture *s, const reel_write *writes, size_t count)
 {
     (void)s;
     for (size_t at = 0; at < count; at++)
@@ -307,75 +307,75 @@ static void copy_floats(stage *s, const reel_write *writes, size_t count)
 
 TEST(a_handler_hears_of_an_edited_base)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     s.on_write = copy_floats;
     float x = -1;
     float y = -1;
     ASSERT_OK(reel_rig_bind_handler(s.animator, s.rig, "lamp", "x", &x));
     ASSERT_OK(reel_rig_bind_handler(s.animator, s.rig, "lamp", "y", &y));
-    stage_flush(&s);
+    fixture_flush(&s);
     reel_property_desc desc = reel_property_defaults();
     desc.name = "y";
     desc.value = reel_value_float(7);
     const reel_target target = reel_target_find(s.document, "lamp");
     ASSERT_OK(reel_property_set(s.document, reel_property_find(s.document, target, "y"), &desc));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_NEAR(x, -1);
     ASSERT_NEAR(y, 7);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST_LOOP(unbinding_a_string_keeps_a_base_that_was_set, 2)
 {
-    stage s;
-    stage_open(&s, kinds, NULL);
+    fixture s;
+    fixture_open(&s, kinds, NULL);
     const char *bound = "host's";
     const char *label = "given";
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "it", "label", &bound, sizeof bound));
     if (iteration == 1) {
-        const reel_player player = stage_play(&s, "set");
-        stage_flush(&s);
+        const reel_player player = fixture_play(&s, "set");
+        fixture_flush(&s);
         ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
     }
     ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "it", "label", &label, sizeof label));
     ASSERT_OK(reel_rig_unbind(s.animator, s.rig, "it", "label"));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "label", &label, sizeof label));
     ck_assert_str_eq(label, "given");
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_string_that_the_rig_showed_outlives_the_hosts_own)
 {
-    stage s;
-    stage_open(&s, kinds, NULL);
+    fixture s;
+    fixture_open(&s, kinds, NULL);
     char text[] = "host's";
     const char *bound = text;
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "it", "label", &bound, sizeof bound));
-    const reel_player player = stage_play(&s, "set");
-    stage_flush(&s);
+    const reel_player player = fixture_play(&s, "set");
+    fixture_flush(&s);
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
-    stage_flush(&s);
+    fixture_flush(&s);
     ck_assert_ptr_eq(bound, text);
     text[0] = 'g'; /* nothing animates it, so it is the host's to change or free */
     const char *shown = NULL;
     ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "label", &shown, sizeof shown));
     ck_assert_ptr_ne(shown, text);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 /* A property or its target is removed, with and without a flush before the undo. */
 TEST_LOOP(undo_gives_back_bindings_and_bases, 4)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     float x = 7;
     const float y = 3;
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
     ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "lamp", "y", &y, sizeof y));
-    const reel_player player = stage_play(&s, "rise");
-    stage_step(&s, 1);
+    const reel_player player = fixture_play(&s, "rise");
+    fixture_step(&s, 1);
     ASSERT_NEAR(x, 25);
 
     const reel_target target = reel_target_find(s.document, "lamp");
@@ -389,17 +389,17 @@ TEST_LOOP(undo_gives_back_bindings_and_bases, 4)
         ASSERT_OK(reel_property_remove(s.document, reel_property_at(s.document, target, 0)));
     ASSERT_OK(reel_document_commit(s.document));
     if (iteration % 2 == 0) {
-        stage_flush(&s);
+        fixture_flush(&s);
         ASSERT_NEAR(x, 7);
     }
     ASSERT_OK(reel_document_undo(s.document));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_NEAR(x, 50);
-    ASSERT_NEAR(stage_value(&s, s.rig, "lamp", "y"), 3);
+    ASSERT_NEAR(fixture_value(&s, s.rig, "lamp", "y"), 3);
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_NEAR(x, 7);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 /* clang-format off */
@@ -412,35 +412,35 @@ static const char blink[] =
  * binding or its second. */
 TEST_LOOP(whether_memory_becomes_the_base_depends_on_the_clock_alone, 4)
 {
-    stage s;
-    stage_open(&s, blink, NULL);
+    fixture s;
+    fixture_open(&s, blink, NULL);
     const bool is_during = iteration % 2 == 0;
     float x = 7;
     float y = 1;
     if (iteration >= 2)
         ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "y", &y, sizeof y));
-    stage_play(&s, "blink");
-    stage_flush(&s);
+    fixture_play(&s, "blink");
+    fixture_flush(&s);
     ASSERT_OK(reel_animator_advance(s.animator, SECONDS(is_during ? 1 : 3)));
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
-    stage_step(&s, 3);
-    ASSERT_NEAR(stage_x(&s), is_during ? 7 : 10);
+    fixture_step(&s, 3);
+    ASSERT_NEAR(fixture_x(&s), is_during ? 7 : 10);
     ASSERT_NEAR(x, 7);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST_LOOP(so_it_does_when_an_interval_holds_a_frame_of_the_section, 2)
 {
-    stage s;
-    stage_open(&s, blink, NULL);
+    fixture s;
+    fixture_open(&s, blink, NULL);
     float x = 7;
-    ASSERT_OK(reel_player_set_update_interval(s.animator, stage_play(&s, "blink"), SECONDS(4)));
-    stage_flush(&s);
-    stage_step(&s, 3);
+    ASSERT_OK(reel_player_set_update_interval(s.animator, fixture_play(&s, "blink"), SECONDS(4)));
+    fixture_flush(&s);
+    fixture_step(&s, 3);
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "lamp", "x", &x, sizeof x));
     if (iteration == 0)
-        stage_flush(&s);
-    stage_step(&s, 3);
-    ASSERT_NEAR(stage_x(&s), 7);
-    stage_close(&s);
+        fixture_flush(&s);
+    fixture_step(&s, 3);
+    ASSERT_NEAR(fixture_x(&s), 7);
+    fixture_close(&s);
 }

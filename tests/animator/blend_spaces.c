@@ -1,5 +1,5 @@
 /* Blend spaces, and cross-fades with an ease or in phase. */
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 #include "tests/support/random.h"
 
 #include <math.h>
@@ -39,49 +39,49 @@ static const char gaits[] =
     SEQUENCE("scene", 9, "{'sections': [{'sequence': 'by_markers', 'loop': 'loop'}]}") "]}";
 /* clang-format on */
 
-static float gait(stage *s)
+static float gait(fixture *s)
 {
-    return stage_value(s, s->rig, "hips", "gait");
+    return fixture_value(s, s->rig, "hips", "gait");
 }
 
-static void steer(stage *s, reel_player player, float speed)
+static void steer(fixture *s, reel_player player, float speed)
 {
     ASSERT_OK(reel_player_set_parameters(s->animator, player, &speed, 1));
 }
 
-static reel_player open_space(stage *s, const char *name)
+static reel_player open_space(fixture *s, const char *name)
 {
-    stage_open(s, gaits, NULL);
-    const reel_player player = stage_loop(s, name, REEL_LOOP_REPEAT, 0);
-    stage_flush(s);
+    fixture_open(s, gaits, NULL);
+    const reel_player player = fixture_loop(s, name, REEL_LOOP_REPEAT, 0);
+    fixture_flush(s);
     return player;
 }
 
 TEST(a_line_mixes_the_two_nearest_clips_and_holds_past_its_ends)
 {
     static const float cases[][2] = {{0.25F, 2.5F}, {1, 10}, {2.5F, 25}, {1e30F, 30}, {-7, 0}};
-    stage s;
+    fixture s;
     const reel_player player = open_space(&s, "by_length");
     ASSERT_NEAR(gait(&s), 10);
     for (size_t at = 0; at < COUNT_OF(cases); at++) {
         steer(&s, player, cases[at][0]);
-        stage_flush(&s);
+        fixture_flush(&s);
         ASSERT_NEAR(gait(&s), cases[at][1]);
     }
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_plane_mixes_a_triangle_and_holds_at_its_nearest_edge)
 {
     static const float cases[][3] = {{1, 50, 10}, {2, -80, 5}, {4, 200, 20}, {-1, 900, 30}};
-    stage s;
+    fixture s;
     const reel_player player = open_space(&s, "plane");
     for (size_t at = 0; at < COUNT_OF(cases); at++) {
         ASSERT_OK(reel_player_set_parameters(s.animator, player, cases[at], 2));
-        stage_flush(&s);
+        fixture_flush(&s);
         ASSERT_NEAR(gait(&s), cases[at][2]);
     }
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 /* Each clip shows its own position, so the mix must show the parameters. The first layout is a
@@ -108,56 +108,56 @@ TEST_LOOP(any_layout_reproduces_the_point_inside_it, 6)
             "{'reel': 2, 'targets': [{'name': 't', 'properties': {'p': [9, 9]}}], 'sequences': "
             "[%s" SPACE("all", "'parameters': [0, 0]", "%s") "]}",
             clips, sections);
-    stage s;
-    stage_open(&s, text, NULL);
-    const reel_player player = stage_loop(&s, "all", REEL_LOOP_REPEAT, 0);
+    fixture s;
+    fixture_open(&s, text, NULL);
+    const reel_player player = fixture_loop(&s, "all", REEL_LOOP_REPEAT, 0);
     for (int trial = 0; trial < 200; trial++) {
         const float point[2] = {(float)test_random_below(&random, 61) / 20,
                                 (float)test_random_below(&random, 61) / 20};
         float shown[2];
         ASSERT_OK(reel_player_set_parameters(s.animator, player, point, 2));
-        stage_step(&s, 0.01);
+        fixture_step(&s, 0.01);
         ASSERT_OK(reel_rig_get(s.animator, s.rig, "t", "p", shown, sizeof shown));
         ASSERT_NEAR(shown[0], point[0]);
         ASSERT_NEAR(shown[1], point[1]);
     }
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(it_takes_the_pace_of_its_clips_and_keeps_its_phase)
 {
-    stage s;
+    fixture s;
     const reel_player player = open_space(&s, "by_length");
-    stage_step(&s, 0.5);
-    ASSERT_NEAR(stage_value(&s, s.rig, "hips", "walk_time"), 0.5F);
+    fixture_step(&s, 0.5);
+    ASSERT_NEAR(fixture_value(&s, s.rig, "hips", "walk_time"), 0.5F);
     steer(&s, player, 2); /* a cycle takes 1.5 s */
-    stage_step(&s, 0.375);
+    fixture_step(&s, 0.375);
     ck_assert_int_eq(test_player_state(s.animator, player).time, SECONDS(0.5));
-    ASSERT_NEAR(stage_value(&s, s.rig, "hips", "walk_time"), 1 * 0.5F);
-    ASSERT_NEAR(stage_value(&s, s.rig, "hips", "run_time"), 0.5F * 0.5F);
+    ASSERT_NEAR(fixture_value(&s, s.rig, "hips", "walk_time"), 1 * 0.5F);
+    ASSERT_NEAR(fixture_value(&s, s.rig, "hips", "run_time"), 0.5F * 0.5F);
     steer(&s, player, 3);
     ASSERT_OK(reel_player_set_rate(s.animator, player, (reel_ratio){-2, 8}));
-    stage_step(&s, 1);
-    ASSERT_NEAR(stage_value(&s, s.rig, "hips", "run_time"), 0.25F);
+    fixture_step(&s, 1);
+    ASSERT_NEAR(fixture_value(&s, s.rig, "hips", "run_time"), 0.25F);
     const reel_ratio rate = test_player_state(s.animator, player).rate;
     ck_assert(rate.numerator == -1 && rate.denominator == 4);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(markers_of_one_name_are_reached_together)
 {
     static const float times[][2] = {{0.9F, 0.05F}, {1.4F, 0.3F}, {1.9F, 0.55F}, {0.4F, 0.8F}};
-    stage s;
+    fixture s;
     open_space(&s, "by_markers");
     for (size_t at = 0; at < COUNT_OF(times); at++) {
-        stage_step(&s, 0.375);
-        ASSERT_NEAR(stage_value(&s, s.rig, "hips", "walk_time"), times[at][0] / 2);
-        ASSERT_NEAR(stage_value(&s, s.rig, "hips", "run_time"), times[at][1] / 2);
+        fixture_step(&s, 0.375);
+        ASSERT_NEAR(fixture_value(&s, s.rig, "hips", "walk_time"), times[at][0] / 2);
+        ASSERT_NEAR(fixture_value(&s, s.rig, "hips", "run_time"), times[at][1] / 2);
     }
-    stage_close(&s);
+    fixture_close(&s);
 }
 
-static void count_step(stage *s, const reel_notice *notice)
+static void count_step(fixture *s, const reel_notice *notice)
 {
     size_t *steps = s->user;
     s->heard[0] = '\0';
@@ -172,7 +172,7 @@ TEST_LOOP(each_foot_falls_once_a_cycle_however_the_lead_changes, 8)
 {
     test_random random = {(uint64_t)iteration};
     size_t steps[3] = {0};
-    stage s;
+    fixture s;
     const reel_player player = open_space(&s, iteration % 2 ? "by_markers" : "by_length");
     s.on_notice = count_step;
     s.user = steps;
@@ -182,27 +182,27 @@ TEST_LOOP(each_foot_falls_once_a_cycle_however_the_lead_changes, 8)
         steer(&s, player, 1 + (float)test_random_below(&random, 21) / 10);
         ASSERT_OK(reel_animator_advance(s.animator, SECONDS(0.05) * test_random_below(&random, 5)));
         if (iteration < 4 || frame % 50 == 49)
-            stage_flush(&s);
+            fixture_flush(&s);
     }
     ck_assert_uint_gt(steps[2], 100);
     for (size_t foot = 0; foot < 2; foot++)
         ck_assert_msg(steps[foot] + 1 - steps[2] <= 2, "%zu steps in %zu", steps[foot], steps[2]);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_step_comes_on_time_after_the_pace_has_risen)
 {
-    stage s;
+    fixture s;
     const reel_player player = open_space(&s, "by_markers");
     steer(&s, player, 1);
-    stage_step(&s, 0.2);
+    fixture_step(&s, 0.2);
     ASSERT_HEARD(&s, "right");
     steer(&s, player, 3);
-    stage_step(&s, 0.39);
+    fixture_step(&s, 0.39);
     ASSERT_HEARD(&s, "");
-    stage_step(&s, 0.01);
+    fixture_step(&s, 0.01);
     ASSERT_HEARD(&s, "left");
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 static void count_plan(reel_context *context, const reel_view *view)
@@ -212,7 +212,7 @@ static void count_plan(reel_context *context, const reel_view *view)
 
 TEST(parameters_make_no_plan_and_take_no_memory)
 {
-    stage s;
+    fixture s;
     const reel_player player = open_space(&s, "by_length");
     size_t plans = 0;
     reel_query_desc query = reel_query_defaults();
@@ -228,71 +228,71 @@ TEST(parameters_make_no_plan_and_take_no_memory)
     system.user = &plans;
     ASSERT_OK(
         reel_linker_add_system(reel_runner_linker(reel_animator_runner(s.animator)), &system));
-    stage_step(&s, 0.001);
+    fixture_step(&s, 0.001);
     const uint64_t requests = s.heap.requests;
     plans = 0;
     for (int frame = 0; frame < 30; frame++) {
         steer(&s, player, (float)(frame % 4));
-        stage_step(&s, 0.001);
+        fixture_step(&s, 0.001);
         ASSERT_NEAR(gait(&s), (float)(frame % 4) * 10);
     }
     ck_assert_uint_eq(plans, 0);
     ck_assert_uint_eq(s.heap.requests, requests);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(it_fades_holds_and_is_kept_as_a_clip_is)
 {
-    stage s;
+    fixture s;
     const reel_player player = open_space(&s, "by_length");
-    const reel_player run = stage_loop(&s, "run", REEL_LOOP_REPEAT, 0);
+    const reel_player run = fixture_loop(&s, "run", REEL_LOOP_REPEAT, 0);
     steer(&s, player, 0.5F);
     ASSERT_OK(reel_player_cross_fade(s.animator, run, SECONDS(1)));
-    stage_step(&s, 0.25);
+    fixture_step(&s, 0.25);
     ASSERT_NEAR(gait(&s), 0.75F * 5 + 0.25F * 30);
     ASSERT_OK(reel_player_cross_fade(s.animator, player, 0));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_HIDDEN_RUNNING));
     steer(&s, player, 2);
-    ASSERT_OK(reel_player_set_weight(s.animator, stage_play(&s, "idle"), 0));
-    stage_step(&s, 0.25);
+    ASSERT_OK(reel_player_set_weight(s.animator, fixture_play(&s, "idle"), 0));
+    fixture_step(&s, 0.25);
     ASSERT_NEAR(gait(&s), 5);
     ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_VISIBLE));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_NEAR(gait(&s), 20);
     steer(&s, player, 2.5F);
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_NEAR(gait(&s), 25);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(its_root_motion_is_the_mix_of_its_clips)
 {
-    stage s;
+    fixture s;
     const reel_player player = open_space(&s, "by_markers");
     reel_player_desc desc = reel_player_defaults();
     desc.loop = REEL_LOOP_REPEAT;
     desc.root_motion = "hips";
-    const reel_player own = stage_play_on(&s, stage_add_rig(&s), "by_markers", &desc);
+    const reel_player own = fixture_play_on(&s, fixture_add_rig(&s), "by_markers", &desc);
     ASSERT_OK(reel_rig_set_root_motion(s.animator, s.rig, "hips", REEL_MOTION_GROUND));
     for (int frame = 0; frame < 30; frame++) { /* 4 m in a cycle of 1.5 s */
-        stage_step(&s, 0.15);
+        fixture_step(&s, 0.15);
         ASSERT_NEAR(test_player_state(s.animator, own).root_translation[2], 0.4F);
     }
     steer(&s, player, 3);
-    stage_step(&s, 10.5);
+    fixture_step(&s, 10.5);
     reel_motion motion;
     ASSERT_OK(reel_rig_take_motion(s.animator, s.rig, &motion));
     ASSERT_NEAR(motion.translation[2], 12 + 63);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(without_a_player_of_its_own_it_is_at_its_authored_point)
 {
-    stage s;
+    fixture s;
     open_space(&s, "scene");
-    stage_step(&s, 1.25);
+    fixture_step(&s, 1.25);
     ASSERT_NEAR(gait(&s), 20);
     ASSERT_HEARD(&s, "right left right");
     reel_explanation *why = NULL;
@@ -303,10 +303,10 @@ TEST(without_a_player_of_its_own_it_is_at_its_authored_point)
     ASSERT_NEAR(reel_explanation_at(why, 2)->weight, 0.5F);
     ck_assert_int_eq(reel_explanation_at(why, 2)->sequence_time, SECONDS(0.3));
     reel_explanation_destroy(why);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
-static reel_section clip_of(const stage *s, const char *space, size_t index,
+static reel_section clip_of(const fixture *s, const char *space, size_t index,
                             reel_section_desc *desc)
 {
     const reel_track track = reel_track_at(s->document, reel_sequence_find(s->document, space), 0);
@@ -318,32 +318,32 @@ static reel_section clip_of(const stage *s, const char *space, size_t index,
 
 TEST(edits_of_a_position_a_speed_and_a_marker_show_and_are_undone)
 {
-    stage s;
+    fixture s;
     steer(&s, open_space(&s, "by_markers"), 2);
     reel_section_desc desc;
     const reel_section run = clip_of(&s, "by_markers", 2, &desc);
     desc.position[0] = 2;
     desc.speed = (reel_ratio){2, 1};
     ASSERT_OK(reel_section_set(s.document, run, &desc));
-    stage_step(&s, 0.05);
+    fixture_step(&s, 0.05);
     ASSERT_NEAR(gait(&s), 30);
-    ASSERT_NEAR(stage_value(&s, s.rig, "hips", "run_time"), 0.9F);
+    ASSERT_NEAR(fixture_value(&s, s.rig, "hips", "run_time"), 0.9F);
 
     const reel_channel markers = reel_sequence_markers(s.document, desc.sequence);
     ASSERT_OK(reel_key_remove(s.document, reel_key_at(s.document, markers, 1)));
-    stage_flush(&s); /* the cycle now begins at "left" */
-    ASSERT_NEAR(stage_value(&s, s.rig, "hips", "run_time"), 0.4F);
+    fixture_flush(&s); /* the cycle now begins at "left" */
+    ASSERT_NEAR(fixture_value(&s, s.rig, "hips", "run_time"), 0.4F);
     ASSERT_OK(reel_document_undo(s.document));
     ASSERT_OK(reel_document_undo(s.document));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_NEAR(gait(&s), 20);
-    ASSERT_NEAR(stage_value(&s, s.rig, "hips", "run_time"), 0.9F / 2);
-    stage_close(&s);
+    ASSERT_NEAR(fixture_value(&s, s.rig, "hips", "run_time"), 0.9F / 2);
+    fixture_close(&s);
 }
 
 TEST(what_a_blend_space_cannot_honour_is_refused)
 {
-    stage s;
+    fixture s;
     const reel_player player = open_space(&s, "by_markers");
     for (int fault = 0; fault < 6; fault++) {
         reel_section_desc desc;
@@ -367,25 +367,25 @@ TEST(what_a_blend_space_cannot_honour_is_refused)
     ASSERT_OK(reel_player_get_parameters(s.animator, player, point, 1));
     ck_assert_float_eq(point[0], 2);
     ASSERT_STATUS(reel_player_set_parameters(s.animator, player, point, 2), REEL_ERROR_ARGUMENT);
-    ASSERT_STATUS(reel_player_set_parameters(s.animator, stage_play(&s, "run"), point, 1),
+    ASSERT_STATUS(reel_player_set_parameters(s.animator, fixture_play(&s, "run"), point, 1),
                   REEL_ERROR_TYPE);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_cross_fade_follows_its_ease)
 {
-    stage s;
+    fixture s;
     open_space(&s, "walk");
     reel_cross_fade_desc fade = reel_cross_fade_defaults();
     fade.duration = SECONDS(1);
     fade.ease = (reel_ease){1.0F / 3, 0, 2.0F / 3, 1}; /* 3u² - 2u³ */
-    ASSERT_OK(reel_player_cross_fade_with(s.animator, stage_play(&s, "run"), &fade));
-    stage_step(&s, 0.25);
+    ASSERT_OK(reel_player_cross_fade_with(s.animator, fixture_play(&s, "run"), &fade));
+    fixture_step(&s, 0.25);
     ASSERT_NEAR(gait(&s), 10 + 20 * 0.15625F);
     fade.ease.x1 = 2;
-    ASSERT_STATUS(reel_player_cross_fade_with(s.animator, stage_play(&s, "idle"), &fade),
+    ASSERT_STATUS(reel_player_cross_fade_with(s.animator, fixture_play(&s, "idle"), &fade),
                   REEL_ERROR_ARGUMENT);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST_LOOP(a_cross_fade_starts_in_phase, 5)
@@ -399,14 +399,14 @@ TEST_LOOP(a_cross_fade_starts_in_phase, 5)
                  {"walk", "run", REEL_SYNC_MARKERS, 0.05},
                  {"walk", "by_markers", REEL_SYNC_MARKERS, 0.25},
                  {"walk", "idle", REEL_SYNC_MARKERS, 1.8}};
-    stage s;
+    fixture s;
     open_space(&s, cases[iteration].from);
-    stage_step(&s, 0.9);
+    fixture_step(&s, 0.9);
     reel_cross_fade_desc fade = reel_cross_fade_defaults();
     fade.duration = SECONDS(1);
     fade.sync = cases[iteration].sync;
-    const reel_player next = stage_loop(&s, cases[iteration].to, REEL_LOOP_REPEAT, 0);
+    const reel_player next = fixture_loop(&s, cases[iteration].to, REEL_LOOP_REPEAT, 0);
     ASSERT_OK(reel_player_cross_fade_with(s.animator, next, &fade));
     ck_assert_int_eq(test_player_state(s.animator, next).time, SECONDS(cases[iteration].time));
-    stage_close(&s);
+    fixture_close(&s);
 }

@@ -1,7 +1,7 @@
 /* Late, never wrong: flushes that an injected clock cuts anywhere. */
 #include "tests/animator/clocked.h"
-#include "tests/animator/stage.h"
-#include "tests/animator/troupe.h"
+#include "tests/animator/fixture.h"
+#include "tests/animator/random_host.h"
 
 #include <stdio.h>
 
@@ -10,17 +10,17 @@ static void play_twins(uint64_t seed, bool is_huge, reel_tick_mode mode)
     clocked c;
     clocked_open(&c, seed % 3 == 0 ? 3 : 1);
     c.desc.mode = mode;
-    reel_document *document = troupe_document(is_huge);
-    static troupe cut, whole;
-    ASSERT_OK(troupe_open(&cut, document, c.desc, seed));
-    ASSERT_OK(troupe_open(&whole, document, reel_animator_defaults(), seed));
+    reel_document *document = random_host_document(is_huge);
+    static random_host cut, whole;
+    ASSERT_OK(random_host_open(&cut, document, c.desc, seed));
+    ASSERT_OK(random_host_open(&whole, document, reel_animator_defaults(), seed));
     test_random random = {~seed};
 
     for (int frame = 0; frame < (is_huge ? 80 : 300); frame++) {
         for (uint32_t calls = test_random_below(&random, 4); calls > 0; calls--)
-            ASSERT_STATUS(troupe_act(&cut), troupe_act(&whole));
+            ASSERT_STATUS(random_host_act(&cut), random_host_act(&whole));
         if (test_random_chance(&random, 6))
-            troupe_edit(document, &random);
+            random_host_edit(document, &random);
         const reel_ticks step = SECONDS(test_random_below(&random, 5) / 16.0);
         ASSERT_OK(reel_animator_advance(cut.animator, step));
         ASSERT_OK(reel_animator_advance(whole.animator, step));
@@ -28,9 +28,9 @@ static void play_twins(uint64_t seed, bool is_huge, reel_tick_mode mode)
         const uint32_t readings = test_random_below(&random, is_huge && frame % 2 ? 60 : 5);
         ASSERT_OK(reel_animator_flush(cut.animator, (reel_nanoseconds)readings * READING));
         if (test_random_chance(&random, 5))
-            troupe_compare(&cut, &whole);
+            random_host_compare(&cut, &whole);
     }
-    troupe_compare(&cut, &whole);
+    random_host_compare(&cut, &whole);
     ck_assert_uint_eq(reel_runner_report(c.desc.runner)->waiting, 0);
     reel_animator_destroy(cut.animator);
     reel_animator_destroy(whole.animator);
@@ -97,10 +97,10 @@ TEST_LOOP(a_huge_island_is_never_torn_and_never_starved, 2)
 {
     clocked c;
     clocked_open(&c, iteration == 0 ? 1 : 3);
-    stage s;
-    stage_open(&s, "{'reel': 1, 'targets': [], 'sequences': []}", &c.desc);
+    fixture s;
+    fixture_open(&s, "{'reel': 1, 'targets': [], 'sequences': []}", &c.desc);
     add_chain(s.document);
-    stage_play(&s, "grow");
+    fixture_play(&s, "grow");
     ASSERT_OK(reel_rig_set_priority(s.animator, s.rig, 1000));
 
     int published = 0;
@@ -116,7 +116,7 @@ TEST_LOOP(a_huge_island_is_never_torn_and_never_starved, 2)
 
         const reel_matrix *matrices = reel_rig_matrices(s.animator, s.rig, NULL);
         published += matrices[0].m[13] != shown;
-        ck_assert_uint_eq(stage_changed(&s), matrices[0].m[13] != shown);
+        ck_assert_uint_eq(fixture_changed(&s), matrices[0].m[13] != shown);
         shown = matrices[0].m[13];
         for (int at = 0; at < NODES; at += 333)
             ck_assert_float_eq_tol(matrices[at].m[13], shown * (float)(at + 1),
@@ -125,22 +125,22 @@ TEST_LOOP(a_huge_island_is_never_torn_and_never_starved, 2)
     ck_assert_uint_gt(stalest, 1);
 
     ASSERT_OK(reel_rig_set_critical(s.animator, s.rig, true));
-    const reel_player player = stage_play(&s, "grow");
+    const reel_player player = fixture_play(&s, "grow");
     ASSERT_OK(reel_player_set_weight(s.animator, player, 1e9F));
     ASSERT_OK(reel_animator_flush(s.animator, 0));
     ck_assert_float_lt(reel_rig_matrices(s.animator, s.rig, NULL)->m[13], 0.01F);
-    stage_close(&s);
+    fixture_close(&s);
     clocked_close(&c);
 }
 
-static void open_chain(stage *s, clocked *c)
+static void open_chain(fixture *s, clocked *c)
 {
     clocked_open(c, 1);
-    stage_open(s, "{'reel': 1, 'targets': [], 'sequences': []}", &c->desc);
+    fixture_open(s, "{'reel': 1, 'targets': [], 'sequences': []}", &c->desc);
     add_chain(s->document);
 }
 
-static float first_height(const stage *s)
+static float first_height(const fixture *s)
 {
     return reel_rig_matrices(s->animator, s->rig, NULL)->m[13];
 }
@@ -148,12 +148,12 @@ static float first_height(const stage *s)
 TEST(huge_islands_of_equal_priority_wait_at_most_two_rounds)
 {
     clocked c;
-    stage s;
+    fixture s;
     open_chain(&s, &c);
-    stage_play(&s, "grow");
+    fixture_play(&s, "grow");
     for (int more = 0; more < 3; more++)
-        stage_play_on(&s, stage_add_rig(&s), "grow", NULL);
-    stage_step(&s, 1);
+        fixture_play_on(&s, fixture_add_rig(&s), "grow", NULL);
+    fixture_step(&s, 1);
     const reel_flush_report *report = reel_runner_report(c.desc.runner);
     const reel_nanoseconds budget = (reel_nanoseconds)400 * READING;
     uint32_t round = 0;
@@ -170,35 +170,35 @@ TEST(huge_islands_of_equal_priority_wait_at_most_two_rounds)
         finished += report->finished;
     }
     ck_assert_uint_ge(finished, 15);
-    stage_close(&s);
+    fixture_close(&s);
     clocked_close(&c);
 }
 
 TEST(an_update_under_way_does_not_lay_a_kept_player_over_itself)
 {
     clocked c;
-    stage s;
+    fixture s;
     open_chain(&s, &c);
     reel_player_desc desc = reel_player_defaults();
     desc.time = SECONDS(100);
     desc.weight = 0.5F;
-    const reel_player player = stage_play_on(&s, s.rig, "grow", &desc);
+    const reel_player player = fixture_play_on(&s, s.rig, "grow", &desc);
     ASSERT_OK(reel_animator_flush(s.animator, 10 * READING));
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
     while (first_height(&s) == 0)
         ASSERT_OK(reel_animator_flush(s.animator, 10 * READING));
     ASSERT_NEAR(first_height(&s), 50);
-    stage_close(&s);
+    fixture_close(&s);
     clocked_close(&c);
 }
 
 TEST_LOOP(saying_again_what_is_so_does_not_starve_an_island, 3)
 {
     clocked c;
-    stage s;
+    fixture s;
     open_chain(&s, &c);
-    const reel_rig other = stage_add_rig(&s);
-    const reel_player player = stage_play(&s, "grow");
+    const reel_rig other = fixture_add_rig(&s);
+    const reel_player player = fixture_play(&s, "grow");
     for (int frame = 0; first_height(&s) == 0; frame++) {
         ck_assert_int_lt(frame, 1000);
         ASSERT_OK(iteration == 0   ? reel_player_set_mask(s.animator, player, NULL)
@@ -207,16 +207,16 @@ TEST_LOOP(saying_again_what_is_so_does_not_starve_an_island, 3)
         ASSERT_OK(reel_animator_advance(s.animator, SECONDS(1)));
         ASSERT_OK(reel_animator_flush(s.animator, 10 * READING));
     }
-    stage_close(&s);
+    fixture_close(&s);
     clocked_close(&c);
 }
 
 TEST_LOOP(a_huge_island_that_is_changed_on_every_frame_is_still_published, 5)
 {
     clocked c;
-    stage s;
+    fixture s;
     open_chain(&s, &c);
-    const reel_player player = stage_play(&s, "grow");
+    const reel_player player = fixture_play(&s, "grow");
     int published = 0;
     for (int frame = 1; published < 2; frame++) {
         ck_assert_int_lt(frame, 2000);
@@ -235,10 +235,10 @@ TEST_LOOP(a_huge_island_that_is_changed_on_every_frame_is_still_published, 5)
             ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "n1", "translation", base, sizeof base));
         ASSERT_OK(reel_animator_advance(s.animator, SECONDS(1)));
         ASSERT_OK(reel_animator_flush(s.animator, (reel_nanoseconds)10 * READING));
-        published += stage_changed(&s) > 0;
+        published += fixture_changed(&s) > 0;
     }
     ck_assert_float_gt(first_height(&s), 0);
-    stage_close(&s);
+    fixture_close(&s);
     clocked_close(&c);
 }
 
@@ -252,8 +252,8 @@ TEST(a_player_that_resumes_during_a_hosts_pass_over_it_plays_on)
 {
     clocked c;
     clocked_open(&c, 1);
-    stage s;
-    stage_open(&s, lamp, &c.desc);
+    fixture s;
+    fixture_open(&s, lamp, &c.desc);
     reel_manager *manager = reel_linker_manager(c.linker);
     reel_component_desc component = reel_component_defaults();
     component.name = "ours";
@@ -271,7 +271,7 @@ TEST(a_player_that_resumes_during_a_hosts_pass_over_it_plays_on)
         system.name = names[at];
         ASSERT_OK(reel_linker_add_system(c.linker, &system));
     }
-    const reel_player player = stage_play(&s, "rise");
+    const reel_player player = fixture_play(&s, "rise");
     ASSERT_OK(reel_entity_add(manager, reel_player_entity(player), term.component, REEL_THIS));
     ASSERT_OK(reel_runner_queue_pass(c.desc.runner, NULL, 1));
     ASSERT_OK(reel_animator_flush(s.animator, 0));
@@ -279,10 +279,10 @@ TEST(a_player_that_resumes_during_a_hosts_pass_over_it_plays_on)
 
     ASSERT_OK(reel_player_pause(s.animator, player));
     ASSERT_OK(reel_player_play(s.animator, player));
-    stage_flush(&s);
-    stage_step(&s, 2);
-    ASSERT_NEAR(stage_x(&s), 50);
-    stage_close(&s);
+    fixture_flush(&s);
+    fixture_step(&s, 2);
+    ASSERT_NEAR(fixture_x(&s), 50);
+    fixture_close(&s);
     clocked_close(&c);
 }
 
@@ -290,9 +290,9 @@ TEST(a_flood_of_notices_is_cut_too)
 {
     clocked c;
     clocked_open(&c, 1);
-    stage s;
-    stage_open(&s, lamp, &c.desc);
-    stage_loop(&s, "rise", REEL_LOOP_REPEAT, 10);
+    fixture s;
+    fixture_open(&s, lamp, &c.desc);
+    fixture_loop(&s, "rise", REEL_LOOP_REPEAT, 10);
     ASSERT_OK(reel_animator_advance(s.animator, SECONDS(40)));
     int flushes = 0;
     do {
@@ -301,6 +301,6 @@ TEST(a_flood_of_notices_is_cut_too)
     } while (reel_runner_report(c.desc.runner)->waiting > 0);
     ASSERT_HEARD(&s, "a b a b a b a b a b a b a b a b a b a b looped9 finished");
     ck_assert_int_ge(flushes, 22);
-    stage_close(&s);
+    fixture_close(&s);
     clocked_close(&c);
 }

@@ -1,5 +1,5 @@
 /* Constraints at their edges: across rigs, on degenerate poses, and from a host's system. */
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 
 #include <reel/inspect.h>
 
@@ -36,27 +36,27 @@ static const char set[] =
         " 'points': [[1, 0, 0], [0, 0, 1], [-1, 0, 0], [0, 0, -1]]}")) "]}";
 /* clang-format on */
 
-static const float *matrix_of(const stage *s, reel_rig rig, const char *node)
+static const float *matrix_of(const fixture *s, reel_rig rig, const char *node)
 {
     return reel_rig_matrix(s->animator, rig, node)->m;
 }
 
 #define ASSERT_AT(s, rig, node, x, y, z)          \
     do {                                          \
-        stage_flush(s);                           \
+        fixture_flush(s);                         \
         const float *m = matrix_of(s, rig, node); \
         ASSERT_NEAR(m[12], (float)(x));           \
         ASSERT_NEAR(m[13], (float)(y));           \
         ASSERT_NEAR(m[14], (float)(z));           \
     } while (0)
 
-static void set_base(stage *s, const char *node, const char *property, float x, float y, float z)
+static void set_base(fixture *s, const char *node, const char *property, float x, float y, float z)
 {
     const float value[3] = {x, y, z};
     ASSERT_OK(reel_rig_set_base(s->animator, s->rig, node, property, value, sizeof value));
 }
 
-static void move_rig(const stage *s, reel_rig rig, float x)
+static void move_rig(const fixture *s, reel_rig rig, float x)
 {
     const reel_matrix moved = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 0, 0, 1}};
     ASSERT_OK(reel_rig_set_transform(s->animator, rig, &moved));
@@ -66,16 +66,16 @@ static void move_rig(const stage *s, reel_rig rig, float x)
 
 TEST(a_limb_bends_toward_its_pole_and_is_straight_out_of_reach)
 {
-    stage s;
-    stage_open(&s, set, NULL);
-    stage_play(&s, "reach");
+    fixture s;
+    fixture_open(&s, set, NULL);
+    fixture_play(&s, "reach");
     ASSERT_AT(&s, s.rig, "foot", 0, 1, 0);
     ASSERT_AT(&s, s.rig, "knee", 0, 1.5, HEIGHT);
     set_base(&s, "goal", "translation", 9, 2, 0);
     ASSERT_AT(&s, s.rig, "foot", 2, 2, 0);
     set_base(&s, "goal", "translation", 0, 9, 0);
     ASSERT_AT(&s, s.rig, "knee", 0, 3, 0);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST_LOOP(degenerate_poses_and_circles_stay_finite, 7)
@@ -88,43 +88,43 @@ TEST_LOOP(degenerate_poses_and_circles_stay_finite, 7)
                  {"hip", "scale", 0, 0, 0},           {"goal", "scale", 0, 1, 1},
                  {"goal", "translation", 1e30F, 0, 0}};
     static const char *const sequences[] = {"reach", "aim", "film", "hold", "back"};
-    stage s;
-    stage_open(&s, set, NULL);
+    fixture s;
+    fixture_open(&s, set, NULL);
     set_base(&s, cases[iteration].node, cases[iteration].property, cases[iteration].x,
              cases[iteration].y, cases[iteration].z);
     for (size_t at = 0; at < COUNT_OF(sequences); at++) {
-        stage_play(&s, sequences[at]);
-        stage_step(&s, 0.7);
+        fixture_play(&s, sequences[at]);
+        fixture_step(&s, 0.7);
         size_t count = 0;
         const reel_matrix *matrices = reel_rig_matrices(s.animator, s.rig, &count);
         for (size_t element = 0; element < 16 * count; element++)
             ck_assert(isfinite(matrices[element / 16].m[element % 16]));
     }
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST_LOOP(values_give_the_matrices_even_when_mirrored, 3)
 {
-    stage s;
-    stage_open(&s, set, NULL);
+    fixture s;
+    fixture_open(&s, set, NULL);
     set_base(&s, "hip", "scale", iteration == 0 ? -1 : 1, 1, iteration == 1 ? -1 : 1);
     set_base(&s, "knee", "scale", iteration == 2 ? -1 : 1, 1, -1);
     set_base(&s, "goal", "translation", 0.3F, 0.9F, 0.4F);
-    const reel_player player = stage_play(&s, "reach");
+    const reel_player player = fixture_play(&s, "reach");
     ASSERT_AT(&s, s.rig, "foot", 0.3, 0.9, 0.4);
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
     ASSERT_AT(&s, s.rig, "foot", 0.3, 0.9, 0.4);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_prop_passes_between_hands_that_another_shot_moves)
 {
-    stage s;
-    stage_open(&s, set, NULL);
-    const reel_player player = stage_play(&s, "film");
-    stage_step(&s, 1.5);
+    fixture s;
+    fixture_open(&s, set, NULL);
+    const reel_player player = fixture_play(&s, "film");
+    fixture_step(&s, 1.5);
     ASSERT_AT(&s, s.rig, "cup", 7, 0.5, 0);
-    stage_step(&s, 2);
+    fixture_step(&s, 2);
     ASSERT_AT(&s, s.rig, "cup", 7, 1, 2);
     move_rig(&s, s.rig, 10);
     ASSERT_AT(&s, s.rig, "cup", 17, 1, 2);
@@ -133,73 +133,73 @@ TEST(a_prop_passes_between_hands_that_another_shot_moves)
     ASSERT_AT(&s, s.rig, "cup", 17, 0.5, 0);
     set_base(&s, "goal", "scale", 2, 2, 2);
     ASSERT_AT(&s, s.rig, "cup", 17, 0.5, 0);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(what_an_attachment_looks_back_at_follows_a_tween)
 {
-    stage s;
-    stage_open(&s, set, NULL);
-    ASSERT_OK(reel_player_seek(s.animator, stage_play(&s, "pass"), SECONDS(1)));
+    fixture s;
+    fixture_open(&s, set, NULL);
+    ASSERT_OK(reel_player_seek(s.animator, fixture_play(&s, "pass"), SECONDS(1)));
     reel_tween_desc desc = reel_tween_defaults();
     desc.duration = SECONDS(1);
     const float far[3] = {9, 9, 9};
     ASSERT_OK(reel_rig_tween(s.animator, s.rig, "goal", "translation", far, sizeof far, &desc));
     for (int frame = 0; frame < 6; frame++) {
-        stage_step(&s, 0.25);
+        fixture_step(&s, 0.25);
         ASSERT_AT(&s, s.rig, "cup", 7, 0, 0);
     }
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(an_attachment_can_leave_out_scale_and_is_weighed_by_a_mask)
 {
-    stage s;
-    stage_open(&s, set, NULL);
+    fixture s;
+    fixture_open(&s, set, NULL);
     set_base(&s, "goal", "scale", 3, 3, 3);
-    const reel_player player = stage_play(&s, "hold");
+    const reel_player player = fixture_play(&s, "hold");
     ASSERT_AT(&s, s.rig, "cup", 7, 1, 0);
     ASSERT_NEAR(matrix_of(&s, s.rig, "cup")[0], 1);
     ASSERT_OK(reel_player_set_mask(s.animator, player, "half"));
     ASSERT_AT(&s, s.rig, "cup", 7, 0.5, 0);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_cross_fade_of_attachments_never_lets_go)
 {
-    stage s;
-    stage_open(&s, set, NULL);
-    stage_play(&s, "swap");
-    stage_step(&s, 2);
+    fixture s;
+    fixture_open(&s, set, NULL);
+    fixture_play(&s, "swap");
+    fixture_step(&s, 2);
     ASSERT_AT(&s, s.rig, "cup", 7, 1, 2.5);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_closed_path_is_followed_at_an_even_pace_and_faced_along)
 {
-    stage s;
-    stage_open(&s, set, NULL);
+    fixture s;
+    fixture_open(&s, set, NULL);
     move_rig(&s, s.rig, 10);
-    stage_play(&s, "round");
-    stage_step(&s, 1);
+    fixture_play(&s, "round");
+    fixture_step(&s, 1);
     ASSERT_AT(&s, s.rig, "cup", 10, 0, 1);
     ASSERT_NEAR(matrix_of(&s, s.rig, "cup")[8], 1); /* its -Z points along -X */
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST_LOOP(constraints_reach_across_an_island_and_move_what_hangs_there, 2)
 {
-    stage s;
-    stage_open(&s, set, NULL);
-    const reel_rig prop = stage_add_rig(&s);
-    const reel_rig shoe = stage_add_rig(&s);
-    const reel_rig lace = stage_add_rig(&s);
+    fixture s;
+    fixture_open(&s, set, NULL);
+    const reel_rig prop = fixture_add_rig(&s);
+    const reel_rig shoe = fixture_add_rig(&s);
+    const reel_rig lace = fixture_add_rig(&s);
     ASSERT_OK(reel_rig_set_space(s.animator, prop, (reel_space)iteration));
     ASSERT_OK(reel_rig_attach(s.animator, shoe, s.rig, "foot"));
     ASSERT_OK(reel_rig_attach(s.animator, lace, shoe, "cup"));
-    const reel_player player = stage_play(&s, "reach");
+    const reel_player player = fixture_play(&s, "reach");
     ASSERT_OK(reel_player_bind(s.animator, player, "goal", prop, "goal"));
-    stage_flush(&s);
+    fixture_flush(&s);
     move_rig(&s, prop, 1);
     ASSERT_AT(&s, s.rig, "foot", 1, 1, 0);
     ASSERT_AT(&s, shoe, "foot", 1, 1, 0);
@@ -211,54 +211,54 @@ TEST_LOOP(constraints_reach_across_an_island_and_move_what_hangs_there, 2)
     ASSERT_AT(&s, s.rig, "foot", 0, 0, 0);
     ASSERT_OK(reel_player_unresolved(s.animator, player, NULL, &missing));
     ck_assert_uint_eq(missing, 1);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_prop_follows_a_rig_that_hangs_from_a_hand)
 {
-    stage s;
-    stage_open(&s, set, NULL);
-    const reel_rig tongs = stage_add_rig(&s);
+    fixture s;
+    fixture_open(&s, set, NULL);
+    const reel_rig tongs = fixture_add_rig(&s);
     ASSERT_OK(reel_rig_attach(s.animator, tongs, s.rig, "goal"));
-    ASSERT_OK(reel_player_bind(s.animator, stage_play(&s, "film"), "pole", tongs, "pole"));
-    stage_step(&s, 3.5);
+    ASSERT_OK(reel_player_bind(s.animator, fixture_play(&s, "film"), "pole", tongs, "pole"));
+    fixture_step(&s, 3.5);
     ASSERT_AT(&s, s.rig, "cup", 7, 2, 2);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(bound_memory_gets_what_a_constraint_moves_and_then_its_base)
 {
-    stage s;
-    stage_open(&s, set, NULL);
+    fixture s;
+    fixture_open(&s, set, NULL);
     float place[3] = {4, 0, 0};
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "cup", "translation", place, sizeof place));
-    const reel_player player = stage_play(&s, "hold");
+    const reel_player player = fixture_play(&s, "hold");
     ASSERT_AT(&s, s.rig, "cup", 4, 1, 0);
     ASSERT_NEAR(place[1], 1);
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_RESTORE));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_NEAR(place[1], 0);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_level_of_detail_keeps_constraints_between_updates_unless_it_drops_their_node)
 {
-    stage s;
-    stage_open(&s, set, NULL);
+    fixture s;
+    fixture_open(&s, set, NULL);
     reel_detail_desc detail = reel_detail_defaults();
     detail.interval = SECONDS(1);
     detail.interpolate = true;
     ASSERT_OK(reel_rig_set_detail(s.animator, s.rig, &detail));
-    stage_play(&s, "reach");
+    fixture_play(&s, "reach");
     for (int frame = 0; frame < 6; frame++) {
-        stage_step(&s, 0.3);
+        fixture_step(&s, 0.3);
         ASSERT_AT(&s, s.rig, "foot", 0, 1, 0);
     }
     detail = reel_detail_defaults();
     detail.mask = "leg";
     ASSERT_OK(reel_rig_set_detail(s.animator, s.rig, &detail));
     ASSERT_AT(&s, s.rig, "knee", 0, 1, 0);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(an_explanation_ends_with_the_constraints)
@@ -290,48 +290,48 @@ enum {
 
 static void plant_foot(reel_context *context, const reel_view *view)
 {
-    const stage *s = context->user;
+    const fixture *s = context->user;
     const reel_animator *a = s->animator;
     const reel_entity rig = view->entities[0];
     const reel_slot *hip = s->user;
     ((reel_pose *)reel_view_write(view, 0))->values[hip->offset + hip->stride] = 1.5F;
     ASSERT_OK(reel_pose_update(a, rig, HIP));
     reel_matrix foot;
-    ASSERT_OK(reel_pose_get(a, rig, FOOT, REEL_MODEL_SPACE, &foot));
+    ASSERT_OK(reel_pose_get(a, rig, FOOT, REEL_SPACE_MODEL, &foot));
     ASSERT_NEAR(foot.m[12], 0);
     ASSERT_NEAR(foot.m[13], -0.5F);
     const float ground[3] = {10, 0.5F, 0};
     ASSERT_OK(
-        reel_pose_reach(a, rig, FOOT, REEL_WORLD_SPACE, ground, (const float[]){10, 1, -3}, 1));
-    ASSERT_OK(reel_pose_set(a, rig, CUP, REEL_MODEL_SPACE, &foot, 1));
-    ASSERT_OK(reel_pose_aim(a, rig, POLE, REEL_MODEL_SPACE, (const float[]){3, 1, 5},
+        reel_pose_reach(a, rig, FOOT, REEL_SPACE_WORLD, ground, (const float[]){10, 1, -3}, 1));
+    ASSERT_OK(reel_pose_set(a, rig, CUP, REEL_SPACE_MODEL, &foot, 1));
+    ASSERT_OK(reel_pose_aim(a, rig, POLE, REEL_SPACE_MODEL, (const float[]){3, 1, 5},
                             (const float[]){0, 1, 0}, NULL, 1));
-    ASSERT_STATUS(reel_pose_reach(a, rig, KNEE, REEL_WORLD_SPACE, ground, NULL, 1),
+    ASSERT_STATUS(reel_pose_reach(a, rig, KNEE, REEL_SPACE_WORLD, ground, NULL, 1),
                   REEL_ERROR_ARGUMENT);
     ASSERT_STATUS(
-        reel_pose_reach(a, rig, FOOT, REEL_WORLD_SPACE, (const float[]){NAN, 0, 0}, NULL, 1),
+        reel_pose_reach(a, rig, FOOT, REEL_SPACE_WORLD, (const float[]){NAN, 0, 0}, NULL, 1),
         REEL_ERROR_ARGUMENT);
-    ASSERT_STATUS(reel_pose_set(a, rig, CUP + 1, REEL_WORLD_SPACE, &foot, 1), REEL_ERROR_ARGUMENT);
-    ASSERT_STATUS(reel_pose_set(a, rig, CUP, REEL_WORLD_SPACE, &foot, 2), REEL_ERROR_ARGUMENT);
+    ASSERT_STATUS(reel_pose_set(a, rig, CUP + 1, REEL_SPACE_WORLD, &foot, 1), REEL_ERROR_ARGUMENT);
+    ASSERT_STATUS(reel_pose_set(a, rig, CUP, REEL_SPACE_WORLD, &foot, 2), REEL_ERROR_ARGUMENT);
 }
 
 TEST_LOOP(a_hosts_system_plants_a_foot_in_either_space, 2)
 {
-    stage s;
-    stage_open(&s, set, NULL);
+    fixture s;
+    fixture_open(&s, set, NULL);
     reel_slot hip;
     s.user = &hip;
     ASSERT_OK(reel_rig_slot(s.animator, s.rig, "hip", "translation", &hip));
-    stage_add_system(&s, reel_animator_pose_component(s.animator), REEL_SYSTEM_CONSTRAIN,
-                     REEL_SYSTEM_PUBLISH, plant_foot);
+    fixture_add_system(&s, reel_animator_pose_component(s.animator), REEL_SYSTEM_CONSTRAIN,
+                       REEL_SYSTEM_PUBLISH, plant_foot);
     move_rig(&s, s.rig, 10);
     ASSERT_OK(reel_rig_set_space(s.animator, s.rig, (reel_space)iteration));
-    const float x = iteration == REEL_MODEL_SPACE ? 0 : 10;
+    const float x = iteration == REEL_SPACE_MODEL ? 0 : 10;
     ASSERT_AT(&s, s.rig, "foot", x, 0.5, 0);
     ASSERT_AT(&s, s.rig, "knee", x, 1, -HEIGHT);
     ASSERT_AT(&s, s.rig, "cup", x, -0.5, 0);
     ASSERT_NEAR(matrix_of(&s, s.rig, "pole")[4], 1);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 /* So many rigs hang from one that the island is staged, and each bends its own leg. */
@@ -340,17 +340,17 @@ TEST(a_staged_island_solves_across_flushes)
     enum {
         RIGS = 300
     };
-    stage s;
-    stage_open(&s, set, NULL);
+    fixture s;
+    fixture_open(&s, set, NULL);
     reel_rig rigs[RIGS];
     for (int at = 0; at < RIGS; at++) {
-        rigs[at] = stage_add_rig(&s);
+        rigs[at] = fixture_add_rig(&s);
         ASSERT_OK(reel_rig_attach(s.animator, rigs[at], s.rig, "foot"));
-        stage_play_on(&s, rigs[at], "reach", NULL);
+        fixture_play_on(&s, rigs[at], "reach", NULL);
     }
-    stage_play(&s, "reach");
+    fixture_play(&s, "reach");
     int flushes = 0;
-    for (; stage_changed(&s) == 0; flushes++) {
+    for (; fixture_changed(&s) == 0; flushes++) {
         ASSERT_OK(reel_animator_flush(s.animator, 0));
         if (flushes % 2 == 0 && flushes < RIGS / 2)
             ASSERT_OK(reel_rig_destroy(s.animator, rigs[flushes]));
@@ -360,5 +360,5 @@ TEST(a_staged_island_solves_across_flushes)
         for (int c = 12; c < 15; c++)
             ASSERT_NEAR(matrix_of(&s, rigs[at], "foot")[c], matrix_of(&s, rigs[at], "goal")[c]);
     ASSERT_NEAR(matrix_of(&s, rigs[1], "foot")[13], 1.5F);
-    stage_close(&s);
+    fixture_close(&s);
 }

@@ -1,5 +1,5 @@
 /* Camera cuts, and what a cue knows. */
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 
 #include <reel/inspect.h>
 
@@ -15,12 +15,12 @@ static const char film[] =
         " [{'time': 0, 'value': [0, 8]}, {'time': 4, 'value': [4, 0]}]}]}") "]}";
 /* clang-format on */
 
-static reel_player start_film(stage *s, uint32_t notify)
+static reel_player start_film(fixture *s, uint32_t notify)
 {
     reel_animator_desc desc = reel_animator_defaults();
     desc.notify = notify;
-    stage_open(s, film, &desc);
-    return stage_play(s, "film");
+    fixture_open(s, film, &desc);
+    return fixture_play(s, "film");
 }
 
 TEST(the_camera_of_a_shot_shows_through)
@@ -42,34 +42,34 @@ TEST(the_camera_of_a_shot_shows_through)
 TEST_LOOP(each_cut_is_heard_once_whatever_the_step, 3)
 {
     static const int steps[] = {1, 10, 64};
-    stage s;
+    fixture s;
     start_film(&s, REEL_NOTIFY_CUTS);
     for (int at = 0; at < steps[iteration]; at++)
-        stage_step(&s, 10.0 / steps[iteration]);
+        fixture_step(&s, 10.0 / steps[iteration]);
     ASSERT_HEARD(&s, "cut:wide cut:close cut:crane cut:wide cut:crane cut:wide cut:crane finished");
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_seek_and_playing_backwards_tell_of_the_camera_that_becomes_live)
 {
-    stage s;
+    fixture s;
     const reel_player player = start_film(&s, REEL_NOTIFY_CUTS);
     ASSERT_OK(reel_player_seek(s.animator, player, SECONDS(3.5)));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_HEARD(&s, "cut:crane");
     ASSERT_OK(reel_player_reverse(s.animator, player));
-    stage_step(&s, 2);
+    fixture_step(&s, 2);
     ASSERT_HEARD(&s, "cut:close cut:wide");
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(cuts_are_sent_only_to_a_host_that_asks)
 {
-    stage s;
+    fixture s;
     start_film(&s, 0);
-    stage_step(&s, 10);
+    fixture_step(&s, 10);
     ASSERT_HEARD(&s, "finished");
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 typedef struct sound {
@@ -82,7 +82,7 @@ typedef struct sound {
 
 static void note_sound(reel_context *context, const reel_view *view)
 {
-    const stage *s = context->user;
+    const fixture *s = context->user;
     sound *heard = s->user;
     heard->count = reel_cue_value(s->animator, view->entities[0], heard->value);
     heard->rig = reel_cue_target(s->animator, view->entities[0], &heard->target, &heard->node);
@@ -90,14 +90,14 @@ static void note_sound(reel_context *context, const reel_view *view)
 
 TEST(a_cue_knows_its_value_and_its_target_through_binds)
 {
-    stage s;
+    fixture s;
     const reel_player player = start_film(&s, 0);
     sound heard = {0};
     s.user = &heard;
     reel_component cue;
     ASSERT_OK(reel_animator_add_track_type(s.animator, "sound", &cue));
-    stage_add_system(&s, cue, REEL_SYSTEM_CUE, REEL_SYSTEM_PUBLISH, note_sound);
-    stage_step(&s, 2.5);
+    fixture_add_system(&s, cue, REEL_SYSTEM_CUE, REEL_SYSTEM_PUBLISH, note_sound);
+    fixture_step(&s, 2.5);
     ck_assert_uint_eq(heard.count, 2);
     ASSERT_NEAR(heard.value[0], 1.5F);
     ASSERT_NEAR(heard.value[1], 5);
@@ -105,16 +105,16 @@ TEST(a_cue_knows_its_value_and_its_target_through_binds)
     ck_assert_str_eq(heard.target, "wide");
     ck_assert_uint_eq(heard.node, UINT32_MAX);
 
-    const reel_rig other = stage_add_rig(&s);
+    const reel_rig other = fixture_add_rig(&s);
     ASSERT_OK(reel_player_bind(s.animator, player, "wide", other, "door"));
-    stage_flush(&s);
+    fixture_flush(&s);
     ck_assert_uint_eq(heard.rig.index, other.index);
     ck_assert_str_eq(heard.target, "door");
     ck_assert_uint_eq(heard.node, 0);
 
     ASSERT_OK(reel_rig_destroy(s.animator, other));
-    stage_flush(&s);
+    fixture_flush(&s);
     ck_assert_uint_eq(heard.rig.serial, 0);
     ck_assert_ptr_null(heard.target);
-    stage_close(&s);
+    fixture_close(&s);
 }

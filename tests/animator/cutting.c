@@ -1,7 +1,7 @@
 /* Nothing that is played through is lost, however time and the budget are cut. What is expected
  * comes from walking a time warp's keys past a table of marks. Each iteration is a seed. */
 #include "tests/animator/clocked.h"
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 #include "tests/support/random.h"
 
 #include <math.h>
@@ -88,7 +88,7 @@ static double expect_place(const int warp[WARP_KEYS], reel_ratio rate, double se
     return 2 * (warp[key] + (time - key) * (warp[key + 1] - warp[key]));
 }
 
-static void hear(stage *s, const reel_notice *notice)
+static void hear(fixture *s, const reel_notice *notice)
 {
     (void)s;
     walker *w = notice->user;
@@ -98,7 +98,7 @@ static void hear(stage *s, const reel_notice *notice)
         tell(w->story, signs[notice->kind]);
 }
 
-static void open_film(stage *s, clocked *c, const int warp[WARP_KEYS])
+static void open_film(fixture *s, clocked *c, const int warp[WARP_KEYS])
 {
     char keys[256] = "";
     for (int at = 0; at < WARP_KEYS; at++)
@@ -107,11 +107,11 @@ static void open_film(stage *s, clocked *c, const int warp[WARP_KEYS])
     char text[sizeof FILM + sizeof keys];
     snprintf(text, sizeof text, FILM, keys);
     c->desc.notify = REEL_NOTIFY_SECTIONS;
-    stage_open(s, text, &c->desc);
+    fixture_open(s, text, &c->desc);
     s->on_notice = hear;
 }
 
-static void start_walker(stage *s, walker *w, bool has_root_motion, test_random *random)
+static void start_walker(fixture *s, walker *w, bool has_root_motion, test_random *random)
 {
     static const reel_ratio rates[] = {{1, 1}, {-1, 1}, {2, 1}, {-3, 2}, {13, 11}};
     reel_player_desc desc = reel_player_defaults();
@@ -121,11 +121,11 @@ static void start_walker(stage *s, walker *w, bool has_root_motion, test_random 
     desc.passes = 2;
     desc.root_motion = has_root_motion ? "hero" : NULL;
     desc.user = w;
-    *w = (walker){.rig = stage_add_rig(s), .rate = desc.rate};
-    w->player = stage_play_on(s, w->rig, "film", &desc);
+    *w = (walker){.rig = fixture_add_rig(s), .rate = desc.rate};
+    w->player = fixture_play_on(s, w->rig, "film", &desc);
 }
 
-static void change_pace(stage *s, const walker *w, test_random *random)
+static void change_pace(fixture *s, const walker *w, test_random *random)
 {
     reel_detail_desc detail = reel_detail_defaults();
     detail.interval = SECONDS(0.3) * test_random_below(random, 4);
@@ -157,7 +157,7 @@ TEST_LOOP(every_notice_and_all_root_motion_arrive_however_time_and_budget_are_cu
         warp[at] = (int)test_random_below(&random, 5);
     clocked c;
     clocked_open(&c, iteration % 5 == 0 ? 3 : 1);
-    stage s;
+    fixture s;
     open_film(&s, &c, warp);
     static walker walkers[WALKERS];
     for (size_t at = 0; at < WALKERS; at++)
@@ -179,12 +179,12 @@ TEST_LOOP(every_notice_and_all_root_motion_arrive_however_time_and_budget_are_cu
         was_cut |= reel_runner_report(c.desc.runner)->waiting > 0;
     }
     ck_assert(was_cut);
-    stage_flush(&s);
+    fixture_flush(&s);
     for (size_t at = 0; at < WALKERS; at++) {
         char story[STORY_SIZE] = "";
         expect_story(warp, walkers[at].rate.numerator < 0, story);
         ck_assert_str_eq(walkers[at].story, story);
     }
-    stage_close(&s);
+    fixture_close(&s);
     clocked_close(&c);
 }

@@ -1,5 +1,5 @@
 /* Levels of detail, model space, the time that a rig shows, and a host's view of the samples. */
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 
 #define FRAME SECONDS(0.1)
 
@@ -17,7 +17,7 @@ static const char arm[] =
     SEQUENCE("wave", 4, RISE("arm", 4) "," RISE("hand", 40) "," RISE("finger", 400)) "]}";
 /* clang-format on */
 
-static void set_detail(stage *s, reel_rig rig, reel_ticks interval, bool interpolate,
+static void set_detail(fixture *s, reel_rig rig, reel_ticks interval, bool interpolate,
                        const char *mask)
 {
     reel_detail_desc desc = reel_detail_defaults();
@@ -27,7 +27,7 @@ static void set_detail(stage *s, reel_rig rig, reel_ticks interval, bool interpo
     ASSERT_OK(reel_rig_set_detail(s->animator, rig, &desc));
 }
 
-static double shown_seconds(stage *s, reel_rig rig)
+static double shown_seconds(fixture *s, reel_rig rig)
 {
     reel_ticks time = 0;
     ASSERT_OK(reel_rig_shown_time(s->animator, rig, &time));
@@ -44,13 +44,13 @@ TEST(rigs_are_staggered_and_their_changes_wait)
     enum {
         RIGS = 400
     };
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     reel_rig rigs[RIGS];
     reel_player players[RIGS];
     for (int at = 0; at < RIGS; at++) {
-        rigs[at] = stage_add_rig(&s);
-        players[at] = stage_play_on(&s, rigs[at], "rise", NULL);
+        rigs[at] = fixture_add_rig(&s);
+        players[at] = fixture_play_on(&s, rigs[at], "rise", NULL);
     }
     size_t total = 0;
     for (int frame = 0; frame < 24; frame++) {
@@ -60,135 +60,135 @@ TEST(rigs_are_staggered_and_their_changes_wait)
             ASSERT_OK(reel_player_set_weight(s.animator, players[at], 1 + (float)frame));
             ASSERT_OK(reel_rig_set_transform(s.animator, rigs[at], &place));
         }
-        stage_step(&s, 0.1);
+        fixture_step(&s, 0.1);
         if (frame < 4)
             continue;
-        ck_assert(stage_changed(&s) > 88 && stage_changed(&s) < 112);
-        total += stage_changed(&s);
-        ASSERT_NEAR(stage_value(&s, rigs[7], "lamp", "x"),
+        ck_assert(fixture_changed(&s) > 88 && fixture_changed(&s) < 112);
+        total += fixture_changed(&s);
+        ASSERT_NEAR(fixture_value(&s, rigs[7], "lamp", "x"),
                     (float)(25 * shown_seconds(&s, rigs[7])));
     }
     ck_assert_uint_eq(total, (size_t)5 * RIGS);
     set_detail(&s, rigs[7], 0, false, NULL);
-    stage_step(&s, 0.1);
-    ASSERT_NEAR(stage_value(&s, rigs[7], "lamp", "x"), 62.5F);
-    stage_close(&s);
+    fixture_step(&s, 0.1);
+    ASSERT_NEAR(fixture_value(&s, rigs[7], "lamp", "x"), 62.5F);
+    fixture_close(&s);
 }
 
 TEST(a_late_rig_shows_the_time_of_its_last_interval)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
-    stage_play(&s, "rise");
+    fixture s;
+    fixture_open(&s, lamp, NULL);
+    fixture_play(&s, "rise");
     set_detail(&s, s.rig, 4 * FRAME, false, NULL);
     for (int frame = 0; frame < 10; frame++)
         ASSERT_OK(reel_animator_advance(s.animator, FRAME));
-    stage_flush(&s);
+    fixture_flush(&s);
     ck_assert_double_eq_tol(shown_seconds(&s, s.rig), 0.8, 1e-9);
-    ASSERT_NEAR(stage_x(&s), 20);
-    stage_close(&s);
+    ASSERT_NEAR(fixture_x(&s), 20);
+    fixture_close(&s);
 }
 
 TEST(a_players_longer_interval_holds_under_a_level_of_detail)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
-    ASSERT_OK(reel_player_set_update_interval(s.animator, stage_play(&s, "slide"), 8 * FRAME));
+    fixture s;
+    fixture_open(&s, lamp, NULL);
+    ASSERT_OK(reel_player_set_update_interval(s.animator, fixture_play(&s, "slide"), 8 * FRAME));
     set_detail(&s, s.rig, 2 * FRAME, false, NULL);
     for (int frame = 1; frame < 10; frame++) {
-        stage_step(&s, 0.1);
-        ASSERT_NEAR(stage_value(&s, s.rig, "lamp", "y"), frame < 8 ? 0 : 6.4F);
+        fixture_step(&s, 0.1);
+        ASSERT_NEAR(fixture_value(&s, s.rig, "lamp", "y"), frame < 8 ? 0 : 6.4F);
     }
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(interpolation_shows_every_frame_one_interval_late_and_comes_to_rest)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
-    stage_play(&s, "rise");
+    fixture s;
+    fixture_open(&s, lamp, NULL);
+    fixture_play(&s, "rise");
     set_detail(&s, s.rig, 4 * FRAME, true, NULL);
     for (int frame = 1; frame <= 50; frame++) {
-        stage_step(&s, 0.1);
+        fixture_step(&s, 0.1);
         if (frame < 8 || frame > 40)
             continue;
-        ASSERT_NEAR(stage_x(&s), 2.5F * (float)(frame - 4));
+        ASSERT_NEAR(fixture_x(&s), 2.5F * (float)(frame - 4));
         ck_assert_double_eq_tol(shown_seconds(&s, s.rig), 0.1 * (frame - 4), 1e-9);
     }
-    ck_assert_float_eq(stage_x(&s), 100);
-    ck_assert_uint_eq(stage_changed(&s), 0);
+    ck_assert_float_eq(fixture_x(&s), 100);
+    ck_assert_uint_eq(fixture_changed(&s), 0);
     ASSERT_HEARD(&s, "a b finished");
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(dropped_joints_are_carried_along_in_their_base_pose)
 {
-    stage s;
-    stage_open(&s, arm, NULL);
-    const reel_rig ring = stage_add_rig(&s);
+    fixture s;
+    fixture_open(&s, arm, NULL);
+    const reel_rig ring = fixture_add_rig(&s);
     ASSERT_OK(reel_rig_attach(s.animator, ring, s.rig, "tip"));
-    stage_play(&s, "wave");
+    fixture_play(&s, "wave");
     set_detail(&s, s.rig, 0, false, "far");
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_NEAR(reel_rig_matrix(s.animator, s.rig, "hand")->m[13], 11);
     ck_assert_float_eq(reel_rig_matrix(s.animator, s.rig, "finger")->m[13], 0);
     ASSERT_NEAR(reel_rig_matrix(s.animator, ring, "hip")->m[12], 3);
     ASSERT_NEAR(reel_rig_matrix(s.animator, ring, "hip")->m[13], 11);
 
     ASSERT_OK(reel_rig_set_detail(s.animator, s.rig, NULL));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_NEAR(reel_rig_matrix(s.animator, ring, "hip")->m[12], 2);
     ASSERT_NEAR(reel_rig_matrix(s.animator, ring, "hip")->m[13], 111);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_level_of_detail_that_cannot_be_honoured_is_refused)
 {
-    stage s;
-    stage_open(&s, arm, NULL);
+    fixture s;
+    fixture_open(&s, arm, NULL);
     reel_detail_desc desc = reel_detail_defaults();
     desc.interpolate = true;
     ASSERT_STATUS(reel_rig_set_detail(s.animator, s.rig, &desc), REEL_ERROR_ARGUMENT);
     desc.interval = FRAME;
     desc.mask = "near";
     ASSERT_STATUS(reel_rig_set_detail(s.animator, s.rig, &desc), REEL_ERROR_NOT_FOUND);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(moving_a_rig_in_model_space_evaluates_nothing)
 {
-    stage s;
-    stage_open(&s, arm, NULL);
-    const reel_rig ring = stage_add_rig(&s);
+    fixture s;
+    fixture_open(&s, arm, NULL);
+    const reel_rig ring = fixture_add_rig(&s);
     ASSERT_OK(reel_rig_attach(s.animator, ring, s.rig, "tip"));
-    ASSERT_OK(reel_rig_set_space(s.animator, s.rig, REEL_MODEL_SPACE));
-    stage_flush(&s);
+    ASSERT_OK(reel_rig_set_space(s.animator, s.rig, REEL_SPACE_MODEL));
+    fixture_flush(&s);
     reel_matrix place = moved_by(50);
     ASSERT_OK(reel_rig_set_transform(s.animator, s.rig, &place));
-    stage_flush(&s);
-    ck_assert_uint_eq(stage_changed(&s), 0);
+    fixture_flush(&s);
+    ck_assert_uint_eq(fixture_changed(&s), 0);
     ck_assert_float_eq(reel_rig_matrix(s.animator, ring, "hip")->m[12], 3);
-    ASSERT_OK(reel_rig_place(s.animator, ring, &place));
+    ASSERT_OK(reel_rig_world_offset(s.animator, ring, &place));
     ck_assert_float_eq(place.m[12], 50);
 
-    ASSERT_OK(reel_rig_set_space(s.animator, s.rig, REEL_WORLD_SPACE));
-    stage_flush(&s);
+    ASSERT_OK(reel_rig_set_space(s.animator, s.rig, REEL_SPACE_WORLD));
+    fixture_flush(&s);
     ck_assert_float_eq(reel_rig_matrix(s.animator, ring, "hip")->m[12], 53);
-    ASSERT_OK(reel_rig_place(s.animator, ring, &place));
+    ASSERT_OK(reel_rig_world_offset(s.animator, ring, &place));
     ck_assert_float_eq(place.m[12], 0);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_new_rig_is_shown_before_those_that_wait)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     for (int at = 0; at < 2000; at++)
-        stage_play_on(&s, stage_add_rig(&s), "rise", NULL);
-    stage_flush(&s);
+        fixture_play_on(&s, fixture_add_rig(&s), "rise", NULL);
+    fixture_flush(&s);
     ASSERT_OK(reel_animator_advance(s.animator, FRAME));
     ASSERT_OK(reel_animator_flush(s.animator, 0));
-    stage_play(&s, "rise");
+    fixture_play(&s, "rise");
     reel_ticks time = 0;
     ASSERT_OK(reel_rig_shown_time(s.animator, s.rig, &time));
     ck_assert_int_eq(time, REEL_NOT_SHOWN);
@@ -196,26 +196,26 @@ TEST(a_new_rig_is_shown_before_those_that_wait)
     ASSERT_OK(reel_rig_shown_time(s.animator, s.rig, &time));
     ck_assert_int_eq(time, reel_animator_time(s.animator));
     ck_assert_uint_gt(reel_runner_report(reel_animator_runner(s.animator))->waiting, 0);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 static void show_last_input(reel_context *context, const reel_view *view)
 {
-    const stage *s = context->user;
+    const fixture *s = context->user;
     const reel_pose *pose = reel_view_write(view, 0);
     size_t floats = 0;
-    const float *base = reel_rig_base_pose(s->animator, view->entities[0], &floats);
+    const float *base = reel_pose_base(s->animator, view->entities[0], &floats);
     memcpy(pose->values, base, floats * sizeof *base);
     reel_input input;
     for (size_t at = 0;
-         reel_rig_input(s->animator, context, view->entities[0], at, &input, pose->values); at++)
+         reel_pose_input(s->animator, context, view->entities[0], at, &input, pose->values); at++)
         ((float *)s->user)[at] = input.weight;
 }
 
 TEST(a_host_can_read_the_samples_and_replace_the_blend)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     float weights[2] = {0};
     s.user = weights;
     reel_query_desc query = reel_query_defaults();
@@ -235,11 +235,11 @@ TEST(a_host_can_read_the_samples_and_replace_the_blend)
     ASSERT_OK(reel_linker_add_system(linker, &system));
     ASSERT_OK(reel_linker_set_enabled(linker, REEL_SYSTEM_BLEND, false));
 
-    stage_play(&s, "twenty");
-    ASSERT_OK(reel_player_set_weight(s.animator, stage_play(&s, "forty"), 0.25F));
-    stage_flush(&s);
-    ck_assert_float_eq(stage_x(&s), 40);
-    ck_assert_float_eq(stage_value(&s, s.rig, "lamp", "y"), 1);
+    fixture_play(&s, "twenty");
+    ASSERT_OK(reel_player_set_weight(s.animator, fixture_play(&s, "forty"), 0.25F));
+    fixture_flush(&s);
+    ck_assert_float_eq(fixture_x(&s), 40);
+    ck_assert_float_eq(fixture_value(&s, s.rig, "lamp", "y"), 1);
     ck_assert(weights[0] == 1 && weights[1] == 0.25F);
-    stage_close(&s);
+    fixture_close(&s);
 }

@@ -1,16 +1,16 @@
 /* A host's systems and track types among the animator's. */
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 
 #include <reel/reactive.h>
 
-static reel_linker *linker_of(const stage *s)
+static reel_linker *linker_of(const fixture *s)
 {
     return reel_runner_linker(reel_animator_runner(s->animator));
 }
 
 static void double_x(reel_context *context, const reel_view *view)
 {
-    stage *s = context->user;
+    fixture *s = context->user;
     const reel_pose *poses = reel_view_write(view, 0);
     for (uint32_t row = 0; row < view->count; row++)
         poses[row].values[((const reel_slot *)s->user)->offset] *= 2;
@@ -19,23 +19,23 @@ static void double_x(reel_context *context, const reel_view *view)
 
 TEST(a_hosts_system_changes_the_pose_and_can_queue_its_rig)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     reel_slot slot;
     reel_unit unit;
     s.user = &slot;
     ASSERT_OK(reel_rig_slot(s.animator, s.rig, "lamp", "x", &slot));
     ASSERT_OK(reel_rig_unit(s.animator, s.rig, &unit));
-    stage_flush(&s);
-    stage_add_system(&s, reel_animator_pose_component(s.animator), REEL_SYSTEM_BLEND,
-                     REEL_SYSTEM_WORLD, double_x);
+    fixture_flush(&s);
+    fixture_add_system(&s, reel_animator_pose_component(s.animator), REEL_SYSTEM_BLEND,
+                       REEL_SYSTEM_WORLD, double_x);
     ASSERT_OK(reel_runner_queue_update(reel_animator_runner(s.animator), unit));
-    stage_flush(&s);
-    ASSERT_NEAR(stage_x(&s), 20);
-    stage_play(&s, "forty");
-    stage_flush(&s);
-    ASSERT_NEAR(stage_x(&s), 80);
-    stage_close(&s);
+    fixture_flush(&s);
+    ASSERT_NEAR(fixture_x(&s), 20);
+    fixture_play(&s, "forty");
+    fixture_flush(&s);
+    ASSERT_NEAR(fixture_x(&s), 80);
+    fixture_close(&s);
 }
 
 TEST_LOOP(switching_a_system_off_removes_exactly_its_effect, 4)
@@ -47,24 +47,24 @@ TEST_LOOP(switching_a_system_off_removes_exactly_its_effect, 4)
                  {REEL_SYSTEM_BLEND, 1, 1, 1},
                  {REEL_SYSTEM_WORLD, 2, 1, 2},
                  {REEL_SYSTEM_PUBLISH, 2, 2, 1}};
-    stage s;
+    fixture s;
     /* clang-format off */
-    stage_open(&s, "{'reel': 1, 'targets': [{'name': 'it', 'properties': {'translation': [9, 0, 0]}}],"
+    fixture_open(&s, "{'reel': 1, 'targets': [{'name': 'it', 'properties': {'translation': [9, 0, 0]}}],"
         "'sequences': [" SEQUENCE("go", 4, TRACK("it", "translation",
             "{'keys': [{'time': 0, 'value': [0, 0, 0]}, {'time': 4, 'value': [4, 0, 0]}]}")) "]}", NULL);
     /* clang-format on */
     float bound[3] = {9, 0, 0};
     float value[3];
     ASSERT_OK(reel_rig_bind(s.animator, s.rig, "it", "translation", bound, sizeof bound));
-    stage_play(&s, "go");
-    stage_step(&s, 1);
+    fixture_play(&s, "go");
+    fixture_step(&s, 1);
     ASSERT_OK(reel_linker_set_enabled(linker_of(&s), cases[iteration].system, false));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_OK(reel_rig_get(s.animator, s.rig, "it", "translation", value, sizeof value));
     ASSERT_NEAR(value[0], cases[iteration].value);
     ASSERT_NEAR(reel_rig_matrices(s.animator, s.rig, NULL)->m[12], cases[iteration].matrix);
     ASSERT_NEAR(bound[0], cases[iteration].bound);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 typedef struct seen_cue {
@@ -74,49 +74,49 @@ typedef struct seen_cue {
 
 static void see_cue(reel_context *context, const reel_view *view)
 {
-    const stage *s = context->user;
+    const fixture *s = context->user;
     *(seen_cue *)s->user =
         (seen_cue){view->entities[0], *(const reel_cue *)reel_view_read(view, 0)};
 }
 
 TEST(a_custom_section_is_one_entity_beneath_its_instance_while_it_is_active)
 {
-    stage s;
+    fixture s;
     /* clang-format off */
-    stage_open(&s, "{'reel': 1, 'targets': [{'name': 'lamp', 'properties': {'x': 10}}], 'sequences': ["
+    fixture_open(&s, "{'reel': 1, 'targets': [{'name': 'lamp', 'properties': {'x': 10}}], 'sequences': ["
         SEQUENCE("shot", 8, TRACK("lamp", "x", "{'end': 2, " KEYS(1, 1, 1) "}")
                  ", {'type': 'sound', 'sections': [{'start': 1, 'end': 5, 'data': 'bell'}]}") ","
         SEQUENCE("film", 8, "{'sections': [{'sequence': 'shot', 'weight': 0.5}]}") "]}", NULL);
     /* clang-format on */
     const reel_manager *manager = reel_linker_manager(linker_of(&s));
-    const reel_player player = stage_play(&s, "film");
-    stage_step(&s, 1.5);
+    const reel_player player = fixture_play(&s, "film");
+    fixture_step(&s, 1.5);
     reel_component sound;
     ASSERT_OK(reel_animator_add_track_type(s.animator, "sound", &sound));
     ASSERT_STATUS(reel_animator_add_track_type(s.animator, "sound", &sound), REEL_ERROR_DUPLICATE);
     seen_cue seen = {0};
     s.user = &seen;
-    stage_add_system(&s, sound, REEL_SYSTEM_BLEND, REEL_SYSTEM_WORLD, see_cue);
-    stage_flush(&s);
+    fixture_add_system(&s, sound, REEL_SYSTEM_BLEND, REEL_SYSTEM_WORLD, see_cue);
+    fixture_flush(&s);
     const reel_entity first = seen.entity;
     ck_assert_str_eq(seen.cue.data, "bell");
     ASSERT_NEAR(seen.cue.weight, 0.5F);
     ck_assert(reel_entity_equal(reel_entity_parent(manager, reel_entity_parent(manager, first)),
                                 reel_player_entity(player)));
 
-    stage_step(&s, 2);
+    fixture_step(&s, 2);
     ck_assert(reel_entity_equal(seen.entity, first));
     ck_assert_int_eq(seen.cue.time, SECONDS(2.5));
-    stage_step(&s, 2);
+    fixture_step(&s, 2);
     ck_assert(!reel_entity_is_alive(manager, first));
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST_LOOP(a_hidden_players_cue_goes_and_comes_back, 2)
 {
-    stage s;
+    fixture s;
     /* clang-format off */
-    stage_open(&s, "{'reel': 1, 'targets': [], 'sequences': ["
+    fixture_open(&s, "{'reel': 1, 'targets': [], 'sequences': ["
         SEQUENCE("shot", 8, "{'type': 'sound', 'sections': [{'start': 1, 'end': 5}]}") "]}", NULL);
     /* clang-format on */
     const reel_manager *manager = reel_linker_manager(linker_of(&s));
@@ -124,19 +124,19 @@ TEST_LOOP(a_hidden_players_cue_goes_and_comes_back, 2)
     ASSERT_OK(reel_animator_add_track_type(s.animator, "sound", &sound));
     seen_cue seen = {0};
     s.user = &seen;
-    stage_add_system(&s, sound, REEL_SYSTEM_BLEND, REEL_SYSTEM_WORLD, see_cue);
-    const reel_player player = stage_play(&s, "shot");
-    stage_step(&s, 2);
+    fixture_add_system(&s, sound, REEL_SYSTEM_BLEND, REEL_SYSTEM_WORLD, see_cue);
+    const reel_player player = fixture_play(&s, "shot");
+    fixture_step(&s, 2);
     ck_assert(reel_entity_is_alive(manager, seen.entity));
     ASSERT_OK(reel_player_set_visibility(
         s.animator, player, iteration == 0 ? REEL_HIDDEN_RUNNING : REEL_HIDDEN_FROZEN));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ck_assert(!reel_entity_is_alive(manager, seen.entity));
     ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_VISIBLE));
-    stage_flush(&s);
+    fixture_flush(&s);
     ck_assert(reel_entity_is_alive(manager, seen.entity));
     ck_assert_int_eq(seen.cue.time, SECONDS(iteration == 0 ? 2 : 1));
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(an_animator_leaves_a_hosts_runner_as_it_found_it)
@@ -146,15 +146,15 @@ TEST(an_animator_leaves_a_hosts_runner_as_it_found_it)
     ASSERT_OK(reel_linker_create(NULL, &linker, NULL));
     ASSERT_OK(reel_runner_create(linker, NULL, &desc.runner, NULL));
     for (int round = 0; round < 20; round++) {
-        stage s;
-        stage_open(&s, lamp, &desc);
+        fixture s;
+        fixture_open(&s, lamp, &desc);
         reel_animator *second = NULL;
         ASSERT_STATUS(reel_animator_create(&desc, &second, NULL), REEL_ERROR_DUPLICATE);
-        stage_play(&s, "rise");
-        stage_step(&s, 2);
-        ASSERT_NEAR(stage_x(&s), 50);
+        fixture_play(&s, "rise");
+        fixture_step(&s, 2);
+        ASSERT_NEAR(fixture_x(&s), 50);
         ASSERT_OK(reel_animator_advance(s.animator, SECONDS(1.5)));
-        stage_close(&s);
+        fixture_close(&s);
         ASSERT_OK(reel_runner_flush(desc.runner, REEL_NO_BUDGET));
     }
     reel_manager_stats stats = reel_manager_stats_defaults();
@@ -167,7 +167,7 @@ TEST(an_animator_leaves_a_hosts_runner_as_it_found_it)
 static void ask_about_it(void *context, reel_manager *manager, const reel_change *change)
 {
     (void)manager;
-    stage *s = context;
+    fixture *s = context;
     const reel_rig rig = {change->entity.index, change->entity.serial};
     const reel_player player = {change->entity.index, change->entity.serial};
     reel_player_state state = reel_player_state_defaults();
@@ -186,19 +186,19 @@ static void ask_about_it(void *context, reel_manager *manager, const reel_change
 
 TEST(an_observer_never_sees_a_rig_or_a_player_that_is_half_made)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     int changes = 0;
     s.user = &changes;
     reel_observer_desc desc = reel_observer_defaults();
     desc.kinds = REEL_ENTITY_CREATED | REEL_ENTITY_DESTROYING;
     desc.notify = ask_about_it;
     desc.context = &s;
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_OK(reel_observer_add(reel_linker_manager(linker_of(&s)), &desc, NULL));
-    const reel_rig rig = stage_add_rig(&s);
-    stage_play_on(&s, rig, "rise", NULL);
+    const reel_rig rig = fixture_add_rig(&s);
+    fixture_play_on(&s, rig, "rise", NULL);
     ASSERT_OK(reel_rig_destroy(s.animator, rig));
     ck_assert_int_eq(changes, 4);
-    stage_close(&s);
+    fixture_close(&s);
 }

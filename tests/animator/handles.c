@@ -1,5 +1,5 @@
 /* What a binding for another language needs: sized defaults, handles, and a rig's lists. */
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 
 #include <math.h>
 
@@ -28,26 +28,26 @@ TEST(init_fills_no_more_than_the_size_that_it_is_given)
     ASSERT_STATUS(reel_player_desc_init(NULL, sizeof desc), REEL_ERROR_ARGUMENT);
     ck_assert_uint_eq(desc.size, older);
 
-    stage s;
-    stage_open(&s, lamp, NULL);
-    stage_play_on(&s, s.rig, "rise", &desc);
-    stage_step(&s, 1);
-    ASSERT_NEAR(stage_x(&s), 25);
-    stage_close(&s);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
+    fixture_play_on(&s, s.rig, "rise", &desc);
+    fixture_step(&s, 1);
+    ASSERT_NEAR(fixture_x(&s), 25);
+    fixture_close(&s);
 }
 
 TEST(handles_read_and_set_a_rig_through_edits_of_its_targets)
 {
-    stage s;
-    stage_open(&s, arm, NULL);
+    fixture s;
+    fixture_open(&s, arm, NULL);
     const reel_target light = reel_target_find(s.document, "lamp");
     const reel_target hand = reel_target_find(s.document, "hand");
     const reel_property x = reel_property_find(s.document, light, "x");
     float value = 3;
     ASSERT_OK(reel_rig_set_property_base(s.animator, s.rig, x, &value, sizeof value));
-    stage_play(&s, "reach");
+    fixture_play(&s, "reach");
     ASSERT_OK(reel_target_move(s.document, light, 2));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_OK(reel_rig_get_property(s.animator, s.rig, x, &value, sizeof value));
     ASSERT_NEAR(value, 25);
     ASSERT_OK(reel_rig_get_property_base(s.animator, s.rig, x, &value, sizeof value));
@@ -68,18 +68,18 @@ TEST(handles_read_and_set_a_rig_through_edits_of_its_targets)
     ASSERT_OK(reel_property_remove(s.document, x));
     ASSERT_STATUS(reel_rig_get_property(s.animator, s.rig, x, &value, sizeof value),
                   REEL_ERROR_STALE);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_rig_keeps_a_pointer_and_lists_its_players)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
-    const reel_player made[] = {stage_play(&s, "rise"), stage_play(&s, "twenty"),
-                                stage_play(&s, "forty")};
+    fixture s;
+    fixture_open(&s, lamp, NULL);
+    const reel_player made[] = {fixture_play(&s, "rise"), fixture_play(&s, "twenty"),
+                                fixture_play(&s, "forty")};
     ck_assert_ptr_null(reel_rig_user(s.animator, s.rig));
     ASSERT_OK(reel_rig_set_user(s.animator, s.rig, &s));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ck_assert_ptr_eq(reel_rig_user(s.animator, s.rig), &s);
 
     ASSERT_OK(reel_player_destroy(s.animator, made[1]));
@@ -95,18 +95,18 @@ TEST(a_rig_keeps_a_pointer_and_lists_its_players)
     ck_assert_ptr_null(reel_rig_user(s.animator, s.rig));
     ck_assert_uint_eq(reel_rig_players(s.animator, s.rig, listed, 2), 0);
     ASSERT_STATUS(reel_rig_set_user(s.animator, s.rig, &s), REEL_ERROR_STALE);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_rig_tells_the_parents_of_its_nodes_and_its_own)
 {
-    stage s;
-    stage_open(&s, arm, NULL);
+    fixture s;
+    fixture_open(&s, arm, NULL);
     int32_t parents[3] = {7, 7, 7};
     ck_assert_uint_eq(reel_rig_parents(s.animator, s.rig, parents, 3), 2);
     ck_assert_mem_eq(parents, ((int32_t[]){1, -1, 7}), sizeof parents);
 
-    const reel_rig holder = stage_add_rig(&s);
+    const reel_rig holder = fixture_add_rig(&s);
     reel_target node;
     ck_assert_uint_eq(reel_rig_attached_to(s.animator, s.rig, NULL).serial, 0);
     ASSERT_OK(reel_rig_attach(s.animator, s.rig, holder, "hand"));
@@ -116,29 +116,29 @@ TEST(a_rig_tells_the_parents_of_its_nodes_and_its_own)
     ck_assert_uint_eq(reel_rig_attached_to(s.animator, s.rig, &node).serial, 0);
     ck_assert_uint_eq(node.id, 0);
     ck_assert_uint_eq(reel_rig_parents(s.animator, holder, parents, 3), 0);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(the_world_is_sampled_at_times_in_any_order)
 {
-    stage s;
-    stage_open(&s, arm, NULL);
+    fixture s;
+    fixture_open(&s, arm, NULL);
     const reel_sequence reach = reel_sequence_find(s.document, "reach");
     const reel_ticks times[] = {SECONDS(3), SECONDS(-1), SECONDS(9), SECONDS(0.5)};
     const float expected[] = {3, 0, 4, 0.5F};
     reel_matrix matrices[4][2];
-    ASSERT_OK(reel_sample_world(s.document, reach, times, 4, *matrices, 2, NULL));
+    ASSERT_OK(reel_sample_nodes(s.document, reach, times, 4, *matrices, 2, NULL));
     for (size_t at = 0; at < 4; at++) {
         ASSERT_NEAR(matrices[at][0].m[12], expected[at]);
         ASSERT_NEAR(matrices[at][0].m[13], 1);
         ASSERT_NEAR(matrices[at][1].m[13], 0);
     }
-    ASSERT_STATUS(reel_sample_world(s.document, reach, times, 4, *matrices, 1, NULL),
+    ASSERT_STATUS(reel_sample_nodes(s.document, reach, times, 4, *matrices, 1, NULL),
                   REEL_ERROR_TYPE);
-    ASSERT_STATUS(reel_sample_world(s.document, reach, &(reel_ticks){REEL_TICKS_INVALID}, 1,
+    ASSERT_STATUS(reel_sample_nodes(s.document, reach, &(reel_ticks){REEL_TICKS_INVALID}, 1,
                                     *matrices, 2, NULL),
                   REEL_ERROR_ARGUMENT);
-    ASSERT_STATUS(reel_sample_world(s.document, (reel_sequence){0}, times, 4, *matrices, 2, NULL),
+    ASSERT_STATUS(reel_sample_nodes(s.document, (reel_sequence){0}, times, 4, *matrices, 2, NULL),
                   REEL_ERROR_STALE);
-    stage_close(&s);
+    fixture_close(&s);
 }

@@ -1,5 +1,5 @@
 /* A player's layer, blend, reference and mask. */
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 
 #include <math.h>
 
@@ -30,83 +30,83 @@ static const char body[] = BODY
         "{'start': 1, 'end': 2, 'when_finished': 'keep', " KEYS(19, 19, 1) "}")) "]}";
 /* clang-format on */
 
-static void assert_bends(stage *s, float hips, float spine, float head)
+static void assert_bends(fixture *s, float hips, float spine, float head)
 {
-    stage_flush(s);
-    ASSERT_NEAR(stage_value(s, s->rig, "hips", "bend"), hips);
-    ASSERT_NEAR(stage_value(s, s->rig, "spine", "bend"), spine);
-    ASSERT_NEAR(stage_value(s, s->rig, "head", "bend"), head);
+    fixture_flush(s);
+    ASSERT_NEAR(fixture_value(s, s->rig, "hips", "bend"), hips);
+    ASSERT_NEAR(fixture_value(s, s->rig, "spine", "bend"), spine);
+    ASSERT_NEAR(fixture_value(s, s->rig, "head", "bend"), head);
 }
 
-static void assert_turn(stage *s, float degrees)
+static void assert_turn(fixture *s, float degrees)
 {
     const float *m = reel_rig_matrix(s->animator, s->rig, "hips")->m;
     ck_assert_float_eq_tol(atan2f(m[1], m[0]) * 57.29578F, degrees, 1e-3F);
 }
 
-static reel_player play_layer(stage *s, const char *sequence, reel_blend blend, const char *mask)
+static reel_player play_layer(fixture *s, const char *sequence, reel_blend blend, const char *mask)
 {
     reel_player_desc desc = reel_player_defaults();
     desc.layer = 1;
     desc.blend = blend;
     desc.mask = mask;
-    return stage_play_on(s, s->rig, sequence, &desc);
+    return fixture_play_on(s, s->rig, sequence, &desc);
 }
 
 TEST(a_masked_layer_replaces_what_lies_beneath_however_deep)
 {
-    stage s;
-    stage_open(&s, body, NULL);
+    fixture s;
+    fixture_open(&s, body, NULL);
     const reel_player wave = play_layer(&s, "wave", REEL_BLEND_ABSOLUTE, "upper");
-    stage_play(&s, "nested");
+    fixture_play(&s, "nested");
     assert_bends(&s, 4, 20, 20);
     ASSERT_OK(reel_player_set_mask(s.animator, wave, "soft"));
     assert_bends(&s, 4, 0.25F * 20 + 0.75F * 4, 20);
     ASSERT_OK(reel_player_set_layer(s.animator, wave, -1, REEL_BLEND_ABSOLUTE));
     assert_bends(&s, 4, 4, 4);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(masks_multiply_down_the_tree)
 {
-    stage s;
-    stage_open(&s, body, NULL);
-    const reel_player player = stage_play(&s, "twice");
+    fixture s;
+    fixture_open(&s, body, NULL);
+    const reel_player player = fixture_play(&s, "twice");
     assert_bends(&s, 1, 1 + 19.0F / 16, 20);
     ASSERT_OK(reel_player_set_mask(s.animator, player, "soft"));
     assert_bends(&s, 1, 1 + 19.0F / 64, 20);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_crowd_gets_the_same_shares_from_the_cache)
 {
-    stage s;
-    stage_open(&s, body, NULL);
+    fixture s;
+    fixture_open(&s, body, NULL);
     for (int at = 0; at < 3; at++) {
-        s.rig = stage_add_rig(&s);
-        stage_play(&s, at == 1 ? "wave" : "softly");
+        s.rig = fixture_add_rig(&s);
+        fixture_play(&s, at == 1 ? "wave" : "softly");
         assert_bends(&s, at == 1 ? 20 : 1, at == 1 ? 20 : 1 + 19.0F / 4, 20);
     }
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_soft_mask_lets_an_earlier_kept_section_show)
 {
-    stage s;
-    stage_open(&s, body, NULL);
+    fixture s;
+    fixture_open(&s, body, NULL);
     const reel_player player = play_layer(&s, "kept", REEL_BLEND_ABSOLUTE, "soft");
     ASSERT_OK(reel_player_seek(s.animator, player, SECONDS(2.5)));
     const float expected = 0.25F * 19 + 0.75F * (0.25F * 9 + 0.75F);
     assert_bends(&s, 1, expected, 1);
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
     assert_bends(&s, 1, expected, 1);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_mask_may_come_from_the_rigs_document)
 {
-    stage s;
-    stage_open(&s, body, NULL);
+    fixture s;
+    fixture_open(&s, body, NULL);
     reel_player_desc desc = reel_player_defaults();
     desc.document = load_document(BODY "'sequences': [" WAVE "]}", NULL);
     desc.mask = "soft";
@@ -117,14 +117,14 @@ TEST(a_mask_may_come_from_the_rigs_document)
     ASSERT_STATUS(reel_player_create(s.animator, s.rig, wave, &desc, NULL), REEL_ERROR_NOT_FOUND);
     assert_bends(&s, 1, 1 + 19.0F / 4, 20);
     reel_document_destroy(desc.document);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(an_additive_player_adds_its_difference_from_a_reference)
 {
-    stage s;
-    stage_open(&s, body, NULL);
-    stage_play(&s, "walk");
+    fixture s;
+    fixture_open(&s, body, NULL);
+    fixture_play(&s, "walk");
     const reel_player lean = play_layer(&s, "lean", REEL_BLEND_ADDITIVE, NULL);
     ASSERT_OK(reel_player_seek(s.animator, lean, SECONDS(1)));
     assert_bends(&s, 4 + 5, 4, 4);
@@ -142,19 +142,19 @@ TEST(an_additive_player_adds_its_difference_from_a_reference)
     ASSERT_OK(reel_player_set_reference(s.animator, lean, (reel_sequence){0}, 0));
     assert_bends(&s, 4 + 5 - 1, 4, 4);
     assert_turn(&s, 70);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(an_additive_weight_fades_through_zero_and_can_be_kept)
 {
-    stage s;
-    stage_open(&s, body, NULL);
+    fixture s;
+    fixture_open(&s, body, NULL);
     const reel_player lean = play_layer(&s, "lean", REEL_BLEND_ADDITIVE_FROM_BASE, NULL);
     ASSERT_OK(reel_player_seek(s.animator, lean, SECONDS(1)));
     ASSERT_OK(reel_player_pause(s.animator, lean));
     ASSERT_OK(reel_player_fade(s.animator, lean, -1, SECONDS(4)));
     for (int second = 1; second <= 4; second++) {
-        stage_step(&s, 1);
+        fixture_step(&s, 1);
         const float weight = 1 - (float)second / 2;
         assert_bends(&s, 1 + 2 * weight, 1, 1);
         assert_turn(&s, 40 * weight); /* a normalised mix is exact at halves */
@@ -164,14 +164,14 @@ TEST(an_additive_weight_fades_through_zero_and_can_be_kept)
     ASSERT_OK(reel_player_stop(s.animator, lean, REEL_KEEP));
     assert_bends(&s, -1, 1, 1);
     assert_turn(&s, -40);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(what_cannot_be_honoured_is_refused)
 {
-    stage s;
-    stage_open(&s, body, NULL);
-    const reel_player walk = stage_play(&s, "walk");
+    fixture s;
+    fixture_open(&s, body, NULL);
+    const reel_player walk = fixture_play(&s, "walk");
     ASSERT_STATUS(reel_player_set_weight(s.animator, walk, -1), REEL_ERROR_ARGUMENT);
     ASSERT_STATUS(reel_player_set_reference(s.animator, walk, (reel_sequence){0}, 0),
                   REEL_ERROR_ARGUMENT);
@@ -179,15 +179,15 @@ TEST(what_cannot_be_honoured_is_refused)
                   REEL_ERROR_ARGUMENT);
     ASSERT_STATUS(reel_player_set_layer(s.animator, walk, 0, (reel_blend)9), REEL_ERROR_ARGUMENT);
     assert_bends(&s, 4, 4, 4);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_cross_fade_leaves_other_layers_alone)
 {
-    stage s;
-    stage_open(&s, body, NULL);
+    fixture s;
+    fixture_open(&s, body, NULL);
     play_layer(&s, "wave", REEL_BLEND_ABSOLUTE, "upper");
-    ASSERT_OK(reel_player_cross_fade(s.animator, stage_play(&s, "walk"), 0));
+    ASSERT_OK(reel_player_cross_fade(s.animator, fixture_play(&s, "walk"), 0));
     assert_bends(&s, 4, 20, 20);
-    stage_close(&s);
+    fixture_close(&s);
 }

@@ -1,16 +1,16 @@
-#include "tests/animator/stage.h"
-#include "tests/animator/troupe.h"
+#include "tests/animator/fixture.h"
+#include "tests/animator/random_host.h"
 
 TEST_LOOP(a_steady_frame_allocates_nothing, 4)
 {
-    reel_document *document = troupe_document(iteration == 3);
+    reel_document *document = random_host_document(iteration == 3);
     test_heap heap = {0};
     reel_animator_desc desc = reel_animator_defaults();
     desc.allocator = test_heap_allocator(&heap);
     desc.threads = iteration == 1 ? 2 : 1;
     desc.mode = iteration == 2 ? REEL_TICK_SYNCHRONOUS : REEL_TICK_PARALLEL;
-    static troupe t;
-    ASSERT_OK(troupe_open(&t, document, desc, 0));
+    static random_host t;
+    ASSERT_OK(random_host_open(&t, document, desc, 0));
     for (size_t at = 0; at < (iteration == 3 ? 4 : 200); at++) {
         reel_rig rig;
         reel_player_desc player = reel_player_defaults();
@@ -38,57 +38,58 @@ TEST_LOOP(a_steady_frame_allocates_nothing, 4)
 
 TEST(starting_from_reserved_pools_allocates_nothing)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
-    stage_play(&s, "twenty");
-    stage_flush(&s);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
+    fixture_play(&s, "twenty");
+    fixture_flush(&s);
     ASSERT_OK(reel_animator_reserve(s.animator, s.document, 1000, 1000));
     const size_t requests = s.heap.requests;
     for (int at = 0; at < 1000; at++)
-        stage_play_on(&s, stage_add_rig(&s), "twenty", NULL);
+        fixture_play_on(&s, fixture_add_rig(&s), "twenty", NULL);
     ck_assert_uint_eq(s.heap.requests, requests);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 /* A call that fails must have changed nothing, so it is simply made again. */
-static void act_despite_failure(troupe *t, reel_status expected)
+static void act_despite_failure(random_host *t, reel_status expected)
 {
     const test_random before = t->random;
-    reel_status status = troupe_act(t);
+    reel_status status = random_host_act(t);
     if (status == REEL_ERROR_MEMORY) {
         ASSERT_CONTAINS(reel_animator_message(t->animator), "memory");
         t->random = before;
-        status = troupe_act(t);
+        status = random_host_act(t);
     }
     ASSERT_STATUS(status, expected);
 }
 
-static void play_despite_failure(troupe *failing, troupe *sound)
+static void play_despite_failure(random_host *failing, random_host *sound)
 {
     for (int frame = 0; frame < 40; frame++) {
         for (int calls = 0; calls < 4; calls++)
-            act_despite_failure(failing, troupe_act(sound));
+            act_despite_failure(failing, random_host_act(sound));
         ASSERT_OK(reel_animator_advance(sound->animator, SECONDS(0.3)));
         ASSERT_OK(reel_animator_advance(failing->animator, SECONDS(0.3)));
         ASSERT_OK(reel_animator_flush(sound->animator, 0));
         const reel_status status = reel_animator_flush(failing->animator, REEL_NO_BUDGET);
         ck_assert(status == REEL_OK || status == REEL_ERROR_MEMORY);
         if (status != REEL_OK || frame == 39)
-            troupe_compare(failing, sound);
+            random_host_compare(failing, sound);
     }
 }
 
 TEST_LOOP(each_allocation_may_fail, 3)
 {
-    reel_document *document = troupe_document(false);
-    static troupe failing, sound;
+    reel_document *document = random_host_document(false);
+    static random_host failing, sound;
     for (size_t skipped = 0;; skipped++) {
         test_heap heap = {0};
         test_heap_fail_at(&heap, skipped);
         reel_animator_desc desc = reel_animator_defaults();
         desc.allocator = test_heap_allocator(&heap);
-        ASSERT_OK(troupe_open(&sound, document, reel_animator_defaults(), (uint64_t)iteration));
-        const reel_status status = troupe_open(&failing, document, desc, (uint64_t)iteration);
+        ASSERT_OK(
+            random_host_open(&sound, document, reel_animator_defaults(), (uint64_t)iteration));
+        const reel_status status = random_host_open(&failing, document, desc, (uint64_t)iteration);
         if (status == REEL_OK)
             play_despite_failure(&failing, &sound);
         else

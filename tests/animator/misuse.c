@@ -1,4 +1,4 @@
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 
 #include <math.h>
 
@@ -57,43 +57,43 @@ static void try_every_call(reel_animator *a, reel_rig rig, reel_player player, r
 
 TEST(stale_swapped_and_null_handles_are_refused)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
-    const reel_player player = stage_play(&s, "rise");
+    fixture s;
+    fixture_open(&s, lamp, NULL);
+    const reel_player player = fixture_play(&s, "rise");
     try_every_call(NULL, s.rig, player, REEL_ERROR_ARGUMENT);
     try_every_call(s.animator, (reel_rig){0}, (reel_player){0}, REEL_ERROR_STALE);
     try_every_call(s.animator, (reel_rig){player.index, player.serial},
                    (reel_player){s.rig.index, s.rig.serial}, REEL_ERROR_STALE);
     ASSERT_OK(reel_rig_destroy(s.animator, s.rig));
-    stage_play_on(&s, stage_add_rig(&s), "rise", NULL);
+    fixture_play_on(&s, fixture_add_rig(&s), "rise", NULL);
     try_every_call(s.animator, s.rig, player, REEL_ERROR_STALE);
     ASSERT_CONTAINS(reel_animator_message(s.animator), "does not exist");
     ck_assert_ptr_null(reel_rig_matrices(s.animator, s.rig, NULL));
     ck_assert_ptr_null(reel_rig_matrix(s.animator, s.rig, "lamp"));
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(nothing_changes_between_the_halves_of_a_flush)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
-    const reel_player player = stage_play(&s, "twenty");
+    fixture s;
+    fixture_open(&s, lamp, NULL);
+    const reel_player player = fixture_play(&s, "twenty");
     for (int round = 0; round < 2; round++) { /* the second has no work */
         ASSERT_OK(reel_runner_flush_begin(reel_animator_runner(s.animator), REEL_NO_BUDGET));
         try_every_call(s.animator, s.rig, player, REEL_ERROR_PHASE);
         ASSERT_STATUS(reel_animator_advance(s.animator, 1), REEL_ERROR_PHASE);
         ASSERT_OK(reel_runner_flush_end(reel_animator_runner(s.animator)));
     }
-    ASSERT_NEAR(stage_x(&s), 20);
-    stage_close(&s);
+    ASSERT_NEAR(fixture_x(&s), 20);
+    fixture_close(&s);
 }
 
 TEST(bad_arguments_are_refused_and_change_nothing)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     reel_animator *a = s.animator;
-    const reel_player player = stage_play(&s, "rise");
+    const reel_player player = fixture_play(&s, "rise");
     const reel_ticks invalid = reel_ticks_from_seconds(NAN);
     const reel_status statuses[] = {
         reel_animator_advance(a, -1),
@@ -122,18 +122,18 @@ TEST(bad_arguments_are_refused_and_change_nothing)
     };
     for (size_t at = 0; at < COUNT_OF(statuses); at++)
         ck_assert_msg(statuses[at] == REEL_ERROR_ARGUMENT, "call %zu was not refused", at);
-    stage_step(&s, 2);
-    ASSERT_NEAR(stage_x(&s), 50);
-    stage_close(&s);
+    fixture_step(&s, 2);
+    ASSERT_NEAR(fixture_x(&s), 50);
+    fixture_close(&s);
 }
 
 TEST(wrong_names_and_sizes_are_named)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
+    fixture s;
+    fixture_open(&s, lamp, NULL);
     reel_animator *a = s.animator;
     const char *message = reel_animator_message(a);
-    const reel_player player = stage_play(&s, "rise");
+    const reel_player player = fixture_play(&s, "rise");
     double wide = 0;
     ASSERT_STATUS(reel_rig_get(a, s.rig, "lump", "x", &wide, 4), REEL_ERROR_NOT_FOUND);
     ASSERT_CONTAINS(message, "\"lump\"");
@@ -141,7 +141,7 @@ TEST(wrong_names_and_sizes_are_named)
     ASSERT_CONTAINS(message, "\"q\"");
     ASSERT_STATUS(reel_rig_bind(a, s.rig, "lamp", "x", &wide, sizeof wide), REEL_ERROR_TYPE);
     ASSERT_CONTAINS(message, "\"lamp/x\" takes 4 bytes, not 8");
-    ASSERT_STATUS(reel_rig_attach(a, stage_add_rig(&s), s.rig, "lamp"), REEL_ERROR_NOT_FOUND);
+    ASSERT_STATUS(reel_rig_attach(a, fixture_add_rig(&s), s.rig, "lamp"), REEL_ERROR_NOT_FOUND);
     ASSERT_STATUS(reel_player_set_mask(a, player, "legs"), REEL_ERROR_NOT_FOUND);
     ASSERT_STATUS(reel_player_bind(a, player, "lamp", s.rig, "lump"), REEL_ERROR_NOT_FOUND);
     ASSERT_STATUS(reel_player_create(a, s.rig, (reel_sequence){0}, NULL, NULL), REEL_ERROR_STALE);
@@ -151,7 +151,7 @@ TEST(wrong_names_and_sizes_are_named)
                   REEL_ERROR_NOT_FOUND);
     ASSERT_OK(reel_player_stop(a, player, REEL_RESTORE));
     ASSERT_STATUS(reel_player_advance(a, player, 1), REEL_ERROR_PHASE);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_bad_description_makes_no_animator)

@@ -1,5 +1,5 @@
 /* Root motion: of looping sections, and of rigs. */
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 
 #include <math.h>
 
@@ -45,7 +45,7 @@ static const char walker[] =
         ASSERT_NEAR((vector)[2], z);   \
     } while (0)
 
-static void read_place(stage *s, const char *node, float place[3])
+static void read_place(fixture *s, const char *node, float place[3])
 {
     ASSERT_OK(reel_rig_get(s->animator, s->rig, node, "translation", place, 3 * sizeof(float)));
 }
@@ -69,14 +69,14 @@ static const struct {
 
 TEST_LOOP(a_looping_section_walks_on_wherever_it_is_evaluated, COUNT_OF(passes))
 {
-    stage s;
-    stage_open(&s, walker, NULL);
+    fixture s;
+    fixture_open(&s, walker, NULL);
     const char *node = passes[iteration].node;
     const float *expected = passes[iteration].place;
     const reel_ticks time = SECONDS(passes[iteration].time);
-    const reel_player player = stage_play(&s, passes[iteration].sequence);
-    stage_step(&s, 0.25);
-    stage_step(&s, passes[iteration].time - 0.25);
+    const reel_player player = fixture_play(&s, passes[iteration].sequence);
+    fixture_step(&s, 0.25);
+    fixture_step(&s, passes[iteration].time - 0.25);
     float played[3];
     float rotation[4];
     read_place(&s, node, played);
@@ -97,20 +97,20 @@ TEST_LOOP(a_looping_section_walks_on_wherever_it_is_evaluated, COUNT_OF(passes))
     ck_assert_mem_eq(reel_value_components(&explanation->result), played, sizeof played);
     reel_explanation_destroy(explanation);
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
-    stage_flush(&s);
+    fixture_flush(&s);
     read_place(&s, node, other);
     ck_assert_mem_eq(other, played, sizeof played);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(the_stride_follows_an_edit_of_the_clip_and_its_undo)
 {
-    stage s;
-    stage_open(&s, walker, NULL);
+    fixture s;
+    fixture_open(&s, walker, NULL);
     reel_player_desc desc = reel_player_defaults();
     desc.time = SECONDS(3);
     desc.playback = REEL_PAUSED;
-    stage_play_on(&s, s.rig, "on", &desc);
+    fixture_play_on(&s, s.rig, "on", &desc);
     const reel_track track = reel_track_at(s.document, reel_sequence_find(s.document, "walk"), 0);
     reel_key_desc key = reel_key_defaults();
     key.time = SECONDS(1);
@@ -119,20 +119,20 @@ TEST(the_stride_follows_an_edit_of_the_clip_and_its_undo)
                            reel_section_values(s.document, reel_section_at(s.document, track, 0)),
                            &key, NULL));
     float place[3];
-    stage_flush(&s);
+    fixture_flush(&s);
     read_place(&s, "hips", place);
     ASSERT_VECTOR(place, 0, 1, 30);
     ASSERT_OK(reel_document_undo(s.document));
-    stage_flush(&s);
+    fixture_flush(&s);
     read_place(&s, "hips", place);
     ASSERT_VECTOR(place, 0, 1, 6);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_stride_that_turns_one_component_is_refused)
 {
-    stage s;
-    stage_open(&s, walker, NULL);
+    fixture s;
+    fixture_open(&s, walker, NULL);
     const reel_sequence bend = reel_sequence_find(s.document, "bend");
     reel_track_desc desc = reel_track_defaults();
     ASSERT_OK(reel_track_get(s.document, reel_track_at(s.document, bend, 0), &desc));
@@ -147,30 +147,30 @@ TEST(a_stride_that_turns_one_component_is_refused)
     ASSERT_STATUS(reel_key_add(s.document, reel_section_values(s.document, section), &key, NULL),
                   REEL_ERROR_TYPE);
     ASSERT_CONTAINS(reel_document_message(s.document), "leave the turns out of root_motion_axes");
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_players_motion_has_no_jump_at_a_sections_seam)
 {
-    stage s;
-    stage_open(&s, walker, NULL);
+    fixture s;
+    fixture_open(&s, walker, NULL);
     reel_player_desc desc = reel_player_defaults();
     desc.root_motion = "hips";
-    const reel_player player = stage_play_on(&s, s.rig, "level", &desc);
+    const reel_player player = fixture_play_on(&s, s.rig, "level", &desc);
     for (int step = 0; step < 8; step++) {
-        stage_step(&s, 0.375);
+        fixture_step(&s, 0.375);
         ASSERT_NEAR(test_player_state(s.animator, player).root_translation[2], 0.75F);
     }
-    stage_close(&s);
+    fixture_close(&s);
 }
 
-static void open_on_the_ground(stage *s)
+static void open_on_the_ground(fixture *s)
 {
-    stage_open(s, walker, NULL);
+    fixture_open(s, walker, NULL);
     ASSERT_OK(reel_rig_set_root_motion(s->animator, s->rig, "hips", REEL_MOTION_GROUND));
 }
 
-static reel_motion take(stage *s)
+static reel_motion take(fixture *s)
 {
     reel_motion motion;
     ASSERT_OK(reel_rig_take_motion(s->animator, s->rig, &motion));
@@ -179,12 +179,12 @@ static reel_motion take(stage *s)
 
 TEST(the_hips_keep_their_bob_and_the_rest_waits_to_be_taken)
 {
-    stage s;
+    fixture s;
     open_on_the_ground(&s);
-    const reel_player player = stage_loop(&s, "walk", REEL_LOOP_REPEAT, 0);
+    const reel_player player = fixture_loop(&s, "walk", REEL_LOOP_REPEAT, 0);
     float place[3];
     for (int step = 0; step < 5; step++)
-        stage_step(&s, 0.25);
+        fixture_step(&s, 0.25);
     read_place(&s, "hips", place);
     ASSERT_VECTOR(place, 0, 1.5F, 0);
     reel_motion motion = take(&s);
@@ -197,11 +197,11 @@ TEST(the_hips_keep_their_bob_and_the_rest_waits_to_be_taken)
     ASSERT_NEAR(take(&s).translation[2], 4);
 
     ASSERT_OK(reel_rig_set_root_motion(s.animator, s.rig, NULL, 0));
-    stage_flush(&s);
+    fixture_flush(&s);
     read_place(&s, "hips", place);
     ASSERT_VECTOR(place, 0, 2, 1);
     ASSERT_STATUS(reel_rig_take_motion(s.animator, s.rig, &motion), REEL_ERROR_PHASE);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 /* The second rig has the motion in its pose, under a parent that is turned, moved and scaled. */
@@ -209,8 +209,8 @@ TEST_LOOP(the_moved_rig_stands_where_the_clip_would_have_taken_it, 4)
 {
     const uint32_t axes[] = {REEL_MOTION_GROUND, REEL_MOTION_ALL, REEL_MOTION_Z,
                              REEL_MOTION_TURN_Y};
-    stage s;
-    stage_open(&s, walker, NULL);
+    fixture s;
+    fixture_open(&s, walker, NULL);
     const reel_target floor = reel_target_find(s.document, "floor");
     const struct {
         const char *name;
@@ -225,9 +225,9 @@ TEST_LOOP(the_moved_rig_stands_where_the_clip_would_have_taken_it, 4)
         desc.value = changes[at].value;
         ASSERT_OK(reel_property_set(s.document, property, &desc));
     }
-    const reel_rig plain = stage_add_rig(&s);
-    stage_play_on(&s, plain, "square", NULL);
-    stage_play(&s, "square");
+    const reel_rig plain = fixture_add_rig(&s);
+    fixture_play_on(&s, plain, "square", NULL);
+    fixture_play(&s, "square");
     ASSERT_OK(reel_rig_set_root_motion(s.animator, s.rig, "hips", axes[iteration]));
     reel_matrix transform = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     for (int step = 0; step < 20; step++) {
@@ -235,75 +235,75 @@ TEST_LOOP(the_moved_rig_stands_where_the_clip_would_have_taken_it, 4)
         const reel_motion motion = take(&s);
         reel_motion_apply(&motion, &transform);
         ASSERT_OK(reel_rig_set_transform(s.animator, s.rig, &transform));
-        stage_flush(&s);
+        fixture_flush(&s);
         for (size_t at = 0; at < 16; at++)
             ASSERT_NEAR(reel_rig_matrices(s.animator, s.rig, NULL)[2].m[at],
                         reel_rig_matrices(s.animator, plain, NULL)[2].m[at]);
     }
     ck_assert(fabsf(transform.m[12]) + fabsf(transform.m[13]) + fabsf(transform.m[14]) > 0.1F);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(players_share_the_motion_by_weight_if_they_animate_the_node)
 {
-    stage s;
+    fixture s;
     open_on_the_ground(&s);
-    const reel_player walk = stage_loop(&s, "walk", REEL_LOOP_REPEAT, 0);
-    const reel_player run = stage_loop(&s, "run", REEL_LOOP_REPEAT, 0);
-    stage_loop(&s, "wave", REEL_LOOP_REPEAT, 0);
-    stage_step(&s, 1); /* (2 + 6) / 2 */
+    const reel_player walk = fixture_loop(&s, "walk", REEL_LOOP_REPEAT, 0);
+    const reel_player run = fixture_loop(&s, "run", REEL_LOOP_REPEAT, 0);
+    fixture_loop(&s, "wave", REEL_LOOP_REPEAT, 0);
+    fixture_step(&s, 1); /* (2 + 6) / 2 */
     ASSERT_OK(reel_player_set_weight(s.animator, run, 3));
-    stage_step(&s, 1); /* (2 + 18) / 4 */
+    fixture_step(&s, 1); /* (2 + 18) / 4 */
     ASSERT_OK(reel_player_set_mask(s.animator, run, "arm"));
-    stage_step(&s, 1); /* 2 */
+    fixture_step(&s, 1); /* 2 */
     ASSERT_OK(reel_player_set_weight(s.animator, walk, 0.25F));
-    stage_step(&s, 1); /* 2 / 4 */
+    fixture_step(&s, 1); /* 2 / 4 */
     ASSERT_OK(reel_player_destroy(s.animator, walk));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_NEAR(take(&s).translation[2], 11.5F);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_higher_layer_replaces_the_motion_or_adds_to_it)
 {
-    stage s;
+    fixture s;
     open_on_the_ground(&s);
     reel_player_desc desc = reel_player_defaults();
     desc.loop = REEL_LOOP_REPEAT;
     desc.layer = 1;
     desc.weight = 0.75F;
-    const reel_player run = stage_play_on(&s, s.rig, "run", &desc);
-    stage_loop(&s, "walk", REEL_LOOP_REPEAT, 0);
-    stage_step(&s, 1);
+    const reel_player run = fixture_play_on(&s, s.rig, "run", &desc);
+    fixture_loop(&s, "walk", REEL_LOOP_REPEAT, 0);
+    fixture_step(&s, 1);
     ASSERT_NEAR(take(&s).translation[2], 0.25F * 2 + 0.75F * 6);
     ASSERT_OK(reel_player_set_layer(s.animator, run, 1, REEL_BLEND_ADDITIVE));
     ASSERT_OK(reel_player_set_reference(s.animator, run, reel_sequence_find(s.document, "run"),
                                         SECONDS(0.25)));
     ASSERT_OK(reel_player_set_weight(s.animator, run, -2));
-    stage_step(&s, 0.5);
+    fixture_step(&s, 0.5);
     ASSERT_NEAR(take(&s).translation[2], 1 - 2 * 3);
     float place[3];
     read_place(&s, "hips", place);
     ASSERT_VECTOR(place, 0, 2, 0);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 /* A second at 2, a second going from 2 to 6, and a second at 6. */
 static reel_motion fade_to_a_run(int steps, bool flushes)
 {
-    stage s;
+    fixture s;
     open_on_the_ground(&s);
-    stage_loop(&s, "walk", REEL_LOOP_REPEAT, 0);
-    stage_step(&s, 1);
-    ASSERT_OK(
-        reel_player_cross_fade(s.animator, stage_loop(&s, "run", REEL_LOOP_REPEAT, 0), SECONDS(1)));
+    fixture_loop(&s, "walk", REEL_LOOP_REPEAT, 0);
+    fixture_step(&s, 1);
+    ASSERT_OK(reel_player_cross_fade(s.animator, fixture_loop(&s, "run", REEL_LOOP_REPEAT, 0),
+                                     SECONDS(1)));
     for (int step = 0; step < steps; step++) {
         ASSERT_OK(reel_animator_advance(s.animator, SECONDS(2) / steps));
         if (flushes)
-            stage_flush(&s);
+            fixture_flush(&s);
     }
     const reel_motion motion = take(&s);
-    stage_close(&s);
+    fixture_close(&s);
     return motion;
 }
 
@@ -320,8 +320,8 @@ TEST_LOOP(a_cross_fade_covers_the_same_ground_in_any_steps_and_under_any_flushes
 
 TEST(a_choice_of_root_motion_is_checked)
 {
-    stage s;
-    stage_open(&s, walker, NULL);
+    fixture s;
+    fixture_open(&s, walker, NULL);
     ASSERT_STATUS(reel_rig_set_root_motion(s.animator, s.rig, "tail", REEL_MOTION_X),
                   REEL_ERROR_NOT_FOUND);
     ASSERT_STATUS(reel_rig_set_root_motion(s.animator, s.rig, "hips", 0), REEL_ERROR_ARGUMENT);
@@ -330,5 +330,5 @@ TEST(a_choice_of_root_motion_is_checked)
     ASSERT_STATUS(reel_rig_set_root_motion(s.animator, s.rig, "hips",
                                            REEL_MOTION_TURN_X | REEL_MOTION_TURN_Y),
                   REEL_ERROR_ARGUMENT);
-    stage_close(&s);
+    fixture_close(&s);
 }

@@ -1,6 +1,6 @@
 /* What must hold of any constraints. Each iteration is a seed. */
+#include "tests/animator/fixture.h"
 #include "tests/animator/reference_constraints.h"
-#include "tests/animator/stage.h"
 #include "tests/support/random.h"
 
 #include <reel/formats.h>
@@ -151,13 +151,13 @@ static void draw_puppet(test_random *random, puppet *model, text *file)
     ck_assert_msg(status == REEL_OK, "%s", error.message);
 }
 
-static const reel_matrix *matrices_of(const stage *s, reel_rig rig)
+static const reel_matrix *matrices_of(const fixture *s, reel_rig rig)
 {
     return reel_rig_matrices(s->animator, rig, NULL);
 }
 
 /* Returns how many nodes the rules left in no doubt. */
-static int compare(const stage *s, const puppet *model, double time)
+static int compare(const fixture *s, const puppet *model, double time)
 {
     const triple point = {0.5, -1, 0.75};
     int compared = 0;
@@ -184,21 +184,21 @@ TEST(constraints_match_the_reference_evaluator)
         puppet model;
         text file;
         draw_puppet(&random, &model, &file);
-        stage s;
-        stage_open(&s, file.bytes, NULL);
+        fixture s;
+        fixture_open(&s, file.bytes, NULL);
         const bool is_nested = seed % 2 != 0;
-        const reel_player player = stage_play(&s, is_nested ? "twice" : "shot");
+        const reel_player player = fixture_play(&s, is_nested ? "twice" : "shot");
         for (int frame = 0; frame < FRAMES; frame++) {
-            stage_step(&s, (1 + test_random_below(&random, 5)) / 16.0);
+            fixture_step(&s, (1 + test_random_below(&random, 5)) / 16.0);
             const double time = reel_ticks_to_seconds(test_player_state(s.animator, player).time);
             compared += compare(&s, &model, is_nested ? fmod(2 + 2 * time, 4) : time);
         }
-        stage_close(&s);
+        fixture_close(&s);
     }
     ck_assert_int_gt(compared, 2 * SEEDS * FRAMES * PUPPET_NODES * 3 / 4);
 }
 
-static void assert_inspected(const stage *s, reel_sequence sequence, reel_ticks time, size_t node)
+static void assert_inspected(const fixture *s, reel_sequence sequence, reel_ticks time, size_t node)
 {
     const reel_target target = reel_target_at(s->document, node);
     const reel_property property = reel_property_find(s->document, target, "rotation");
@@ -227,37 +227,37 @@ TEST_LOOP(seeking_sampling_and_explaining_give_the_bits_that_a_crowd_plays, SEED
     draw_puppet(&random, &model, &file);
     reel_animator_desc desc = reel_animator_defaults();
     desc.isa = REEL_ISA_BASELINE;
-    stage alone;
-    stage_open(&alone, file.bytes, &desc);
+    fixture alone;
+    fixture_open(&alone, file.bytes, &desc);
     desc.isa = REEL_ISA_BEST;
     desc.threads = 2;
-    stage crowd;
-    stage_open(&crowd, file.bytes, &desc);
+    fixture crowd;
+    fixture_open(&crowd, file.bytes, &desc);
 
     const char *name = iteration % 2 ? "twice" : "shot";
-    const reel_player sought = stage_play(&alone, name);
+    const reel_player sought = fixture_play(&alone, name);
     reel_rig rigs[CROWD];
     reel_player players[CROWD];
     for (int at = 0; at < CROWD; at++) {
         reel_player_desc start = reel_player_defaults();
         start.time = SECONDS(0.3 * at);
         start.loop = REEL_LOOP_REPEAT;
-        rigs[at] = stage_add_rig(&crowd);
-        players[at] = stage_play_on(&crowd, rigs[at], name, &start);
+        rigs[at] = fixture_add_rig(&crowd);
+        players[at] = fixture_play_on(&crowd, rigs[at], name, &start);
     }
     for (int frame = 0; frame < FRAMES; frame++) {
         ASSERT_OK(reel_animator_advance(crowd.animator, SECONDS(0.125)));
         ASSERT_OK(reel_animator_flush(crowd.animator, 0));
-        stage_step(&crowd, 0.07);
+        fixture_step(&crowd, 0.07);
         const int one = frame % CROWD;
         const reel_ticks time = test_player_state(crowd.animator, players[one]).time;
         ASSERT_OK(reel_player_seek(alone.animator, sought, time));
-        stage_flush(&alone);
+        fixture_flush(&alone);
         ck_assert_mem_eq(matrices_of(&alone, alone.rig), matrices_of(&crowd, rigs[one]),
                          PUPPET_NODES * sizeof(reel_matrix));
         assert_inspected(&alone, reel_sequence_find(alone.document, name), time,
                          (size_t)model.constraints[frame % PUPPET_CONSTRAINTS].node);
     }
-    stage_close(&alone);
-    stage_close(&crowd);
+    fixture_close(&alone);
+    fixture_close(&crowd);
 }

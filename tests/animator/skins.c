@@ -1,6 +1,6 @@
 /* Skin output: what is written, and which buffer a reader may trust. */
 #include "tests/animator/clocked.h"
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -34,7 +34,7 @@ typedef struct pair {
     reel_bounds bounds[2];
 } pair;
 
-static reel_skin skin_of(const stage *s)
+static reel_skin skin_of(const fixture *s)
 {
     return reel_skin_at(s->document, 0);
 }
@@ -48,13 +48,13 @@ static reel_skin_output_desc describe(pair *memory)
     return desc;
 }
 
-static void bind_pair(stage *s, reel_rig rig, pair *memory)
+static void bind_pair(fixture *s, reel_rig rig, pair *memory)
 {
     const reel_skin_output_desc desc = describe(memory);
     ASSERT_OK(reel_rig_bind_skin(s->animator, rig, skin_of(s), &desc));
 }
 
-static size_t acquire(stage *s, reel_rig rig)
+static size_t acquire(fixture *s, reel_rig rig)
 {
     size_t buffer = 2;
     ASSERT_OK(reel_rig_acquire_skin(s->animator, rig, skin_of(s), &buffer));
@@ -72,8 +72,8 @@ TEST_LOOP(each_form_has_the_products_and_leaves_the_gaps, 2 * 2 * 3)
     animator.isa = (reel_isa[]){REEL_ISA_BASELINE, REEL_ISA_AVX2, REEL_ISA_AVX512}[iteration / 4];
     if (!reel_isa_is_available(animator.isa))
         return;
-    stage s;
-    stage_open(&s, leg, &animator);
+    fixture s;
+    fixture_open(&s, leg, &animator);
     reel_detail_desc detail = reel_detail_defaults();
     detail.mask = iteration / 2 % 2 ? "top" : NULL; /* a dropped foot is carried along */
     ASSERT_OK(reel_rig_set_detail(s.animator, s.rig, &detail));
@@ -88,10 +88,10 @@ TEST_LOOP(each_form_has_the_products_and_leaves_the_gaps, 2 * 2 * 3)
     desc.stride = sizeof memory[0];
     desc.form = is_4x4 ? REEL_MATRIX_4X4 : REEL_MATRIX_3X4;
     ASSERT_OK(reel_rig_bind_skin(s.animator, s.rig, skin_of(&s), &desc));
-    stage_play(&s, "rise");
-    stage_step(&s, 1);
+    fixture_play(&s, "rise");
+    fixture_step(&s, 1);
     ck_assert_uint_eq(acquire(&s, s.rig), 0);
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ck_assert_uint_eq(acquire(&s, s.rig), 0);
 
     for (size_t joint = 0; joint <= JOINTS; joint++)
@@ -103,7 +103,7 @@ TEST_LOOP(each_form_has_the_products_and_leaves_the_gaps, 2 * 2 * 3)
         ASSERT_NEAR(bounds.min[c], ((float[]){-2, 2, 4})[c]);
         ASSERT_NEAR(bounds.max[c], ((float[]){1, 4, 5})[c]);
     }
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(every_instruction_set_writes_the_same_bits)
@@ -113,30 +113,30 @@ TEST(every_instruction_set_writes_the_same_bits)
     for (size_t at = 0; at < COUNT_OF(all) && reel_isa_is_available(all[at]); at++) {
         reel_animator_desc desc = reel_animator_defaults();
         desc.isa = all[at];
-        stage s;
-        stage_open(&s, leg, &desc);
+        fixture s;
+        fixture_open(&s, leg, &desc);
         ASSERT_OK(reel_rig_set_base(s.animator, s.rig, "knee", "rotation",
                                     (float[]){0.1F, -0.7F, 0.3F, 0.6F}, 4 * sizeof(float)));
         bind_pair(&s, s.rig, &memory[at]);
-        stage_play(&s, "rise");
-        stage_step(&s, 0.37);
+        fixture_play(&s, "rise");
+        fixture_step(&s, 0.37);
         ck_assert_mem_eq(&memory[at], &memory[0], sizeof(pair));
-        stage_close(&s);
+        fixture_close(&s);
     }
 }
 
 TEST(flushes_leave_the_acquired_buffer_alone)
 {
-    stage s;
-    stage_open(&s, leg, NULL);
+    fixture s;
+    fixture_open(&s, leg, NULL);
     pair memory = {0};
     bind_pair(&s, s.rig, &memory);
     const size_t first = acquire(&s, s.rig);
     ASSERT_NEAR(memory.matrices[first][HIP].m[14], 5);
 
-    const reel_player player = stage_play(&s, "rise");
-    stage_step(&s, 1);
-    stage_step(&s, 1);
+    const reel_player player = fixture_play(&s, "rise");
+    fixture_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_NEAR(memory.matrices[first][HIP].m[HEIGHT], 0);
     ASSERT_NEAR(memory.bounds[first].min[1], 0);
     ck_assert_uint_eq(acquire(&s, s.rig), 1 - first);
@@ -145,16 +145,16 @@ TEST(flushes_leave_the_acquired_buffer_alone)
 
     ASSERT_OK(reel_player_seek(s.animator, player, SECONDS(7)));
     ck_assert_uint_eq(acquire(&s, s.rig), 1 - first); /* no flush has reached it */
-    stage_flush(&s);
+    fixture_flush(&s);
     ck_assert_uint_eq(acquire(&s, s.rig), first);
     ASSERT_NEAR(memory.matrices[first][HIP].m[HEIGHT], 7);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(skins_are_bound_and_unbound_one_by_one)
 {
-    stage s;
-    stage_open(&s, leg, NULL);
+    fixture s;
+    fixture_open(&s, leg, NULL);
     pair memory = {0};
     reel_matrix cap;
     reel_skin_output_desc desc = reel_skin_output_defaults();
@@ -162,30 +162,30 @@ TEST(skins_are_bound_and_unbound_one_by_one)
     desc.capacity = 1;
     bind_pair(&s, s.rig, &memory);
     ASSERT_OK(reel_rig_bind_skin(s.animator, s.rig, reel_skin_find(s.document, "cap"), &desc));
-    stage_play(&s, "rise");
-    stage_step(&s, 1);
+    fixture_play(&s, "rise");
+    fixture_step(&s, 1);
     ASSERT_OK(reel_rig_unbind_skin(s.animator, s.rig, skin_of(&s)));
     ASSERT_STATUS(reel_rig_unbind_skin(s.animator, s.rig, skin_of(&s)), REEL_ERROR_NOT_FOUND);
     ASSERT_STATUS(reel_rig_unbind_skin(s.animator, s.rig, (reel_skin){0}), REEL_ERROR_NOT_FOUND);
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_NEAR(memory.matrices[0][HIP].m[HEIGHT], 1);
     ASSERT_NEAR(cap.m[HEIGHT], 4);
 
     bind_pair(&s, s.rig, &memory);
     ASSERT_NEAR(memory.matrices[0][HIP].m[HEIGHT], 2);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(an_output_follows_edits_and_undo)
 {
-    stage s;
-    stage_open(&s, leg, NULL);
+    fixture s;
+    fixture_open(&s, leg, NULL);
     pair memory = {0};
     bind_pair(&s, s.rig, &memory);
-    stage_play(&s, "rise");
+    fixture_play(&s, "rise");
     const reel_skin skin = skin_of(&s);
     ASSERT_OK(reel_skin_move(s.document, skin, 1));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_NEAR(memory.matrices[0][HIP].m[HEIGHT], 1);
 
     reel_skin_desc larger = reel_skin_defaults();
@@ -198,22 +198,22 @@ TEST(an_output_follows_edits_and_undo)
         ASSERT_OK(edit == 0 ? reel_skin_set(s.document, skin, &larger)
                             : reel_skin_remove(s.document, skin));
         const pair before = memory;
-        stage_step(&s, 1);
+        fixture_step(&s, 1);
         ck_assert_mem_eq(&memory, &before, sizeof memory);
         ASSERT_STATUS(reel_rig_acquire_skin(s.animator, s.rig, skin, &buffer),
                       edit == 0 ? REEL_ERROR_LIMIT : REEL_ERROR_NOT_FOUND);
         ASSERT_OK(reel_document_undo(s.document));
-        stage_flush(&s);
+        fixture_flush(&s);
         ASSERT_OK(reel_rig_acquire_skin(s.animator, s.rig, skin, &buffer));
         ASSERT_NEAR(memory.matrices[buffer][HIP].m[HEIGHT], (float)(2 + edit));
     }
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_bad_description_is_refused)
 {
-    stage s;
-    stage_open(&s, leg, NULL);
+    fixture s;
+    fixture_open(&s, leg, NULL);
     pair memory = {0};
     static const char *const causes[] = {"is null", "aligned", "has bounds", "share",   "share",
                                          "no form", "stride",  "stride",     "capacity"};
@@ -238,14 +238,14 @@ TEST(a_bad_description_is_refused)
                   REEL_ERROR_NOT_FOUND);
     ASSERT_STATUS(reel_rig_bind_skin(s.animator, s.rig, skin_of(&s), NULL), REEL_ERROR_ARGUMENT);
     ck_assert_mem_eq(&memory, &(pair){0}, sizeof memory);
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_failed_allocation_binds_nothing)
 {
     for (size_t skipped = 0, failures = 1; failures > 0; skipped++) {
-        stage s;
-        stage_open(&s, leg, NULL);
+        fixture s;
+        fixture_open(&s, leg, NULL);
         pair memory = {0};
         const reel_skin_output_desc desc = describe(&memory);
         test_heap_fail_at(&s.heap, skipped);
@@ -253,10 +253,10 @@ TEST(a_failed_allocation_binds_nothing)
         test_heap_stop_failing(&s.heap);
         failures = s.heap.failures;
         ck_assert(status == REEL_OK || (status == REEL_ERROR_MEMORY && failures > 0));
-        stage_play(&s, "rise");
-        stage_step(&s, 1);
+        fixture_play(&s, "rise");
+        fixture_step(&s, 1);
         ASSERT_NEAR(memory.matrices[0][HIP].m[HEIGHT], status == REEL_OK ? 1 : 0);
-        stage_close(&s);
+        fixture_close(&s);
     }
 }
 
@@ -291,20 +291,20 @@ TEST_LOOP(a_render_thread_reads_whole_poses_during_cut_flushes, 2)
 {
     clocked c;
     clocked_open(&c, 3);
-    stage s;
-    stage_open(&s, leg, &c.desc);
+    fixture s;
+    fixture_open(&s, leg, &c.desc);
     const bool is_staged = iteration == 1;
     if (is_staged)
-        stage_make_huge(&s);
+        fixture_make_huge(&s);
     static pair memory[RIGS];
     reel_rig rigs[RIGS];
     draw_list list = {.memory = memory, .count = is_staged ? 2 : RIGS};
     for (size_t at = 0; at < list.count; at++) {
-        rigs[at] = stage_add_rig(&s);
+        rigs[at] = fixture_add_rig(&s);
         bind_pair(&s, rigs[at], &memory[at]);
-        stage_play_on(&s, rigs[at], "rise", NULL);
+        fixture_play_on(&s, rigs[at], "rise", NULL);
     }
-    stage_flush(&s);
+    fixture_flush(&s);
 
     size_t late = 0;
     for (int frame = 0; frame < 80; frame++) {
@@ -313,7 +313,7 @@ TEST_LOOP(a_render_thread_reads_whole_poses_during_cut_flushes, 2)
             ASSERT_OK(reel_rig_shown_time(s.animator, rigs[at], &shown));
             list.buffers[at] = acquire(&s, rigs[at]);
             list.heights[at] = (float)reel_ticks_to_seconds(shown);
-            late += is_staged ? stage_is_under_way(&s, rigs[at])
+            late += is_staged ? fixture_is_under_way(&s, rigs[at])
                               : shown < reel_animator_time(s.animator);
         }
         pthread_t renderer;
@@ -328,6 +328,6 @@ TEST_LOOP(a_render_thread_reads_whole_poses_during_cut_flushes, 2)
     }
     ck_assert_uint_gt(late, 0);
     ck_assert_float_gt(list.heights[list.count - 1], 0);
-    stage_close(&s);
+    fixture_close(&s);
     clocked_close(&c);
 }

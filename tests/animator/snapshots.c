@@ -1,5 +1,5 @@
 /* Snapshots: after a restore, the same calls give the same bits and the same notices. */
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 #include "tests/fuzz/session.h"
 
 enum {
@@ -81,38 +81,38 @@ TEST_LOOP(a_restore_that_fails_changes_nothing, 3)
 
 TEST(old_handles_come_back_and_newer_ones_go_stale)
 {
-    stage s;
-    stage_open(&s, lamp, NULL);
-    const reel_player old = stage_play(&s, "rise");
+    fixture s;
+    fixture_open(&s, lamp, NULL);
+    const reel_player old = fixture_play(&s, "rise");
     ASSERT_OK(reel_animator_advance(s.animator, SECONDS(2)));
     unsigned char bytes[512];
     size_t size = 0;
     ASSERT_STATUS(reel_rig_save(s.animator, s.rig, bytes, 9, &size), REEL_ERROR_LIMIT);
     ASSERT_OK(reel_rig_save(s.animator, s.rig, bytes, size, &size));
     ASSERT_OK(reel_player_destroy(s.animator, old));
-    const reel_player newer = stage_play(&s, "twenty");
-    stage_step(&s, 5);
+    const reel_player newer = fixture_play(&s, "twenty");
+    fixture_step(&s, 5);
     ASSERT_HEARD(&s, "a finished");
 
     ASSERT_OK(reel_rig_restore(s.animator, s.rig, bytes, size));
     ASSERT_STATUS(reel_player_pause(s.animator, newer), REEL_ERROR_STALE);
-    stage_step(&s, 1.5);
+    fixture_step(&s, 1.5);
     ck_assert_int_eq(test_player_state(s.animator, old).time, SECONDS(3.5));
-    ASSERT_NEAR(stage_x(&s), 87.5F);
+    ASSERT_NEAR(fixture_x(&s), 87.5F);
     ASSERT_HEARD(&s, "a b");
-    stage_close(&s);
+    fixture_close(&s);
 }
 
 TEST(a_snapshot_of_another_document_is_refused)
 {
-    stage s;
-    stage other;
-    stage_open(&s, lamp, NULL);
-    stage_open(&other, "{'reel': 1, 'targets': [{'name': 'lamp'}]}", NULL);
+    fixture s;
+    fixture other;
+    fixture_open(&s, lamp, NULL);
+    fixture_open(&other, "{'reel': 1, 'targets': [{'name': 'lamp'}]}", NULL);
     unsigned char bytes[512];
     size_t size = 0;
     ASSERT_OK(reel_rig_save(s.animator, s.rig, bytes, sizeof bytes, &size));
     ASSERT_STATUS(reel_rig_restore(other.animator, other.rig, bytes, size), REEL_ERROR_NOT_FOUND);
-    stage_close(&other);
-    stage_close(&s);
+    fixture_close(&other);
+    fixture_close(&s);
 }

@@ -25,7 +25,7 @@ def main(path: str, name: str) -> None:
     arguments = made[0], lib.reel_sequence_find(made[0], name.encode()), ticks, TIMES, matrices
 
     sides: dict[str, Callable[[], object]] = {
-        "C": lambda: lib.reel_sample_world(*arguments, nodes, ffi.NULL),
+        "C": lambda: lib.reel_sample_nodes(*arguments, nodes, ffi.NULL),
         "Python": lambda: document.sample_world(name, seconds),
     }
     taken: dict[str, list[float]] = {side: [] for side in sides}

@@ -137,9 +137,10 @@ TEST(a_range_includes_both_ends_and_setting_replaces)
     desc.time = SECONDS(1);
     ASSERT_OK(reel_channel_set_key(scene.document, scene.values, &desc, &key));
     ck_assert_uint_eq(reel_key_count(scene.document, scene.values), 3);
-    ASSERT_STATUS(reel_channel_remove_keys(scene.document, scene.values, (reel_range){1, 0}),
+    ASSERT_STATUS(reel_channel_remove_keys(scene.document, scene.values, (reel_key_range){1, 0}),
                   REEL_ERROR_ARGUMENT);
-    ASSERT_OK(reel_channel_remove_keys(scene.document, scene.values, (reel_range){0, SECONDS(1)}));
+    ASSERT_OK(
+        reel_channel_remove_keys(scene.document, scene.values, (reel_key_range){0, SECONDS(1)}));
     ck_assert(reel_key_at(scene.document, scene.values, 0).id == scene.last.id);
     reel_document_destroy(scene.document);
 }
@@ -211,7 +212,7 @@ static reel_status use_any_verb(reel_document *document, const reel_document *ot
     const reel_section section = reel_section_at(document, track, 0);
     const reel_channel channel = reel_section_values(document, section);
     const reel_ticks time = RANDOM_BEAT / 2 * test_random_below(&random, 2 * RANDOM_BEATS);
-    const reel_range range = {time - SECONDS(1), time};
+    const reel_key_range range = {time - SECONDS(1), time};
     const reel_ratio ratio = {(int32_t)test_random_below(&random, 9), 3};
     switch (test_random_below(&random, 15)) {
     case 0:
@@ -227,7 +228,7 @@ static reel_status use_any_verb(reel_document *document, const reel_document *ot
     case 5:
         return reel_sequence_copy(document, "copy", other, reel_sequence_at(other, 0), NULL);
     case 6:
-        return reel_sequence_set_rate(document, sequence, ratio, REEL_KEEP_FRAMES);
+        return reel_sequence_set_rate(document, sequence, ratio, REEL_RATE_KEEP_FRAMES);
     case 7:
         return reel_sequence_snap(document, sequence);
     case 8:

@@ -4,211 +4,213 @@
 #include <pthread.h>
 #include <reel/player.h>
 
-typedef struct stage {
+typedef struct fixture {
     lamp_scene scene;
     reel_animator *animator;
     reel_rig rig;
     reel_player player;
     float intensity; /* the host's, bound to the rig */
-} stage;
+} fixture;
 
-static void flush(stage *stage)
+static void flush(fixture *fixture)
 {
-    ASSERT_OK(reel_animator_flush(stage->animator, REEL_NO_BUDGET));
+    ASSERT_OK(reel_animator_flush(fixture->animator, REEL_NO_BUDGET));
 }
 
 /* The host's base is 7, and the player stands at one second, where the lamp shows 10. */
-static void open_stage(stage *stage, reel_playback playback)
+static void open_stage(fixture *fixture, reel_playback playback)
 {
-    *stage = (struct stage){.scene = make_lamp_scene(NULL), .intensity = 7};
+    *fixture = (struct fixture){.scene = make_lamp_scene(NULL), .intensity = 7};
     reel_player_desc desc = reel_player_defaults();
     desc.playback = playback;
     desc.time = SECONDS(1);
-    ASSERT_OK(reel_animator_create(NULL, &stage->animator, NULL));
-    ASSERT_OK(reel_rig_create(stage->animator, stage->scene.document, &stage->rig));
-    ASSERT_OK(reel_rig_bind(stage->animator, stage->rig, "lamp", "intensity", &stage->intensity,
-                            sizeof(float)));
-    ASSERT_OK(
-        reel_player_create(stage->animator, stage->rig, stage->scene.main, &desc, &stage->player));
-    flush(stage);
-    ck_assert_float_eq(stage->intensity, 10);
+    ASSERT_OK(reel_animator_create(NULL, &fixture->animator, NULL));
+    ASSERT_OK(reel_rig_create(fixture->animator, fixture->scene.document, &fixture->rig));
+    ASSERT_OK(reel_rig_bind(fixture->animator, fixture->rig, "lamp", "intensity",
+                            &fixture->intensity, sizeof(float)));
+    ASSERT_OK(reel_player_create(fixture->animator, fixture->rig, fixture->scene.main, &desc,
+                                 &fixture->player));
+    flush(fixture);
+    ck_assert_float_eq(fixture->intensity, 10);
 }
 
-static void close_stage(stage *stage)
+static void close_stage(fixture *fixture)
 {
-    reel_animator_destroy(stage->animator);
-    reel_document_destroy(stage->scene.document);
+    reel_animator_destroy(fixture->animator);
+    reel_document_destroy(fixture->scene.document);
 }
 
-#define ASSERT_SHOWS(stage, expected)                                                             \
-    do {                                                                                          \
-        flush(stage);                                                                             \
-        ck_assert_float_eq_tol((stage)->intensity, expected, 1e-5F);                              \
-        ck_assert_int_eq(test_player_state((stage)->animator, (stage)->player).time, SECONDS(1)); \
+#define ASSERT_SHOWS(fixture, expected)                                                  \
+    do {                                                                                 \
+        flush(fixture);                                                                  \
+        ck_assert_float_eq_tol((fixture)->intensity, expected, 1e-5F);                   \
+        ck_assert_int_eq(test_player_state((fixture)->animator, (fixture)->player).time, \
+                         SECONDS(1));                                                    \
     } while (0)
 
 TEST_LOOP(the_next_flush_shows_an_edit_and_the_playhead_stays, 2)
 {
-    stage stage;
-    open_stage(&stage, iteration == 0 ? REEL_PAUSED : REEL_PLAYING);
-    reel_document *document = stage.scene.document;
-    ASSERT_OK(reel_key_move(document, stage.scene.last, SECONDS(4)));
-    ck_assert_float_eq(stage.intensity, 10);
-    ASSERT_SHOWS(&stage, 5);
+    fixture fixture;
+    open_stage(&fixture, iteration == 0 ? REEL_PAUSED : REEL_PLAYING);
+    reel_document *document = fixture.scene.document;
+    ASSERT_OK(reel_key_move(document, fixture.scene.last, SECONDS(4)));
+    ck_assert_float_eq(fixture.intensity, 10);
+    ASSERT_SHOWS(&fixture, 5);
     ASSERT_OK(reel_document_undo(document));
-    ASSERT_SHOWS(&stage, 10);
+    ASSERT_SHOWS(&fixture, 10);
     ASSERT_OK(reel_document_redo(document));
-    ASSERT_SHOWS(&stage, 5);
-    close_stage(&stage);
+    ASSERT_SHOWS(&fixture, 5);
+    close_stage(&fixture);
 }
 
 TEST(an_open_transaction_does_not_show)
 {
-    stage stage;
-    open_stage(&stage, REEL_PAUSED);
-    ASSERT_OK(reel_document_begin(stage.scene.document, REEL_HISTORY_STEP));
-    ASSERT_OK(reel_key_remove(stage.scene.document, stage.scene.first));
-    ASSERT_OK(reel_player_seek(stage.animator, stage.player, SECONDS(1)));
-    ASSERT_SHOWS(&stage, 10);
-    ASSERT_OK(reel_document_commit(stage.scene.document));
-    ASSERT_SHOWS(&stage, 20);
-    close_stage(&stage);
+    fixture fixture;
+    open_stage(&fixture, REEL_PAUSED);
+    ASSERT_OK(reel_document_begin(fixture.scene.document, REEL_HISTORY_STEP));
+    ASSERT_OK(reel_key_remove(fixture.scene.document, fixture.scene.first));
+    ASSERT_OK(reel_player_seek(fixture.animator, fixture.player, SECONDS(1)));
+    ASSERT_SHOWS(&fixture, 10);
+    ASSERT_OK(reel_document_commit(fixture.scene.document));
+    ASSERT_SHOWS(&fixture, 20);
+    close_stage(&fixture);
 }
 
 TEST(an_animated_value_never_becomes_the_base)
 {
-    stage stage;
-    open_stage(&stage, REEL_PAUSED);
-    reel_document *document = stage.scene.document;
+    fixture fixture;
+    open_stage(&fixture, REEL_PAUSED);
+    reel_document *document = fixture.scene.document;
     reel_section_desc half = reel_section_defaults();
     half.weight = 0.5F;
-    ASSERT_OK(reel_section_set(document, stage.scene.section, &half));
-    ASSERT_SHOWS(&stage, 8.5F);
+    ASSERT_OK(reel_section_set(document, fixture.scene.section, &half));
+    ASSERT_SHOWS(&fixture, 8.5F);
 
     /* This moves the lamp's place in the pose. */
     const reel_target door = add_target(document, "door");
     add_property(document, door, "open", reel_value_float(1));
     ASSERT_OK(reel_target_move(document, door, 0));
-    ASSERT_SHOWS(&stage, 8.5F);
+    ASSERT_SHOWS(&fixture, 8.5F);
 
-    ASSERT_OK(reel_track_remove(document, stage.scene.track));
-    ASSERT_SHOWS(&stage, 7);
+    ASSERT_OK(reel_track_remove(document, fixture.scene.track));
+    ASSERT_SHOWS(&fixture, 7);
     ASSERT_OK(reel_document_undo(document));
-    ASSERT_SHOWS(&stage, 8.5F);
-    ASSERT_OK(reel_player_stop(stage.animator, stage.player, REEL_RESTORE));
-    flush(&stage);
-    ck_assert_float_eq(stage.intensity, 7);
-    close_stage(&stage);
+    ASSERT_SHOWS(&fixture, 8.5F);
+    ASSERT_OK(reel_player_stop(fixture.animator, fixture.player, REEL_RESTORE));
+    flush(&fixture);
+    ck_assert_float_eq(fixture.intensity, 7);
+    close_stage(&fixture);
 }
 
 TEST(muting_restores_and_solo_silences_the_rest)
 {
-    stage stage;
-    open_stage(&stage, REEL_PAUSED);
-    reel_document *document = stage.scene.document;
+    fixture fixture;
+    open_stage(&fixture, REEL_PAUSED);
+    reel_document *document = fixture.scene.document;
     reel_track_desc desc = reel_track_defaults();
-    desc.property = stage.scene.intensity;
+    desc.property = fixture.scene.intensity;
     desc.muted = true;
-    ASSERT_OK(reel_track_set(document, stage.scene.track, &desc));
-    ASSERT_SHOWS(&stage, 7);
+    ASSERT_OK(reel_track_set(document, fixture.scene.track, &desc));
+    ASSERT_SHOWS(&fixture, 7);
     ASSERT_OK(reel_document_undo(document));
 
-    const reel_track other = add_property_track(document, stage.scene.main, desc.property);
+    const reel_track other = add_property_track(document, fixture.scene.main, desc.property);
     add_key(document, reel_section_values(document, add_section(document, other, 0, SECONDS(2))), 0,
             reel_value_float(30));
-    ASSERT_SHOWS(&stage, 20);
+    ASSERT_SHOWS(&fixture, 20);
     desc.muted = false;
     desc.solo = true;
     ASSERT_OK(reel_track_set(document, other, &desc));
-    ASSERT_SHOWS(&stage, 30);
-    close_stage(&stage);
+    ASSERT_SHOWS(&fixture, 30);
+    close_stage(&fixture);
 }
 
 TEST(an_edit_inside_a_shot_shows_through_its_parent)
 {
-    stage stage;
-    open_stage(&stage, REEL_PAUSED);
-    reel_document *document = stage.scene.document;
+    fixture fixture;
+    open_stage(&fixture, REEL_PAUSED);
+    reel_document *document = fixture.scene.document;
     const reel_sequence shot = add_sequence(document, "shot", SECONDS(2));
-    const reel_section inner = animate(document, shot, stage.scene.intensity, 0, REEL_SEQUENCE_END);
-    nest(document, stage.scene.main, shot);
+    const reel_section inner =
+        animate(document, shot, fixture.scene.intensity, 0, REEL_SEQUENCE_END);
+    nest(document, fixture.scene.main, shot);
     add_key(document, reel_section_values(document, inner), 0, reel_value_float(40));
-    ASSERT_SHOWS(&stage, 40);
+    ASSERT_SHOWS(&fixture, 40);
     ASSERT_OK(reel_sequence_move(document, shot, 0));
     add_key(document, reel_section_values(document, inner), 0, reel_value_float(50));
-    ASSERT_SHOWS(&stage, 50);
-    close_stage(&stage);
+    ASSERT_SHOWS(&fixture, 50);
+    close_stage(&fixture);
 }
 
 TEST(a_player_outlasts_the_removal_of_its_sequence)
 {
-    stage stage;
-    open_stage(&stage, REEL_PAUSED);
-    ASSERT_OK(reel_sequence_remove(stage.scene.document, stage.scene.main));
-    flush(&stage);
-    ck_assert_float_eq(stage.intensity, 7);
-    ASSERT_OK(reel_document_undo(stage.scene.document));
-    ASSERT_SHOWS(&stage, 10);
-    close_stage(&stage);
+    fixture fixture;
+    open_stage(&fixture, REEL_PAUSED);
+    ASSERT_OK(reel_sequence_remove(fixture.scene.document, fixture.scene.main));
+    flush(&fixture);
+    ck_assert_float_eq(fixture.intensity, 7);
+    ASSERT_OK(reel_document_undo(fixture.scene.document));
+    ASSERT_SHOWS(&fixture, 10);
+    close_stage(&fixture);
 }
 
 TEST(a_shorter_sequence_moves_only_a_playhead_past_its_end)
 {
-    stage stage;
-    open_stage(&stage, REEL_PAUSED);
+    fixture fixture;
+    open_stage(&fixture, REEL_PAUSED);
     reel_sequence_desc desc = reel_sequence_defaults();
     desc.name = "main";
     desc.duration = SECONDS(1.5);
-    ASSERT_OK(reel_sequence_set(stage.scene.document, stage.scene.main, &desc));
-    ASSERT_SHOWS(&stage, 10);
+    ASSERT_OK(reel_sequence_set(fixture.scene.document, fixture.scene.main, &desc));
+    ASSERT_SHOWS(&fixture, 10);
     desc.duration = SECONDS(0.5);
-    ASSERT_OK(reel_sequence_set(stage.scene.document, stage.scene.main, &desc));
-    flush(&stage);
-    ck_assert_int_eq(test_player_state(stage.animator, stage.player).time, SECONDS(0.5));
-    ck_assert_float_eq(stage.intensity, 5);
-    close_stage(&stage);
+    ASSERT_OK(reel_sequence_set(fixture.scene.document, fixture.scene.main, &desc));
+    flush(&fixture);
+    ck_assert_int_eq(test_player_state(fixture.animator, fixture.player).time, SECONDS(0.5));
+    ck_assert_float_eq(fixture.intensity, 5);
+    close_stage(&fixture);
 }
 
 TEST(a_binding_follows_a_rename)
 {
-    stage stage;
-    open_stage(&stage, REEL_PAUSED);
+    fixture fixture;
+    open_stage(&fixture, REEL_PAUSED);
     reel_target_desc desc = reel_target_defaults();
     desc.name = "torch";
-    ASSERT_OK(reel_target_set(stage.scene.document, stage.scene.lamp, &desc));
-    ASSERT_OK(reel_key_remove(stage.scene.document, stage.scene.first));
-    ASSERT_SHOWS(&stage, 20);
-    close_stage(&stage);
+    ASSERT_OK(reel_target_set(fixture.scene.document, fixture.scene.lamp, &desc));
+    ASSERT_OK(reel_key_remove(fixture.scene.document, fixture.scene.first));
+    ASSERT_SHOWS(&fixture, 20);
+    close_stage(&fixture);
 }
 
 TEST(an_edited_base_shows_where_the_host_has_set_none)
 {
-    stage stage;
-    open_stage(&stage, REEL_PAUSED);
-    reel_document *document = stage.scene.document;
+    fixture fixture;
+    open_stage(&fixture, REEL_PAUSED);
+    reel_document *document = fixture.scene.document;
     const reel_property size =
-        add_property(document, stage.scene.lamp, "size", reel_value_float(1));
-    flush(&stage);
+        add_property(document, fixture.scene.lamp, "size", reel_value_float(1));
+    flush(&fixture);
     reel_property_desc desc = reel_property_defaults();
     desc.name = "size";
     desc.value = reel_value_float(2);
     ASSERT_OK(reel_property_set(document, size, &desc));
-    ASSERT_SHOWS(&stage, 10);
+    ASSERT_SHOWS(&fixture, 10);
     float shown;
-    ASSERT_OK(reel_rig_get(stage.animator, stage.rig, "lamp", "size", &shown, sizeof shown));
+    ASSERT_OK(reel_rig_get(fixture.animator, fixture.rig, "lamp", "size", &shown, sizeof shown));
     ck_assert_float_eq(shown, 2);
-    close_stage(&stage);
+    close_stage(&fixture);
 }
 
 TEST(players_go_on_after_the_host_destroys_the_document)
 {
-    stage stage;
-    open_stage(&stage, REEL_PLAYING);
-    reel_document_destroy(stage.scene.document);
-    ASSERT_OK(reel_animator_advance(stage.animator, SECONDS(0.5)));
-    flush(&stage);
-    ck_assert_float_eq(stage.intensity, 15);
-    reel_animator_destroy(stage.animator);
+    fixture fixture;
+    open_stage(&fixture, REEL_PLAYING);
+    reel_document_destroy(fixture.scene.document);
+    ASSERT_OK(reel_animator_advance(fixture.animator, SECONDS(0.5)));
+    flush(&fixture);
+    ck_assert_float_eq(fixture.intensity, 15);
+    reel_animator_destroy(fixture.animator);
 }
 
 enum {

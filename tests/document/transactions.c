@@ -66,7 +66,7 @@ TEST(nesting_has_its_limits)
     ASSERT_OK(reel_transaction_begin(document, &desc));
     ASSERT_STATUS(reel_transaction_begin(document, &desc), REEL_ERROR_PHASE);
     ASSERT_STATUS(reel_document_begin(document, REEL_HISTORY_STEP), REEL_ERROR_PHASE);
-    for (int depth = 1; depth < REEL_MAX_TRANSACTION_DEPTH; depth++)
+    for (int depth = 1; depth < REEL_TRANSACTION_DEPTH_MAX; depth++)
         ASSERT_OK(reel_transaction_begin(document, NULL));
     ASSERT_STATUS(reel_transaction_begin(document, NULL), REEL_ERROR_LIMIT);
     reel_document_destroy(document);
@@ -88,13 +88,13 @@ TEST(a_step_keeps_its_first_label_and_data)
     ASSERT_OK(reel_document_commit(document));
 
     reel_transaction_desc step = reel_transaction_defaults();
-    ASSERT_OK(reel_document_step(document, -1, &step));
+    ASSERT_OK(reel_document_undo_step(document, -1, &step));
     ck_assert_str_eq(step.label, "Move key");
     ck_assert_str_eq(step.data, "key 1");
-    ASSERT_STATUS(reel_document_step(document, -2, &step), REEL_ERROR_NOT_FOUND);
-    ASSERT_STATUS(reel_document_step(document, 1, &step), REEL_ERROR_NOT_FOUND);
+    ASSERT_STATUS(reel_document_undo_step(document, -2, &step), REEL_ERROR_NOT_FOUND);
+    ASSERT_STATUS(reel_document_undo_step(document, 1, &step), REEL_ERROR_NOT_FOUND);
     ASSERT_OK(reel_document_undo(document));
-    ASSERT_OK(reel_document_step(document, 1, &step));
+    ASSERT_OK(reel_document_undo_step(document, 1, &step));
     ck_assert_uint_eq(step.data_size, sizeof "key 1");
     reel_document_destroy(document);
 }

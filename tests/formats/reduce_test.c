@@ -26,8 +26,8 @@ TEST(the_tip_of_a_reduced_chain_stays_within_the_tolerance_on_every_frame)
                    (i + 1) % JOINTS ? ' ' : '\n');
     reel_document *document = load(replaced(text, "}}}}", "}\n}\n}\n}"));
     const reel_sequence clip = reel_sequence_at(document, 0);
-    ASSERT_STATUS(reel_document_reduce(document, clip, 0, NULL), REEL_ERROR_ARGUMENT);
-    ASSERT_OK(reel_document_reduce(document, clip, 0.01, NULL));
+    ASSERT_STATUS(reel_sequence_reduce(document, clip, 0, NULL), REEL_ERROR_ARGUMENT);
+    ASSERT_OK(reel_sequence_reduce(document, clip, 0.01, NULL));
     ck_assert_uint_eq(reel_document_undo_count(document), 1);
 
     size_t keys = 0;

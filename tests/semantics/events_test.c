@@ -1,5 +1,5 @@
 /* The rules for events, each with a case worked out on paper. */
-#include "tests/semantics/stage.h"
+#include "tests/semantics/fixture.h"
 #include "tests/support/test.h"
 
 #include <stdio.h>
@@ -12,12 +12,12 @@ static void add_keys(model *m, int sequence)
     model_add_event(m, sequence, duration, "last");
 }
 
-static reel_player play_keys(stage *s, double time, reel_ratio rate, reel_loop loop)
+static reel_player play_keys(fixture *s, double time, reel_ratio rate, reel_loop loop)
 {
     model *m = model_create(2);
     add_keys(m, 0);
-    stage_open(s, m, 0);
-    return stage_play(s, time, rate, loop);
+    fixture_open(s, m, 0);
+    return fixture_play(s, time, rate, loop);
 }
 
 /* A root of ten seconds, with a section from 2 s that plays a second of keys. */
@@ -35,67 +35,67 @@ static model_section *nest_keys(model **m, double end, reel_loop loop)
 static const char *timetable(model *m, reel_ratio rate)
 {
     static char text[512];
-    stage s;
-    stage_open(&s, m, 0);
-    stage_play(&s, rate.numerator > 0 ? 0 : 10, rate, REEL_LOOP_NONE);
-    stage_step(&s, ticks(10));
+    fixture s;
+    fixture_open(&s, m, 0);
+    fixture_play(&s, rate.numerator > 0 ? 0 : 10, rate, REEL_LOOP_NONE);
+    fixture_step(&s, ticks(10));
     text[0] = '\0';
     for (size_t i = 0; i < s.event_count; i++)
         snprintf(text + strlen(text), sizeof text - strlen(text), "%s%s@%.12g", i > 0 ? " " : "",
                  s.events[i].name, reel_ticks_to_seconds(s.events[i].time));
-    stage_strike(&s);
+    fixture_close_with_model(&s);
     return text;
 }
 
 TEST(a_step_includes_its_end_and_only_a_first_step_its_start)
 {
-    stage s;
+    fixture s;
     const reel_player player = play_keys(&s, 0, FORWARD, REEL_LOOP_NONE);
-    stage_step(&s, ticks(1) - 1);
+    fixture_step(&s, ticks(1) - 1);
     ASSERT_STORY(&s, "first");
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_STORY(&s, "mid");
     ASSERT_OK(reel_player_pause(s.animator, player));
     ASSERT_OK(reel_player_play(s.animator, player));
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_STORY(&s, "");
-    stage_seek(&s, player, 1);
+    fixture_seek(&s, player, 1);
     ASSERT_STORY(&s, "");
-    stage_step(&s, ticks(5));
+    fixture_step(&s, ticks(5));
     ASSERT_STORY(&s, "mid last");
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST(play_to_fires_on_the_way_in_either_direction)
 {
-    stage s;
+    fixture s;
     const reel_player player = play_keys(&s, 0.5, FORWARD, REEL_LOOP_NONE);
     ASSERT_OK(reel_player_play_to(s.animator, player, ticks(1.5)));
     ASSERT_OK(reel_player_play_to(s.animator, player, 0));
-    stage_flush(&s);
+    fixture_flush(&s);
     ASSERT_STORY(&s, "mid mid first");
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST_LOOP(a_seam_fires_the_ending_pass_first, 2)
 {
-    stage s;
+    fixture s;
     play_keys(&s, 0, iteration ? BACKWARD : FORWARD, REEL_LOOP_REPEAT);
-    stage_step(&s, ticks(2));
+    fixture_step(&s, ticks(2));
     ASSERT_STORY(&s, iteration ? "last mid first last" : "first mid last first");
-    stage_step(&s, ticks(1));
+    fixture_step(&s, ticks(1));
     ASSERT_STORY(&s, "mid");
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST(a_turn_fires_once)
 {
-    stage s;
+    fixture s;
     play_keys(&s, 0, FORWARD, REEL_LOOP_PING_PONG);
-    stage_step(&s, ticks(2));
-    stage_step(&s, ticks(3));
+    fixture_step(&s, ticks(2));
+    fixture_step(&s, ticks(3));
     ASSERT_STORY(&s, "first mid last mid first mid");
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST(a_section_fires_at_both_of_its_edges_whatever_its_weight)
@@ -145,14 +145,14 @@ TEST(an_event_between_ticks_is_compared_where_it_lies)
     model_add_event(m, shot, reel_ticks_to_seconds(2), "before"); /* at 2/3 of a tick */
     model_add_event(m, shot, reel_ticks_to_seconds(4), "after");  /* at 4/3 */
     model_nest(m, 0, shot, 0, 1)->desc.speed.numerator = 3;
-    stage s;
-    stage_open(&s, m, 0);
-    stage_play(&s, 0, FORWARD, REEL_LOOP_NONE);
-    stage_step(&s, 1);
+    fixture s;
+    fixture_open(&s, m, 0);
+    fixture_play(&s, 0, FORWARD, REEL_LOOP_NONE);
+    fixture_step(&s, 1);
     ASSERT_STORY(&s, "before whole");
-    stage_step(&s, 1);
+    fixture_step(&s, 1);
     ASSERT_STORY(&s, "after");
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST_LOOP(a_warp_fires_at_each_crossing_and_once_where_it_turns_or_rests, 2)
@@ -178,14 +178,14 @@ TEST(a_warp_that_overshoots_within_a_segment_crosses_three_times)
     from->interp = REEL_INTERP_CUBIC;
     from->has_out = to->has_in = true;
     from->out[0] = to->in[0] = 0.34375F;
-    stage s;
-    stage_open(&s, m, 0);
-    stage_play(&s, 0, FORWARD, REEL_LOOP_NONE);
-    stage_step(&s, ticks(10));
+    fixture s;
+    fixture_open(&s, m, 0);
+    fixture_play(&s, 0, FORWARD, REEL_LOOP_NONE);
+    fixture_step(&s, ticks(10));
     ck_assert_uint_eq(s.event_count, 3);
     for (int i = 0; i < 3; i++)
         ck_assert_double_eq_tol(reel_ticks_to_seconds(s.events[i].time), 3 + i, 1e-7);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST(a_warp_reaches_a_time_that_no_float_holds)
@@ -206,14 +206,14 @@ TEST(a_warp_that_eases_into_a_key_fires_it_once_tick_by_tick)
     model_add_key(warp, 0, 0.25F)->interp = REEL_INTERP_CUBIC;
     model_add_key(warp, 1, 0.5F)->interp = REEL_INTERP_CUBIC;
     model_add_key(warp, 2, 0.25F);
-    stage s;
-    stage_open(&s, m, 0);
-    stage_play(&s, 3 - reel_ticks_to_seconds(500), FORWARD, REEL_LOOP_NONE);
+    fixture s;
+    fixture_open(&s, m, 0);
+    fixture_play(&s, 3 - reel_ticks_to_seconds(500), FORWARD, REEL_LOOP_NONE);
     for (int i = 0; i < 1000; i++)
-        stage_step(&s, 1);
+        fixture_step(&s, 1);
     ASSERT_STORY(&s, "mid");
     ck_assert_int_eq(s.events[0].host_time, 500);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST_LOOP(a_step_in_a_warp_crosses_what_it_jumps, 2)
@@ -253,20 +253,20 @@ TEST(a_lifetime_is_told_of_unless_it_is_sought_over)
     model *m = model_create(10);
     model_spawn(m, 0, 2, 4);
     model_hold(m, 0, 20, 1, REEL_BLEND_ABSOLUTE);
-    stage s;
-    stage_open(&s, m, 0);
-    const reel_player player = stage_play(&s, 0, FORWARD, REEL_LOOP_NONE);
-    stage_step(&s, ticks(1));
-    ck_assert_float_eq(stage_level(&s), 10);
-    stage_step(&s, ticks(1));
+    fixture s;
+    fixture_open(&s, m, 0);
+    const reel_player player = fixture_play(&s, 0, FORWARD, REEL_LOOP_NONE);
+    fixture_step(&s, ticks(1));
+    ck_assert_float_eq(fixture_level(&s), 10);
+    fixture_step(&s, ticks(1));
     ASSERT_STORY(&s, "+hero");
-    ck_assert_float_eq(stage_level(&s), 20);
-    stage_step(&s, ticks(2));
+    ck_assert_float_eq(fixture_level(&s), 20);
+    fixture_step(&s, ticks(2));
     ASSERT_STORY(&s, "-hero");
-    stage_seek(&s, player, 0);
-    stage_seek(&s, player, 5);
+    fixture_seek(&s, player, 0);
+    fixture_seek(&s, player, 5);
     ASSERT_STORY(&s, "");
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST_LOOP(rolls_follow_the_direction_of_play_and_write_nothing, 2)
@@ -275,15 +275,15 @@ TEST_LOOP(rolls_follow_the_direction_of_play_and_write_nothing, 2)
     model_section *section = model_animate(m, 0, LEVEL, 4, 6);
     model_add_key(&section->values, 0, 20);
     section->desc.pre_roll = section->desc.post_roll = ticks(1);
-    stage s;
-    stage_open(&s, m, 0);
-    stage_play(&s, iteration ? 10 : 0, iteration ? BACKWARD : FORWARD, REEL_LOOP_NONE);
-    stage_step(&s, ticks(3.5));
+    fixture s;
+    fixture_open(&s, m, 0);
+    fixture_play(&s, iteration ? 10 : 0, iteration ? BACKWARD : FORWARD, REEL_LOOP_NONE);
+    fixture_step(&s, ticks(3.5));
     ASSERT_STORY(&s, "<");
-    ck_assert_float_eq(stage_level(&s), 10);
-    stage_step(&s, ticks(1.5));
-    stage_step(&s, ticks(1.5));
+    ck_assert_float_eq(fixture_level(&s), 10);
+    fixture_step(&s, ticks(1.5));
+    fixture_step(&s, ticks(1.5));
     ASSERT_STORY(&s, ">");
-    ck_assert_float_eq(stage_level(&s), 10);
-    stage_strike(&s);
+    ck_assert_float_eq(fixture_level(&s), 10);
+    fixture_close_with_model(&s);
 }

@@ -1,5 +1,5 @@
 /* Random models, with speeds, offsets and warps pushed to the ends of their ranges. */
-#include "tests/semantics/stage.h"
+#include "tests/semantics/fixture.h"
 #include "tests/support/test.h"
 
 #include <math.h>
@@ -56,41 +56,41 @@ static model *draw_distorted(test_random *random, bool mild)
     return m;
 }
 
-static void play(stage *s, model *m, size_t limit, int steps)
+static void play(fixture *s, model *m, size_t limit, int steps)
 {
-    stage_open(s, m, limit);
-    stage_play(s, 0, (reel_ratio){INT32_MAX, INT32_MAX - 2}, REEL_LOOP_PING_PONG);
+    fixture_open(s, m, limit);
+    fixture_play(s, 0, (reel_ratio){INT32_MAX, INT32_MAX - 2}, REEL_LOOP_PING_PONG);
     for (int i = 0; i < steps; i++)
-        stage_step(s, ticks(6) / steps);
+        fixture_step(s, ticks(6) / steps);
 }
 
 TEST_LOOP(fractions_too_fine_to_hold_lose_and_repeat_no_event, SEEDS)
 {
     test_random random = {8000 + (uint64_t)iteration};
     model *m = draw_distorted(&random, true);
-    stage whole;
-    stage cut;
+    fixture whole;
+    fixture cut;
     play(&whole, m, 0, 1);
     play(&cut, m, 0, 48);
     ck_assert_uint_eq(cut.event_count, whole.event_count);
     for (size_t i = 0; i < cut.event_count; i++)
         if (strcmp(cut.events[i].name, whole.events[i].name) != 0)
             ck_abort_msg("event %zu differs", i);
-    stage_close(&cut);
-    stage_strike(&whole);
+    fixture_close(&cut);
+    fixture_close_with_model(&whole);
 }
 
 TEST_LOOP(the_largest_numbers_play_and_count_alike_however_they_are_cut, SEEDS)
 {
     test_random random = {9000 + (uint64_t)iteration};
     model *m = draw_distorted(&random, false);
-    stage whole;
-    stage cut;
+    fixture whole;
+    fixture cut;
     play(&whole, m, 8, 1);
     play(&cut, m, 8, 3);
-    ck_assert(!isnan(stage_level(&whole)));
+    ck_assert(!isnan(fixture_level(&whole)));
     if (whole.dropped != UINT64_MAX)
         ck_assert_uint_eq(cut.event_count + cut.dropped, whole.event_count + whole.dropped);
-    stage_close(&cut);
-    stage_strike(&whole);
+    fixture_close(&cut);
+    fixture_close_with_model(&whole);
 }

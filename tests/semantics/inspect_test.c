@@ -1,4 +1,4 @@
-#include "tests/semantics/stage.h"
+#include "tests/semantics/fixture.h"
 #include "tests/support/allocator.h"
 #include "tests/support/test.h"
 

@@ -1,16 +1,16 @@
 /* Layers, blends on sub-sequences, components, Euler angles and cross-fades, by their numbers. */
-#include "tests/semantics/stage.h"
+#include "tests/semantics/fixture.h"
 #include "tests/support/test.h"
 
 #include <math.h>
 
 static float level_at(model *m, double time)
 {
-    stage s;
-    stage_open(&s, m, 0);
-    stage_seek(&s, stage_play(&s, 0, FORWARD, REEL_LOOP_NONE), time);
-    const float level = stage_level(&s);
-    stage_close(&s);
+    fixture s;
+    fixture_open(&s, m, 0);
+    fixture_seek(&s, fixture_play(&s, 0, FORWARD, REEL_LOOP_NONE), time);
+    const float level = fixture_level(&s);
+    fixture_close(&s);
     return level;
 }
 
@@ -94,11 +94,11 @@ TEST(two_euler_keys_make_two_turns)
     m->sequences[0].tracks[0].euler = REEL_EULER_ZYX;
     model_add_key(&spin->values, 0, 0);
     model_add_key(&spin->values, 4, 0)->value[2] = 720;
-    stage s;
-    stage_open(&s, m, 0);
-    stage_seek(&s, stage_play(&s, 0, FORWARD, REEL_LOOP_NONE), 2.5);
+    fixture s;
+    fixture_open(&s, m, 0);
+    fixture_seek(&s, fixture_play(&s, 0, FORWARD, REEL_LOOP_NONE), 2.5);
     float got[4];
-    stage_read(&s, HERO, ROTATION, got);
+    fixture_read(&s, HERO, ROTATION, got);
     ck_assert_float_eq_tol(fabsf(got[2] + got[3]), sqrtf(2), 1e-5F); /* 450 degrees */
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }

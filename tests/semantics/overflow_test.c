@@ -1,6 +1,6 @@
 /* Steps that hold far more events than can be delivered. Each would take hours if they were listed.
  */
-#include "tests/semantics/stage.h"
+#include "tests/semantics/fixture.h"
 #include "tests/support/test.h"
 
 #include <stdio.h>
@@ -9,22 +9,22 @@ enum {
     LIMIT = 100
 };
 
-static void play_once(stage *s, model *m, reel_loop loop, reel_ticks step)
+static void play_once(fixture *s, model *m, reel_loop loop, reel_ticks step)
 {
-    stage_open(s, m, LIMIT);
-    stage_play(s, 0, FORWARD, loop);
-    stage_step(s, step);
+    fixture_open(s, m, LIMIT);
+    fixture_play(s, 0, FORWARD, loop);
+    fixture_step(s, step);
 }
 
 TEST_LOOP(a_billion_passes_of_a_player_are_counted, 2)
 {
     model *m = model_create(0.001);
     model_add_event(m, 0, 0.0005, "tick");
-    stage s;
+    fixture s;
     play_once(&s, m, iteration ? REEL_LOOP_PING_PONG : REEL_LOOP_REPEAT, ticks(1e6));
     ck_assert_uint_eq(s.event_count, LIMIT);
     ck_assert_uint_eq(s.dropped, 1000000000 - LIMIT);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST(a_billion_passes_of_a_section_leave_room_for_an_early_neighbour)
@@ -36,11 +36,11 @@ TEST(a_billion_passes_of_a_section_leave_room_for_an_early_neighbour)
     model_nest(m, 0, shot, 0, 1e6)->desc.loop = REEL_LOOP_PING_PONG;
     model_nest(m, 0, shot, 5, 1e6)->desc.loop = REEL_LOOP_REPEAT;
     model_add_event(m, 0, 0.002, "early");
-    stage s;
+    fixture s;
     play_once(&s, m, REEL_LOOP_NONE, ticks(1e6));
     ck_assert_str_eq(s.events[4].name, "early");
     ck_assert_uint_eq(s.event_count + s.dropped, UINT64_C(3000000000) - 5000 + 1);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST(a_billion_passes_whose_events_are_trimmed_away_report_nothing)
@@ -49,10 +49,10 @@ TEST(a_billion_passes_whose_events_are_trimmed_away_report_nothing)
     const int shot = model_add_sequence(m, 1);
     model_add_event(m, shot, 0.5, "unheard");
     model_nest(m, 0, shot, 0, 0.001);
-    stage s;
+    fixture s;
     play_once(&s, m, REEL_LOOP_REPEAT, ticks(1e6));
     ck_assert_uint_eq(s.event_count + s.dropped, 0);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 /* Puts sequences above the root, each of which loops the one before, and makes the last the root.
@@ -84,11 +84,11 @@ TEST_LOOP(loops_within_loops_are_counted_exactly_until_the_count_is_full, 2)
     model *m = model_create(1);
     model_add_event(m, 0, 0.5, "tick");
     wrap_in_loops(m, 40, iteration ? 1000 : 2);
-    stage s;
+    fixture s;
     play_once(&s, m, REEL_LOOP_NONE, ticks(1));
     ck_assert_uint_eq(s.event_count, LIMIT);
     ck_assert_uint_eq(s.dropped, iteration ? UINT64_MAX : (UINT64_C(1) << 40) - LIMIT);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 /* Found by fuzzing: with no event ahead, the limit on events never ends the search. */
@@ -101,11 +101,11 @@ TEST(a_billion_cycles_of_a_curved_warp_that_has_left_its_events_behind_end)
     section->desc.after = REEL_EXTRAPOLATE_CYCLE_OFFSET;
     model_add_key(&section->warp, 0, 0)->interp = REEL_INTERP_CUBIC;
     model_add_key(&section->warp, 0.001, 0.001F);
-    stage s;
+    fixture s;
     play_once(&s, m, REEL_LOOP_NONE, ticks(1e6));
     ck_assert_uint_eq(s.event_count, 1);
     ck_assert_str_eq(s.events[0].name, "tick");
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST(a_billion_cycles_of_a_warp_report_an_overflow)
@@ -117,11 +117,11 @@ TEST(a_billion_cycles_of_a_warp_report_an_overflow)
     section->desc.after = REEL_EXTRAPOLATE_OSCILLATE;
     model_add_key(&section->warp, 0, 0);
     model_add_key(&section->warp, 0.001, 1);
-    stage s;
+    fixture s;
     play_once(&s, m, REEL_LOOP_NONE, ticks(1e6));
     ck_assert_uint_eq(s.event_count, LIMIT);
     ck_assert_int_eq(s.events[LIMIT - 1].time, ticks(0.0995));
     ck_assert_uint_gt(s.dropped, 0);
     ck_assert_uint_le(s.dropped, 1000000000 - LIMIT);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }

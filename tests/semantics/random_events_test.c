@@ -1,6 +1,6 @@
 /* What must hold of the events of any nested sequence. Each iteration is a seed. */
+#include "tests/semantics/fixture.h"
 #include "tests/semantics/reference.h"
-#include "tests/semantics/stage.h"
 #include "tests/support/test.h"
 
 #include <math.h>
@@ -21,7 +21,7 @@ static reel_player_desc draw_player(test_random *random)
 }
 
 /* Steps that end on the grid, a tick to either side of it, and anywhere; some have no length. */
-static void play_in_steps(stage *s, test_random *random, reel_ticks length)
+static void play_in_steps(fixture *s, test_random *random, reel_ticks length)
 {
     const reel_ticks grid = ticks(0.125);
     do {
@@ -31,15 +31,15 @@ static void play_in_steps(stage *s, test_random *random, reel_ticks length)
         else if (test_random_chance(random, 30))
             end += test_random_below(random, (uint32_t)grid);
         end = end < length ? end : length;
-        stage_step(s, end > s->host_time ? end - s->host_time : 0);
+        fixture_step(s, end > s->host_time ? end - s->host_time : 0);
     } while (s->host_time < length);
 }
 
-static void assert_same_events(const stage *got, const stage *wanted, size_t count)
+static void assert_same_events(const fixture *got, const fixture *wanted, size_t count)
 {
     for (size_t i = 0; i < count && i < got->event_count; i++) {
-        const stage_event *a = &got->events[i];
-        const stage_event *b = &wanted->events[i];
+        const fixture_event *a = &got->events[i];
+        const fixture_event *b = &wanted->events[i];
         if (strcmp(a->name, b->name) != 0 || a->time != b->time)
             ck_abort_msg("event %zu is %s at %.10g s, expected %s at %.10g s", i, a->name,
                          reel_ticks_to_seconds(a->time), b->name, reel_ticks_to_seconds(b->time));
@@ -50,11 +50,11 @@ static void assert_same_events(const stage *got, const stage *wanted, size_t cou
 TEST_LOOP(events_match_the_reference_evaluator, SEEDS)
 {
     test_random random = {4000 + (uint64_t)iteration};
-    stage s;
-    stage_open(&s, model_draw(&random, false), 0);
+    fixture s;
+    fixture_open(&s, model_draw(&random, false), 0);
     const reel_player_desc desc = draw_player(&random);
     const reel_ticks length = ticks(9);
-    stage_start(&s, 0, &desc);
+    fixture_start(&s, 0, &desc);
     play_in_steps(&s, &random, length);
 
     const reference_events wanted = reference_play(s.m, desc.time, desc.rate, desc.loop, length);
@@ -71,16 +71,16 @@ TEST_LOOP(events_match_the_reference_evaluator, SEEDS)
     }
     ck_assert_uint_eq(s.event_count, wanted.count);
     free(wanted.items);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 /* A player with a range, a number of passes and time warps beneath it. */
-static void start_any_player(stage *s, test_random random, reel_visibility visibility)
+static void start_any_player(fixture *s, test_random random, reel_visibility visibility)
 {
     reel_player_desc desc = draw_player(&random);
     desc.passes = test_random_below(&random, 4);
     desc.visibility = visibility;
-    const reel_player player = stage_start(s, 0, &desc);
+    const reel_player player = fixture_start(s, 0, &desc);
     if (test_random_chance(&random, 30))
         ASSERT_OK(reel_player_set_range(s->animator, player, ticks(0.75), ticks(2.5)));
 }
@@ -90,33 +90,33 @@ TEST_LOOP(any_cutting_gives_the_same_events, SEEDS)
     test_random random = {5000 + (uint64_t)iteration};
     model *m = model_draw(&random, true);
     const test_random setup = random;
-    stage whole;
-    stage_open(&whole, m, 0);
+    fixture whole;
+    fixture_open(&whole, m, 0);
     start_any_player(&whole, setup, REEL_VISIBLE);
-    stage_step(&whole, ticks(10));
+    fixture_step(&whole, ticks(10));
     ck_assert_uint_eq(whole.dropped, 0);
 
     for (int cutting = 0; cutting < 2; cutting++) {
-        stage cut;
-        stage_open(&cut, m, 0);
+        fixture cut;
+        fixture_open(&cut, m, 0);
         start_any_player(&cut, setup, REEL_VISIBLE);
         play_in_steps(&cut, &random, ticks(10));
         assert_same_events(&cut, &whole, whole.event_count);
         ck_assert_uint_eq(cut.seams, whole.seams);
         ck_assert_uint_eq(cut.finishes, whole.finishes);
-        stage_close(&cut);
+        fixture_close(&cut);
     }
-    stage_strike(&whole);
+    fixture_close_with_model(&whole);
 }
 
 TEST_LOOP(a_hidden_player_fires_in_the_same_steps, SEEDS)
 {
     test_random random = {6000 + (uint64_t)iteration};
     model *m = model_draw(&random, true);
-    stage stages[2];
+    fixture stages[2];
     for (int hidden = 0; hidden < 2; hidden++) {
         test_random steps = random;
-        stage_open(&stages[hidden], m, 0);
+        fixture_open(&stages[hidden], m, 0);
         start_any_player(&stages[hidden], random, hidden ? REEL_HIDDEN_RUNNING : REEL_VISIBLE);
         play_in_steps(&stages[hidden], &steps, ticks(10));
     }
@@ -125,27 +125,27 @@ TEST_LOOP(a_hidden_player_fires_in_the_same_steps, SEEDS)
         if (stages[1].events[i].host_time != stages[0].events[i].host_time)
             ck_abort_msg("event %zu came in another step", i);
     ck_assert_uint_eq(stages[1].finishes, stages[0].finishes);
-    stage_close(&stages[1]);
-    stage_strike(&stages[0]);
+    fixture_close(&stages[1]);
+    fixture_close_with_model(&stages[0]);
 }
 
 TEST_LOOP(a_limit_keeps_the_earliest_events_and_counts_the_rest, SEEDS)
 {
     test_random random = {7000 + (uint64_t)iteration};
     model *m = model_draw(&random, true);
-    stage all;
-    stage_open(&all, m, 1000000);
+    fixture all;
+    fixture_open(&all, m, 1000000);
     start_any_player(&all, random, REEL_VISIBLE);
-    stage_step(&all, ticks(30));
+    fixture_step(&all, ticks(30));
 
     const size_t limit = iteration % 2 ? 3 : 1 + all.event_count / 3;
     const size_t kept = limit < all.event_count ? limit : all.event_count;
-    stage limited;
-    stage_open(&limited, m, limit);
+    fixture limited;
+    fixture_open(&limited, m, limit);
     start_any_player(&limited, random, REEL_VISIBLE);
-    stage_step(&limited, ticks(30));
+    fixture_step(&limited, ticks(30));
     assert_same_events(&limited, &all, kept);
     ck_assert_uint_eq(limited.dropped, all.event_count - kept);
-    stage_close(&limited);
-    stage_strike(&all);
+    fixture_close(&limited);
+    fixture_close_with_model(&all);
 }

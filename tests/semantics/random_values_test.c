@@ -1,6 +1,6 @@
 /* What must hold of the values of any nested sequence. Each iteration is a seed. */
+#include "tests/semantics/fixture.h"
 #include "tests/semantics/reference.h"
-#include "tests/semantics/stage.h"
 #include "tests/support/test.h"
 
 #include <reel/inspect.h>
@@ -18,11 +18,12 @@ enum {
 
 typedef float picture[MODEL_TARGETS][MODEL_PROPERTIES][4];
 
-static void take_picture(const stage *s, picture values)
+static void take_picture(const fixture *s, picture values)
 {
     for (int target = 0; target < MODEL_TARGETS; target++)
         for (int property = 0; property < MODEL_PROPERTIES; property++)
-            stage_read(s, (model_target)target, (model_property)property, values[target][property]);
+            fixture_read(s, (model_target)target, (model_property)property,
+                         values[target][property]);
 }
 
 static model *draw_model(test_random *random, int seed)
@@ -52,7 +53,7 @@ static reel_player_desc draw_player(test_random *random, int rank)
 }
 
 /* Starts one to three players, the first of them on the root, and returns how many. */
-static int start_players(stage *s, test_random *random, reel_player *players,
+static int start_players(fixture *s, test_random *random, reel_player *players,
                          reference_player *twins)
 {
     const int count = 1 + (int)test_random_below(random, PLAYERS);
@@ -60,7 +61,7 @@ static int start_players(stage *s, test_random *random, reel_player *players,
         const reel_player_desc desc = draw_player(random, i);
         twins[i] = (reference_player){i == 0 ? 0 : (int)test_random_below(random, 3), 0,
                                       desc.weight, desc.layer, desc.mask != NULL};
-        players[i] = stage_start(s, twins[i].sequence, &desc);
+        players[i] = fixture_start(s, twins[i].sequence, &desc);
     }
     return count;
 }
@@ -80,13 +81,13 @@ static double error_of(const float got[4], quad wanted, model_property property)
 TEST_LOOP(values_match_the_reference_evaluator, SEEDS)
 {
     test_random random = {(uint64_t)iteration};
-    stage s;
-    stage_open(&s, draw_model(&random, iteration), 0);
+    fixture s;
+    fixture_open(&s, draw_model(&random, iteration), 0);
     reel_player players[PLAYERS];
     reference_player twins[PLAYERS];
     const int count = start_players(&s, &random, players, twins);
     for (int frame = 0; frame < FRAMES; frame++) {
-        stage_step(&s, draw_step(&random, frame < FRAMES / 2));
+        fixture_step(&s, draw_step(&random, frame < FRAMES / 2));
         for (int i = 0; i < count; i++)
             twins[i].time = test_player_state(s.animator, players[i]).time;
         picture got;
@@ -102,55 +103,55 @@ TEST_LOOP(values_match_the_reference_evaluator, SEEDS)
                              wanted.at[0]);
         }
     }
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST_LOOP(seeking_gives_the_bits_that_playing_gives, SEEDS)
 {
     test_random random = {1000 + (uint64_t)iteration};
-    stage played;
-    stage_open(&played, draw_model(&random, iteration), 0);
+    fixture played;
+    fixture_open(&played, draw_model(&random, iteration), 0);
     reel_player players[PLAYERS];
     reference_player twins[PLAYERS];
     const int count = start_players(&played, &random, players, twins);
     picture pictures[FRAMES];
     reel_ticks times[FRAMES][PLAYERS];
     for (int frame = 0; frame < FRAMES; frame++) {
-        stage_step(&played, draw_step(&random, frame < FRAMES / 2));
+        fixture_step(&played, draw_step(&random, frame < FRAMES / 2));
         take_picture(&played, pictures[frame]);
         for (int i = 0; i < count; i++)
             times[frame][i] = test_player_state(played.animator, players[i]).time;
     }
 
-    stage sought;
-    stage_open(&sought, played.m, 0);
+    fixture sought;
+    fixture_open(&sought, played.m, 0);
     for (int i = 0; i < count; i++) {
         reel_player_desc desc = reel_player_defaults();
         desc.playback = REEL_PAUSED;
         desc.weight = (float)twins[i].weight;
         desc.layer = twins[i].layer;
         desc.mask = twins[i].is_masked ? "soft" : NULL;
-        players[i] = stage_start(&sought, twins[i].sequence, &desc);
+        players[i] = fixture_start(&sought, twins[i].sequence, &desc);
     }
     for (int n = 0; n < FRAMES; n++) {
         const int frame = (n * 7 + 5) % FRAMES;
         for (int i = 0; i < count; i++)
             ASSERT_OK(reel_player_seek(sought.animator, players[i], times[frame][i]));
-        stage_flush(&sought);
+        fixture_flush(&sought);
         picture got;
         take_picture(&sought, got);
         ck_assert_msg(memcmp(got, pictures[frame], sizeof got) == 0, "frame %d differs", frame);
     }
     ck_assert_uint_eq(sought.event_count, 0);
-    stage_close(&sought);
-    stage_strike(&played);
+    fixture_close(&sought);
+    fixture_close_with_model(&played);
 }
 
 TEST_LOOP(stopping_restores_every_base, SEEDS)
 {
     test_random random = {2000 + (uint64_t)iteration};
-    stage s;
-    stage_open(&s, draw_model(&random, iteration), 0);
+    fixture s;
+    fixture_open(&s, draw_model(&random, iteration), 0);
     picture bases;
     take_picture(&s, bases);
     float bound[4] = {1, 2, 3, 4};
@@ -163,26 +164,26 @@ TEST_LOOP(stopping_restores_every_base, SEEDS)
     const int count = start_players(&s, &random, players, twins);
     for (int i = 0; i < count; i++) {
         for (int frame = 0; frame < 5; frame++)
-            stage_step(&s, draw_step(&random, false));
+            fixture_step(&s, draw_step(&random, false));
         ASSERT_OK(i == 1 ? reel_player_destroy(s.animator, players[i])
                          : reel_player_stop(s.animator, players[i], REEL_RESTORE));
     }
-    stage_flush(&s);
+    fixture_flush(&s);
     picture got;
     take_picture(&s, got);
     ck_assert_mem_eq(got, bases, sizeof got);
     ck_assert_mem_eq(bound, bases[HERO][COLOR], sizeof bound);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST_LOOP(explaining_gives_the_bits_that_playing_gives, SEEDS)
 {
     test_random random = {3000 + (uint64_t)iteration};
-    stage s;
-    stage_open(&s, draw_model(&random, iteration), 0);
-    const reel_player player = stage_play(&s, 0, FORWARD, REEL_LOOP_NONE);
+    fixture s;
+    fixture_open(&s, draw_model(&random, iteration), 0);
+    const reel_player player = fixture_play(&s, 0, FORWARD, REEL_LOOP_NONE);
     for (int frame = 0; frame < FRAMES; frame++) {
-        stage_step(&s, draw_step(&random, frame < FRAMES / 2));
+        fixture_step(&s, draw_step(&random, frame < FRAMES / 2));
         const reel_ticks time = test_player_state(s.animator, player).time;
         picture played;
         picture explained = {0};
@@ -203,5 +204,5 @@ TEST_LOOP(explaining_gives_the_bits_that_playing_gives, SEEDS)
         }
         ck_assert_msg(memcmp(played, explained, sizeof played) == 0, "frame %d differs", frame);
     }
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }

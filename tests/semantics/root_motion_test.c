@@ -1,10 +1,10 @@
-#include "tests/semantics/stage.h"
+#include "tests/semantics/fixture.h"
 #include "tests/support/test.h"
 
 #include <math.h>
 
 /* In a second the hero goes from x = 5 to x = 7, turning from one angle about z to another. */
-static reel_player walk(stage *s, double from, double to, reel_ratio rate, reel_loop loop)
+static reel_player walk(fixture *s, double from, double to, reel_ratio rate, reel_loop loop)
 {
     model *m = model_create(1);
     model_curve *places = &model_animate(m, 0, TRANSLATION, 0, 1)->values;
@@ -13,18 +13,18 @@ static reel_player walk(stage *s, double from, double to, reel_ratio rate, reel_
     model_add_key(places, 1, 7);
     model_set_angle(model_add_key(turns, 0, 0)->value, from);
     model_set_angle(model_add_key(turns, 1, 0)->value, to);
-    stage_open(s, m, 0);
+    fixture_open(s, m, 0);
     reel_player_desc desc = reel_player_defaults();
     desc.rate = rate;
     desc.loop = loop;
     desc.root_motion = "hero";
-    return stage_start(s, 0, &desc);
+    return fixture_start(s, 0, &desc);
 }
 
-static void assert_step(stage *s, reel_player player, double seconds, double x, double y,
+static void assert_step(fixture *s, reel_player player, double seconds, double x, double y,
                         double degrees)
 {
-    stage_step(s, ticks(seconds));
+    fixture_step(s, ticks(seconds));
     const reel_player_state state = test_player_state(s->animator, player);
     const double angle = atan2((double)state.root_rotation[2], (double)state.root_rotation[3]);
     ck_assert_double_eq_tol(state.root_translation[0], x, 1e-5 * fmax(1, fabs(x)));
@@ -34,43 +34,43 @@ static void assert_step(stage *s, reel_player player, double seconds, double x, 
 
 TEST(the_node_stays_put_and_the_motion_is_in_its_own_frame)
 {
-    stage s;
+    fixture s;
     const reel_player player = walk(&s, 90, 90, FORWARD, REEL_LOOP_NONE);
     assert_step(&s, player, 0.25, 0, -0.5, 0);
     float place[4];
-    stage_read(&s, HERO, TRANSLATION, place);
+    fixture_read(&s, HERO, TRANSLATION, place);
     ck_assert_float_eq(place[0], 0);
     assert_step(&s, player, 5, 0, -1.5, 0);
     assert_step(&s, player, 1, 0, 0, 0);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST_LOOP(each_pass_goes_on_from_the_last, 2)
 {
     const double sign = iteration ? -1 : 1;
-    stage s;
+    fixture s;
     const reel_player player = walk(&s, 0, 0, iteration ? BACKWARD : FORWARD, REEL_LOOP_REPEAT);
     assert_step(&s, player, 0.75, sign * 1.5, 0, 0);
     assert_step(&s, player, 0.25, sign * 0.5, 0, 0);
     assert_step(&s, player, 1.25, sign * 2.5, 0, 0);
     assert_step(&s, player, 1e7, sign * 2e7, 0, 0);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST(passes_that_turn_walk_round_a_square)
 {
-    stage s;
+    fixture s;
     const reel_player player = walk(&s, 0, 90, FORWARD, REEL_LOOP_REPEAT);
     assert_step(&s, player, 2, 2, 2, 180);
     assert_step(&s, player, 4, 0, 0, 0);
     assert_step(&s, player, 3.5, 0, 1, 315);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST(a_ping_pong_comes_back)
 {
-    stage s;
+    fixture s;
     const reel_player player = walk(&s, 0, 90, FORWARD, REEL_LOOP_PING_PONG);
     assert_step(&s, player, 1.5, 1, 0, 45);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }

@@ -1,5 +1,5 @@
 /* Sampling at many times, against one player that is sought to each of them. */
-#include "tests/semantics/stage.h"
+#include "tests/semantics/fixture.h"
 #include "tests/support/allocator.h"
 #include "tests/support/test.h"
 
@@ -70,7 +70,7 @@ static reel_status sample(const model *m, int target, int property, const reel_t
 
 typedef reel_matrix picture[MODEL_TARGETS][MODEL_PROPERTIES + 1];
 
-static void take_picture(const stage *s, picture values)
+static void take_picture(const fixture *s, picture values)
 {
     for (int target = 0; target < MODEL_TARGETS; target++) {
         const char *name = model_target_names[target];
@@ -106,11 +106,11 @@ TEST_LOOP(sampling_gives_the_bits_that_playing_gives, SEEDS)
     test_random random = {4000 + (uint64_t)iteration};
     model *m = iteration % 3 == 0 ? model_draw(&random, true) : model_draw_layered(&random, true);
     chain_targets(m, iteration % 20 == 0 ? MANY_LINKS : FEW_LINKS);
-    stage s;
-    stage_open(&s, m, 0);
+    fixture s;
+    fixture_open(&s, m, 0);
     reel_player_desc desc = reel_player_defaults();
     desc.playback = REEL_PAUSED;
-    const reel_player player = stage_start(&s, 0, &desc);
+    const reel_player player = fixture_start(&s, 0, &desc);
 
     /* Forwards, backwards or at random, on and off the grid, and past both ends. */
     const reel_ticks duration = ticks(m->sequences[0].duration);
@@ -122,12 +122,12 @@ TEST_LOOP(sampling_gives_the_bits_that_playing_gives, SEEDS)
         times[at] -= at % 2 ? times[at] % ticks(0.125) : 0;
         const reel_ticks shown = times[at] < duration ? times[at] : duration;
         ASSERT_OK(reel_player_seek(s.animator, player, shown > 0 ? shown : 0));
-        stage_flush(&s);
+        fixture_flush(&s);
         take_picture(&s, played[at]);
     }
     compare(m, times, played, 1);
     compare(m, times, played, REPEATS);
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 /* The hero moves from 0 to 8 along x in four seconds, and its level is 20. */

@@ -1,6 +1,6 @@
 /* What the verbs on sections and sequences must leave as it was, on random nested sequences. Each
  * iteration is a seed. */
-#include "tests/semantics/stage.h"
+#include "tests/semantics/fixture.h"
 #include "tests/support/test.h"
 
 #include <math.h>
@@ -102,19 +102,19 @@ TEST_LOOP(splitting_changes_no_value, SEEDS)
     model_destroy(m);
 }
 
-static void play(stage *s, model *m, int seed)
+static void play(fixture *s, model *m, int seed)
 {
-    stage_open(s, m, 0);
-    stage_play(s, seed % 16 / 8.0, seed % 2 ? FORWARD : BACKWARD, (reel_loop)(1 + seed / 2 % 2));
+    fixture_open(s, m, 0);
+    fixture_play(s, seed % 16 / 8.0, seed % 2 ? FORWARD : BACKWARD, (reel_loop)(1 + seed / 2 % 2));
     for (int step = 0; step < 36; step++)
-        stage_step(s, ticks(0.25));
+        fixture_step(s, ticks(0.25));
 }
 
 TEST_LOOP(splitting_changes_no_event, 2 * SEEDS)
 {
     test_random random = {6000 + (uint64_t)iteration};
     model *m = model_draw_layered(&random, true);
-    stage before, after;
+    fixture before, after;
     play(&before, m, iteration);
     split_at_random(m->document, &random);
     play(&after, m, iteration);
@@ -125,8 +125,8 @@ TEST_LOOP(splitting_changes_no_event, 2 * SEEDS)
                          reel_ticks_to_seconds(after.events[i].time), before.events[i].name,
                          reel_ticks_to_seconds(before.events[i].time));
     ck_assert_uint_eq(after.event_count, before.event_count);
-    stage_close(&before);
-    stage_strike(&after);
+    fixture_close(&before);
+    fixture_close_with_model(&after);
 }
 
 TEST(a_split_outside_the_fades_makes_two_ordinary_sections)
@@ -260,7 +260,7 @@ TEST_LOOP(half_the_rate_with_frames_kept_plays_half_as_fast, SEEDS)
     split_at_random(m->document, &random);
     shoot(m->document, ticks(0.01), ticks(0.06), &before);
     must(m->document, reel_sequence_set_rate(m->document, m->sequences[0].handle,
-                                             (reel_ratio){12, 1}, REEL_KEEP_FRAMES));
+                                             (reel_ratio){12, 1}, REEL_RATE_KEEP_FRAMES));
     shoot(m->document, ticks(0.02), ticks(0.12), &after);
     assert_same(&after, &before, 1e-4F);
     model_destroy(m);
@@ -276,12 +276,12 @@ TEST(a_scaled_section_starts_where_it_did)
     ASSERT_OK(reel_section_scale(m->document, ramp->handle, (reel_ratio){3, 2}));
     ASSERT_STATUS(reel_section_scale(m->document, ramp->handle, (reel_ratio){0, 1}),
                   REEL_ERROR_ARGUMENT);
-    stage s;
-    stage_open(&s, m, 0);
-    stage_play(&s, 3.5, FORWARD, REEL_LOOP_NONE);
-    stage_flush(&s);
-    ck_assert_float_eq_tol(stage_level(&s), 25, 1e-5F);
-    stage_strike(&s);
+    fixture s;
+    fixture_open(&s, m, 0);
+    fixture_play(&s, 3.5, FORWARD, REEL_LOOP_NONE);
+    fixture_flush(&s);
+    ck_assert_float_eq_tol(fixture_level(&s), 25, 1e-5F);
+    fixture_close_with_model(&s);
 }
 
 static void assert_keys_on_frames(const reel_document *document, reel_channel channel,
@@ -301,7 +301,7 @@ TEST_LOOP(snapping_moves_all_to_the_nearest_frame, SEEDS)
     reel_document *document = m->document;
     const model_sequence *root = &m->sequences[0];
     ASSERT_OK(
-        reel_sequence_set_rate(document, root->handle, (reel_ratio){5, 1}, REEL_KEEP_SECONDS));
+        reel_sequence_set_rate(document, root->handle, (reel_ratio){5, 1}, REEL_RATE_KEEP_SECONDS));
     must(document, reel_sequence_snap(document, root->handle));
     for (const model_track *track = root->tracks; track < root->tracks + root->count; track++) {
         assert_keys_on_frames(document, reel_track_events(document, track->handle), 0);

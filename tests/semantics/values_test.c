@@ -1,5 +1,5 @@
 /* The rules for values, each with numbers worked out by arithmetic. A property's base is 10. */
-#include "tests/semantics/stage.h"
+#include "tests/semantics/fixture.h"
 #include "tests/support/test.h"
 
 #include <math.h>
@@ -7,12 +7,12 @@
 /* Builds the model if need be. */
 static void evaluate(model *m, double time, model_property property, float value[4])
 {
-    stage s;
-    stage_open(&s, m, 0);
-    stage_play(&s, time, FORWARD, REEL_LOOP_NONE);
-    stage_flush(&s);
-    stage_read(&s, HERO, property, value);
-    stage_close(&s);
+    fixture s;
+    fixture_open(&s, m, 0);
+    fixture_play(&s, time, FORWARD, REEL_LOOP_NONE);
+    fixture_flush(&s);
+    fixture_read(&s, HERO, property, value);
+    fixture_close(&s);
 }
 
 static float value_at(model *m, double time, model_property property)
@@ -60,15 +60,15 @@ static model_section *add_turn(model *m, double degrees, float weight, reel_blen
 
 TEST(steps_of_a_sixtieth_add_up_exactly)
 {
-    stage s;
-    stage_open(&s, model_create(300000), 0);
-    const reel_player player = stage_play(&s, 0, FORWARD, REEL_LOOP_NONE);
+    fixture s;
+    fixture_open(&s, model_create(300000), 0);
+    const reel_player player = fixture_play(&s, 0, FORWARD, REEL_LOOP_NONE);
     /* tests/timeline takes all 14,040,000 one by one; here most come a thousand at a time. */
     for (int frame = 0; frame < 14040000; frame += frame < 40000 ? 1 : 1000)
         if (reel_animator_advance(s.animator, ticks(1.0 / 60) * (frame < 40000 ? 1 : 1000)))
             ck_abort_msg("frame %d failed", frame);
     ck_assert_int_eq(test_player_state(s.animator, player).time, ticks(234000));
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST(a_section_is_active_until_its_end_but_holds_at_its_sequences_end)
@@ -330,31 +330,31 @@ TEST(binds_compose_down_the_tree)
     model_hold(m, shot, 40, 1, REEL_BLEND_ABSOLUTE);
     model_nest(m, scene, shot, 0, 1)->outer[HERO] = DOUBLE;
     model_nest(m, 0, scene, 0, 1)->outer[DOUBLE] = EXTRA;
-    stage s;
-    stage_open(&s, m, 0);
-    stage_play(&s, 0, FORWARD, REEL_LOOP_NONE);
-    stage_flush(&s);
+    fixture s;
+    fixture_open(&s, m, 0);
+    fixture_play(&s, 0, FORWARD, REEL_LOOP_NONE);
+    fixture_flush(&s);
     for (int target = 0; target < MODEL_TARGETS; target++) {
         float value[4];
-        stage_read(&s, (model_target)target, LEVEL, value);
+        fixture_read(&s, (model_target)target, LEVEL, value);
         ck_assert_float_eq(value[0], target == EXTRA ? 40 : 10);
     }
-    stage_strike(&s);
+    fixture_close_with_model(&s);
 }
 
 TEST(a_player_that_keeps_makes_a_new_base)
 {
     model *m = model_create(2);
     model_add_key(&model_hold(m, 0, 0, 1, REEL_BLEND_RELATIVE)->values, 2, 8);
-    stage s;
-    stage_open(&s, m, 0);
-    const reel_player player = stage_play(&s, 0, FORWARD, REEL_LOOP_NONE);
-    stage_step(&s, ticks(1));
+    fixture s;
+    fixture_open(&s, m, 0);
+    const reel_player player = fixture_play(&s, 0, FORWARD, REEL_LOOP_NONE);
+    fixture_step(&s, ticks(1));
     ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
-    stage_flush(&s);
-    ck_assert_float_eq(stage_level(&s), 14);
+    fixture_flush(&s);
+    ck_assert_float_eq(fixture_level(&s), 14);
     ASSERT_OK(reel_player_play(s.animator, player));
-    stage_step(&s, ticks(2));
-    ck_assert_float_eq(stage_level(&s), 22);
-    stage_strike(&s);
+    fixture_step(&s, ticks(2));
+    ck_assert_float_eq(fixture_level(&s), 22);
+    fixture_close_with_model(&s);
 }

@@ -137,7 +137,7 @@ static outcome reduce(const char *distance, const conversion *job)
         reel_error error;
         reel_sequence_get(document, sequence, &desc);
         if (!desc.link.import.id &&
-            reel_document_reduce(document, sequence, tolerance, &error) != REEL_OK)
+            reel_sequence_reduce(document, sequence, tolerance, &error) != REEL_OK)
             return FAIL(BAD_FILE, "%s: %s", job->scene->path, error.message);
     }
     return SUCCESS;

@@ -109,7 +109,7 @@ def _tell_listener(user: Any, _: Any, notices: Any, count: int) -> None:
     document._listener(edits)
 
 
-_hear = callback("reel_edit_listener", _tell_listener)
+_hear = callback("reel_edit_handler", _tell_listener)
 
 
 class Document(generated._Document):
@@ -186,7 +186,7 @@ class Document(generated._Document):
         with Call(self) as call:
             nodes = len(self.nodes)
             matrices = np.empty((*ticks.shape, nodes, 4, 4), np.float32)
-            call.run("reel_sample_world", call.to_c("reel_sequence", sequence), pointer_to(ticks),
+            call.run("reel_sample_nodes", call.to_c("reel_sequence", sequence), pointer_to(ticks),
                      ticks.size, pointer_to(matrices), nodes)
         return matrices.swapaxes(-1, -2)
 

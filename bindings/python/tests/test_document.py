@@ -106,7 +106,7 @@ def test_an_edit_is_one_step_with_a_label(arm):
     with arm.edit("Trim"):
         section.trim(1, 4)
         right = section.split(2)
-    assert (arm.undo_count, arm.step(-1).label, right.start) == (1, "Trim", 2)
+    assert (arm.undo_count, arm.undo_step(-1).label, right.start) == (1, "Trim", 2)
     assert reel.Edit("added", right) in edits[0] and len(edits) == 1
     assert_allclose(arm.sample("reach", "lamp/x", [0.5, 3]), [10, 75])
     arm.undo()

@@ -146,9 +146,9 @@ static reel_status read_desc(reel_document *document, const reel_transaction_des
     if (document->journal.depth > 0 && desc->history == REEL_HISTORY_CLEAR)
         return REEL_REFUSE(document, NULL, REEL_ERROR_PHASE,
                            "a transaction inside another cannot clear the history");
-    if (document->journal.depth >= REEL_MAX_TRANSACTION_DEPTH)
+    if (document->journal.depth >= REEL_TRANSACTION_DEPTH_MAX)
         return REEL_REFUSE(document, NULL, REEL_ERROR_LIMIT, "%d transactions are open already",
-                           REEL_MAX_TRANSACTION_DEPTH);
+                           REEL_TRANSACTION_DEPTH_MAX);
     return reel_intern(document, &desc->label) ? REEL_OK : REEL_REFUSE_MEMORY(document, NULL);
 }
 

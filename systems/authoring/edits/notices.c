@@ -83,11 +83,11 @@ reel_status reel_notices_deliver(reel_document *document, reel_edit_notices *lis
     return status;
 }
 
-reel_status reel_document_listen(reel_document *document, reel_edit_listener listener, void *user)
+reel_status reel_document_listen(reel_document *document, reel_edit_handler *handler, void *context)
 {
     if (!document)
         return REEL_ERROR_ARGUMENT;
-    document->journal.listener = listener;
-    document->journal.listener_user = user;
+    document->journal.listener = handler;
+    document->journal.listener_user = context;
     return REEL_OK;
 }

@@ -155,8 +155,8 @@ uint64_t reel_document_state(const reel_document *document)
     return document ? document->journal.oldest_state : 0;
 }
 
-reel_status reel_document_step(const reel_document *document, ptrdiff_t index,
-                               reel_transaction_desc *out)
+reel_status reel_document_undo_step(const reel_document *document, ptrdiff_t index,
+                                    reel_transaction_desc *out)
 {
     if (!document)
         return REEL_ERROR_ARGUMENT;

@@ -54,7 +54,7 @@ enum {
 
 typedef struct reel_journal {
     size_t depth;
-    reel_savepoint open[REEL_MAX_TRANSACTION_DEPTH + REEL_VERB_DEPTH];
+    reel_savepoint open[REEL_TRANSACTION_DEPTH_MAX + REEL_VERB_DEPTH];
     reel_history history; /* of the outermost */
     reel_step pending;
 
@@ -67,7 +67,7 @@ typedef struct reel_journal {
     bool is_joinable;  /* since the last step was filed, no other was begun, undone or redone */
     reel_table joined; /* once a merge has joined that step: the records and keys that it changes */
 
-    reel_edit_listener listener;
+    reel_edit_handler *listener;
     void *listener_user;
 } reel_journal;
 

@@ -17,8 +17,8 @@ reel_status reel_channel_set_key(reel_document *document, reel_channel channel,
     return REEL_OK;
 }
 
-static reel_status require_range(reel_document *document, reel_channel channel, reel_range range,
-                                 reel_channel_view *view)
+static reel_status require_range(reel_document *document, reel_channel channel,
+                                 reel_key_range range, reel_channel_view *view)
 {
     REEL_TRY(reel_channel_require(document, channel, view));
     if (range.from > range.to)
@@ -27,15 +27,15 @@ static reel_status require_range(reel_document *document, reel_channel channel, 
 }
 
 static reel_status retime_as_step(reel_document *document, const reel_channel_view *view,
-                                  reel_range range, const reel_time_map *map)
+                                  reel_key_range range, const reel_time_map *map)
 {
     reel_journal_begin(document);
     return reel_journal_end(document,
                             reel_retime_keys(document, view->owner, view->role, range, map));
 }
 
-reel_status reel_channel_move_keys(reel_document *document, reel_channel channel, reel_range range,
-                                   reel_ticks shift)
+reel_status reel_channel_move_keys(reel_document *document, reel_channel channel,
+                                   reel_key_range range, reel_ticks shift)
 {
     reel_channel_view view;
     REEL_TRY(require_range(document, channel, range, &view));
@@ -44,8 +44,8 @@ reel_status reel_channel_move_keys(reel_document *document, reel_channel channel
     return retime_as_step(document, &view, range, &map);
 }
 
-reel_status reel_channel_scale_keys(reel_document *document, reel_channel channel, reel_range range,
-                                    reel_ticks pivot, reel_ratio factor)
+reel_status reel_channel_scale_keys(reel_document *document, reel_channel channel,
+                                    reel_key_range range, reel_ticks pivot, reel_ratio factor)
 {
     reel_channel_view view;
     REEL_TRY(require_range(document, channel, range, &view));
@@ -57,7 +57,7 @@ reel_status reel_channel_scale_keys(reel_document *document, reel_channel channe
 }
 
 static reel_status remove_keys(reel_document *document, const reel_channel_view *view,
-                               reel_range range)
+                               reel_key_range range)
 {
     uint32_t first;
     for (uint32_t end = reel_keys_in_range(view->keys, range, &first); end > first; end--)
@@ -66,7 +66,7 @@ static reel_status remove_keys(reel_document *document, const reel_channel_view 
 }
 
 reel_status reel_channel_remove_keys(reel_document *document, reel_channel channel,
-                                     reel_range range)
+                                     reel_key_range range)
 {
     reel_channel_view view;
     REEL_TRY(require_range(document, channel, range, &view));
@@ -75,7 +75,8 @@ reel_status reel_channel_remove_keys(reel_document *document, reel_channel chann
 }
 
 reel_status reel_channel_copy_keys(reel_document *document, reel_channel channel, reel_ticks shift,
-                                   const reel_document *from, reel_channel source, reel_range range)
+                                   const reel_document *from, reel_channel source,
+                                   reel_key_range range)
 {
     reel_channel_view view;
     reel_channel_view original;
@@ -88,8 +89,8 @@ reel_status reel_channel_copy_keys(reel_document *document, reel_channel channel
     const uint32_t copied = reel_keys_in_range(original.keys, range, &first) - first;
     if (copied == 0)
         return REEL_OK;
-    const reel_range covered = {reel_keys_time(original.keys, first) + shift,
-                                reel_keys_time(original.keys, first + copied - 1) + shift};
+    const reel_key_range covered = {reel_keys_time(original.keys, first) + shift,
+                                    reel_keys_time(original.keys, first + copied - 1) + shift};
     uint32_t first_replaced;
     const size_t count =
         (size_t)copied + reel_keys_in_range(view.keys, covered, &first_replaced) - first_replaced;

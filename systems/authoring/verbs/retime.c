@@ -40,7 +40,7 @@ reel_ticks reel_map_time(const reel_time_map *map, reel_ticks time)
     return is_in_range(mapped) ? (reel_ticks)mapped : REEL_TICKS_INVALID;
 }
 
-uint32_t reel_keys_in_range(const reel_keys *keys, reel_range range, uint32_t *first)
+uint32_t reel_keys_in_range(const reel_keys *keys, reel_key_range range, uint32_t *first)
 {
     *first = range.from > INT64_MIN ? reel_keys_count_until(keys, range.from - 1) : 0;
     return reel_keys_count_until(keys, range.to);
@@ -70,7 +70,7 @@ static reel_status retime_key(reel_document *document, reel_key key, const reel_
 }
 
 reel_status reel_retime_keys(reel_document *document, reel_object *owner, reel_channel_role role,
-                             reel_range range, const reel_time_map *map)
+                             reel_key_range range, const reel_time_map *map)
 {
     reel_channel_view view;
     if (!reel_channel_open(document, reel_channel_of(document, owner, role), &view))

@@ -25,11 +25,11 @@ static inline reel_time_map reel_shift_by(reel_ticks shift)
 reel_ticks reel_map_time(const reel_time_map *map, reel_ticks time);
 
 /* The indexes of the keys in a range: from `*first` to just before the result. */
-uint32_t reel_keys_in_range(const reel_keys *keys, reel_range range, uint32_t *first);
+uint32_t reel_keys_in_range(const reel_keys *keys, reel_key_range range, uint32_t *first);
 
 /* Each does nothing for a channel that the owner does not have. */
 reel_status reel_retime_keys(reel_document *document, reel_object *owner, reel_channel_role role,
-                             reel_range range, const reel_time_map *map);
+                             reel_key_range range, const reel_time_map *map);
 reel_status reel_retime_channels(reel_document *document, reel_object *owner,
                                  const reel_time_map *map);
 

@@ -31,8 +31,8 @@ static reel_status ripple(reel_document *document, reel_object *object, reel_tic
     if (staying > 0 && reel_keys_time(keys, staying - 1) > time + map->shift)
         return refuse_passing(document, object, reel_key_noun(object, REEL_CHANNEL_MAIN),
                               reel_keys_time(keys, staying - 1));
-    REEL_TRY(
-        reel_retime_keys(document, object, REEL_CHANNEL_MAIN, (reel_range){time, INT64_MAX}, map));
+    REEL_TRY(reel_retime_keys(document, object, REEL_CHANNEL_MAIN,
+                              (reel_key_range){time, INT64_MAX}, map));
     for (size_t i = 0; i < object->children.count; i++) {
         reel_object *child = object->children.items[i];
         REEL_TRY(object->kind == REEL_OBJECT_TRACK ? ripple_section(document, child, time, map)
@@ -109,7 +109,7 @@ reel_status reel_sequence_set_rate(reel_document *document, reel_sequence sequen
     reel_object *object = NULL;
     REEL_TRY(reel_object_require(document, NULL, REEL_OBJECT_SEQUENCE, sequence.id, &object));
     REEL_TRY(reel_require_ratio(document, object, rate, "the new rate"));
-    if ((unsigned)change > REEL_KEEP_FRAMES)
+    if ((unsigned)change > REEL_RATE_KEEP_FRAMES)
         return REEL_REFUSE_ARGUMENT(document, object, "%d is not a reel_rate_change", (int)change);
     reel_sequence_desc desc = *REEL_DESC(sequence, object);
     const reel_time_map map = {.numerator = (int64_t)desc.rate.numerator * rate.denominator,
@@ -117,7 +117,7 @@ reel_status reel_sequence_set_rate(reel_document *document, reel_sequence sequen
     desc.rate = rate;
     reel_journal_begin(document);
     return reel_journal_end(document,
-                            change == REEL_KEEP_SECONDS
+                            change == REEL_RATE_KEEP_SECONDS
                                 ? reel_sequence_set(document, sequence, &desc)
                                 : map_sequence(document, object, rate, &map, reel_scale_section));
 }

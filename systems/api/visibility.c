@@ -30,9 +30,9 @@ reel_status reel_player_set_visibility(reel_animator *animator, reel_player hand
     *held = reel_player_frame(scene, &player);
     if (player.data->visibility == REEL_VISIBLE)
         hide(animator, &player);
-    const reel_snapshot *snapshot =
-        REEL_PEEK(scene, snapshot, reel_island_leader(scene, player.rig));
-    if (player.data->has_frame && (player.data->has_cues || (snapshot && snapshot->plan)))
+    const reel_long_update *long_update =
+        REEL_PEEK(scene, long_update, reel_island_leader(scene, player.rig));
+    if (player.data->has_frame && (player.data->has_cues || (long_update && long_update->plan)))
         reel_island_replan(scene, player.rig);
     player.data->visibility = (uint8_t)visibility;
     reel_player_end_change(animator, &player);

@@ -160,7 +160,7 @@ static bool begin_rebuilding(reel_scene *scene, reel_plan *plan)
     return true;
 }
 
-reel_status reel_plan_snapshot(reel_animator *animator, reel_plan *plan)
+reel_status reel_plan_begin(reel_animator *animator, reel_plan *plan)
 {
     reel_scene *scene = &animator->scene;
     reel_island *island = reel_island_of(scene, plan->leader);

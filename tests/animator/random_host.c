@@ -1,6 +1,6 @@
-#include "tests/animator/troupe.h"
+#include "tests/animator/random_host.h"
 
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 
 /* clang-format off */
 static const char scene[] =
@@ -53,7 +53,7 @@ static void add_many_sections(reel_document *document)
     ASSERT_OK(reel_document_commit(document));
 }
 
-reel_document *troupe_document(bool is_huge)
+reel_document *random_host_document(bool is_huge)
 {
     reel_document *document = load_document(scene, NULL);
     if (is_huge)
@@ -63,32 +63,33 @@ reel_document *troupe_document(bool is_huge)
 
 static void hear(void *context, const reel_notice *notice)
 {
-    troupe *t = context;
+    random_host *t = context;
     uint64_t *heard = notice->user;
     t->spawned += (notice->kind == REEL_NOTICE_SPAWN) - (notice->kind == REEL_NOTICE_DESPAWN);
     ck_assert_int_ge(t->spawned, 0);
     *heard = (*heard * 31 + (uint64_t)notice->time) * 31 + notice->kind + (uint8_t)notice->name[0];
 }
 
-reel_status troupe_open(troupe *t, reel_document *document, reel_animator_desc desc, uint64_t seed)
+reel_status random_host_open(random_host *t, reel_document *document, reel_animator_desc desc,
+                             uint64_t seed)
 {
-    *t = (troupe){.document = document, .random = {seed}};
+    *t = (random_host){.document = document, .random = {seed}};
     desc.on_notice = hear;
     desc.context = t;
     return reel_animator_create(&desc, &t->animator, NULL);
 }
 
-static uint32_t below(troupe *t, uint32_t bound)
+static uint32_t below(random_host *t, uint32_t bound)
 {
     return test_random_below(&t->random, bound);
 }
 
-static reel_ticks some_time(troupe *t)
+static reel_ticks some_time(random_host *t)
 {
     return SECONDS(below(t, 30) / 10.0);
 }
 
-static reel_status add_player(troupe *t, reel_rig rig, reel_player *player)
+static reel_status add_player(random_host *t, reel_rig rig, reel_player *player)
 {
     reel_player_desc desc = reel_player_defaults();
     desc.loop = (reel_loop)below(t, 3);
@@ -100,11 +101,11 @@ static reel_status add_player(troupe *t, reel_rig rig, reel_player *player)
     const reel_status status = reel_player_create(
         t->animator, rig, reel_sequence_at(t->document, below(t, 4)), &desc, player);
     t->players_made += status == REEL_OK;
-    ck_assert_uint_lt(t->players_made, TROUPE_MOST_PLAYERS);
+    ck_assert_uint_lt(t->players_made, RANDOM_HOST_MOST_PLAYERS);
     return status;
 }
 
-static reel_status act_on_player(troupe *t, reel_player player, reel_rig rig)
+static reel_status act_on_player(random_host *t, reel_player player, reel_rig rig)
 {
     reel_animator *a = t->animator;
     const reel_ticks time = some_time(t);
@@ -143,7 +144,7 @@ static reel_status act_on_player(troupe *t, reel_player player, reel_rig rig)
     }
 }
 
-static reel_status act_on_rig(troupe *t, size_t index, reel_rig other)
+static reel_status act_on_rig(random_host *t, size_t index, reel_rig other)
 {
     reel_animator *a = t->animator;
     const reel_rig rig = t->rigs[index];
@@ -176,7 +177,7 @@ static reel_status act_on_rig(troupe *t, size_t index, reel_rig other)
     case 8:
         return reel_rig_set_detail(a, rig, &detail);
     case 9:
-        return reel_rig_set_space(a, rig, number < 10 ? REEL_MODEL_SPACE : REEL_WORLD_SPACE);
+        return reel_rig_set_space(a, rig, number < 10 ? REEL_SPACE_MODEL : REEL_SPACE_WORLD);
     case 10:
         return reel_rig_set_base(a, rig, target, "x", &number, sizeof number);
     default: {
@@ -188,11 +189,11 @@ static reel_status act_on_rig(troupe *t, size_t index, reel_rig other)
     }
 }
 
-reel_status troupe_act(troupe *t)
+reel_status random_host_act(random_host *t)
 {
-    const size_t index = below(t, TROUPE_RIGS);
-    const reel_rig other = t->rigs[below(t, TROUPE_RIGS)];
-    reel_player *player = &t->players[below(t, TROUPE_PLAYERS)];
+    const size_t index = below(t, RANDOM_HOST_RIGS);
+    const reel_rig other = t->rigs[below(t, RANDOM_HOST_RIGS)];
+    reel_player *player = &t->players[below(t, RANDOM_HOST_PLAYERS)];
     const uint32_t choice = below(t, 10);
     if (!reel_rig_matrices(t->animator, t->rigs[index], NULL))
         return reel_rig_create(t->animator, t->document, &t->rigs[index]);
@@ -228,7 +229,7 @@ static void add_key(reel_document *document, test_random *random)
     ASSERT_OK(reel_key_add(document, reel_section_values(document, section), &key, NULL));
 }
 
-void troupe_edit(reel_document *document, test_random *random)
+void random_host_edit(reel_document *document, test_random *random)
 {
     const uint32_t choice = test_random_below(random, 9);
     if (choice > 4 && reel_document_undo_count(document) > 0) {
@@ -249,7 +250,7 @@ void troupe_edit(reel_document *document, test_random *random)
     }
 }
 
-static void compare_rigs(troupe *a, troupe *b, size_t index)
+static void compare_rigs(random_host *a, random_host *b, size_t index)
 {
     const reel_matrix *first = reel_rig_matrices(a->animator, a->rigs[index], NULL);
     const reel_matrix *second = reel_rig_matrices(b->animator, b->rigs[index], NULL);
@@ -273,19 +274,19 @@ static void compare_rigs(troupe *a, troupe *b, size_t index)
 }
 
 /* A slowed rig shows the time of the flush that reached it, so each gets its full detail back. */
-static void drain(troupe *t)
+static void drain(random_host *t)
 {
-    for (size_t index = 0; index < TROUPE_RIGS; index++)
+    for (size_t index = 0; index < RANDOM_HOST_RIGS; index++)
         if (reel_rig_matrices(t->animator, t->rigs[index], NULL))
             ASSERT_OK(reel_rig_set_detail(t->animator, t->rigs[index], NULL));
     ASSERT_OK(reel_animator_flush(t->animator, REEL_NO_BUDGET));
 }
 
-void troupe_compare(troupe *a, troupe *b)
+void random_host_compare(random_host *a, random_host *b)
 {
     drain(a);
     drain(b);
-    for (size_t index = 0; index < TROUPE_RIGS; index++)
+    for (size_t index = 0; index < RANDOM_HOST_RIGS; index++)
         compare_rigs(a, b, index);
     ck_assert_uint_eq(a->players_made, b->players_made);
     ck_assert_mem_eq(a->heard, b->heard, sizeof a->heard);

@@ -23,7 +23,7 @@ static reel_status scrub(reel_animator *animator, reel_document *document, reel_
     return REEL_OK;
 }
 
-reel_status reel_sample_world(reel_document *document, reel_sequence sequence,
+reel_status reel_sample_nodes(reel_document *document, reel_sequence sequence,
                               const reel_ticks *times, size_t count, reel_matrix *matrices,
                               size_t node_count, reel_error *error)
 {

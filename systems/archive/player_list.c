@@ -40,10 +40,10 @@ reel_asset *reel_archive_asset(reel_archive *archive, reel_asset *asset)
     return asset ? asset : own;
 }
 
-static uint32_t place_on(const reel_roster *roster, reel_entity entity)
+static uint32_t place_on(const reel_player_list *players, reel_entity entity)
 {
-    for (uint32_t at = 0; at < roster->count; at++)
-        if (reel_entity_equal(roster->items[at].entity, entity))
+    for (uint32_t at = 0; at < players->count; at++)
+        if (reel_entity_equal(players->items[at].entity, entity))
             return at;
     return REEL_NO_INDEX;
 }
@@ -68,14 +68,14 @@ static reel_asset *asset_of(const reel_archive *archive, reel_entity entity)
 }
 
 /* At home a player is known by its handle. Elsewhere it is the next that plays its sequence. */
-static reel_entity find_entity(const reel_archive *archive, reel_roster_entry *wanted,
+static reel_entity find_entity(const reel_archive *archive, reel_archived_player *wanted,
                                reel_entity handle, bool has_handle)
 {
     const reel_scene *scene = archive->scene;
-    const reel_roster *roster = &archive->animator->roster;
+    const reel_player_list *players = &archive->animator->archived;
     if (archive->is_home) {
         reel_asset *asset = asset_of(archive, handle);
-        if (!asset || place_on(roster, handle) != REEL_NO_INDEX ||
+        if (!asset || place_on(players, handle) != REEL_NO_INDEX ||
             REEL_PEEK(scene, player_data, handle)->sequence.id != wanted->sequence.id)
             return REEL_NO_ENTITY;
         return asset == wanted->asset ? handle : REEL_NO_ENTITY;
@@ -85,7 +85,7 @@ static reel_entity find_entity(const reel_archive *archive, reel_roster_entry *w
         if (!player.data->is_destroyed && !player.data->is_stand_in &&
             player.data->version->asset == wanted->asset &&
             player.data->sequence.id == wanted->sequence.id &&
-            place_on(roster, player.entity) == REEL_NO_INDEX)
+            place_on(players, player.entity) == REEL_NO_INDEX)
             return player.entity;
     return REEL_NO_ENTITY;
 }
@@ -93,12 +93,12 @@ static reel_entity find_entity(const reel_archive *archive, reel_roster_entry *w
 static void transfer_entry(reel_archive *archive, const reel_player_ref *player)
 {
     reel_scene *scene = archive->scene;
-    reel_roster *roster = &archive->animator->roster;
-    reel_roster_entry entry = {0};
+    reel_player_list *players = &archive->animator->archived;
+    reel_archived_player entry = {0};
     bool has_handle = false;
     if (player) {
-        entry = (reel_roster_entry){player->entity, player->data->version->asset,
-                                    player->data->sequence, false};
+        entry = (reel_archived_player){player->entity, player->data->version->asset,
+                                       player->data->sequence, false};
         has_handle = !player->data->is_destroyed && !player->data->is_stand_in;
     }
     REEL_ARCHIVE(archive, entry.entity);
@@ -107,7 +107,7 @@ static void transfer_entry(reel_archive *archive, const reel_player_ref *player)
     reel_archive_sequence(archive, &entry.sequence);
     if (archive->pass == REEL_STORING ||
         !reel_archive_allocated(archive,
-                                REEL_ARRAY_RESERVE(&scene->allocator, roster, roster->count + 1)))
+                                REEL_ARRAY_RESERVE(&scene->allocator, players, players->count + 1)))
         return;
     if (!player) {
         entry.entity = find_entity(archive, &entry, entry.entity, has_handle);
@@ -117,45 +117,45 @@ static void transfer_entry(reel_archive *archive, const reel_player_ref *player)
                 reel_scene_create(scene, scene->archetypes.player, archive->rig, &entry.entity);
     }
     if (archive->status == REEL_OK)
-        roster->items[roster->count++] = entry;
+        players->items[players->count++] = entry;
 }
 
-void reel_archive_roster(reel_archive *archive)
+void reel_archive_player_list(reel_archive *archive)
 {
-    reel_roster *roster = &archive->animator->roster;
+    reel_player_list *players = &archive->animator->archived;
     if (archive->pass != REEL_STORING)
-        roster->count = 0;
+        players->count = 0;
     reel_player_ref player = reel_players_of(archive->rig);
     const bool saves = archive->pass == REEL_SAVING;
     while (reel_archive_choice(archive, saves && reel_player_next(archive->scene, &player), 1))
         transfer_entry(archive, saves ? &player : NULL);
 }
 
-void reel_roster_abandon(reel_archive *archive)
+void reel_player_list_abandon(reel_archive *archive)
 {
     reel_scene *scene = archive->scene;
-    const reel_roster *roster = &archive->animator->roster;
-    for (size_t at = 0; at < roster->count; at++) {
-        const reel_entity entity = roster->items[at].entity;
+    const reel_player_list *players = &archive->animator->archived;
+    for (size_t at = 0; at < players->count; at++) {
+        const reel_entity entity = players->items[at].entity;
         if (!REEL_PEEK(scene, player_data, entity)->version)
             reel_player_release_lists(scene, entity);
-        if (roster->items[at].is_new)
+        if (players->items[at].is_new)
             reel_scene_destroy(scene, entity);
     }
 }
 
-void reel_roster_apply(reel_archive *archive)
+void reel_player_list_apply(reel_archive *archive)
 {
     reel_scene *scene = archive->scene;
-    const reel_roster *roster = &archive->animator->roster;
+    const reel_player_list *players = &archive->animator->archived;
     /* Players tell of one advance in the order of their rig's children. */
-    for (size_t at = 0; at < roster->count; at++) {
-        reel_scene_set_parent(scene, roster->items[at].entity, archive->rig);
-        reel_retired_forget(scene, archive->rig, roster->items[at].entity);
+    for (size_t at = 0; at < players->count; at++) {
+        reel_scene_set_parent(scene, players->items[at].entity, archive->rig);
+        reel_retired_forget(scene, archive->rig, players->items[at].entity);
     }
     for (reel_player_ref player = reel_players_of(archive->rig);
          reel_player_next(scene, &player);) {
-        if (place_on(roster, player.entity) != REEL_NO_INDEX)
+        if (place_on(players, player.entity) != REEL_NO_INDEX)
             continue;
         reel_open_spans *spans = REEL_GET(scene, open_spans, player.entity);
         if (spans)
@@ -168,14 +168,14 @@ void reel_roster_apply(reel_archive *archive)
 
 void reel_archive_player_handle(reel_archive *archive, reel_player *player, void **user)
 {
-    const reel_roster *roster = &archive->animator->roster;
+    const reel_player_list *players = &archive->animator->archived;
     reel_entity entity = reel_player_entity(*player);
-    uint32_t place = archive->pass == REEL_SAVING ? place_on(roster, entity) : 0;
+    uint32_t place = archive->pass == REEL_SAVING ? place_on(players, entity) : 0;
     REEL_ARCHIVE(archive, place);
     if (place == REEL_NO_INDEX)
         REEL_ARCHIVE(archive, entity);
-    else if (reel_archive_check(archive, place < roster->count))
-        entity = roster->items[place].entity;
+    else if (reel_archive_check(archive, place < players->count))
+        entity = players->items[place].entity;
     if (archive->pass == REEL_SAVING || archive->status != REEL_OK)
         return;
     const bool is_known = place != REEL_NO_INDEX || (archive->is_home && asset_of(archive, entity));

@@ -1,4 +1,4 @@
-#include "tests/animator/stage.h"
+#include "tests/animator/fixture.h"
 
 #include <reel/formats.h>
 #include <stdio.h>
@@ -65,7 +65,7 @@ static void hear(void *context, const reel_notice *notice)
                                            [REEL_NOTICE_SECTION_BEGIN] = "begin:",
                                            [REEL_NOTICE_SECTION_END] = "end:",
                                            [REEL_NOTICE_CUT] = "cut:"};
-    stage *s = context;
+    fixture *s = context;
     char count[24] = "";
     if (notice->count > 0)
         snprintf(count, sizeof count, "%llu", (unsigned long long)notice->count);
@@ -78,11 +78,11 @@ static void hear(void *context, const reel_notice *notice)
 
 static void pass_writes(void *context, const reel_write *writes, size_t count)
 {
-    stage *s = context;
+    fixture *s = context;
     s->on_write(s, writes, count);
 }
 
-void stage_open(stage *s, const char *text, const reel_animator_desc *desc)
+void fixture_open(fixture *s, const char *text, const reel_animator_desc *desc)
 {
     memset(s, 0, sizeof *s);
     s->document = load_document(text, &s->heap);
@@ -94,10 +94,10 @@ void stage_open(stage *s, const char *text, const reel_animator_desc *desc)
     if (!wanted.runner)
         clocked_open_for(&s->clock, &wanted);
     ASSERT_OK(reel_animator_create(&wanted, &s->animator, NULL));
-    s->rig = stage_add_rig(s);
+    s->rig = fixture_add_rig(s);
 }
 
-void stage_close(stage *s)
+void fixture_close(fixture *s)
 {
     reel_animator_destroy(s->animator);
     clocked_close(&s->clock);
@@ -105,7 +105,7 @@ void stage_close(stage *s)
     ASSERT_NO_LEAKS(&s->heap);
 }
 
-void stage_make_huge(stage *s)
+void fixture_make_huge(fixture *s)
 {
     reel_target_desc target = reel_target_defaults();
     target.node = true;
@@ -119,7 +119,7 @@ void stage_make_huge(stage *s)
     ASSERT_OK(reel_document_commit(s->document));
 }
 
-bool stage_is_under_way(stage *s, reel_rig rig)
+bool fixture_is_under_way(fixture *s, reel_rig rig)
 {
     reel_unit unit;
     reel_unit_state state;
@@ -128,15 +128,15 @@ bool stage_is_under_way(stage *s, reel_rig rig)
     return state == REEL_UNIT_UNDER_WAY;
 }
 
-reel_rig stage_add_rig(stage *s)
+reel_rig fixture_add_rig(fixture *s)
 {
     reel_rig rig;
     ASSERT_OK(reel_rig_create(s->animator, s->document, &rig));
     return rig;
 }
 
-reel_player stage_play_on(stage *s, reel_rig rig, const char *sequence,
-                          const reel_player_desc *desc)
+reel_player fixture_play_on(fixture *s, reel_rig rig, const char *sequence,
+                            const reel_player_desc *desc)
 {
     const reel_document *document = desc && desc->document ? desc->document : s->document;
     reel_player player;
@@ -145,51 +145,51 @@ reel_player stage_play_on(stage *s, reel_rig rig, const char *sequence,
     return player;
 }
 
-reel_player stage_play(stage *s, const char *sequence)
+reel_player fixture_play(fixture *s, const char *sequence)
 {
-    return stage_play_on(s, s->rig, sequence, NULL);
+    return fixture_play_on(s, s->rig, sequence, NULL);
 }
 
-reel_player stage_loop(stage *s, const char *sequence, reel_loop loop, uint32_t passes)
+reel_player fixture_loop(fixture *s, const char *sequence, reel_loop loop, uint32_t passes)
 {
     reel_player_desc desc = reel_player_defaults();
     desc.loop = loop;
     desc.passes = passes;
-    return stage_play_on(s, s->rig, sequence, &desc);
+    return fixture_play_on(s, s->rig, sequence, &desc);
 }
 
-void stage_flush(stage *s)
+void fixture_flush(fixture *s)
 {
     ASSERT_OK(reel_animator_flush(s->animator, REEL_NO_BUDGET));
 }
 
-void stage_step(stage *s, double seconds)
+void fixture_step(fixture *s, double seconds)
 {
     ASSERT_OK(reel_animator_advance(s->animator, SECONDS(seconds)));
-    stage_flush(s);
+    fixture_flush(s);
 }
 
-float stage_value(stage *s, reel_rig rig, const char *target, const char *property)
+float fixture_value(fixture *s, reel_rig rig, const char *target, const char *property)
 {
     float value = 0;
     ASSERT_OK(reel_rig_get(s->animator, rig, target, property, &value, sizeof value));
     return value;
 }
 
-float stage_x(stage *s)
+float fixture_x(fixture *s)
 {
-    return stage_value(s, s->rig, "lamp", "x");
+    return fixture_value(s, s->rig, "lamp", "x");
 }
 
-size_t stage_changed(const stage *s)
+size_t fixture_changed(const fixture *s)
 {
     size_t count = 0;
     reel_animator_changed(s->animator, &count);
     return count;
 }
 
-void stage_add_system(stage *s, reel_component component, const char *after, const char *before,
-                      void (*run)(reel_context *, const reel_view *))
+void fixture_add_system(fixture *s, reel_component component, const char *after, const char *before,
+                        void (*run)(reel_context *, const reel_view *))
 {
     const reel_query_term term = {component, REEL_WRITE, REEL_ALL};
     reel_query_desc query = reel_query_defaults();

@@ -1,4 +1,4 @@
-#include "tests/semantics/stage.h"
+#include "tests/semantics/fixture.h"
 
 #include "tests/support/test.h"
 
@@ -6,37 +6,37 @@
 #include <stdlib.h>
 
 /* Check pays for each assertion that passes, and these are made by the thousand. */
-static void must(const stage *s, reel_status status)
+static void must(const fixture *s, reel_status status)
 {
     if (status != REEL_OK)
         ck_abort_msg("%s: %s", reel_status_name(status), reel_animator_message(s->animator));
 }
 
-static void tell(stage *s, const char *sign, const char *name)
+static void tell(fixture *s, const char *sign, const char *name)
 {
     const size_t length = strlen(s->story);
     snprintf(s->story + length, sizeof s->story - length, "%s%s%s", length > 0 ? " " : "", sign,
              name);
 }
 
-static void record_event(stage *s, const reel_notice *notice)
+static void record_event(fixture *s, const reel_notice *notice)
 {
     if (s->event_count == s->event_capacity) {
         s->event_capacity = 2 * s->event_capacity + 64;
-        stage_event *grown = realloc(s->events, s->event_capacity * sizeof *grown);
+        fixture_event *grown = realloc(s->events, s->event_capacity * sizeof *grown);
         if (!grown)
             abort();
         s->events = grown;
     }
-    stage_event *event = &s->events[s->event_count++];
-    *event = (stage_event){.time = notice->time, .host_time = s->host_time};
+    fixture_event *event = &s->events[s->event_count++];
+    *event = (fixture_event){.time = notice->time, .host_time = s->host_time};
     snprintf(event->name, sizeof event->name, "%s", notice->name);
     tell(s, "", notice->name);
 }
 
 static void on_notice(void *context, const reel_notice *notice)
 {
-    stage *s = context;
+    fixture *s = context;
     switch (notice->kind) {
     case REEL_NOTICE_EVENT:
         record_event(s, notice);
@@ -63,11 +63,11 @@ static void on_notice(void *context, const reel_notice *notice)
     }
 }
 
-void stage_open(stage *s, model *m, size_t event_limit)
+void fixture_open(fixture *s, model *m, size_t event_limit)
 {
     if (!m->document)
         model_build(m, NULL);
-    *s = (stage){.m = m};
+    *s = (fixture){.m = m};
     reel_animator_desc desc = reel_animator_defaults();
     desc.on_notice = on_notice;
     desc.context = s;
@@ -77,19 +77,19 @@ void stage_open(stage *s, model *m, size_t event_limit)
     must(s, reel_rig_create(s->animator, m->document, &s->rig));
 }
 
-void stage_close(stage *s)
+void fixture_close(fixture *s)
 {
     reel_animator_destroy(s->animator);
     free(s->events);
 }
 
-void stage_strike(stage *s)
+void fixture_close_with_model(fixture *s)
 {
-    stage_close(s);
+    fixture_close(s);
     model_destroy(s->m);
 }
 
-reel_player stage_start(stage *s, int sequence, const reel_player_desc *desc)
+reel_player fixture_start(fixture *s, int sequence, const reel_player_desc *desc)
 {
     reel_player player;
     must(s,
@@ -97,34 +97,34 @@ reel_player stage_start(stage *s, int sequence, const reel_player_desc *desc)
     return player;
 }
 
-reel_player stage_play(stage *s, double time, reel_ratio rate, reel_loop loop)
+reel_player fixture_play(fixture *s, double time, reel_ratio rate, reel_loop loop)
 {
     reel_player_desc desc = reel_player_defaults();
     desc.time = ticks(time);
     desc.rate = rate;
     desc.loop = loop;
-    return stage_start(s, 0, &desc);
+    return fixture_start(s, 0, &desc);
 }
 
-void stage_flush(stage *s)
+void fixture_flush(fixture *s)
 {
     must(s, reel_animator_flush(s->animator, REEL_NO_BUDGET));
 }
 
-void stage_step(stage *s, reel_ticks step)
+void fixture_step(fixture *s, reel_ticks step)
 {
     s->host_time += step;
     must(s, reel_animator_advance(s->animator, step));
-    stage_flush(s);
+    fixture_flush(s);
 }
 
-void stage_seek(stage *s, reel_player player, double time)
+void fixture_seek(fixture *s, reel_player player, double time)
 {
     must(s, reel_player_seek(s->animator, player, ticks(time)));
-    stage_flush(s);
+    fixture_flush(s);
 }
 
-void stage_read(const stage *s, model_target target, model_property property, float value[4])
+void fixture_read(const fixture *s, model_target target, model_property property, float value[4])
 {
     int32_t integer = 0;
     memset(value, 0, 4 * sizeof *value);
@@ -136,9 +136,9 @@ void stage_read(const stage *s, model_target target, model_property property, fl
         value[0] = (float)integer;
 }
 
-float stage_level(const stage *s)
+float fixture_level(const fixture *s)
 {
     float value[4];
-    stage_read(s, HERO, LEVEL, value);
+    fixture_read(s, HERO, LEVEL, value);
     return value[0];
 }

@@ -1,6 +1,6 @@
 /* An animator with a document and one rig, for tests that go through the public interface. */
-#ifndef TESTS_ANIMATOR_STAGE_H
-#define TESTS_ANIMATOR_STAGE_H
+#ifndef TESTS_ANIMATOR_FIXTURE_H
+#define TESTS_ANIMATOR_FIXTURE_H
 
 #include "tests/animator/clocked.h"
 #include "tests/support/allocator.h"
@@ -20,17 +20,17 @@
 #define SEQUENCE(name, seconds, tracks) \
     "{'name': '" name "', 'duration': " #seconds ", 'tracks': [" tracks "]}"
 
-typedef struct stage {
+typedef struct fixture {
     test_heap heap;
     clocked clock;
     reel_document *document;
     reel_animator *animator;
     reel_rig rig;
     char heard[1024]; /* the notices, as words */
-    void (*on_notice)(struct stage *stage, const reel_notice *notice);
-    void (*on_write)(struct stage *stage, const reel_write *writes, size_t count);
+    void (*on_notice)(struct fixture *fixture, const reel_notice *notice);
+    void (*on_write)(struct fixture *fixture, const reel_write *writes, size_t count);
     void *user;
-} stage;
+} fixture;
 
 /* A lamp whose x is 10 and y is 1. "rise" takes x from 0 to 100 in four seconds, with the events
  * "a" at 1 s and "b" at 3 s; "twenty" and "forty" hold x; "slide" takes y from 0 to 8 in one. */
@@ -41,40 +41,40 @@ reel_document *load_document(const char *text, test_heap *heap);
 /* From every sequence, so that the property can be removed. */
 void remove_tracks_of(reel_document *document, reel_property property);
 
-/* `desc` may be NULL. The stage supplies the allocator, the handlers, and unless there is one a
+/* `desc` may be NULL. The fixture supplies the allocator, the handlers, and unless there is one a
  * runner that never reads the real time. */
-void stage_open(stage *s, const char *text, const reel_animator_desc *desc);
+void fixture_open(fixture *s, const char *text, const reel_animator_desc *desc);
 
 /* Fails if anything leaked. */
-void stage_close(stage *s);
+void fixture_close(fixture *s);
 
 /* Adds so many nodes to the document that its rigs are staged. */
-void stage_make_huge(stage *s);
+void fixture_make_huge(fixture *s);
 
 /* Whether a flush has ended in the middle of a rig's update. */
-bool stage_is_under_way(stage *s, reel_rig rig);
+bool fixture_is_under_way(fixture *s, reel_rig rig);
 
-reel_rig stage_add_rig(stage *s);
-reel_player stage_play_on(stage *s, reel_rig rig, const char *sequence,
-                          const reel_player_desc *desc);
-reel_player stage_play(stage *s, const char *sequence);
-reel_player stage_loop(stage *s, const char *sequence, reel_loop loop, uint32_t passes);
+reel_rig fixture_add_rig(fixture *s);
+reel_player fixture_play_on(fixture *s, reel_rig rig, const char *sequence,
+                            const reel_player_desc *desc);
+reel_player fixture_play(fixture *s, const char *sequence);
+reel_player fixture_loop(fixture *s, const char *sequence, reel_loop loop, uint32_t passes);
 
-/* A system named "ours" that writes one component. Its user is the stage. */
-void stage_add_system(stage *s, reel_component component, const char *after, const char *before,
-                      void (*run)(reel_context *, const reel_view *));
+/* A system named "ours" that writes one component. Its user is the fixture. */
+void fixture_add_system(fixture *s, reel_component component, const char *after, const char *before,
+                        void (*run)(reel_context *, const reel_view *));
 
-void stage_flush(stage *s);
+void fixture_flush(fixture *s);
 
 /* Advances, then flushes. */
-void stage_step(stage *s, double seconds);
+void fixture_step(fixture *s, double seconds);
 
-float stage_value(stage *s, reel_rig rig, const char *target, const char *property);
+float fixture_value(fixture *s, reel_rig rig, const char *target, const char *property);
 
-/* The lamp's x on the stage's own rig. */
-float stage_x(stage *s);
+/* The lamp's x on the fixture's own rig. */
+float fixture_x(fixture *s);
 
-size_t stage_changed(const stage *s);
+size_t fixture_changed(const fixture *s);
 
 /* Compares the notices since the last call. */
 #define ASSERT_HEARD(s, words)               \
