@@ -1,6 +1,7 @@
 /* The calls that move a player through its blend space. */
 #include "systems/stages/blend_space.h"
 #include "systems/api/calls.h"
+#include "systems/scene/constraints.h"
 #include "systems/stages/history.h"
 
 #include <math.h>
@@ -54,6 +55,8 @@ reel_status reel_player_set_parameters(reel_animator *animator, reel_player hand
     reel_blend_point_move(point, &player);
     if (scene->clock.now < player.clock->live_until)
         point->shown = point->held = point->shares;
+    if (player.data->has_constraints)
+        reel_constraints_outdate(scene, player.rig, false);
     reel_player_end_change_of_pace(animator, &player, before);
     return REEL_OK;
 }

@@ -14,6 +14,7 @@ typedef struct reel_planned_constraint {
     reel_entity holder;
     reel_rig_node node, to, pole;
     float share;
+    bool is_additive;  /* its player is, and so may have a negative weight */
     bool waits;        /* it cannot be solved together with those before it */
     reel_matrix *past; /* of an attachment; as in reel_constraint_inputs */
 } reel_planned_constraint;
@@ -30,8 +31,8 @@ typedef struct reel_constraints {
 } reel_constraints;
 
 /* Has the next plan work out again the poses that a rig's island looks back at, if any. They depend
- * on its bases, and with `is_moved` among many rigs on where those stand. True if it has
- * constraints that the change bears on. */
+ * on its bases and its players' parameters, and with `is_moved` among many rigs on where those
+ * stand. True if it has constraints that the change bears on. */
 bool reel_constraints_outdate(const reel_scene *scene, reel_entity rig, bool is_moved);
 
 /* Frees a rig's list, if it has one. */

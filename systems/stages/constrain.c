@@ -72,6 +72,15 @@ static bool find_moved(const reel_scene *scene, const reel_working_rig *leader,
            rig->pose.skeleton->links[own->node.node].count > 0;
 }
 
+/* Only the player's own instance keeps the sign of its weight. */
+static bool is_negative(const reel_scene *scene, reel_entity holder)
+{
+    for (const reel_part *part; (part = REEL_PEEK(scene, part, holder));)
+        holder = part->holder;
+    const reel_instance *player = REEL_PEEK(scene, instance, holder);
+    return player && player->weight < 0;
+}
+
 static void run(solver *with, const reel_working_rig *leader, const reel_constraints *list,
                 const reel_planned_constraint *own)
 {
@@ -80,7 +89,8 @@ static void run(solver *with, const reel_working_rig *leader, const reel_constra
         with->instance = REEL_PEEK(scene, instance, with->holder = own->holder);
     const reel_instance *holder = with->instance;
     reel_working_rig rig;
-    if (!holder || !find_moved(scene, leader, own, &rig))
+    if (!holder || (own->is_additive && is_negative(scene, own->holder)) ||
+        !find_moved(scene, leader, own, &rig))
         return;
     reel_matrix to, pole, root, past[2];
     const reel_constraint_inputs inputs = {

@@ -74,6 +74,7 @@ static void fill(reel_constraints *made, const reel_plan *plan)
                 rig_node(plan, has_to ? own->to : (reel_node_ref){own->destination, REEL_NO_NODE}),
             .pole = rig_node(plan, own->pole),
             .share = own->share,
+            .is_additive = own->is_additive,
             .waits = own->waits || made->has_many_rigs};
         if (!is_attachment(own))
             continue;

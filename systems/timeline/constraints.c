@@ -86,6 +86,8 @@ bool reel_constraints_add(const reel_allocator *allocator, reel_constraint_list 
         .share = property != REEL_NO_INDEX
                      ? reel_router_resolve(router, walk, visit, property).share
                      : 0,
+        .layer = router->rules.layer,
+        .is_additive = reel_blend_adds(router->rules.blend),
         .node = reel_router_find_node(router, walk, visit, entry->target),
         .to = reel_router_find_node(router, walk, visit, constraint->to),
         .pole = reel_router_find_node(router, walk, visit, constraint->pole)};
@@ -177,7 +179,8 @@ static void order_from(reel_constraint_list *list, const reel_router *router, ui
 static bool is_listed_earlier(const void *a, const void *b, const void *context)
 {
     (void)context;
-    return ((const reel_routed_constraint *)a)->order < ((const reel_routed_constraint *)b)->order;
+    const reel_routed_constraint *one = a, *other = b;
+    return one->layer != other->layer ? one->layer < other->layer : one->order < other->order;
 }
 
 bool reel_constraints_order(const reel_allocator *allocator, reel_constraint_list *list,

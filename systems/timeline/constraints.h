@@ -11,7 +11,9 @@ typedef struct reel_routed_constraint {
     reel_entity holder;
     uint64_t order; /* as in reel_route */
     float share;    /* likewise */
+    int32_t layer;  /* its player's */
     reel_node_ref node, to, pole;
+    bool is_additive;    /* its player is */
     bool waits;          /* once ordered: it depends on one since the last that waits */
     reel_matrix past[2]; /* for the caller: where `to` was at its start and at its end */
 } reel_routed_constraint;

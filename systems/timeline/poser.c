@@ -188,7 +188,7 @@ static bool route(const reel_allocator *allocator, reel_poser *poser, const reel
 
     reel_constraint_list *list = &poser->constraints;
     list->all.count = 0;
-    for (uint32_t visit = 0; visit < walk->visits.count; visit++)
+    for (uint32_t visit = 0; !evaluator->is_negative && visit < walk->visits.count; visit++)
         if (walk->visits.items[visit].entry->kind == REEL_ENTRY_CONSTRAINT &&
             !reel_constraints_add(allocator, list, &evaluator->router, walk, visit, REEL_NO_ENTITY))
             return false;

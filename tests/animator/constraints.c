@@ -32,6 +32,12 @@ static const char set[] =
     SEQUENCE("film", 4, "{'sections': [{'sequence': 'hands'}]}, {'sections': [{'sequence': 'pass'}]}") ","
     SEQUENCE("swap", 4, "{'constraint': 'attach', 'target': 'cup', 'cross_fade': true, 'sections':"
         " [{'end': 3, 'to': 'goal'}, {'start': 1, 'to': 'pole'}]}") ","
+    SEQUENCE("lift", 4, CONSTRAIN("attach", "cup", "{'to': 'pole'}")) ","
+    SEQUENCE("shot", 4, "{'sections': [{'sequence': 'lift'}]}") ","
+    SEQUENCE("slow", 4, SLIDE("goal", "[0, 0, 0]", "[0, 2, 0]")) ","
+    "{'name': 'space', 'duration': 4, 'parameters': 0, 'tracks': [{'sections': [{'sequence': 'slow',"
+        " 'position': 0}, {'sequence': 'hands', 'position': 1}]},"
+        CONSTRAIN("attach", "cup", CARRY(1, 4, "goal")) "]},"
     SEQUENCE("round", 4, CONSTRAIN("path", "cup", "{'closed': true, 'face': true, 'up': [0, 1, 0],"
         " 'points': [[1, 0, 0], [0, 0, 1], [-1, 0, 0], [0, 0, -1]]}")) "]}";
 /* clang-format on */
@@ -75,6 +81,51 @@ TEST(a_limb_bends_toward_its_pole_and_is_straight_out_of_reach)
     ASSERT_AT(&s, s.rig, "foot", 2, 2, 0);
     set_base(&s, "goal", "translation", 0, 9, 0);
     ASSERT_AT(&s, s.rig, "knee", 0, 3, 0);
+    fixture_close(&s);
+}
+
+TEST_LOOP(a_player_of_a_higher_layer_constrains_last, 2)
+{
+    fixture s;
+    fixture_open(&s, set, NULL);
+    const reel_player players[2] = {fixture_play(&s, "hold"), fixture_play(&s, "lift")};
+    fixture_flush(&s);
+    ASSERT_OK(reel_player_set_layer(s.animator, players[iteration], 1, REEL_BLEND_ABSOLUTE));
+    ASSERT_AT(&s, s.rig, "cup", 7, 1, iteration == 0 ? 0 : 5);
+    fixture_close(&s);
+}
+
+TEST_LOOP(a_player_of_negative_weight_constrains_nothing, 2)
+{
+    fixture s;
+    fixture_open(&s, set, NULL);
+    reel_player_desc desc = reel_player_defaults();
+    desc.blend = REEL_BLEND_ADDITIVE;
+    const reel_player player = fixture_play_on(&s, s.rig, iteration == 0 ? "lift" : "shot", &desc);
+    ASSERT_AT(&s, s.rig, "cup", 7, 1, 5);
+    ASSERT_OK(reel_player_set_weight(s.animator, player, -1));
+    ASSERT_AT(&s, s.rig, "cup", 7, 0, 0);
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
+    ASSERT_AT(&s, s.rig, "cup", 7, 0, 0);
+    fixture_close(&s);
+}
+
+/* The cup rises by as much as the goal has since 1 s: at 0.5 a second, or at 1. */
+TEST_LOOP(looking_back_follows_a_blend_spaces_parameters, 3)
+{
+    fixture s;
+    fixture_open(&s, set, NULL);
+    const reel_player player = fixture_play(&s, "space");
+    if (iteration == 2)
+        ASSERT_OK(reel_player_set_update_interval(s.animator, player, REEL_TICKS_PER_SECOND / 2));
+    fixture_step(&s, 2);
+    ASSERT_AT(&s, s.rig, "cup", 7, 0.5, 0);
+    if (iteration == 1)
+        ASSERT_OK(reel_player_pause(s.animator, player));
+    ASSERT_OK(reel_player_set_parameters(s.animator, player, &(float){1}, 1));
+    fixture_flush(&s);
+    fixture_step(&s, 1);
+    ASSERT_AT(&s, s.rig, "cup", 7, iteration == 1 ? 1 : 2, 0);
     fixture_close(&s);
 }
 
