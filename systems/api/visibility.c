@@ -1,5 +1,6 @@
 /* The calls that make one player cheaper: hiding it, and updating it less often. */
 #include "systems/api/checks.h"
+#include "systems/scene/constraints.h"
 #include "systems/stages/history.h"
 #include "systems/stages/updates.h"
 
@@ -34,6 +35,8 @@ reel_status reel_player_set_visibility(reel_animator *animator, reel_player hand
         REEL_PEEK(scene, long_update, reel_island_leader(scene, player.rig));
     if (player.data->has_frame && (player.data->has_cues || (long_update && long_update->plan)))
         reel_island_replan(scene, player.rig);
+    if (player.data->is_blend_space && player.data->has_constraints)
+        reel_constraints_outdate(scene, player.rig, false);
     player.data->visibility = (uint8_t)visibility;
     reel_player_end_change(animator, &player);
     return REEL_OK;

@@ -74,8 +74,11 @@ bool reel_player_rules(const reel_scene *scene, reel_entity player,
                                                    ? reel_layout_find_target(layout, root->node)
                                                    : REEL_NO_INDEX};
     const reel_blend_point *point = REEL_PEEK(scene, blend_point, player);
-    if (point)
-        rules->shares = point->shares;
+    if (point) {
+        const reel_player_data *data = REEL_PEEK(scene, player_data, player);
+        const bool is_hidden = data->has_frame && data->visibility != REEL_VISIBLE;
+        rules->shares = is_hidden ? point->held : point->shares;
+    }
     const reel_player_layer *layer = REEL_PEEK(scene, player_layer, player);
     if (layer) {
         rules->layer = layer->layer;

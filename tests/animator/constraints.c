@@ -129,6 +129,23 @@ TEST_LOOP(looking_back_follows_a_blend_spaces_parameters, 3)
     fixture_close(&s);
 }
 
+TEST(a_hidden_player_looks_back_with_the_parameters_that_it_shows)
+{
+    fixture s;
+    fixture_open(&s, set, NULL);
+    const reel_player player = fixture_play(&s, "space");
+    fixture_step(&s, 2);
+    ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_HIDDEN_FROZEN));
+    ASSERT_OK(reel_player_set_parameters(s.animator, player, &(float){1}, 1));
+    reel_player_desc other = reel_player_defaults();
+    other.weight = 0;
+    fixture_play_on(&s, s.rig, "slow", &other); /* so that the island is planned again */
+    ASSERT_AT(&s, s.rig, "cup", 7, 0.5, 0);
+    ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_VISIBLE));
+    ASSERT_AT(&s, s.rig, "cup", 7, 1, 0);
+    fixture_close(&s);
+}
+
 TEST_LOOP(degenerate_poses_and_circles_stay_finite, 7)
 {
     static const struct {
