@@ -8,6 +8,7 @@
 #include "systems/compiled/layout.h"
 #include "systems/compiled/path.h"
 
+/* Snapshots hold these numbers in the ids of entries, so a new kind goes last. */
 typedef enum reel_entry_kind {
     REEL_ENTRY_VALUES,     /* property sections that share their timing, as one group */
     REEL_ENTRY_SEQUENCE,   /* a sub-sequence section */

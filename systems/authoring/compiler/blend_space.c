@@ -199,7 +199,7 @@ static reel_status gather(draft *space)
     const reel_builder *builder = space->builder;
     for (size_t i = 0; i < builder->sections.count; i++) {
         const reel_placed_section *placed = &builder->sections.items[i];
-        if (placed->kind != REEL_TRACK_SEQUENCE)
+        if (placed->kind != REEL_ENTRY_SEQUENCE)
             continue;
         if (space->count == REEL_BLEND_CLIPS_MAX)
             return REEL_REFUSE(builder->document, builder->sequence, REEL_ERROR_LIMIT,

@@ -12,7 +12,7 @@ static reel_placed_section place_section(const reel_builder *builder, reel_objec
         .desc = desc,
         .start = desc->start,
         .end = desc->end == REEL_SEQUENCE_END ? builder->duration : desc->end,
-        .kind = owner->kind,
+        .kind = reel_track_kinds[owner->kind].entry,
         .track = track,
         .property = reel_placed_index(builder->document, owner->property.id),
         .next = REEL_NO_INDEX};
@@ -48,7 +48,7 @@ static bool gather_track(reel_builder *builder, uint32_t index, reel_keyed_list 
     const reel_track_desc *desc = REEL_DESC(track, track);
     if (is_offline(builder->document, track))
         return true;
-    if (desc->kind == REEL_TRACK_SPAWN &&
+    if (reel_rules_of(track)->entry == REEL_ENTRY_SPAWNED &&
         !reel_keyed_push(builder->heap, &builder->spawn_tracks,
                          reel_placed_index(builder->document, desc->target.id), track->id))
         return false;
@@ -142,7 +142,7 @@ static void remember_entries(const reel_builder *builder)
 
     for (uint32_t number = 0; number < builder->plans.count; number++) {
         const reel_entry_plan *planned = &builder->plans.items[number];
-        if (planned->kind > REEL_ENTRY_CUSTOM)
+        if (!planned->plays)
             continue;
         for (uint32_t i = planned->section; i != REEL_NO_INDEX;
              i = builder->sections.items[i].next) {

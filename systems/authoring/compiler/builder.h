@@ -11,8 +11,8 @@
 typedef struct reel_placed_section {
     reel_object *object;
     const reel_section_desc *desc;
-    reel_ticks start, end; /* without its head and tail */
-    reel_track_kind kind;
+    reel_ticks start, end;           /* without its head and tail */
+    reel_entry_kind kind;            /* what it compiles to */
     uint32_t track;                  /* its index */
     uint32_t property;               /* its index in the layout, or REEL_NO_INDEX */
     uint32_t next;                   /* the next section of its entry, or REEL_NO_INDEX */
@@ -24,6 +24,7 @@ typedef struct reel_entry_plan {
     reel_entry_kind kind;
     int8_t direction;
     bool kept;
+    bool plays;     /* it has its section's weight and curves, and does not only mark a span */
     uint32_t chunk; /* numbers the entries of one kind that come from one section */
     uint32_t section;
     uint32_t origin, target; /* for spawn tracks: the id of a section or a track, and an index */

@@ -132,7 +132,7 @@ bool reel_check_constraint_circles(reel_builder *builder)
     bool passed = true;
     for (size_t i = 0; passed && i < builder->sections.count; i++) {
         const reel_placed_section *placed = &builder->sections.items[i];
-        if (placed->kind == REEL_TRACK_CONSTRAINT)
+        if (placed->kind == REEL_ENTRY_CONSTRAINT)
             passed = add_dependency(&all, placed, placed->desc->to) &&
                      add_dependency(&all, placed, placed->desc->pole);
     }

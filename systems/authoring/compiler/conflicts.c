@@ -110,7 +110,7 @@ void reel_conflicts_add(const reel_builder *builder, reel_conflicts *conflicts, 
 {
     if (conflicts->length == 0)
         return;
-    if (builder->sections.items[section].kind == REEL_TRACK_SEQUENCE)
+    if (builder->sections.items[section].kind == REEL_ENTRY_SEQUENCE)
         tree_add(&conflicts->sequences, &conflicts->by_time[2 * (size_t)section], entry);
     else
         tree_add(&conflicts->values, &conflicts->by_name[2 * (size_t)section], entry);

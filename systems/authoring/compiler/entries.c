@@ -7,6 +7,7 @@ enum {
     CHUNK_SHIFT = 5,
     ORIGIN_SHIFT = 48 - REEL_OBJECT_ID_BITS
 };
+_Static_assert(REEL_ENTRY_KINDS <= 1 << (CHUNK_SHIFT - KIND_SHIFT), "an id has room for its kind");
 
 static bool same_channel(const reel_group_channel *a, const reel_group_channel *b)
 {
@@ -194,20 +195,23 @@ static bool finish_entry(const reel_builder *builder, const reel_entry_plan *pla
     if (!reel_make_cross_fades(builder, placed, entry) ||
         !set_curves(builder->document, entry, placed->object))
         return false;
-    if (plan->kind == REEL_ENTRY_SEQUENCE) {
+    switch (plan->kind) {
+    case REEL_ENTRY_VALUES:
+        return pack_sections(builder, plan, entry,
+                             predecessor(previous, placed->object, entry->id));
+    case REEL_ENTRY_SEQUENCE: {
         reel_nesting *nesting = set_nesting(builder->document, entry, placed->object);
         if (nesting && builder->space)
             reel_make_blend_clip(builder, entry, nesting);
         return nesting != NULL;
     }
-    if (plan->kind == REEL_ENTRY_CONSTRAINT)
+    case REEL_ENTRY_CONSTRAINT:
         return reel_make_constraint(builder, placed, entry);
-    if (plan->kind == REEL_ENTRY_VALUES)
-        return pack_sections(builder, plan, entry,
-                             predecessor(previous, placed->object, entry->id));
-    entry->track_type = reel_placed_track(placed)->type;
-    entry->data = desc->data ? desc->data : "";
-    return true;
+    default:
+        entry->track_type = reel_placed_track(placed)->type;
+        entry->data = desc->data ? desc->data : "";
+        return true;
+    }
 }
 
 /* A kept entry comes straight after the one that it is a copy of. */
@@ -235,7 +239,7 @@ bool reel_make_entries(const reel_builder *builder, reel_stored_timeline *timeli
         reel_stored_entry *entry = reel_timeline_entry(timeline, number);
         *entry = begin_entry(builder, plan);
         entry->number = number;
-        if (plan->kind <= REEL_ENTRY_CUSTOM && !finish_entry(builder, plan, &entry->view, previous))
+        if (plan->plays && !finish_entry(builder, plan, &entry->view, previous))
             return false;
     }
     return true;

@@ -53,7 +53,8 @@ static bool refresh(const reel_document *document, const reel_object *sequence, 
         const reel_object *track = sequence->children.items[i];
         const reel_keys *keys = track->channels[REEL_CHANNEL_MAIN];
         if (keys && !reel_track_is_muted(REEL_DESC(track, track), has_solo) &&
-            !gather_track(document, all, REEL_DESC(track, track)->kind == REEL_TRACK_CUT, keys, i))
+            !gather_track(document, all, reel_rules_of(track)->contents == REEL_HOLDS_CUTS, keys,
+                          i))
             return false;
     }
     reel_stored_timeline **timeline = &sequence->compiled.sequence->timeline;

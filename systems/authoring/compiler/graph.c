@@ -115,8 +115,8 @@ static reel_status scan_inner(reel_document *document, reel_sequence_cache *cach
 
 static reel_status check_positions(reel_document *document, const reel_object *track)
 {
-    const bool has_clips = REEL_DESC(sequence, track->owner)->dimensions > 0 &&
-                           REEL_DESC(track, track)->kind == REEL_TRACK_SEQUENCE;
+    const bool has_clips =
+        REEL_DESC(sequence, track->owner)->dimensions > 0 && reel_rules_of(track)->plays_sequence;
     for (size_t s = 0; !has_clips && s < track->children.count; s++) {
         const float *position = REEL_DESC(section, track->children.items[s])->position;
         if (position[0] != 0 || position[1] != 0)
@@ -133,7 +133,7 @@ static bool has_spans(const reel_object *track)
         if (section->announce || section->pre_roll > 0 || section->post_roll > 0)
             return true;
     }
-    return REEL_DESC(track, track)->kind == REEL_TRACK_SPAWN;
+    return reel_rules_of(track)->has_spans;
 }
 
 /* Fills a sequence's cache from its own tracks. */
@@ -148,19 +148,17 @@ static reel_status scan(reel_document *document, reel_object *sequence, reel_tab
         const reel_object *track = sequence->children.items[t];
         const bool muted = reel_track_is_muted(REEL_DESC(track, track), has_solo);
         cache->section_count += track->children.count;
-        const reel_track_kind kind = REEL_DESC(track, track)->kind;
-        cache->has_own_events |= !muted && kind == REEL_TRACK_EVENT &&
+        const reel_track_rules *kind = reel_rules_of(track);
+        cache->has_own_events |= !muted && kind->contents == REEL_HOLDS_EVENTS &&
                                  reel_keys_count(track->channels[REEL_CHANNEL_MAIN]) > 0;
-        cache->has_own_spans |= !muted && (kind == REEL_TRACK_CUT || has_spans(track));
-        cache->names_targets |= kind == REEL_TRACK_CONSTRAINT || kind == REEL_TRACK_CUT;
+        cache->has_own_spans |= !muted && has_spans(track);
+        cache->names_targets |= kind->names_targets;
         REEL_TRY(check_positions(document, track));
-        if (kind == REEL_TRACK_CONSTRAINT)
+        if (kind->has_constraint)
             REEL_TRY(check_constraints(document, track));
-        if (kind == REEL_TRACK_CUT)
+        if (kind->contents == REEL_HOLDS_CUTS)
             REEL_TRY(check_cuts(document, track));
-        if (kind != REEL_TRACK_SEQUENCE)
-            continue;
-        for (size_t s = 0; s < track->children.count; s++)
+        for (size_t s = 0; kind->plays_sequence && s < track->children.count; s++)
             REEL_TRY(scan_inner(document, cache, track->children.items[s], muted, checked_pairs));
     }
     return REEL_OK;

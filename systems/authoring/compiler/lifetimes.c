@@ -13,7 +13,7 @@ static bool sort_sections(const reel_builder *builder, reel_keyed_list *sections
     for (size_t i = 0; i < builder->sections.count; i++) {
         const reel_placed_section *placed = &builder->sections.items[i];
         const reel_span span = reel_active_span(builder, placed->start, placed->end);
-        if (placed->kind == REEL_TRACK_SPAWN && span.from <= span.to &&
+        if (placed->kind == REEL_ENTRY_SPAWNED && span.from <= span.to &&
             !reel_keyed_push(builder->heap, sections, placed->start, i))
             return false;
     }

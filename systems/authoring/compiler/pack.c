@@ -62,7 +62,7 @@ static bool find_bucket(packer *packer, uint32_t index, uint32_t *found)
     const reel_builder *builder = packer->builder;
     const reel_placed_section *placed = &builder->sections.items[index];
     *found = REEL_NO_INDEX;
-    if (placed->kind != REEL_TRACK_PROPERTY || !has_keys(placed, REEL_CHANNEL_MAIN) ||
+    if (placed->kind != REEL_ENTRY_VALUES || !has_keys(placed, REEL_CHANNEL_MAIN) ||
         has_keys(placed, REEL_CHANNEL_WEIGHTS) || placed->fade_count > 0 ||
         lanes_of(builder, placed) > REEL_GROUP_LANES)
         return true;
@@ -110,10 +110,11 @@ static bool ends_at_no_weight(const reel_builder *builder, const reel_placed_sec
 
 /* Plans an entry, and after it the kept copy that applies once it has finished. One that is still
  * active at the sequence's end needs none. */
-static bool plan_entry(reel_builder *builder, reel_entry_kind kind, uint32_t index, uint32_t chunk)
+static bool plan_entry(reel_builder *builder, uint32_t index, uint32_t chunk)
 {
     const reel_placed_section *placed = &builder->sections.items[index];
-    reel_entry_plan plan = {.kind = kind,
+    reel_entry_plan plan = {.kind = placed->kind,
+                            .plays = true,
                             .chunk = chunk,
                             .section = index,
                             .span = reel_active_span(builder, placed->start, placed->end)};
@@ -121,9 +122,9 @@ static bool plan_entry(reel_builder *builder, reel_entry_kind kind, uint32_t ind
         return false;
     plan.kept = true;
     plan.span = (reel_span){placed->end, builder->duration};
-    const bool has_kept_copy = placed->desc->keep && kind != REEL_ENTRY_CUSTOM &&
-                               !ends_at_no_weight(builder, placed) &&
-                               placed->end < builder->duration;
+    const bool has_kept_copy =
+        placed->desc->keep && reel_rules_of(placed->object->owner)->can_keep &&
+        !ends_at_no_weight(builder, placed) && placed->end < builder->duration;
     return !has_kept_copy || reel_plan_add(builder, plan);
 }
 
@@ -153,7 +154,7 @@ static bool plan_in_bucket(packer *packer, bucket *shared, uint32_t index)
     } else {
         shared->entry = (uint32_t)builder->plans.count;
         shared->lanes = 0;
-        if (!plan_entry(builder, REEL_ENTRY_VALUES, index, 0))
+        if (!plan_entry(builder, index, 0))
             return false;
     }
     shared->last = index;
@@ -167,21 +168,21 @@ static bool plan_section(packer *packer, uint32_t index)
 {
     reel_builder *builder = packer->builder;
     const reel_placed_section *placed = &builder->sections.items[index];
-    if (placed->kind == REEL_TRACK_CUSTOM)
-        return plan_entry(builder, REEL_ENTRY_CUSTOM, index, 0);
-    if (placed->kind == REEL_TRACK_CONSTRAINT)
-        return plan_entry(builder, REEL_ENTRY_CONSTRAINT, index, 0);
-    if (placed->kind != REEL_TRACK_SEQUENCE && !has_keys(placed, REEL_CHANNEL_MAIN))
+    if (placed->kind == REEL_ENTRY_SPAWNED)
+        return true; /* lifetimes.c plans those */
+    if (placed->kind == REEL_ENTRY_SEQUENCE)
+        reel_conflicts_add(builder, &packer->conflicts, index, (uint32_t)builder->plans.count);
+    if (placed->kind != REEL_ENTRY_VALUES)
+        return plan_entry(builder, index, 0);
+
+    if (!has_keys(placed, REEL_CHANNEL_MAIN))
         return true;
     if (packer->any_share && packer->bucket_of.items[index] != REEL_NO_INDEX)
         return plan_in_bucket(packer, &packer->buckets.items[packer->bucket_of.items[index]],
                               index);
-
     reel_conflicts_add(builder, &packer->conflicts, index, (uint32_t)builder->plans.count);
-    if (placed->kind == REEL_TRACK_SEQUENCE)
-        return plan_entry(builder, REEL_ENTRY_SEQUENCE, index, 0);
     for (uint32_t chunk = 0; chunk * REEL_GROUP_LANES < lanes_of(builder, placed); chunk++)
-        if (!plan_entry(builder, REEL_ENTRY_VALUES, index, chunk))
+        if (!plan_entry(builder, index, chunk))
             return false;
     return true;
 }

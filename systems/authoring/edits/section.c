@@ -80,15 +80,14 @@ static reel_status check_nesting(const reel_object_edit *edit)
 static reel_status check(const reel_object_edit *edit)
 {
     const reel_section_desc *section = &edit->desc->section;
-    const reel_track_kind kind = REEL_DESC(track, edit->owner)->kind;
-    if (kind == REEL_TRACK_EVENT || kind == REEL_TRACK_CUT)
-        return REEL_REJECT_ARGUMENT(edit,
-                                    "an event track or a cut track has keys, and no sections");
+    const reel_track_rules *kind = reel_rules_of(edit->owner);
+    if (kind->contents != REEL_HOLDS_SECTIONS)
+        return REEL_REJECT_ARGUMENT(edit, "%s tracks have keys, and no sections", kind->name);
     REEL_TRY(check_times(section, &edit->document->error));
     REEL_TRY(check_settings(section, &edit->document->error));
     REEL_TRY(reel_check_constraint(edit));
     REEL_TRY(reel_check_root_motion(edit));
-    if (kind == REEL_TRACK_SEQUENCE)
+    if (kind->plays_sequence)
         return check_nesting(edit);
     if (section->sequence.id != 0 || section->bind_count > 0 || section->mask.id != 0)
         return REEL_REJECT_ARGUMENT(
@@ -140,13 +139,11 @@ reel_status reel_section_move(reel_document *document, reel_section section, ree
         own->constraint != other->constraint)
         return REEL_REFUSE(document, object, REEL_ERROR_TYPE,
                            "it cannot move to a track of another kind");
-    if (own->kind == REEL_TRACK_PROPERTY || own->kind == REEL_TRACK_CUSTOM) {
-        const reel_value own_keys = reel_track_key_type(document, own);
-        const reel_value other_keys = reel_track_key_type(document, other);
-        if (reel_check_type(&other_keys, own_keys.type, own_keys.count,
-                            "the other track's property", &document->error) != REEL_OK)
-            return REEL_REFUSE(document, object, REEL_ERROR_TYPE, "%s", document->error.message);
-    }
+    const reel_value own_keys = reel_track_key_type(document, own);
+    const reel_value other_keys = reel_track_key_type(document, other);
+    if (reel_check_type(&other_keys, own_keys.type, own_keys.count, "the other track's property",
+                        &document->error) != REEL_OK)
+        return REEL_REFUSE(document, object, REEL_ERROR_TYPE, "%s", document->error.message);
     return reel_edit_move(document, object, to);
 }
 

@@ -27,7 +27,8 @@ static reel_status check_property(const reel_object_edit *edit)
 static reel_status check(const reel_object_edit *edit)
 {
     const reel_track_desc *track = &edit->desc->track;
-    REEL_TRY(reel_check_choice(track->kind, REEL_TRACK_CUT, "its kind", &edit->document->error));
+    REEL_TRY(reel_check_choice(track->kind, reel_track_kind_count - 1, "its kind",
+                               &edit->document->error));
     REEL_TRY(reel_check_choice(track->constraint, REEL_CONSTRAINT_PATH, "its constraint",
                                &edit->document->error));
     const reel_track_desc *old = edit->object ? REEL_DESC(track, edit->object) : track;
@@ -35,34 +36,25 @@ static reel_status check(const reel_object_edit *edit)
         track->value_count != old->value_count)
         return REEL_REJECT_ARGUMENT(edit, "a track's kind cannot change");
 
-    const bool constrains = track->kind == REEL_TRACK_CONSTRAINT;
-    if (constrains != (track->constraint != REEL_CONSTRAINT_NONE))
+    const reel_track_rules *kind = &reel_track_kinds[track->kind];
+    if (kind->has_constraint != (track->constraint != REEL_CONSTRAINT_NONE))
         return REEL_REJECT_ARGUMENT(edit, "a constraint track, and no other, has a constraint");
-
-    const bool custom = track->kind == REEL_TRACK_CUSTOM;
-    if (custom && !track->type)
+    if (kind->has_type && !track->type)
         return REEL_REJECT_ARGUMENT(edit, "a custom track needs a type");
-    if (!custom && track->type)
+    if (!kind->has_type && track->type)
         return REEL_REJECT_ARGUMENT(edit, "only a custom track has a type");
-
-    if (track->value_count > (custom ? REEL_VALUE_FLOATS : 0))
+    if (track->value_count > (kind->has_type ? REEL_VALUE_FLOATS : 0))
         return REEL_REJECT_ARGUMENT(edit, "only a custom track has a value_count, of 1 to %d",
                                     REEL_VALUE_FLOATS);
-
-    if (track->kind == REEL_TRACK_SPAWN || constrains || (custom && track->target.id != 0))
+    if (kind->target == REEL_TARGET_NONE && track->target.id != 0)
+        return REEL_REJECT_ARGUMENT(edit, "no %s track has a target", kind->name);
+    if (kind->target == REEL_TARGET_REQUIRED || track->target.id != 0)
         REEL_TRY(reel_edit_refers(edit, REEL_OBJECT_TARGET, track->target.id));
-    else if (track->target.id != 0)
-        return REEL_REJECT_ARGUMENT(
-            edit, "only a spawn track, a constraint or a custom track has a target");
-
     if (track->component != 0 && !track->has_component)
         return REEL_REJECT_ARGUMENT(edit, "its component is given, but has_component is not set");
-    if (track->cross_fade && (track->kind == REEL_TRACK_EVENT || track->kind == REEL_TRACK_SPAWN ||
-                              track->kind == REEL_TRACK_CUT))
-        return REEL_REJECT_ARGUMENT(edit,
-                                    "events, cuts and lifetimes have no weight to cross-fade");
-
-    if (track->kind == REEL_TRACK_PROPERTY)
+    if (track->cross_fade && !kind->can_cross_fade)
+        return REEL_REJECT_ARGUMENT(edit, "%s tracks have no weight to cross-fade", kind->name);
+    if (kind->has_property)
         return check_property(edit);
     if (track->property.id != 0 || track->has_component || track->euler)
         return REEL_REJECT_ARGUMENT(
@@ -139,20 +131,20 @@ reel_sequence reel_track_sequence(const reel_document *document, reel_track trac
 }
 
 static reel_channel channel_of(const reel_document *document, reel_track track,
-                               reel_track_kind kind)
+                               reel_track_contents contents)
 {
     reel_object *object = reel_object_find(document, rules.kind, track.id);
-    if (!object || REEL_DESC(track, object)->kind != kind)
+    if (!object || reel_rules_of(object)->contents != contents)
         return (reel_channel){0};
     return reel_channel_of(document, object, REEL_CHANNEL_MAIN);
 }
 
 reel_channel reel_track_events(const reel_document *document, reel_track track)
 {
-    return channel_of(document, track, REEL_TRACK_EVENT);
+    return channel_of(document, track, REEL_HOLDS_EVENTS);
 }
 
 reel_channel reel_track_cuts(const reel_document *document, reel_track track)
 {
-    return channel_of(document, track, REEL_TRACK_CUT);
+    return channel_of(document, track, REEL_HOLDS_CUTS);
 }

@@ -11,6 +11,13 @@ static bool holds(reel_channel_view *view, reel_type type, uint32_t count)
     return true;
 }
 
+static bool holds_keys_of(const reel_document *document, const reel_object *track,
+                          reel_channel_view *view)
+{
+    const reel_value like = reel_track_key_type(document, REEL_DESC(track, track));
+    return like.type != REEL_TYPE_NONE && holds(view, like.type, like.count);
+}
+
 /* False if the owner has no channel in that role. */
 static bool find_type(const reel_document *document, reel_channel_view *view)
 {
@@ -18,20 +25,15 @@ static bool find_type(const reel_document *document, reel_channel_view *view)
     const bool is_main = view->role == REEL_CHANNEL_MAIN;
     if (owner->kind == REEL_OBJECT_SEQUENCE)
         return is_main && holds(view, REEL_TYPE_STRING, 1);
-    if (reel_channel_has_cuts(view))
-        return is_main && holds(view, REEL_TYPE_INT, 1);
     if (owner->kind == REEL_OBJECT_TRACK)
-        return is_main && REEL_DESC(track, owner)->kind == REEL_TRACK_EVENT &&
-               holds(view, REEL_TYPE_STRING, 1);
+        return is_main && reel_rules_of(owner)->contents != REEL_HOLDS_SECTIONS &&
+               holds_keys_of(document, owner, view);
     if (owner->kind != REEL_OBJECT_SECTION)
         return false;
-
-    const reel_track_desc *track = REEL_DESC(track, owner->owner);
-    if (is_main) {
-        const reel_value like = reel_track_key_type(document, track);
-        return like.type != REEL_TYPE_NONE && holds(view, like.type, like.count);
-    }
-    const bool warps = view->role == REEL_CHANNEL_TIME_WARP && track->kind == REEL_TRACK_SEQUENCE;
+    if (is_main)
+        return holds_keys_of(document, owner->owner, view);
+    const bool warps =
+        view->role == REEL_CHANNEL_TIME_WARP && reel_rules_of(owner->owner)->plays_sequence;
     return (warps || view->role == REEL_CHANNEL_WEIGHTS) && holds(view, REEL_TYPE_FLOAT, 1);
 }
 
@@ -111,9 +113,7 @@ const char *reel_key_noun(const reel_object *owner, reel_channel_role role)
     static const char *const nouns[] = {"key", "weight key", "time warp key"};
     if (owner->kind == REEL_OBJECT_SECTION)
         return nouns[role];
-    if (owner->kind == REEL_OBJECT_SEQUENCE)
-        return "marker";
-    return REEL_DESC(track, owner)->kind == REEL_TRACK_CUT ? "cut" : "event";
+    return owner->kind == REEL_OBJECT_SEQUENCE ? "marker" : reel_rules_of(owner)->name;
 }
 
 reel_status reel_refuse_key(reel_document *document, const reel_channel_view *view,

@@ -3,7 +3,7 @@
 #define REEL_AUTHORING_MODEL_CHANNEL_H
 
 #include "systems/authoring/model/keys.h"
-#include "systems/authoring/model/object.h"
+#include "systems/authoring/model/track_kinds.h"
 
 /* Keys of one channel with consecutive ids and serials. The document lists them in order of id. */
 typedef struct reel_key_run {
@@ -21,11 +21,10 @@ typedef struct reel_channel_view {
     const reel_keys *keys; /* never NULL */
 } reel_channel_view;
 
-/* A cut is stored as an int: the id of its camera. */
 static inline bool reel_channel_has_cuts(const reel_channel_view *view)
 {
     return view->owner->kind == REEL_OBJECT_TRACK &&
-           REEL_DESC(track, view->owner)->kind == REEL_TRACK_CUT;
+           reel_rules_of(view->owner)->contents == REEL_HOLDS_CUTS;
 }
 
 /* Zero if `owner`, which may be NULL, has no such channel. */

@@ -47,20 +47,6 @@ static inline reel_object *reel_object_of(const reel_document *document, uint32_
     return document->objects.items[id - document->id_base];
 }
 
-/* A value with the type and count of the keys of a track's sections; none if they have no keys. */
-static inline reel_value reel_track_key_type(const reel_document *document,
-                                             const reel_track_desc *track)
-{
-    if (track->kind == REEL_TRACK_CUSTOM || track->constraint == REEL_CONSTRAINT_PATH)
-        return (reel_value){.type = REEL_TYPE_FLOAT,
-                            .count = track->value_count ? track->value_count : 1};
-    if (track->kind != REEL_TRACK_PROPERTY)
-        return reel_value_none();
-    if (track->has_component || track->euler != REEL_EULER_NONE)
-        return (reel_value){.type = REEL_TYPE_FLOAT, .count = track->euler ? 3 : 1};
-    return REEL_DESC(property, reel_object_of(document, track->property.id))->value;
-}
-
 /* Replaces `*text`, unless it is NULL, with the document's one copy of it. That copy lasts as long
  * as the document, so poses and revisions can point to it, and equal strings have equal addresses.
  * False if memory ran out. */

@@ -77,7 +77,7 @@ reel_status reel_channel_make_continuous(reel_document *document, reel_channel c
     if (view.owner->kind == REEL_OBJECT_SECTION && view.role == REEL_CHANNEL_MAIN) {
         const reel_track_desc *track = REEL_DESC(track, view.owner->owner);
         order = track->euler;
-        if (track->kind == REEL_TRACK_PROPERTY && order == REEL_EULER_NONE)
+        if (track->property.id != 0 && order == REEL_EULER_NONE)
             order = REEL_DESC(property, reel_object_of(document, track->property.id))->euler;
     }
     if (view.type != REEL_TYPE_QUAT && order == REEL_EULER_NONE)

@@ -58,9 +58,9 @@ static bool splits_plainly(const reel_document *document, const reel_object *sec
                            reel_ticks time)
 {
     const reel_section_desc *desc = REEL_DESC(section, section);
-    const reel_track_kind kind = REEL_DESC(track, section->owner)->kind;
+    const reel_track_rules *kind = reel_rules_of(section->owner);
     const reel_ticks elapsed = time - desc->start + desc->head;
-    if (kind >= REEL_TRACK_CUSTOM || desc->pre_roll > 0 || desc->post_roll > 0 ||
+    if (!kind->splits_plainly || desc->pre_roll > 0 || desc->post_roll > 0 ||
         elapsed < desc->ease_in.duration ||
         reel_section_end(section) + desc->tail - time < desc->ease_out.duration)
         return false;
@@ -74,7 +74,7 @@ static bool splits_plainly(const reel_document *document, const reel_object *sec
     }
 
     /* An event at the cut would fire at the end of one part and at the start of the other. */
-    return kind != REEL_TRACK_SEQUENCE ||
+    return !kind->plays_sequence ||
            ((reel_wide)elapsed * desc->speed.numerator % desc->speed.denominator == 0 &&
             !may_have_events(document, desc->sequence, &(int){MOST_SEARCHED}));
 }
