@@ -52,6 +52,7 @@ include systems/pose/local.am
 include systems/clip/local.am
 include systems/timeline/local.am
 include systems/scene/local.am
+include systems/playback/local.am
 include systems/stages/local.am
 include systems/archive/local.am
 include systems/api/local.am

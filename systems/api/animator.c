@@ -1,7 +1,8 @@
 /* An animator's life, and its place on a runner. */
 #include "systems/api/calls.h"
-#include "systems/stages/edits.h"
-#include "systems/stages/plan.h"
+#include "systems/playback/edits.h"
+#include "systems/scene/island.h"
+#include "systems/stages/instantiate/plan.h"
 #include "systems/stages/systems.h"
 
 void reel_changed_rigs_forget(reel_animator *animator)

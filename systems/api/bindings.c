@@ -1,6 +1,8 @@
 /* The calls that send a rig's properties to the host. */
+#include "systems/scene/bindings.h"
 #include "systems/api/checks.h"
-#include "systems/stages/history.h"
+#include "systems/playback/history.h"
+#include "systems/scene/island.h"
 
 static void unbind(reel_scene *scene, reel_entity entity, uint32_t index)
 {
@@ -43,7 +45,6 @@ static reel_status bind(reel_animator *animator, reel_entity rig, const reel_lay
     bindings->items[index] = binding;
     bindings->untouched += is_memory;
     bindings->has_memory |= is_memory;
-    scene->has_bound_memory |= is_memory;
     bindings->has_handlers |= !is_memory;
     bindings->have_changed = true;
     REEL_GET(scene, publication, rig)->needs_full_commit |= !is_memory;

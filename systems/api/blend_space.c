@@ -1,8 +1,8 @@
 /* The calls that move a player through its blend space. */
-#include "systems/stages/blend_space.h"
 #include "systems/api/calls.h"
+#include "systems/playback/blend_point.h"
+#include "systems/playback/history.h"
 #include "systems/scene/constraints.h"
-#include "systems/stages/history.h"
 
 #include <math.h>
 

@@ -1,8 +1,9 @@
 #include "systems/api/checks.h"
 
 #include "systems/compiled/property.h"
-#include "systems/stages/edits.h"
-#include "systems/stages/history.h"
+#include "systems/playback/edits.h"
+#include "systems/playback/history.h"
+#include "systems/scene/island.h"
 
 #include <math.h>
 
@@ -183,11 +184,11 @@ reel_status reel_player_open(reel_animator *animator, reel_player handle, reel_p
     return REEL_OK;
 }
 
-void *reel_player_need(reel_scene *scene, reel_player_ref *player, reel_component component)
+void *reel_player_need(reel_scene *scene, reel_player_ref *player, reel_component_id id)
 {
-    void *value = reel_scene_get(scene, player->entity, component);
+    void *value = reel_scene_get(scene, player->entity, id);
     if (!value) {
-        value = reel_scene_need(scene, player->entity, component);
+        value = reel_scene_need(scene, player->entity, id);
         reel_player_find(scene, player);
     }
     return value;

@@ -2,7 +2,8 @@
 #ifndef REEL_API_CHECKS_H
 #define REEL_API_CHECKS_H
 
-#include "systems/stages/state.h"
+#include "systems/playback/animator.h"
+#include "systems/scene/rig.h"
 
 /* Whether a call may be made now. Both take NULL. */
 reel_status reel_animator_check_readable(reel_animator *animator);
@@ -55,7 +56,7 @@ reel_status reel_player_open(reel_animator *animator, reel_player handle, reel_p
 
 /* An open player's component, added if it is missing. NULL if memory ran out. */
 #define REEL_PLAYER_NEED(scene, name, player) \
-    ((reel_##name *)reel_player_need(scene, player, (scene)->components.name))
-void *reel_player_need(reel_scene *scene, reel_player_ref *player, reel_component component);
+    ((reel_##name *)reel_player_need(scene, player, REEL_ID_##name))
+void *reel_player_need(reel_scene *scene, reel_player_ref *player, reel_component_id id);
 
 #endif

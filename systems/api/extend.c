@@ -1,14 +1,16 @@
 /* The calls for hosts that add systems. */
 #include "systems/api/checks.h"
+#include "systems/scene/island.h"
+#include "systems/scene/section.h"
 
 reel_component reel_animator_pose_component(const reel_animator *animator)
 {
-    return animator ? animator->scene.components.pose : (reel_component){0};
+    return animator ? animator->scene.components[REEL_ID_pose] : (reel_component){0};
 }
 
 reel_component reel_animator_samples_component(const reel_animator *animator)
 {
-    return animator ? animator->scene.components.samples : (reel_component){0};
+    return animator ? animator->scene.components[REEL_ID_samples] : (reel_component){0};
 }
 
 static void write_move(const reel_move *move, const float *samples, float *values)

@@ -1,7 +1,7 @@
 /* The two calls of a frame. An advance only moves the host's clock. */
 #include "systems/api/calls.h"
+#include "systems/playback/edits.h"
 #include "systems/scene/tweens.h"
-#include "systems/stages/edits.h"
 
 /* The sum of all steps stays far enough from overflow for any wait to be added to it. */
 #define LATEST_TIME (INT64_MAX / 2)

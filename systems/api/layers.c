@@ -1,6 +1,6 @@
 /* The calls that say how a player lies over the others: its mask, layer, blend and reference. */
 #include "systems/api/calls.h"
-#include "systems/stages/root_motion.h"
+#include "systems/playback/root_motion.h"
 
 static const char *mask_of(const reel_scene *scene, reel_entity player)
 {

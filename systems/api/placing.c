@@ -1,8 +1,8 @@
 /* Where a rig stands: its transform, and the node of another rig that it hangs from. */
 #include "lib/support/float_mode.h"
 #include "systems/api/checks.h"
+#include "systems/playback/updates.h"
 #include "systems/scene/constraints.h"
-#include "systems/stages/updates.h"
 
 #include <math.h>
 

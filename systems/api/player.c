@@ -1,12 +1,13 @@
 /* A player's life, and what it can be asked. */
 #include "lib/support/float_mode.h"
 #include "systems/api/calls.h"
-#include "systems/stages/blend_space.h"
-#include "systems/stages/edits.h"
-#include "systems/stages/history.h"
-#include "systems/stages/rig_motion.h"
-#include "systems/stages/root_motion.h"
-#include "systems/stages/updates.h"
+#include "systems/playback/blend_point.h"
+#include "systems/playback/edits.h"
+#include "systems/playback/history.h"
+#include "systems/playback/rig_motion.h"
+#include "systems/playback/root_motion.h"
+#include "systems/playback/updates.h"
+#include "systems/scene/island.h"
 
 static reel_status check_desc(reel_scene *scene, const reel_player_desc *desc)
 {

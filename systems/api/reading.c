@@ -2,11 +2,11 @@
 #include "lib/support/float_mode.h"
 #include "systems/api/checks.h"
 #include "systems/compiled/property.h"
+#include "systems/playback/updates.h"
 #include "systems/scene/constraints.h"
 #include "systems/scene/skins.h"
 #include "systems/scene/strings.h"
 #include "systems/scene/tweens.h"
-#include "systems/stages/updates.h"
 
 const reel_matrix *reel_rig_matrices(const reel_animator *animator, reel_rig rig, size_t *count)
 {

@@ -1,12 +1,13 @@
 /* A rig's life, and what belongs to it. */
 #include "systems/api/calls.h"
+#include "systems/playback/edits.h"
+#include "systems/playback/history.h"
+#include "systems/scene/island.h"
 #include "systems/scene/saved.h"
 #include "systems/scene/skins.h"
 #include "systems/scene/strings.h"
 #include "systems/scene/tweens.h"
-#include "systems/stages/edits.h"
-#include "systems/stages/history.h"
-#include "systems/stages/plan.h"
+#include "systems/stages/instantiate/plan.h"
 
 enum {
     HUGE_POSE_FLOATS = 32768

@@ -1,9 +1,10 @@
 /* When a rig is updated: its priority, its level of detail, and how late it is. */
 #include "systems/api/calls.h"
+#include "systems/playback/edits.h"
+#include "systems/playback/history.h"
+#include "systems/playback/updates.h"
+#include "systems/scene/island.h"
 #include "systems/scene/saved.h"
-#include "systems/stages/edits.h"
-#include "systems/stages/history.h"
-#include "systems/stages/updates.h"
 #include "systems/time/exact.h"
 
 enum {

@@ -3,6 +3,7 @@
 
 #include "lib/support/float_mode.h"
 #include "systems/api/checks.h"
+#include "systems/scene/island.h"
 
 static reel_skin_output *find_output(const reel_scene *scene, reel_rig rig, reel_skin skin)
 {

@@ -3,11 +3,12 @@
 #include "lib/support/float_mode.h"
 #include "systems/api/calls.h"
 #include "systems/archive/archive.h"
+#include "systems/playback/edits.h"
+#include "systems/playback/history.h"
+#include "systems/playback/rig_motion.h"
+#include "systems/playback/root_motion.h"
+#include "systems/scene/island.h"
 #include "systems/scene/saved.h"
-#include "systems/stages/edits.h"
-#include "systems/stages/history.h"
-#include "systems/stages/rig_motion.h"
-#include "systems/stages/root_motion.h"
 
 #include <reel/snapshot.h>
 #include <time.h>

@@ -1,6 +1,6 @@
 /* The calls with which a host's system changes a pose whose matrices have been made. */
+#include "systems/playback/animator.h"
 #include "systems/scene/working.h"
-#include "systems/stages/state.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 /* The calls that say what a player's tracks write to: its aliases. */
 #include "systems/api/calls.h"
-#include "systems/stages/history.h"
+#include "systems/playback/history.h"
+#include "systems/scene/island.h"
 
 reel_status reel_player_reroute(reel_animator *animator, const reel_player_ref *player)
 {

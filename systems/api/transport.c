@@ -1,9 +1,9 @@
 /* The calls that start, stop and move a player. */
 #include "systems/api/calls.h"
-#include "systems/stages/blend_space.h"
-#include "systems/stages/history.h"
-#include "systems/stages/targets.h"
-#include "systems/stages/updates.h"
+#include "systems/playback/blend_point.h"
+#include "systems/playback/history.h"
+#include "systems/playback/targets.h"
+#include "systems/playback/updates.h"
 
 void reel_player_start(reel_animator *animator, const reel_player_ref *player,
                        reel_playback playback)

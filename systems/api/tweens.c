@@ -5,9 +5,9 @@
 #include "systems/api/checks.h"
 #include "systems/authoring/model/value.h"
 #include "systems/compiled/property.h"
+#include "systems/playback/updates.h"
 #include "systems/pose/formulas.h"
 #include "systems/pose/rotation.h"
-#include "systems/stages/updates.h"
 
 #include <math.h>
 #include <reel/tween.h>

@@ -1,7 +1,7 @@
 /* The report of what a player animates in vain. It reads the document, not the compiled timelines,
  * since it covers every track whether or not that is active. */
 #include "systems/api/checks.h"
-#include "systems/stages/edits.h"
+#include "systems/playback/edits.h"
 
 /* A sub-sequence section on the way down, whose pairs rename the targets beneath it. */
 typedef struct scope {

@@ -1,8 +1,8 @@
 /* The calls that make one player cheaper: hiding it, and updating it less often. */
 #include "systems/api/checks.h"
+#include "systems/playback/history.h"
+#include "systems/playback/updates.h"
 #include "systems/scene/constraints.h"
-#include "systems/stages/history.h"
-#include "systems/stages/updates.h"
 
 /* It takes a plan to stop an island's updates, and an update to remove cues or to show the frame.
  */

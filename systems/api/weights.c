@@ -1,9 +1,11 @@
 /* The calls that set and fade a player's weight. */
 #include "systems/api/calls.h"
 #include "systems/authoring/model/value.h"
-#include "systems/stages/history.h"
-#include "systems/stages/rig_motion.h"
-#include "systems/stages/updates.h"
+#include "systems/playback/history.h"
+#include "systems/playback/rig_motion.h"
+#include "systems/playback/updates.h"
+#include "systems/scene/blend_space.h"
+#include "systems/scene/island.h"
 #include "systems/timeline/phase.h"
 
 /* The player has a reel_fade, unless the duration is zero. */

@@ -18,21 +18,13 @@ void reel_archive_fail(reel_archive *archive, reel_status status, const char *me
         archive->status = REEL_DENY(archive->scene, status, "%s", message);
 }
 
-static reel_component component_of(const reel_archive *archive, const reel_archive_entry *entry)
-{
-    reel_component component;
-    memcpy(&component, (const char *)&archive->scene->components + entry->component,
-           sizeof component);
-    return component;
-}
-
 uint32_t reel_archive_components(reel_archive *archive, reel_entity entity,
                                  const reel_archive_entry *entries, size_t count)
 {
     reel_scene *scene = archive->scene;
     uint32_t present = 0;
     for (size_t at = 0; at < count && archive->status == REEL_OK; at++) {
-        const reel_component component = component_of(archive, &entries[at]);
+        const reel_component_id component = entries[at].component;
         void *own = archive->pass == REEL_STORING
                         ? reel_scene_get(scene, entity, component)
                         : (void *)reel_scene_peek(scene, entity, component);

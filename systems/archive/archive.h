@@ -5,7 +5,8 @@
 #ifndef REEL_ARCHIVE_ARCHIVE_H
 #define REEL_ARCHIVE_ARCHIVE_H
 
-#include "systems/stages/state.h"
+#include "systems/playback/animator.h"
+#include "systems/scene/rig.h"
 
 #include <math.h>
 
@@ -42,13 +43,13 @@ typedef struct reel_archive {
 typedef void reel_transfer(reel_archive *archive, void *own);
 
 typedef struct reel_archive_entry {
-    size_t component; /* its offset in reel_scene_components */
+    reel_component_id component;
     reel_transfer *transfer;
 } reel_archive_entry;
 
-#define REEL_ARCHIVE_ENTRY(name)                               \
-    {                                                          \
-        offsetof(reel_scene_components, name), transfer_##name \
+#define REEL_ARCHIVE_ENTRY(name)        \
+    {                                   \
+        REEL_ID_##name, transfer_##name \
     }
 
 /* Moves those of the components that the entity has. It gives a bit for each that the bytes have.

@@ -1,5 +1,6 @@
 /* The notices of a rig that have not been delivered. */
 #include "systems/archive/archive.h"
+#include "systems/scene/rig.h"
 
 /* Gives whether its player adds further drops to it. */
 static bool transfer_notice(reel_archive *archive, reel_queued_notice *queued, bool is_open)

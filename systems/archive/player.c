@@ -1,6 +1,7 @@
 /* A player's components in a snapshot. What a plan works out from them is left out. */
 #include "systems/archive/archive.h"
-#include "systems/stages/root_motion.h"
+#include "systems/playback/root_motion.h"
+#include "systems/scene/island.h"
 
 #define STORE(archive, own, value) \
     ((archive)->pass == REEL_STORING ? (void)memcpy(own, &(value), sizeof(value)) : (void)0)

@@ -1,5 +1,6 @@
 /* Which players a snapshot has, and which entity each of them becomes. */
 #include "systems/archive/archive.h"
+#include "systems/scene/rig.h"
 #include "systems/scene/saved.h"
 
 static reel_asset *rig_asset(const reel_archive *archive)

@@ -1,6 +1,7 @@
 /* A rig's own components in a snapshot. */
 #include "systems/archive/archive.h"
 #include "systems/compiled/property.h"
+#include "systems/scene/island.h"
 #include "systems/scene/saved.h"
 #include "systems/scene/tweens.h"
 #include "systems/stages/interpolate.h"

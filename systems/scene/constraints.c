@@ -17,7 +17,7 @@ bool reel_constraints_outdate(const reel_scene *scene, reel_entity rig, bool is_
 
 void reel_constraints_clear(reel_scene *scene, reel_entity rig)
 {
-    reel_constraints *list = scene->has_constraints ? REEL_GET(scene, constraints, rig) : NULL;
+    reel_constraints *list = REEL_GET(scene, constraints, rig);
     if (list) {
         reel_slabs_give(&scene->slabs, list->items, list->bytes);
         *list = (reel_constraints){0};

@@ -13,9 +13,9 @@
 
 #include <stdio.h>
 
-/* Long runs of rows make long views, and so few calls of each system. */
 enum {
-    ALLOCATION_ROWS = 1024
+    ALLOCATION_ROWS = 1024, /* long runs of rows make long views, and so few calls of each system */
+    MOST_COMPONENTS = 8     /* of an archetype */
 };
 
 /* An earlier animator on the same manager may have registered it. */
@@ -35,11 +35,18 @@ static reel_status add_component(reel_scene *scene, const char *name, size_t siz
     return REEL_OK;
 }
 
-static reel_status add_archetype(reel_scene *scene, reel_component_mask components,
-                                 reel_archetype *archetype)
+/* `more` is a component of the host's, or zero. The ids end with a zero. */
+static reel_status add_archetype(reel_scene *scene, const reel_component_id *ids,
+                                 reel_component more, reel_archetype *archetype)
 {
+    reel_component components[MOST_COMPONENTS] = {more};
+    size_t count = more.id != 0;
+    for (; *ids != REEL_NO_COMPONENT_ID; ids++) {
+        scene->is_used[*ids] = true;
+        components[count++] = scene->components[*ids];
+    }
     reel_archetype_desc desc = reel_archetype_defaults();
-    desc.components = components;
+    desc.components = (reel_component_mask){components, count};
     desc.max_rows = ALLOCATION_ROWS;
     return reel_from_manager(scene, reel_archetype_register(scene->manager, &desc, archetype));
 }
@@ -54,48 +61,48 @@ static reel_status add_query(reel_scene *scene, reel_component component, reel_q
 
 static reel_status add_components(reel_scene *scene)
 {
-#define DESCRIBE(name) {"reel." #name, sizeof(reel_##name), &scene->components.name},
-    const struct {
+#define DESCRIBE(name) [REEL_ID_##name] = {"reel." #name, sizeof(reel_##name)},
+    static const struct {
         const char *name;
         size_t size;
-        reel_component *component;
-    } all[] = {REEL_SCENE_COMPONENTS(DESCRIBE){"reel.compacted", 0, &scene->components.compacted}};
-    for (size_t at = 0; at < sizeof all / sizeof *all; at++)
-        REEL_TRY(add_component(scene, all[at].name, all[at].size, all[at].component));
-    return REEL_OK;
+    } all[] = {REEL_SCENE_COMPONENTS(DESCRIBE)};
+    for (size_t id = 1; id < REEL_COMPONENT_IDS; id++)
+        REEL_TRY(add_component(scene, all[id].name, all[id].size, &scene->components[id]));
+    return add_component(scene, "reel.compacted", 0, &scene->compacted_tag);
 }
 
 reel_status reel_scene_register(reel_scene *scene)
 {
     REEL_TRY(add_components(scene));
-    const reel_scene_components *has = &scene->components;
     reel_scene_archetypes *is = &scene->archetypes;
-
-    /* The last of each is for notices. Adding it at the first one would shuffle a crowd's rows. */
-    reel_component_mask rig = REEL_COMPONENTS(has->pose, has->rig_data, has->contributions,
-                                              has->publication, has->rig_history, has->rig_notices);
-    reel_component_mask player =
-        REEL_COMPONENTS(has->player_data, has->player_clock, has->instance, has->listener);
-    rig.count -= !scene->has_notices;
-    player.count -= !scene->has_notices;
-    REEL_TRY(add_archetype(scene, rig, &is->rig));
-    REEL_TRY(add_archetype(scene, player, &is->player));
-    REEL_TRY(add_archetype(scene, REEL_COMPONENTS(has->part, has->sub_sequence, has->instance),
-                           &is->sub_sequence));
-    REEL_TRY(add_archetype(scene, REEL_COMPONENTS(has->part, has->clip, has->instance), &is->clip));
-    REEL_TRY(add_archetype(scene, REEL_COMPONENTS(has->part, has->samples), &is->section));
-    REEL_TRY(add_archetype(scene, REEL_COMPONENTS(has->part, has->samples, has->difference),
-                           &is->additive_section));
+    /* Adding the components for notices at the first one would shuffle a crowd's rows. */
+    const struct {
+        reel_archetype *archetype;
+        reel_component_id ids[MOST_COMPONENTS];
+    } all[] = {
+        {&is->rig,
+         {REEL_ID_pose, REEL_ID_rig_data, REEL_ID_contributions, REEL_ID_publication,
+          REEL_ID_rig_history, scene->has_notices ? REEL_ID_rig_notices : REEL_NO_COMPONENT_ID}},
+        {&is->player,
+         {REEL_ID_player_data, REEL_ID_player_clock, REEL_ID_instance,
+          scene->has_notices ? REEL_ID_listener : REEL_NO_COMPONENT_ID}},
+        {&is->sub_sequence, {REEL_ID_part, REEL_ID_sub_sequence, REEL_ID_instance}},
+        {&is->clip, {REEL_ID_part, REEL_ID_clip, REEL_ID_instance}},
+        {&is->section, {REEL_ID_part, REEL_ID_samples}},
+        {&is->additive_section, {REEL_ID_part, REEL_ID_samples, REEL_ID_difference}},
+    };
+    for (size_t at = 0; at < sizeof all / sizeof *all; at++)
+        REEL_TRY(add_archetype(scene, all[at].ids, (reel_component){0}, all[at].archetype));
 
     /* Growing up to full size would leave a block of each smaller size unused in the pools. */
     const reel_archetype usual[] = {is->rig, is->player, is->section};
     for (size_t at = 0; at < sizeof usual / sizeof *usual; at++)
         REEL_TRY(reel_from_manager(
             scene, reel_archetype_reserve(scene->manager, usual[at], ALLOCATION_ROWS)));
-    REEL_TRY(add_query(scene, has->rig_data, &scene->rigs));
-    REEL_TRY(add_query(scene, has->tweens, &scene->tweened));
-    REEL_TRY(add_query(scene, has->compacted, &scene->compacted));
-    return add_query(scene, has->player_data, &scene->players);
+    REEL_TRY(add_query(scene, scene->components[REEL_ID_rig_data], &scene->rigs));
+    REEL_TRY(add_query(scene, scene->components[REEL_ID_tweens], &scene->tweened));
+    REEL_TRY(add_query(scene, scene->compacted_tag, &scene->compacted));
+    return add_query(scene, scene->components[REEL_ID_player_data], &scene->players);
 }
 
 reel_status reel_scene_add_track_type(reel_scene *scene, const char *name, reel_component *cue)
@@ -113,9 +120,8 @@ reel_status reel_scene_add_track_type(reel_scene *scene, const char *name, reel_
     reel_release(&scene->allocator, component_name, size);
     REEL_TRY(status);
 
-    const reel_scene_components *has = &scene->components;
-    REEL_TRY(
-        add_archetype(scene, REEL_COMPONENTS(has->part, has->cue_data, type.cue), &type.archetype));
+    const reel_component_id ids[] = {REEL_ID_part, REEL_ID_cue_data, REEL_NO_COMPONENT_ID};
+    REEL_TRY(add_archetype(scene, ids, type.cue, &type.archetype));
     type.name = reel_string_copy(&scene->allocator, name);
     if (!type.name)
         return REEL_NO_MEMORY(scene);

@@ -26,18 +26,20 @@ static bool seal(reel_scene *scene)
     return was_sealed;
 }
 
-void *reel_scene_need(reel_scene *scene, reel_entity entity, reel_component component)
+void *reel_scene_need(reel_scene *scene, reel_entity entity, reel_component_id id)
 {
     static const max_align_t zeroes[LARGEST_COMPONENT / sizeof(max_align_t)];
-    void *value = reel_scene_get(scene, entity, component);
+    void *value = reel_scene_get(scene, entity, id);
     if (value || !REEL_ARRAY_RESERVE(&scene->allocator, &scene->waiting, scene->waiting.count + 1))
         return value;
+    const reel_component component = scene->components[id];
+    scene->is_used[id] = true;
     const bool was_sealed = seal(scene);
     const reel_status status = reel_entity_set(scene->manager, entity, component, zeroes);
     scene->is_sealed = was_sealed;
     if (status == REEL_OK && !reel_entity_has(scene->manager, entity, component))
         scene->waiting.items[scene->waiting.count++] = (reel_waiting_component){entity, component};
-    return reel_scene_get(scene, entity, component);
+    return reel_scene_get(scene, entity, id);
 }
 
 reel_status reel_scene_create(reel_scene *scene, reel_archetype archetype, reel_entity parent,

@@ -18,15 +18,15 @@ typedef REEL_ARRAY(reel_entity) reel_entity_list;
 /* clang-format off */
 #define REEL_SCENE_COMPONENTS(X)                                                                 \
     /* rig.h */                                                                                  \
-    X(pose) X(rig_data) X(contributions) X(publication) X(rig_history) X(base) X(transform)          \
-    X(attachment) X(staging) X(long_update) X(detail) X(interpolation) X(host_pointer)              \
+    X(pose) X(rig_data) X(contributions) X(publication) X(rig_history) X(base) X(transform)      \
+    X(attachment) X(staging) X(long_update) X(detail) X(interpolation) X(host_pointer)           \
     /* bindings.h, island.h, notices.h, strings.h */                                             \
-    X(bindings) X(orphans) X(writers) X(island_member) X(rig_notices) X(strings)                  \
+    X(bindings) X(orphans) X(writers) X(island_member) X(rig_notices) X(strings)                 \
     /* constraints.h, skins.h, tweens.h */                                                       \
     X(constraints) X(skin_outputs) X(tweens)                                                     \
     /* player.h */                                                                               \
     X(player_data) X(player_clock) X(instance) X(fade) X(held_frame) X(update_interval)          \
-    X(player_mask) X(player_layer) X(aliases) X(root_motion) X(listener) X(open_spans)                           \
+    X(player_mask) X(player_layer) X(aliases) X(root_motion) X(listener) X(open_spans)           \
     X(root_edits)                                                                                \
     /* motion.h, saved.h */                                                                      \
     X(rig_motion) X(motion_source) X(saved)                                                      \
@@ -34,14 +34,16 @@ typedef REEL_ARRAY(reel_entity) reel_entity_list;
     X(blend_point) X(clip_roots) X(clip)                                                         \
     /* section.h */                                                                              \
     X(part) X(samples) X(difference) X(sub_sequence) X(cue_data)
+
+#define REEL_ENUMERATE(name) REEL_ID_##name,
+
+/* A component's place in the scene's lists. */
+typedef enum reel_component_id {
+    REEL_NO_COMPONENT_ID,
+    REEL_SCENE_COMPONENTS(REEL_ENUMERATE)
+    REEL_COMPONENT_IDS
+} reel_component_id;
 /* clang-format on */
-
-#define REEL_COMPONENT_FIELD(name) reel_component name;
-
-typedef struct reel_scene_components {
-    REEL_SCENE_COMPONENTS(REEL_COMPONENT_FIELD)
-    reel_component compacted; /* a tag that only moves rows; see stages/compact.c */
-} reel_scene_components;
 
 typedef struct reel_scene_archetypes {
     reel_archetype rig, player, clip, sub_sequence, section, additive_section;
@@ -68,17 +70,18 @@ typedef struct reel_scene {
     reel_runner *runner;
     const reel_pose_kernels *kernels;
     reel_sample_many_kernel *sample;
-    reel_scene_components components;
+    reel_component components[REEL_COMPONENT_IDS];
+    bool is_used[REEL_COMPONENT_IDS]; /* no entity has had the others, so none is looked up */
+    reel_component compacted_tag;     /* it only moves rows; see stages/compact.c */
     reel_scene_archetypes archetypes;
     reel_query *rigs, *players, *tweened, *compacted;
     REEL_ARRAY(reel_track_type) track_types;
     REEL_ARRAY(reel_waiting_component) waiting;
     struct reel_reference *references[REEL_RECENT_REFERENCES]; /* by a hash of their keys */
     size_t rig_count;
-    bool has_notices;      /* the host listens to them */
-    bool has_bound_memory; /* some rig has had */
-    bool has_constraints;  /* likewise */
-    bool is_sealed;        /* the host is being called from where nothing may change */
+    bool has_notices;     /* the host listens to them */
+    bool has_constraints; /* some player has had */
+    bool is_sealed;       /* the host is being called from where nothing may change */
     reel_assets assets;
     reel_allocator allocator;
     reel_error error;
@@ -104,17 +107,19 @@ reel_status reel_from_runner(reel_scene *scene, reel_status status);
 
 /* An entity's component, or NULL: to read, from any thread; and to change, outside evaluation. */
 #define REEL_PEEK(scene, name, entity) \
-    ((const reel_##name *)reel_scene_peek(scene, entity, (scene)->components.name))
-#define REEL_GET(scene, name, entity) \
-    ((reel_##name *)reel_scene_get(scene, entity, (scene)->components.name))
+    ((const reel_##name *)reel_scene_peek(scene, entity, REEL_ID_##name))
+#define REEL_GET(scene, name, entity) ((reel_##name *)reel_scene_get(scene, entity, REEL_ID_##name))
 
 /* The same, added zeroed if it is missing, which is structural. NULL if memory ran out. */
 #define REEL_NEED(scene, name, entity) \
-    ((reel_##name *)reel_scene_need(scene, entity, (scene)->components.name))
+    ((reel_##name *)reel_scene_need(scene, entity, REEL_ID_##name))
 
 static inline const void *reel_scene_peek(const reel_scene *scene, reel_entity entity,
-                                          reel_component component)
+                                          reel_component_id id)
 {
+    if (!scene->is_used[id])
+        return NULL;
+    const reel_component component = scene->components[id];
     const void *value = reel_entity_get(scene->manager, entity, component);
     return value || scene->waiting.count == 0
                ? value
@@ -122,15 +127,18 @@ static inline const void *reel_scene_peek(const reel_scene *scene, reel_entity e
 }
 
 static inline void *reel_scene_get(const reel_scene *scene, reel_entity entity,
-                                   reel_component component)
+                                   reel_component_id id)
 {
+    if (!scene->is_used[id])
+        return NULL;
+    const reel_component component = scene->components[id];
     void *value = reel_entity_get_mut(scene->manager, entity, component);
     return value || scene->waiting.count == 0
                ? value
                : reel_entity_get_waiting(scene->manager, entity, component);
 }
 
-void *reel_scene_need(reel_scene *scene, reel_entity entity, reel_component component);
+void *reel_scene_need(reel_scene *scene, reel_entity entity, reel_component_id id);
 
 /* Structural changes, during which the host's observers may read the animator but not change it. */
 reel_status reel_scene_create(reel_scene *scene, reel_archetype archetype, reel_entity parent,

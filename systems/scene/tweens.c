@@ -97,6 +97,21 @@ bool reel_tweens_export(const reel_scene *scene, reel_entity rig, uint32_t prope
     return true;
 }
 
+void reel_tweens_write(const reel_scene *scene, reel_entity rig, reel_ticks time, float *pose)
+{
+    const reel_tweens *tweens = REEL_PEEK(scene, tweens, rig);
+    const reel_float_mode mode = reel_float_mode_enter();
+    for (uint32_t at = 0; tweens && at < tweens->count; at++) {
+        const reel_tween *tween = &tweens->items[at];
+        const reel_layout_property *property = property_of(scene, rig, tween->property);
+        float value[REEL_TWEEN_FLOATS];
+        reel_tween_sample(tween, property->type == REEL_TYPE_QUAT, reel_tween_time(tween, time),
+                          value);
+        reel_tween_write(tween, property, value, pose);
+    }
+    reel_float_mode_leave(mode);
+}
+
 bool reel_tweens_outlast(const reel_scene *scene, reel_entity rig, reel_ticks time)
 {
     const reel_tweens *tweens = REEL_PEEK(scene, tweens, rig);

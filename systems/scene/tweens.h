@@ -27,6 +27,12 @@ static inline uint32_t reel_tween_width(const reel_tween *tween,
     return rest < REEL_TWEEN_FLOATS ? rest : REEL_TWEEN_FLOATS;
 }
 
+/* A tween that began after the time that a level of detail shows is at its start. */
+static inline reel_ticks reel_tween_time(const reel_tween *tween, reel_ticks time)
+{
+    return time > tween->start ? time : tween->start;
+}
+
 /* Puts a value of a tween in its place in a pose. */
 static inline void reel_tween_write(const reel_tween *tween, const reel_layout_property *property,
                                     const float value[REEL_TWEEN_FLOATS], float *pose)
@@ -52,6 +58,9 @@ bool reel_tweens_remove(const reel_scene *scene, reel_entity rig, uint32_t prope
 
 /* Writes a property's value at the host's time, in the host's form. False if it has no tween. */
 bool reel_tweens_export(const reel_scene *scene, reel_entity rig, uint32_t property, void *value);
+
+/* Writes a rig's tweens into a pose, as they are at a time. */
+void reel_tweens_write(const reel_scene *scene, reel_entity rig, reel_ticks time, float *pose);
 
 /* Whether any of a rig's tweens ends after a time. */
 bool reel_tweens_outlast(const reel_scene *scene, reel_entity rig, reel_ticks time);

@@ -1,4 +1,6 @@
 /* The blend system: lays each rig's contributions over its base. */
+#include "systems/scene/rig.h"
+#include "systems/scene/section.h"
 #include "systems/stages/finder.h"
 #include "systems/stages/systems.h"
 
@@ -17,10 +19,7 @@ typedef struct collector {
 
 static inline collector make_collector(const reel_context *context)
 {
-    return (collector){reel_finder_make(context->manager,
-                                        reel_context_scene(context)->components.samples,
-                                        sizeof(reel_samples)),
-                       context->slice, false};
+    return (collector){REEL_FINDER(reel_context_scene(context), samples), context->slice, false};
 }
 
 /* Whether it wrote an input. */
@@ -167,10 +166,18 @@ static void blend_staged(reel_context *context, const reel_view *view)
         reel_context_yield(context);
 }
 
-void reel_blend_rows(reel_context *context, const reel_view *view)
+static void run_blend(reel_context *context, const reel_view *view)
 {
     if (context->staged)
         blend_staged(context, view);
     else
         blend_whole(context, view);
 }
+
+const reel_builtin_system reel_blend_system = {
+    .name = REEL_SYSTEM_BLEND,
+    .phase = REEL_PHASE_EVALUATE,
+    .run = run_blend,
+    .queries = {{READS(rig_data), READS(contributions), WRITES(pose), MAY_READ(base),
+                 MAY_WRITE(staging), MAY_READ(samples)}},
+};

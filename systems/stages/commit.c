@@ -1,8 +1,10 @@
 /* What follows an update on the flushing thread: the list of changed rigs, writes and notices. */
 #include "systems/compiled/property.h"
+#include "systems/playback/updates.h"
+#include "systems/scene/bindings.h"
+#include "systems/scene/island.h"
 #include "systems/stages/finder.h"
 #include "systems/stages/systems.h"
-#include "systems/stages/updates.h"
 
 enum {
     WRITES_AT_ONCE = 128,
@@ -153,8 +155,7 @@ void reel_commit_islands(void *user, const reel_entity *owners, size_t count)
     const reel_scene *scene = &animator->scene;
     write_batch batch;
     batch.count = 0;
-    const reel_finder fresh =
-        reel_finder_make(scene->manager, scene->components.publication, sizeof(reel_publication));
+    const reel_finder fresh = REEL_FINDER(scene, publication);
     reel_finder rigs = fresh;
     for (size_t at = 0; at < count; at++) {
         /* This is no change that anyone should hear of, so it need not count as a write. */

@@ -1,6 +1,7 @@
 /* A rig's rows stay where they are when it stops playing, so those that go on end up scattered, and
  * each costs every system a call of its own. Moving them to allocations of their own, in the order
  * that they are updated, makes their views long again. */
+#include "systems/scene/rig.h"
 #include "systems/stages/systems.h"
 
 enum {
@@ -14,7 +15,7 @@ enum {
 static void compact(reel_animator *animator)
 {
     reel_scene *scene = &animator->scene;
-    const reel_component tag = scene->components.compacted;
+    const reel_component tag = scene->compacted_tag;
     scene->is_sealed = true;
     reel_query_change(scene->compacted, REEL_NO_COMPONENTS, REEL_COMPONENTS(tag));
     for (size_t at = 0; at < animator->changed.rigs.count; at++) {

@@ -1,6 +1,7 @@
 /* The constrain system: runs each island's constraints in their order. The islands of a view go
  * through their lists side by side, so that their aims and reaches share the vector lanes. */
 #include "systems/scene/constraints.h"
+#include "systems/scene/section.h"
 #include "systems/scene/working.h"
 #include "systems/stages/systems.h"
 
@@ -202,7 +203,7 @@ static void constrain_together(solver *with, const reel_view *view)
     }
 }
 
-void reel_constrain_rows(reel_context *context, const reel_view *view)
+static void run_constrain(reel_context *context, const reel_view *view)
 {
     solver with;
     with.scene = reel_context_scene(context);
@@ -215,3 +216,12 @@ void reel_constrain_rows(reel_context *context, const reel_view *view)
     else
         constrain_together(&with, view);
 }
+
+const reel_builtin_system reel_constrain_system = {
+    .name = REEL_SYSTEM_CONSTRAIN,
+    .phase = REEL_PHASE_EVALUATE,
+    .run = run_constrain,
+    .queries = {{READS(rig_data), WRITES(constraints), WRITES(pose), MAY_READ(detail),
+                 MAY_READ(instance), MAY_READ(transform), MAY_READ(staging),
+                 MAY_READ(island_member), MAY_READ(part)}},
+};

@@ -3,7 +3,7 @@
 #ifndef REEL_STAGES_FINDER_H
 #define REEL_STAGES_FINDER_H
 
-#include <reel/entity.h>
+#include "systems/scene/scene.h"
 
 /* Good until the next structural change. */
 typedef struct reel_finder {
@@ -14,11 +14,10 @@ typedef struct reel_finder {
     const reel_entity *next, *end; /* those whose values follow it */
 } reel_finder;
 
-static inline reel_finder reel_finder_make(const reel_manager *manager, reel_component component,
-                                           size_t value_size)
-{
-    return (reel_finder){.manager = manager, .component = component, .value_size = value_size};
-}
+#define REEL_FINDER(scene, name)                                     \
+    ((reel_finder){.manager = (scene)->manager,                      \
+                   .component = (scene)->components[REEL_ID_##name], \
+                   .value_size = sizeof(reel_##name)})
 
 /* As reel_entity_get(). */
 static inline const void *reel_finder_get(reel_finder *finder, reel_entity entity)

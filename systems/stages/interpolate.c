@@ -1,5 +1,6 @@
 #include "systems/stages/interpolate.h"
 
+#include "systems/scene/section.h"
 #include "systems/stages/systems.h"
 
 /* A move for each block of the pose that is not stepped. `moves` has room for one a row. */
@@ -91,7 +92,7 @@ static void take_pose(reel_interpolation *interpolation, const float *pose, size
     interpolation->takes_pose = interpolation->is_new = false;
 }
 
-void reel_interpolate_rows(reel_context *context, const reel_view *view)
+static void run_interpolate(reel_context *context, const reel_view *view)
 {
     const reel_scene *scene = reel_context_scene(context);
     const reel_rig_data *rigs = reel_view_read(view, 0);
@@ -122,3 +123,11 @@ void reel_interpolate_rows(reel_context *context, const reel_view *view)
         scene->kernels->blend(&buffers, &earlier, left > 0);
     }
 }
+
+const reel_builtin_system reel_interpolate_system = {
+    .name = REEL_SYSTEM_INTERPOLATE,
+    .phase = REEL_PHASE_EVALUATE,
+    .run = run_interpolate,
+    .queries = {{READS(rig_data), WRITES(interpolation), WRITES(pose), MAY_WRITE(instance),
+                 MAY_READ(player_data), MAY_READ(aliases)}},
+};

@@ -1,6 +1,7 @@
 /* The publish system: hands a rig's results to the host's memory. An island that fits a slice is
  * evaluated in place, since no flush ends in the middle of it. */
 #include "systems/compiled/property.h"
+#include "systems/scene/bindings.h"
 #include "systems/stages/systems.h"
 
 static void write_memory(const reel_scene *scene, reel_entity entity, const reel_rig_data *rig,
@@ -22,7 +23,7 @@ static void write_memory(const reel_scene *scene, reel_entity entity, const reel
     }
 }
 
-void reel_publish_rows(reel_context *context, const reel_view *view)
+static void run_publish(reel_context *context, const reel_view *view)
 {
     const reel_scene *scene = reel_context_scene(context);
     const reel_rig_data *rigs = reel_view_read(view, 0);
@@ -39,3 +40,12 @@ void reel_publish_rows(reel_context *context, const reel_view *view)
             write_memory(scene, view->entities[row], &rigs[row], bindings);
     }
 }
+
+const reel_builtin_system reel_publish_system = {
+    .name = REEL_SYSTEM_PUBLISH,
+    .phase = REEL_PHASE_EVALUATE,
+    .flags = REEL_SYSTEM_PUBLISHES,
+    .run = run_publish,
+    .queries = {{READS(rig_data), READS(pose), MAY_READ(staging), MAY_WRITE(bindings),
+                 MAY_WRITE(base)}},
+};

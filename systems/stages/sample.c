@@ -1,9 +1,10 @@
 /* The sample system: reads each section's keys at its instance's time. The samples go to scratch,
  * which the blend system reads while it is still in cache, so no instance stores any. */
+#include "systems/scene/section.h"
 #include "systems/stages/finder.h"
 #include "systems/stages/systems.h"
 
-void reel_sample_rows(reel_context *context, const reel_view *view)
+static void run_sample(reel_context *context, const reel_view *view)
 {
     const reel_scene *scene = reel_context_scene(context);
     const reel_part *parts = reel_view_read(view, 0);
@@ -15,8 +16,7 @@ void reel_sample_rows(reel_context *context, const reel_view *view)
     if (!values) /* a host's system has taken what was set aside */
         return;
 
-    reel_finder instances =
-        reel_finder_make(context->manager, scene->components.instance, sizeof(reel_instance));
+    reel_finder instances = REEL_FINDER(scene, instance);
     reel_sample_job jobs[REEL_SAMPLE_JOBS];
     size_t job_count = 0;
     const uint32_t slice = (uint32_t)context->slice;
@@ -38,3 +38,10 @@ void reel_sample_rows(reel_context *context, const reel_view *view)
         }
     }
 }
+
+const reel_builtin_system reel_sample_system = {
+    .name = REEL_SYSTEM_SAMPLE,
+    .phase = REEL_PHASE_EVALUATE,
+    .run = run_sample,
+    .queries = {{READS(part), WRITES(samples), MAY_READ(instance)}},
+};

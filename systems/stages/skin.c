@@ -3,7 +3,7 @@
 #include "systems/scene/skins.h"
 #include "systems/stages/systems.h"
 
-void reel_skin_rows(reel_context *context, const reel_view *view)
+static void run_skin(reel_context *context, const reel_view *view)
 {
     const reel_scene *scene = reel_context_scene(context);
     const reel_rig_data *rigs = reel_view_read(view, 0);
@@ -16,3 +16,11 @@ void reel_skin_rows(reel_context *context, const reel_view *view)
                                    &lists[row].items[at], upcoming);
     }
 }
+
+const reel_builtin_system reel_skin_system = {
+    .name = REEL_SYSTEM_SKIN,
+    .phase = REEL_PHASE_EVALUATE,
+    .flags = REEL_SYSTEM_PUBLISHES,
+    .run = run_skin,
+    .queries = {{READS(rig_data), WRITES(skin_outputs), READS(pose), MAY_READ(detail)}},
+};

@@ -1,31 +1,39 @@
-/* The animator's systems and hooks. Each system's query is in systems.c, in the order of its view's
- * columns. */
+/* The animator's systems and hooks. */
 #ifndef REEL_STAGES_SYSTEMS_H
 #define REEL_STAGES_SYSTEMS_H
 
-#include "systems/stages/state.h"
+#include "systems/playback/animator.h"
+
+enum {
+    REEL_MOST_TERMS = 12,
+    REEL_MOST_QUERIES = 2
+};
+
+typedef struct reel_builtin_term {
+    reel_component_id component;
+    reel_access access;
+    reel_match match;
+} reel_builtin_term;
+
+/* clang-format off */
+#define READS(name) {REEL_ID_##name, REEL_READ, REEL_ALL}
+#define WRITES(name) {REEL_ID_##name, REEL_WRITE, REEL_ALL}
+/* These two also stand for what a system looks up in other entities. */
+#define MAY_READ(name) {REEL_ID_##name, REEL_READ, REEL_OPTIONAL}
+#define MAY_WRITE(name) {REEL_ID_##name, REEL_WRITE, REEL_OPTIONAL}
+/* clang-format on */
+
+/* Each file of this folder ends with one. A query's terms are in the order of its view's columns.
+ */
+typedef struct reel_builtin_system {
+    const char *name, *phase;
+    uint32_t flags;
+    void (*run)(reel_context *context, const reel_view *view);
+    reel_builtin_term queries[REEL_MOST_QUERIES][REEL_MOST_TERMS];
+} reel_builtin_system;
 
 reel_status reel_systems_add(reel_animator *animator);
 void reel_systems_remove(reel_animator *animator);
-
-typedef void reel_system_function(reel_context *context, const reel_view *view);
-
-reel_system_function reel_history_rows;
-reel_system_function reel_instantiate_rows;
-reel_system_function reel_fade_rows;
-reel_system_function reel_clock_rows;
-reel_system_function reel_nest_rows;
-reel_system_function reel_cue_rows;
-reel_system_function reel_sample_rows;
-reel_system_function reel_subtract_rows;
-reel_system_function reel_blend_rows;
-reel_system_function reel_interpolate_rows;
-reel_system_function reel_world_rows;
-reel_system_function reel_constrain_rows;
-reel_system_function reel_publish_rows;
-reel_system_function reel_skin_rows, reel_tween_rows;
-
-reel_system_function reel_root_edit_rows, reel_blend_clip_rows;
 
 static inline const reel_scene *reel_context_scene(const reel_context *context)
 {

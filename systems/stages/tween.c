@@ -1,7 +1,6 @@
 /* The tween system: writes each tween's value into its rig's base, for the blend system to read. */
 #include "systems/stages/tween.h"
 
-#include "lib/support/float_mode.h"
 #include "systems/scene/constraints.h"
 #include "systems/stages/systems.h"
 
@@ -31,12 +30,6 @@ static void solve_waiting(waiting_tweens *waiting)
     waiting->eases.count = 0;
 }
 
-/* A tween that began after the time that a level of detail shows is at its start. */
-static reel_ticks time_shown(const reel_tween *tween, reel_ticks time)
-{
-    return time > tween->start ? time : tween->start;
-}
-
 static inline void move(waiting_tweens *waiting, const reel_tweens *tweens,
                         const reel_layout *layout, float *base, reel_ticks time)
 {
@@ -45,8 +38,8 @@ static inline void move(waiting_tweens *waiting, const reel_tweens *tweens,
         if (time <= tween->start || time >= tween->end || reel_ease_is_linear(tween->ease) ||
             !reel_ease_is_bezier(tween->ease)) {
             float value[REEL_TWEEN_FLOATS];
-            reel_tween_sample(tween, to.property->type == REEL_TYPE_QUAT, time_shown(tween, time),
-                              value);
+            reel_tween_sample(tween, to.property->type == REEL_TYPE_QUAT,
+                              reel_tween_time(tween, time), value);
             reel_tween_write(to.tween, to.property, value, to.base);
             continue;
         }
@@ -60,7 +53,7 @@ static inline void move(waiting_tweens *waiting, const reel_tweens *tweens,
     }
 }
 
-void reel_tween_rows(reel_context *context, const reel_view *view)
+static void run_tween(reel_context *context, const reel_view *view)
 {
     const reel_ticks now = reel_context_scene(context)->clock.now;
     const reel_rig_data *rigs = reel_view_read(view, 0);
@@ -75,19 +68,6 @@ void reel_tween_rows(reel_context *context, const reel_view *view)
         move(&waiting, &lists[row], reel_rig_layout(&rigs[row]), bases[row].values, now);
     }
     solve_waiting(&waiting);
-}
-
-void reel_tweens_write(const reel_scene *scene, reel_entity rig, reel_ticks time, float *pose)
-{
-    const reel_tweens *tweens = REEL_PEEK(scene, tweens, rig);
-    if (!tweens || tweens->count == 0)
-        return;
-    waiting_tweens waiting;
-    waiting.eases.count = 0;
-    const reel_float_mode mode = reel_float_mode_enter();
-    move(&waiting, tweens, reel_rig_layout(reel_rig_peek(scene, rig)), pose, time);
-    solve_waiting(&waiting);
-    reel_float_mode_leave(mode);
 }
 
 /* NULL unless the rig has an update interval. */
@@ -111,7 +91,7 @@ void reel_tweens_plan(const reel_scene *scene, reel_entity rig)
     reel_constraints_outdate(scene, rig, false);
     uint32_t kept = 0;
     for (const reel_tween *tween = tweens->items; tween < tweens->items + tweens->count; tween++)
-        if (time_shown(tween, time) < tween->end)
+        if (reel_tween_time(tween, time) < tween->end)
             tweens->items[kept++] = *tween;
     reel_bindings *bindings = kept < tweens->count ? REEL_GET(scene, bindings, rig) : NULL;
     if (bindings)
@@ -147,3 +127,10 @@ void reel_tweens_mark(const reel_scene *scene, reel_entity rig, reel_lane_marks 
         marks->items[offset / REEL_LANES] |= (uint8_t)(1U << offset % REEL_LANES);
     }
 }
+
+const reel_builtin_system reel_tween_system = {
+    .name = REEL_SYSTEM_TWEEN,
+    .phase = REEL_PHASE_EVALUATE,
+    .run = run_tween,
+    .queries = {{READS(rig_data), READS(tweens), WRITES(base)}},
+};

@@ -3,13 +3,11 @@
 #ifndef REEL_STAGES_TWEEN_H
 #define REEL_STAGES_TWEEN_H
 
+#include "systems/playback/animator.h"
 #include "systems/scene/tweens.h"
-#include "systems/stages/state.h"
 
-/* Writes a rig's tweens into a pose, as they are at a time. */
-void reel_tweens_write(const reel_scene *scene, reel_entity rig, reel_ticks time, float *pose);
-
-/* Writes them into its base as an update should show them, and drops those that have ended. */
+/* Writes a rig's tweens into its base as an update should show them, and drops those that have
+ * ended. */
 void reel_tweens_plan(const reel_scene *scene, reel_entity rig);
 
 /* Gives the time at which they need a plan, and sets `stands` if each advance changes them. */

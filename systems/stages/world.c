@@ -1,6 +1,7 @@
 /* The world system: turns each rig's values into matrices. A rig that hangs from another needs that
  * one's finished matrices, so it is left for the second query, where its island's leader does it.
  */
+#include "systems/scene/island.h"
 #include "systems/stages/systems.h"
 
 /* How many steps a staged rig or island takes before it lets the clock be read. */
@@ -89,9 +90,9 @@ static horizon look_ahead(const reel_context *context, const reel_view *view)
         return (horizon){rigs + skipped, view->count - skipped};
     }
     reel_neighbours after;
-    const reel_rig_data *last =
-        reel_entity_get_with_neighbours(context->manager, view->entities[view->count - 1],
-                                        reel_context_scene(context)->components.rig_data, &after);
+    const reel_rig_data *last = reel_entity_get_with_neighbours(
+        context->manager, view->entities[view->count - 1],
+        reel_context_scene(context)->components[REEL_ID_rig_data], &after);
     return (horizon){last ? last + 1 : NULL, after.count};
 }
 
@@ -128,7 +129,7 @@ static void place_unattached(const reel_context *context, const reel_view *view)
     }
 }
 
-void reel_world_rows(reel_context *context, const reel_view *view)
+static void run_world(reel_context *context, const reel_view *view)
 {
     bool is_done = true;
     if (context->query == 1) {
@@ -149,3 +150,13 @@ void reel_world_rows(reel_context *context, const reel_view *view)
     if (!is_done)
         reel_context_yield(context);
 }
+
+const reel_builtin_system reel_world_system = {
+    .name = REEL_SYSTEM_WORLD,
+    .phase = REEL_PHASE_EVALUATE,
+    .run = run_world,
+    .queries = {{READS(rig_data), WRITES(pose), MAY_READ(transform), MAY_WRITE(staging),
+                 MAY_READ(detail)},
+                {READS(island_member), WRITES(pose), MAY_READ(transform), MAY_WRITE(staging),
+                 MAY_READ(detail)}},
+};
