@@ -37,7 +37,10 @@ static reel_status bind(reel_animator *animator, reel_entity rig, const reel_lay
     /* An update under way is of a time before this memory was bound, so must not take its base. */
     if (is_memory && bindings->items[index].address != binding.address)
         reel_island_restart(scene, rig);
-    unbind(scene, rig, index);
+    else
+        reel_island_queue(scene, rig, true);
+    if (bindings->items[index].kind != REEL_UNBOUND)
+        unbind(scene, rig, index);
     const reel_layout_property *property = &layout->properties[index];
     binding.offset = property->offset;
     binding.is_float = is_memory && property->type == REEL_TYPE_FLOAT && property->count == 1;
@@ -47,10 +50,10 @@ static reel_status bind(reel_animator *animator, reel_entity rig, const reel_lay
     bindings->has_memory |= is_memory;
     bindings->has_handlers |= !is_memory;
     bindings->have_changed = true;
-    REEL_GET(scene, publication, rig)->needs_full_commit |= !is_memory;
-    reel_island_queue(scene, rig, true);
     if (is_memory)
         reel_history_renew_spans(animator, rig);
+    else
+        REEL_GET(scene, publication, rig)->needs_full_commit = true;
     return REEL_OK;
 }
 

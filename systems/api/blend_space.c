@@ -1,8 +1,7 @@
 /* The calls that move a player through its blend space. */
 #include "systems/api/calls.h"
 #include "systems/playback/blend_point.h"
-#include "systems/playback/history.h"
-#include "systems/scene/constraints.h"
+#include "systems/playback/change.h"
 
 #include <math.h>
 
@@ -54,9 +53,7 @@ reel_status reel_player_set_parameters(reel_animator *animator, reel_player hand
     const reel_ratio before = player.clock->playhead.rate;
     reel_blend_point_move(point, &player);
     if (scene->clock.now < player.clock->live_until)
-        point->shown = point->held = point->shares;
-    if (player.data->has_constraints)
-        reel_constraints_outdate(scene, player.rig, false);
+        reel_blend_point_show(scene, &player);
     reel_player_end_change_of_pace(animator, &player, before);
     return REEL_OK;
 }

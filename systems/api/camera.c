@@ -2,6 +2,7 @@
 #include "systems/timeline/camera.h"
 #include "lib/support/error.h"
 #include "lib/support/float_mode.h"
+#include "systems/authoring/model/value.h"
 #include "systems/authoring/publish.h"
 
 #include <reel/inspect.h>
@@ -31,8 +32,7 @@ reel_status reel_camera_at(const reel_document *document, reel_sequence sequence
     if (!camera || reel_document_get(document, &desc) != REEL_OK)
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT,
                          "reel_camera_at needs a document, and somewhere to answer");
-    if (time < -REEL_TICKS_MAX || time > REEL_TICKS_MAX)
-        return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "the time is out of range");
+    REEL_TRY(reel_check_time(time, "the time", error));
     const reel_revision *revision = reel_document_acquire_revision(document);
     const reel_walk_start start = {revision, reel_revision_find(revision, sequence), time, 1, 1};
     const reel_status status = find_camera(&desc.allocator, &start, camera, error);

@@ -1,6 +1,7 @@
 #include "systems/api/checks.h"
 
 #include "systems/compiled/property.h"
+#include "systems/playback/change.h"
 #include "systems/playback/edits.h"
 #include "systems/playback/history.h"
 #include "systems/scene/island.h"
@@ -28,20 +29,6 @@ reel_status reel_animator_check_changeable(reel_animator *animator)
     return REEL_OK;
 }
 
-reel_status reel_check_ticks(reel_scene *scene, reel_ticks time, const char *name)
-{
-    if (time < -REEL_TICKS_MAX || time > REEL_TICKS_MAX)
-        return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "%s is invalid or out of range", name);
-    return REEL_OK;
-}
-
-reel_status reel_check_step(reel_scene *scene, reel_ticks duration, const char *name)
-{
-    if (duration < 0 || duration > REEL_TICKS_MAX)
-        return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "%s is negative, invalid or too long", name);
-    return REEL_OK;
-}
-
 reel_status reel_check_weight(reel_scene *scene, float weight, bool may_be_negative)
 {
     if (!isfinite(weight) || (weight < 0 && !may_be_negative))
@@ -54,20 +41,6 @@ reel_status reel_check_rate(reel_scene *scene, reel_ratio rate)
     if (rate.denominator <= 0 || rate.numerator == INT32_MIN)
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "%ld/%ld is no rate", (long)rate.numerator,
                          (long)rate.denominator);
-    return REEL_OK;
-}
-
-reel_status reel_check_loop(reel_scene *scene, reel_loop loop)
-{
-    if ((unsigned)loop > REEL_LOOP_PING_PONG)
-        return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "%d is no way to loop", (int)loop);
-    return REEL_OK;
-}
-
-reel_status reel_check_visibility(reel_scene *scene, reel_visibility visibility)
-{
-    if ((unsigned)visibility > REEL_HIDDEN_FROZEN)
-        return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "%d is no visibility", (int)visibility);
     return REEL_OK;
 }
 
@@ -139,30 +112,36 @@ reel_status reel_rig_open(reel_animator *animator, reel_rig rig)
                : REEL_NO_MEMORY(&animator->scene);
 }
 
+static reel_status follow_edits(reel_animator *animator, reel_entity rig,
+                                const reel_layout **layout)
+{
+    reel_scene *scene = &animator->scene;
+    const reel_layout_version *version = reel_rig_peek(scene, rig)->version;
+    reel_asset *asset = version->asset;
+    if (!scene->is_sealed && (version->next || reel_asset_was_edited(asset))) {
+        if (!reel_edits_follow(animator, asset))
+            return REEL_NO_MEMORY(scene);
+        if (reel_rig_peek(scene, rig)->version->next)
+            reel_island_restart(scene, rig);
+        if (!reel_rig_migrate(scene, rig))
+            return REEL_NO_MEMORY(scene);
+        version = asset->latest_layout;
+    }
+    *layout = version->layout;
+    return REEL_OK;
+}
+
 reel_status reel_rig_open_latest(reel_animator *animator, reel_rig rig, const reel_layout **layout)
 {
     REEL_TRY(reel_rig_open(animator, rig));
-    return reel_rig_open_to_read(animator, rig, layout);
+    return follow_edits(animator, reel_rig_entity(rig), layout);
 }
 
 reel_status reel_rig_open_to_read(reel_animator *animator, reel_rig rig, const reel_layout **layout)
 {
     REEL_TRY(reel_animator_check_readable(animator));
-    reel_scene *scene = &animator->scene;
-    const reel_entity entity = reel_rig_entity(rig);
-    REEL_TRY(reel_rig_check(scene, rig));
-    if (!scene->is_sealed &&
-        !reel_edits_follow(animator, reel_rig_peek(scene, entity)->version->asset))
-        return REEL_NO_MEMORY(scene);
-    const reel_layout_version *version = reel_rig_peek(scene, entity)->version;
-    if (!scene->is_sealed && version->next) {
-        reel_island_restart(scene, entity);
-        if (!reel_rig_migrate(scene, entity))
-            return REEL_NO_MEMORY(scene);
-        version = reel_rig_peek(scene, entity)->version;
-    }
-    *layout = version->layout;
-    return REEL_OK;
+    REEL_TRY(reel_rig_check(&animator->scene, rig));
+    return follow_edits(animator, reel_rig_entity(rig), layout);
 }
 
 reel_status reel_player_check(reel_scene *scene, reel_player handle, reel_player_ref *player)
@@ -182,14 +161,4 @@ reel_status reel_player_open(reel_animator *animator, reel_player handle, reel_p
         !reel_player_begin_change(animator, player))
         return REEL_NO_MEMORY(&animator->scene);
     return REEL_OK;
-}
-
-void *reel_player_need(reel_scene *scene, reel_player_ref *player, reel_component_id id)
-{
-    void *value = reel_scene_get(scene, player->entity, id);
-    if (!value) {
-        value = reel_scene_need(scene, player->entity, id);
-        reel_player_find(scene, player);
-    }
-    return value;
 }

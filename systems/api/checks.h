@@ -2,6 +2,7 @@
 #ifndef REEL_API_CHECKS_H
 #define REEL_API_CHECKS_H
 
+#include "systems/authoring/model/value.h"
 #include "systems/playback/animator.h"
 #include "systems/scene/rig.h"
 
@@ -9,12 +10,8 @@
 reel_status reel_animator_check_readable(reel_animator *animator);
 reel_status reel_animator_check_changeable(reel_animator *animator);
 
-reel_status reel_check_ticks(reel_scene *scene, reel_ticks time, const char *name);
-reel_status reel_check_step(reel_scene *scene, reel_ticks duration, const char *name);
 reel_status reel_check_weight(reel_scene *scene, float weight, bool may_be_negative);
 reel_status reel_check_rate(reel_scene *scene, reel_ratio rate);
-reel_status reel_check_loop(reel_scene *scene, reel_loop loop);
-reel_status reel_check_visibility(reel_scene *scene, reel_visibility visibility);
 
 /* Finds a property by its names. */
 reel_status reel_find_property(reel_scene *scene, const reel_layout *layout, const char *target,
@@ -53,10 +50,5 @@ reel_status reel_player_check(reel_scene *scene, reel_player handle, reel_player
 
 /* For a change, which reel_player_end_change() ends. */
 reel_status reel_player_open(reel_animator *animator, reel_player handle, reel_player_ref *player);
-
-/* An open player's component, added if it is missing. NULL if memory ran out. */
-#define REEL_PLAYER_NEED(scene, name, player) \
-    ((reel_##name *)reel_player_need(scene, player, REEL_ID_##name))
-void *reel_player_need(reel_scene *scene, reel_player_ref *player, reel_component_id id);
 
 #endif

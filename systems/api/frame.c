@@ -54,7 +54,7 @@ reel_status reel_animator_advance(reel_animator *animator, reel_ticks step)
 {
     REEL_TRY(reel_animator_check_changeable(animator));
     reel_scene *scene = &animator->scene;
-    REEL_TRY(reel_check_step(scene, step, "the step"));
+    REEL_TRY(reel_check_duration(step, "the step", &scene->error));
     if (reel_runner_is_flushing(scene->runner))
         return REEL_DENY(scene, REEL_ERROR_PHASE, "the animator cannot advance during a flush");
     if (step > LATEST_TIME - scene->clock.now)

@@ -55,8 +55,7 @@ static reel_status make_layer(reel_scene *scene, const reel_player_ref *player, 
     if (layer < -REEL_BIAS_MAX || layer > REEL_BIAS_MAX)
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "a layer lies within %d of zero",
                          REEL_BIAS_MAX);
-    if ((unsigned)blend > REEL_BLEND_OVERRIDE)
-        return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "%d is no blend", (int)blend);
+    REEL_TRY(reel_check_choice(blend, REEL_BLEND_OVERRIDE, "the blend", &scene->error));
     const reel_fade *fade = reel_running_fade(scene, player);
     if (!reel_blend_adds(blend) &&
         (player->clock->weight < 0 || (fade && (fade->from < 0 || fade->to < 0))))
@@ -127,7 +126,7 @@ reel_status reel_player_set_reference(reel_animator *animator, reel_player handl
     reel_player_ref player;
     REEL_TRY(reel_player_open(animator, handle, &player));
     reel_scene *scene = &animator->scene;
-    REEL_TRY(reel_check_ticks(scene, time, "the reference's time"));
+    REEL_TRY(reel_check_time(time, "the reference's time", &scene->error));
     reel_player_layer layer = layer_of(scene, player.entity);
     if (!reel_blend_adds(layer.blend))
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "only an additive player has a reference");

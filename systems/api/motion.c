@@ -1,7 +1,6 @@
 /* The calls that choose and take a rig's root motion. */
 #include "lib/support/float_mode.h"
 #include "systems/api/calls.h"
-#include "systems/playback/history.h"
 #include "systems/playback/rig_motion.h"
 #include "systems/playback/root_motion.h"
 #include "systems/scene/island.h"

@@ -2,8 +2,8 @@
 #include "lib/support/float_mode.h"
 #include "systems/api/calls.h"
 #include "systems/playback/blend_point.h"
+#include "systems/playback/change.h"
 #include "systems/playback/edits.h"
-#include "systems/playback/history.h"
 #include "systems/playback/rig_motion.h"
 #include "systems/playback/root_motion.h"
 #include "systems/playback/updates.h"
@@ -11,14 +11,14 @@
 
 static reel_status check_desc(reel_scene *scene, const reel_player_desc *desc)
 {
-    REEL_TRY(reel_check_ticks(scene, desc->time, "the time to start at"));
+    REEL_TRY(reel_check_time(desc->time, "the time to start at", &scene->error));
     REEL_TRY(reel_check_rate(scene, desc->rate));
-    REEL_TRY(reel_check_loop(scene, desc->loop));
+    REEL_TRY(reel_check_choice(desc->loop, REEL_LOOP_PING_PONG, "the loop", &scene->error));
     REEL_TRY(reel_check_weight(scene, desc->weight, reel_blend_adds(desc->blend)));
     REEL_TRY(reel_check_weight(scene, desc->min_event_weight, false));
     if ((unsigned)desc->playback > REEL_STOPPED)
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "a player begins playing, paused or stopped");
-    return reel_check_visibility(scene, desc->visibility);
+    return reel_check_choice(desc->visibility, REEL_HIDDEN_FROZEN, "the visibility", &scene->error);
 }
 
 /* `root` is the document's name for the root motion's node, or NULL. */
@@ -126,7 +126,7 @@ reel_status reel_player_create(reel_animator *animator, reel_rig rig, reel_seque
         reel_player_start(animator, &made, wanted.playback);
     reel_player_end_change(animator, &made);
     if (player)
-        *player = (reel_player){made.entity.index, made.entity.serial};
+        *player = reel_player_handle(made.entity);
     return REEL_OK;
 }
 

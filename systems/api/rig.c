@@ -162,7 +162,7 @@ size_t reel_rig_players(const reel_animator *animator, reel_rig rig, reel_player
         if (player.data->is_destroyed || player.data->is_stand_in)
             continue;
         if (players && count < capacity)
-            players[count] = (reel_player){player.entity.index, player.entity.serial};
+            players[count] = reel_player_handle(player.entity);
         count++;
     }
     return count;

@@ -79,7 +79,7 @@ reel_status reel_rig_set_detail(reel_animator *animator, reel_rig rig, const ree
     const reel_entity entity = reel_rig_entity(rig);
     reel_detail_desc wanted = reel_detail_defaults();
     REEL_TRY(reel_desc_read(&wanted, desc, "reel_detail_desc", &scene->error));
-    REEL_TRY(reel_check_step(scene, wanted.interval, "the interval"));
+    REEL_TRY(reel_check_duration(wanted.interval, "the interval", &scene->error));
     if (wanted.interpolate && wanted.interval == 0)
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "interpolating needs an interval");
     const reel_layout *layout = NULL;

@@ -3,8 +3,8 @@
 #include "lib/support/float_mode.h"
 #include "systems/api/calls.h"
 #include "systems/archive/archive.h"
+#include "systems/playback/change.h"
 #include "systems/playback/edits.h"
-#include "systems/playback/history.h"
 #include "systems/playback/rig_motion.h"
 #include "systems/playback/root_motion.h"
 #include "systems/scene/island.h"
@@ -148,7 +148,7 @@ reel_status reel_rig_restore(reel_animator *animator, reel_rig rig, const void *
         reel_island_restart(scene, archive.rig);
         transfer(&archive, REEL_STORING);
         reel_player_list_apply(&archive);
-        reel_history_resume(animator, archive.rig);
+        reel_rig_resume(animator, archive.rig);
         reel_island_replan(scene, archive.rig);
     } else {
         reel_player_list_abandon(&archive);

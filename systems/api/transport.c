@@ -1,7 +1,7 @@
 /* The calls that start, stop and move a player. */
 #include "systems/api/calls.h"
 #include "systems/playback/blend_point.h"
-#include "systems/playback/history.h"
+#include "systems/playback/change.h"
 #include "systems/playback/targets.h"
 #include "systems/playback/updates.h"
 
@@ -93,7 +93,7 @@ reel_status reel_player_seek(reel_animator *animator, reel_player handle, reel_t
 {
     reel_player_ref player;
     REEL_TRY(reel_player_open(animator, handle, &player));
-    REEL_TRY(reel_check_ticks(&animator->scene, time, "the time to seek"));
+    REEL_TRY(reel_check_time(time, "the time to seek", &animator->scene.error));
     reel_playhead playhead = player.clock->playhead;
     reel_playhead_seek(&playhead, time);
     return set_playhead(animator, &player, &playhead, REEL_PAUSED);
@@ -118,7 +118,7 @@ reel_status reel_player_advance(reel_animator *animator, reel_player handle, ree
 {
     reel_player_ref player;
     REEL_TRY(open_to_move(animator, handle, &player));
-    REEL_TRY(reel_check_step(&animator->scene, step, "the step"));
+    REEL_TRY(reel_check_duration(step, "the step", &animator->scene.error));
     const reel_playhead from = player.clock->playhead;
     return reel_player_travel(animator, &player, from, reel_playhead_distance(&from, step))
                ? REEL_OK
@@ -129,7 +129,7 @@ reel_status reel_player_play_to(reel_animator *animator, reel_player handle, ree
 {
     reel_player_ref player;
     REEL_TRY(open_to_move(animator, handle, &player));
-    REEL_TRY(reel_check_ticks(&animator->scene, time, "the time to play to"));
+    REEL_TRY(reel_check_time(time, "the time to play to", &animator->scene.error));
     reel_playhead from = player.clock->playhead;
     const reel_wide distance = reel_playhead_distance_to(&from, time);
     from.finished &= distance == 0;
@@ -196,9 +196,9 @@ reel_status reel_player_set_range(reel_animator *animator, reel_player handle, r
 {
     reel_player_ref player;
     REEL_TRY(reel_player_open(animator, handle, &player));
-    REEL_TRY(reel_check_ticks(&animator->scene, from, "the range's start"));
+    REEL_TRY(reel_check_time(from, "the range's start", &animator->scene.error));
     if (to != REEL_SEQUENCE_END)
-        REEL_TRY(reel_check_ticks(&animator->scene, to, "the range's end"));
+        REEL_TRY(reel_check_time(to, "the range's end", &animator->scene.error));
     if (from > to)
         return REEL_DENY(&animator->scene, REEL_ERROR_ARGUMENT, "the range ends before it starts");
     const uint32_t timeline = player.data->timeline;
@@ -215,7 +215,7 @@ reel_status reel_player_set_loop(reel_animator *animator, reel_player handle, re
 {
     reel_player_ref player;
     REEL_TRY(reel_player_open(animator, handle, &player));
-    REEL_TRY(reel_check_loop(&animator->scene, loop));
+    REEL_TRY(reel_check_choice(loop, REEL_LOOP_PING_PONG, "the loop", &animator->scene.error));
     reel_playhead playhead = player.clock->playhead;
     reel_playhead_set_loop(&playhead, loop, passes);
     return set_playhead(animator, &player, &playhead, REEL_FINISHED);

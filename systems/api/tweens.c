@@ -3,7 +3,6 @@
 
 #include "lib/support/float_mode.h"
 #include "systems/api/checks.h"
-#include "systems/authoring/model/value.h"
 #include "systems/compiled/property.h"
 #include "systems/playback/updates.h"
 #include "systems/pose/formulas.h"
@@ -39,7 +38,7 @@ static reel_status read_desc(reel_scene *scene, const reel_tween_desc *given, re
 {
     reel_tween_desc desc = reel_tween_defaults();
     REEL_TRY(reel_desc_read(&desc, given, "reel_tween_desc", &scene->error));
-    REEL_TRY(reel_check_step(scene, desc.duration, "the duration"));
+    REEL_TRY(reel_check_duration(desc.duration, "the duration", &scene->error));
     REEL_TRY(reel_check_ease(desc.ease, "the ease", &scene->error));
     if (!isfinite(desc.frequency) || desc.frequency < 0)
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT, "the frequency is negative or not finite");

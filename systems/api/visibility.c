@@ -1,8 +1,8 @@
 /* The calls that make one player cheaper: hiding it, and updating it less often. */
 #include "systems/api/checks.h"
-#include "systems/playback/history.h"
+#include "systems/playback/change.h"
 #include "systems/playback/updates.h"
-#include "systems/scene/constraints.h"
+#include "systems/scene/island.h"
 
 /* It takes a plan to stop an island's updates, and an update to remove cues or to show the frame.
  */
@@ -22,7 +22,7 @@ reel_status reel_player_set_visibility(reel_animator *animator, reel_player hand
     reel_player_ref player;
     REEL_TRY(reel_player_open(animator, handle, &player));
     reel_scene *scene = &animator->scene;
-    REEL_TRY(reel_check_visibility(scene, visibility));
+    REEL_TRY(reel_check_choice(visibility, REEL_HIDDEN_FROZEN, "the visibility", &scene->error));
     if (visibility == player.data->visibility)
         return REEL_OK;
     reel_held_frame *held = REEL_PLAYER_NEED(scene, held_frame, &player);
@@ -35,8 +35,6 @@ reel_status reel_player_set_visibility(reel_animator *animator, reel_player hand
         REEL_PEEK(scene, long_update, reel_island_leader(scene, player.rig));
     if (player.data->has_frame && (player.data->has_cues || (long_update && long_update->plan)))
         reel_island_replan(scene, player.rig);
-    if (player.data->is_blend_space && player.data->has_constraints)
-        reel_constraints_outdate(scene, player.rig, false);
     player.data->visibility = (uint8_t)visibility;
     reel_player_end_change(animator, &player);
     return REEL_OK;
@@ -48,7 +46,7 @@ reel_status reel_player_set_update_interval(reel_animator *animator, reel_player
     reel_player_ref player;
     REEL_TRY(reel_player_open(animator, handle, &player));
     reel_scene *scene = &animator->scene;
-    REEL_TRY(reel_check_step(scene, interval, "the interval"));
+    REEL_TRY(reel_check_duration(interval, "the interval", &scene->error));
     const reel_update_interval *old = REEL_PEEK(scene, update_interval, player.entity);
     if (interval == (old ? old->length : 0))
         return REEL_OK;

@@ -1,6 +1,6 @@
 /* The calls that set and fade a player's weight. */
 #include "systems/api/calls.h"
-#include "systems/authoring/model/value.h"
+#include "systems/playback/change.h"
 #include "systems/playback/history.h"
 #include "systems/playback/rig_motion.h"
 #include "systems/playback/updates.h"
@@ -35,7 +35,7 @@ reel_status reel_player_fade(reel_animator *animator, reel_player handle, float 
     REEL_TRY(reel_player_open(animator, handle, &player));
     reel_scene *scene = &animator->scene;
     REEL_TRY(reel_check_weight(scene, weight, reel_player_is_additive(scene, &player)));
-    REEL_TRY(reel_check_step(scene, duration, "the fade's duration"));
+    REEL_TRY(reel_check_duration(duration, "the fade's duration", &scene->error));
     if (duration > 0 && !REEL_PLAYER_NEED(scene, fade, &player))
         return REEL_NO_MEMORY(scene);
     begin_fade(animator, &player, (reel_fade){.duration = duration, .to = weight});
@@ -221,7 +221,7 @@ static reel_status match_phase(reel_scene *scene, const reel_player_ref *player,
 
 static reel_status check_cross_fade(reel_scene *scene, const reel_cross_fade_desc *desc)
 {
-    REEL_TRY(reel_check_step(scene, desc->duration, "the fade's duration"));
+    REEL_TRY(reel_check_duration(desc->duration, "the fade's duration", &scene->error));
     REEL_TRY(reel_check_ease(desc->ease, "the fade's ease", &scene->error));
     return reel_check_choice(desc->sync, REEL_SYNC_MARKERS, "the fade's sync", &scene->error);
 }

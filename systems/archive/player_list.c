@@ -183,7 +183,7 @@ void reel_archive_player_handle(reel_archive *archive, reel_player *player, void
     const reel_listener *listener = is_known ? REEL_PEEK(archive->scene, listener, entity) : NULL;
     if (!is_known && (!archive->is_home || reel_entity_is_alive(archive->scene->manager, entity)))
         entity = REEL_NO_ENTITY;
-    *player = (reel_player){entity.index, entity.serial};
+    *player = reel_player_handle(entity);
     *user = listener ? listener->user : NULL;
 }
 

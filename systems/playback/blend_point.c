@@ -1,6 +1,7 @@
 #include "systems/playback/blend_point.h"
 
 #include "lib/support/float_mode.h"
+#include "systems/scene/constraints.h"
 #include "systems/timeline/phase.h"
 
 #include <stdlib.h>
@@ -45,6 +46,24 @@ void reel_blend_point_renew(const reel_scene *scene, const reel_player_ref *play
     reel_blend_point_move(point, player);
     point->held = point->shares;
     point->leader = point->shares.clips[0];
+}
+
+static bool are_equal(const reel_shares *a, const reel_shares *b)
+{
+    bool all = true;
+    for (size_t at = 0; at < REEL_MIXED_CLIPS; at++)
+        all &= a->weights[at] == b->weights[at] && a->clips[at] == b->clips[at];
+    return all;
+}
+
+void reel_blend_point_show(const reel_scene *scene, const reel_player_ref *player)
+{
+    reel_blend_point *point = REEL_GET(scene, blend_point, player->entity);
+    if (!player->data->has_frame || !reel_player_is_held(player->data))
+        point->held = point->shares;
+    if (player->data->has_constraints && !are_equal(&point->shown, &point->held))
+        reel_constraints_outdate(scene, player->rig, false);
+    point->shown = point->held;
 }
 
 void reel_blend_point_set_rate(reel_blend_point *point, const reel_player_data *player,

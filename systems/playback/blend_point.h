@@ -12,6 +12,9 @@ void reel_blend_point_move(reel_blend_point *point, const reel_player_ref *playe
 /* The same when it is new or its document was edited, which may have renumbered the clips. */
 void reel_blend_point_renew(const reel_scene *scene, const reel_player_ref *player);
 
+/* Makes the shares of its frame those that the next update shows. */
+void reel_blend_point_show(const reel_scene *scene, const reel_player_ref *player);
+
 /* Gives a playhead of its a rate, as the host would have it. */
 void reel_blend_point_set_rate(reel_blend_point *point, const reel_player_data *player,
                                reel_playhead *playhead, reel_ratio rate);

@@ -1,6 +1,7 @@
 #include "systems/playback/edits.h"
 
 #include "systems/playback/blend_point.h"
+#include "systems/playback/change.h"
 #include "systems/playback/history.h"
 #include "systems/playback/root_motion.h"
 #include "systems/scene/bindings.h"

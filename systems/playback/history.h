@@ -22,22 +22,8 @@ void reel_history_renew_spans(reel_animator *animator, reel_entity rig);
 /* The same now, as before the rig is destroyed. */
 bool reel_history_update_spans(reel_animator *animator, reel_entity rig);
 
-/* Goes on from a rig's components as a restore has left them, at the host's time. */
-void reel_history_resume(reel_animator *animator, reel_entity rig);
-
-/* Moves a player that has no history due to a time of the host's. */
-void reel_player_move_on(const reel_scene *scene, const reel_player_ref *player, reel_ticks time);
-
-/* A call that changes a player goes between these two. The first brings it to the host's time. */
-bool reel_player_begin_change(reel_animator *animator, reel_player_ref *player);
-void reel_player_end_change(reel_animator *animator, const reel_player_ref *player);
-
-/* A cheaper end, for a change of nothing but its blend space's shares and its playhead's pace. */
-void reel_player_end_change_of_pace(reel_animator *animator, const reel_player_ref *player,
-                                    reel_ratio before);
-
-/* Moves a player by hand, as one such change. */
-bool reel_player_travel(reel_animator *animator, reel_player_ref *player, reel_playhead from,
-                        reel_wide distance);
+/* The host's time of a player's next history. `steady` is for how long its spans stay the same. */
+reel_ticks reel_player_next_due(reel_animator *animator, const reel_player_ref *player,
+                                reel_span steady);
 
 #endif

@@ -38,7 +38,7 @@ reel_notice *reel_report_add(reel_report *report, reel_notice_kind kind)
 {
     const reel_player_ref *player = report->player;
     const reel_notice notice = {.kind = kind,
-                                .player = {player->entity.index, player->entity.serial},
+                                .player = reel_player_handle(player->entity),
                                 .rig = reel_rig_handle(player->rig),
                                 .sequence = player->data->sequence,
                                 .time = reel_playhead_time(&report->playhead),

@@ -66,7 +66,7 @@ static reel_open_span describe(const reel_report *report, const reel_walk *walk,
     const reel_entry *entry = visit->entry;
     const reel_player_ref *player = report->player;
     reel_open_span span = {.kind = kind,
-                           .player = {player->entity.index, player->entity.serial},
+                           .player = reel_player_handle(player->entity),
                            .user = report->listener.user,
                            .sequence = player->data->sequence,
                            .section = entry->section,
@@ -110,7 +110,7 @@ static bool add_cut(const reel_report *report, const reel_walk *walk, const reel
     return add_span(report->animator, list,
                     (reel_open_span){.key = reel_hash_bytes(0, parts, sizeof parts),
                                      .kind = REEL_NOTICE_CUT,
-                                     .player = {player.index, player.serial},
+                                     .player = reel_player_handle(player),
                                      .user = report->listener.user,
                                      .sequence = live.timeline->id,
                                      .name = camera->name,

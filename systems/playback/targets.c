@@ -76,11 +76,8 @@ bool reel_player_rules(const reel_scene *scene, reel_entity player,
                                                    ? reel_layout_find_target(layout, root->node)
                                                    : REEL_NO_INDEX};
     const reel_blend_point *point = REEL_PEEK(scene, blend_point, player);
-    if (point) {
-        const reel_player_data *data = REEL_PEEK(scene, player_data, player);
-        const bool is_hidden = data->has_frame && data->visibility != REEL_VISIBLE;
-        rules->shares = is_hidden ? point->held : point->shares;
-    }
+    if (point)
+        rules->shares = point->shares;
     const reel_player_layer *layer = REEL_PEEK(scene, player_layer, player);
     if (layer) {
         rules->layer = layer->layer;
@@ -112,14 +109,17 @@ void reel_marks_add(reel_lane_marks *marks, const reel_move *moves, size_t count
         marks->items[moves[at].destination / REEL_LANES] |= moves[at].mask;
 }
 
+void reel_marks_add_property(reel_lane_marks *marks, const reel_layout_property *property)
+{
+    marks->items[property->offset / REEL_LANES] |= (uint8_t)(1U << property->offset % REEL_LANES);
+}
+
 void reel_marks_add_node(reel_lane_marks *marks, const reel_layout *layout, uint32_t node,
                          const reel_constraint *constraint)
 {
     uint32_t moved[REEL_MOST_MOVED];
-    for (size_t at = reel_constraint_writes(layout, node, constraint, moved); at-- > 0;) {
-        const uint32_t offset = layout->properties[moved[at]].offset;
-        marks->items[offset / REEL_LANES] |= (uint8_t)(1U << offset % REEL_LANES);
-    }
+    for (size_t at = reel_constraint_writes(layout, node, constraint, moved); at-- > 0;)
+        reel_marks_add_property(marks, &layout->properties[moved[at]]);
 }
 
 bool reel_marks_touch(const reel_lane_marks *marks, const reel_layout_property *property)

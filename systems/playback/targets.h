@@ -27,6 +27,7 @@ bool reel_player_rules(const reel_scene *scene, reel_entity player,
 bool reel_marks_clear(const reel_allocator *allocator, reel_lane_marks *marks,
                       const reel_layout *layout);
 void reel_marks_add(reel_lane_marks *marks, const reel_move *moves, size_t count);
+void reel_marks_add_property(reel_lane_marks *marks, const reel_layout_property *property);
 void reel_marks_add_node(reel_lane_marks *marks, const reel_layout *layout, uint32_t node,
                          const reel_constraint *constraint);
 bool reel_marks_touch(const reel_lane_marks *marks, const reel_layout_property *property);

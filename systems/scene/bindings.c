@@ -95,10 +95,11 @@ void reel_orphan_remove(reel_scene *scene, reel_orphans *orphans, size_t index)
 
 void reel_bindings_release(reel_scene *scene, reel_entity rig)
 {
-    const reel_bound_rig bound = reel_bound_rig_of(scene, rig);
-    if (bound.bindings)
-        reel_slabs_give(&scene->slabs, bound.bindings->items,
-                        bound.layout->property_count * sizeof(reel_binding));
+    const reel_bindings *bindings = REEL_PEEK(scene, bindings, rig);
+    if (bindings)
+        reel_slabs_give(&scene->slabs, bindings->items,
+                        reel_rig_layout(reel_rig_peek(scene, rig))->property_count *
+                            sizeof(reel_binding));
     reel_writers *writers = REEL_GET(scene, writers, rig);
     if (writers)
         REEL_ARRAY_RELEASE(&scene->allocator, &writers->rigs);

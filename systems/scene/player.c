@@ -1,5 +1,7 @@
 #include "systems/scene/player.h"
 
+#include "lib/support/float_mode.h"
+
 bool reel_player_next(const reel_scene *scene, reel_player_ref *player)
 {
     do {
@@ -10,11 +12,32 @@ bool reel_player_next(const reel_scene *scene, reel_player_ref *player)
     return player->entity.serial != 0;
 }
 
+void *reel_player_need(reel_scene *scene, reel_player_ref *player, reel_component_id id)
+{
+    void *value = reel_scene_get(scene, player->entity, id);
+    if (!value) {
+        value = reel_scene_need(scene, player->entity, id);
+        reel_player_find(scene, player);
+    }
+    return value;
+}
+
 reel_held_frame reel_player_frame(const reel_scene *scene, const reel_player_ref *player)
 {
     if (player->data->has_frame && reel_player_is_held(player->data))
         return *REEL_PEEK(scene, held_frame, player->entity);
     return reel_clock_frame(player->clock);
+}
+
+void reel_player_move_on(const reel_scene *scene, const reel_player_ref *player, reel_ticks time)
+{
+    reel_player_clock *clock = player->clock;
+    reel_clock_move_on(clock, time);
+    if (player->data->is_fading) {
+        const reel_float_mode mode = reel_float_mode_enter();
+        clock->weight = reel_fade_weight(reel_running_fade(scene, player), time);
+        reel_float_mode_leave(mode);
+    }
 }
 
 void reel_player_halt(reel_player_data *player, reel_player_clock *clock, reel_fade *fade)

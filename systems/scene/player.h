@@ -164,6 +164,11 @@ typedef struct reel_open_spans {
     bool is_current; /* false after an edit */
 } reel_open_spans;
 
+static inline reel_player reel_player_handle(reel_entity entity)
+{
+    return (reel_player){entity.index, entity.serial};
+}
+
 /* A player's entities and the components that it always has. */
 typedef struct reel_player_ref {
     reel_entity entity, rig;
@@ -178,6 +183,11 @@ static inline bool reel_player_find(const reel_scene *scene, reel_player_ref *pl
     player->clock = REEL_GET(scene, player_clock, player->entity);
     return player->data && player->data->version;
 }
+
+/* As REEL_NEED, and it finds the player's components again. NULL if memory ran out. */
+#define REEL_PLAYER_NEED(scene, name, player) \
+    ((reel_##name *)reel_player_need(scene, player, REEL_ID_##name))
+void *reel_player_need(reel_scene *scene, reel_player_ref *player, reel_component_id id);
 
 /* Its `data` is NULL if it is no player. */
 static inline reel_player_ref reel_player_of(const reel_scene *scene, reel_entity entity)
@@ -272,6 +282,9 @@ static inline reel_ticks reel_fade_stop_time(const reel_fade *fade)
 {
     return fade && fade->is_crossing && fade->to == 0 ? fade->start + fade->duration : REEL_NEVER;
 }
+
+/* Moves a player that has no history due to a time of the host's. */
+void reel_player_move_on(const reel_scene *scene, const reel_player_ref *player, reel_ticks time);
 
 /* Stops a player and rewinds it. `fade` may be NULL. */
 void reel_player_halt(reel_player_data *player, reel_player_clock *clock, reel_fade *fade);

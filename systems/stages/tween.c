@@ -118,16 +118,6 @@ reel_ticks reel_tweens_schedule(const reel_scene *scene, reel_entity rig, bool i
     return wake;
 }
 
-void reel_tweens_mark(const reel_scene *scene, reel_entity rig, reel_lane_marks *marks)
-{
-    const reel_tweens *tweens = REEL_PEEK(scene, tweens, rig);
-    const reel_layout *layout = reel_rig_layout(reel_rig_peek(scene, rig));
-    for (uint32_t at = 0; tweens && at < tweens->count; at++) {
-        const uint32_t offset = layout->properties[tweens->items[at].property].offset;
-        marks->items[offset / REEL_LANES] |= (uint8_t)(1U << offset % REEL_LANES);
-    }
-}
-
 const reel_builtin_system reel_tween_system = {
     .name = REEL_SYSTEM_TWEEN,
     .phase = REEL_PHASE_EVALUATE,

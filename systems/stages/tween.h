@@ -14,7 +14,4 @@ void reel_tweens_plan(const reel_scene *scene, reel_entity rig);
 reel_ticks reel_tweens_schedule(const reel_scene *scene, reel_entity rig, bool is_live,
                                 bool *stands);
 
-/* Marks a lane of each property that they move. */
-void reel_tweens_mark(const reel_scene *scene, reel_entity rig, reel_lane_marks *marks);
-
 #endif

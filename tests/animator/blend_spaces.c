@@ -57,6 +57,18 @@ static reel_player open_space(fixture *s, const char *name)
     return player;
 }
 
+TEST(a_hidden_player_keeps_the_mix_of_its_present_parameters)
+{
+    fixture s;
+    const reel_player player = open_space(&s, "by_length");
+    ASSERT_OK(reel_player_set_visibility(s.animator, player, REEL_HIDDEN_RUNNING));
+    steer(&s, player, 2); /* half way from walk's 10 to run's 30 */
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
+    fixture_flush(&s);
+    ck_assert_float_eq_tol(gait(&s), 20, 1e-5F);
+    fixture_close(&s);
+}
+
 TEST(a_line_mixes_the_two_nearest_clips_and_holds_past_its_ends)
 {
     static const float cases[][2] = {{0.25F, 2.5F}, {1, 10}, {2.5F, 25}, {1e30F, 30}, {-7, 0}};

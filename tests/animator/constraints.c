@@ -146,6 +146,25 @@ TEST(a_hidden_player_looks_back_with_the_parameters_that_it_shows)
     fixture_close(&s);
 }
 
+TEST(a_slowed_player_looks_back_with_the_parameters_that_it_shows)
+{
+    fixture s;
+    fixture_open(&s, set, NULL);
+    const reel_player player = fixture_play(&s, "space");
+    fixture_step(&s, 2);
+    ASSERT_OK(reel_player_pause(s.animator, player));
+    reel_detail_desc detail = reel_detail_defaults();
+    detail.interval = REEL_TICKS_PER_SECOND / 4;
+    ASSERT_OK(reel_rig_set_detail(s.animator, s.rig, &detail));
+    fixture_step(&s, 0.25);
+    ASSERT_OK(reel_player_set_parameters(s.animator, player, &(float){1}, 1));
+    ASSERT_OK(reel_rig_set_space(s.animator, s.rig, REEL_SPACE_MODEL)); /* which does not wait */
+    ASSERT_AT(&s, s.rig, "cup", 7, 0.5, 0);
+    fixture_step(&s, 0.25);
+    ASSERT_AT(&s, s.rig, "cup", 7, 1, 0);
+    fixture_close(&s);
+}
+
 TEST_LOOP(degenerate_poses_and_circles_stay_finite, 7)
 {
     static const struct {

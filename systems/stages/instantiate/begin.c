@@ -1,5 +1,6 @@
 /* What a plan does at once: it takes the moment that the update shows, and says when the next is.
  */
+#include "systems/playback/blend_point.h"
 #include "systems/playback/edits.h"
 #include "systems/playback/history.h"
 #include "systems/playback/updates.h"
@@ -17,10 +18,8 @@ static bool add_player(reel_scene *scene, reel_plan *plan, const reel_player_ref
         reel_player_move_on(scene, player, scene->clock.now);
     const reel_held_frame frame = reel_player_frame(scene, player);
     *REEL_GET(scene, instance, player->entity) = (reel_instance){frame.time, frame.weight};
-    if (data->is_blend_space) {
-        reel_blend_point *point = REEL_GET(scene, blend_point, player->entity);
-        point->shown = data->has_frame && reel_player_is_held(data) ? point->held : point->shares;
-    }
+    if (data->is_blend_space)
+        reel_blend_point_show(scene, player);
     if (data->version != data->version->asset->latest) {
         reel_asset_version *old = data->version;
         data->version = reel_asset_version_retain(old->asset->latest);
@@ -177,7 +176,7 @@ reel_status reel_plan_begin(reel_animator *animator, reel_plan *plan)
         if (!add_rig(animator, plan, members[at]))
             return REEL_NO_MEMORY(scene);
     reel_rig_data *leader = REEL_GET(scene, rig_data, plan->leader);
-    plan->is_rebuilding |= leader->needs_plan; /* a member's tweens may have asked since */
+    plan->is_rebuilding |= leader->needs_plan; /* a member may have asked since */
     leader->needs_plan = false;
     const reel_staging *staging = REEL_PEEK(scene, staging, plan->leader);
     plan->is_staged = staging && staging->is_used;

@@ -1,7 +1,7 @@
 /* The steps that say which bound properties an update writes. */
 #include "systems/scene/constraints.h"
+#include "systems/scene/tweens.h"
 #include "systems/stages/instantiate/plan.h"
-#include "systems/stages/tween.h"
 
 static reel_status go_to_next_rig(reel_plan *plan)
 {
@@ -38,14 +38,16 @@ reel_status reel_plan_find_animated(reel_scene *scene, reel_plan *plan)
             reel_marks_add(&plan->animated, contribution->moves, contribution->move_count);
         plan->work -= 1 + contribution->move_count / 8;
     }
-    reel_tweens_mark(scene, rig, &plan->animated);
+    const reel_layout *layout = plan->rigs.items[plan->item].version->layout;
+    const reel_tweens *tweens = REEL_PEEK(scene, tweens, rig);
+    for (uint32_t at = 0; tweens && at < tweens->count; at++)
+        reel_marks_add_property(&plan->animated, &layout->properties[tweens->items[at].property]);
     const reel_constraints *list = REEL_PEEK(scene, constraints, plan->leader);
     for (uint32_t at = 0; list && at < list->count; at++, plan->work--) {
         const reel_planned_constraint *own = &list->items[at];
         if (reel_entity_equal(own->node.rig, rig) &&
             reel_entity_is_alive(scene->manager, own->holder))
-            reel_marks_add_node(&plan->animated, plan->rigs.items[plan->item].version->layout,
-                                own->node.node, own->entry->constraint);
+            reel_marks_add_node(&plan->animated, layout, own->node.node, own->entry->constraint);
     }
     return reel_plan_go_to(plan, REEL_PLAN_ACTIVATE);
 }

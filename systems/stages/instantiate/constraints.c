@@ -1,6 +1,7 @@
 /* The planning of an island's constraints: their nodes, their order, and what they look back at. */
 #include "systems/scene/constraints.h"
 #include "lib/support/float_mode.h"
+#include "systems/scene/blend_space.h"
 #include "systems/stages/instantiate/plan.h"
 
 enum {
@@ -17,6 +18,8 @@ static bool look_back(reel_scene *scene, reel_plan *plan, const reel_player_ref 
         return false;
     plan->has_poser = true;
     poser->reference = plan->matching.reference;
+    if (player->data->is_blend_space)
+        poser->rules.shares = REEL_PEEK(scene, blend_point, player->entity)->shown;
     poser->work = 0;
     const reel_walk_start start = {plan->walk.revision, plan->players.items[plan->item].timeline, 0,
                                    1, 1};
@@ -30,7 +33,7 @@ static bool look_back(reel_scene *scene, reel_plan *plan, const reel_player_ref 
 
 bool reel_plan_add_constraint(reel_scene *scene, reel_plan *plan, uint32_t visit)
 {
-    const reel_player_ref player = reel_player_of(scene, plan->matching.player);
+    const reel_player_ref player = plan->player;
     const reel_visit *visited = &plan->walk.visits.items[visit];
     const reel_entity holder = visited->parent != REEL_NO_INDEX
                                    ? plan->matching.entities.items[visited->parent]

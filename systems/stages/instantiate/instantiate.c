@@ -103,6 +103,8 @@ static void run_instantiate(reel_context *context, const reel_view *view)
     }
     plan->work = REEL_WORK_AT_ONCE;
     plan->has_poser = false;
+    if (paused)
+        reel_plan_resume(scene, plan);
     scene->is_sealed = true;
     const reel_status status = paused ? run_steps(scene, plan) : begin_plan(animator, plan);
     scene->is_sealed = false;

@@ -72,7 +72,7 @@ static void fill(const reel_scene *scene, const reel_matching *matching, const r
     } else if (entry->kind == REEL_ENTRY_CUSTOM) {
         REEL_GET(scene, cue_data, entity)->cue = wanted->cue;
         reel_cue *cue = reel_entity_get_mut(scene->manager, entity, wanted->cue);
-        *cue = (reel_cue){.player = {matching->player.index, matching->player.serial},
+        *cue = (reel_cue){.player = reel_player_handle(matching->player),
                           .section = entry->section,
                           .duration = entry->end - entry->start,
                           .bias = visit->bias,

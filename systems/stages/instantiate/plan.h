@@ -59,6 +59,7 @@ typedef struct reel_plan {
 
     REEL_ARRAY(reel_planned_rig) rigs;
     REEL_ARRAY(reel_planned_player) players, spare_players; /* in the order of blending */
+    reel_player_ref player;                                 /* the one that it is at */
     reel_walk walk;
     reel_matching matching;
     reel_router router;
@@ -107,6 +108,10 @@ void reel_plan_schedule(reel_animator *animator, reel_entity leader, bool is_liv
 /* The steps. Each goes on until it moves the plan to another or its work is used up. */
 
 /* players.c */
+
+/* After a pause, finds the present player again, or passes over it if its rig was destroyed. */
+void reel_plan_resume(reel_scene *scene, reel_plan *plan);
+
 reel_status reel_plan_pick(reel_scene *scene, reel_plan *plan);
 reel_status reel_plan_walk(reel_scene *scene, reel_plan *plan);
 reel_status reel_plan_match(reel_scene *scene, reel_plan *plan);

@@ -10,27 +10,23 @@ enum {
     COST_OF_A_PART = 5 /* in nanoseconds, for one that has only a time to work out */
 };
 
-static const reel_planned_player *present_player(const reel_plan *plan)
-{
-    return &plan->players.items[plan->item];
-}
-
-/* NULL if its rig was destroyed while the plan was paused. */
-static reel_player_data *present_data(const reel_scene *scene, const reel_plan *plan)
-{
-    return reel_player_of(scene, present_player(plan)->entity).data;
-}
-
 static reel_status go_to_next_player(reel_plan *plan)
 {
     plan->item++;
     return reel_plan_go_to(plan, REEL_PLAN_PICK);
 }
 
+void reel_plan_resume(reel_scene *scene, reel_plan *plan)
+{
+    if (plan->step > REEL_PLAN_PICK && plan->step <= REEL_PLAN_ROUTE &&
+        !reel_player_find(scene, &plan->player))
+        go_to_next_player(plan);
+}
+
 static bool take_layer(reel_scene *scene, reel_plan *plan, const reel_player_data *player)
 {
     reel_player_layer *layer =
-        player->is_layered ? REEL_GET(scene, player_layer, present_player(plan)->entity) : NULL;
+        player->is_layered ? REEL_GET(scene, player_layer, plan->player.entity) : NULL;
     plan->matching.is_additive = layer && reel_blend_adds(layer->blend);
     plan->matching.reference = NULL;
     if (!layer || !layer->has_reference)
@@ -49,8 +45,9 @@ reel_status reel_plan_pick(reel_scene *scene, reel_plan *plan)
         return reel_plan_go_to(plan, REEL_PLAN_SORT);
     }
     plan->work -= REEL_WORK_LOOKUP;
-    const reel_planned_player *planned = present_player(plan);
-    const reel_player_data *player = present_data(scene, plan);
+    const reel_planned_player *planned = &plan->players.items[plan->item];
+    plan->player = reel_player_of(scene, planned->entity);
+    const reel_player_data *player = plan->player.data;
     if (!player)
         return go_to_next_player(plan);
     reel_matching_begin(&scene->allocator, &plan->matching, planned->entity, planned->takes_cues);
@@ -71,7 +68,7 @@ reel_status reel_plan_pick(reel_scene *scene, reel_plan *plan)
 /* Leaves out the channels of dropped nodes, where a name means what it says. */
 static bool reduce_visits(reel_scene *scene, reel_plan *plan)
 {
-    const reel_player_ref player = reel_player_of(scene, present_player(plan)->entity);
+    const reel_player_ref player = plan->player;
     const reel_detail *detail = REEL_PEEK(scene, detail, player.rig);
     if (!detail || !detail->reduction || REEL_PEEK(scene, aliases, player.entity))
         return true;
@@ -88,8 +85,6 @@ static bool reduce_visits(reel_scene *scene, reel_plan *plan)
 reel_status reel_plan_walk(reel_scene *scene, reel_plan *plan)
 {
     const size_t before = plan->walk.visits.count;
-    if (!present_data(scene, plan))
-        return go_to_next_player(plan);
     if (!reel_walk_continue(&scene->allocator, &plan->walk, WALK_STRIDE) ||
         (plan->walk.done && !reduce_visits(scene, plan)))
         return REEL_NO_MEMORY(scene);
@@ -99,9 +94,7 @@ reel_status reel_plan_walk(reel_scene *scene, reel_plan *plan)
 
 reel_status reel_plan_match(reel_scene *scene, reel_plan *plan)
 {
-    const reel_planned_player *planned = present_player(plan);
-    if (!present_data(scene, plan))
-        return go_to_next_player(plan);
+    const reel_planned_player *planned = &plan->players.items[plan->item];
     REEL_TRY(reel_matching_continue(scene, &plan->matching, &plan->walk, &plan->work));
     if (plan->matching.step != REEL_MATCH_DONE)
         return REEL_OK;
@@ -110,7 +103,7 @@ reel_status reel_plan_match(reel_scene *scene, reel_plan *plan)
     if (planned->timeline == REEL_NO_INDEX)
         return go_to_next_player(plan);
 
-    reel_player_data *player = present_data(scene, plan);
+    reel_player_data *player = plan->player.data;
     player->steady = reel_walk_steady(&plan->walk, NULL, planned->has_full_weight);
     player->has_cues = plan->matching.has_cues;
     player->has_constraints = plan->has_poser = false;
@@ -152,8 +145,7 @@ static void find_cue_target(const reel_plan *plan, uint32_t visit, reel_cue_data
 }
 
 /* A section that writes nowhere stays out of the unit's rows, and so is not sampled. */
-static bool route_visit(reel_scene *scene, reel_plan *plan, const reel_asset_version *version,
-                        uint32_t visit)
+static bool route_visit(reel_scene *scene, reel_plan *plan, uint32_t visit)
 {
     const reel_entry *entry = plan->walk.visits.items[visit].entry;
     const reel_entity entity = plan->matching.entities.items[visit];
@@ -173,7 +165,7 @@ static bool route_visit(reel_scene *scene, reel_plan *plan, const reel_asset_ver
         return false;
     for (size_t at = first; at < router->routes.count; at++)
         if (!reel_strings_keep(scene, reel_plan_rig(plan, router->routes.items[at].destination),
-                               version))
+                               plan->player.data->version))
             return false;
     if (router->routes.count == first)
         return true;
@@ -185,12 +177,10 @@ static bool route_visit(reel_scene *scene, reel_plan *plan, const reel_asset_ver
 
 reel_status reel_plan_route(reel_scene *scene, reel_plan *plan)
 {
-    const reel_player_data *player = present_data(scene, plan);
-    const reel_asset_version *version = player ? player->version : NULL;
-    for (; version && plan->cursor < plan->walk.visits.count; plan->cursor++, plan->work--) {
+    for (; plan->cursor < plan->walk.visits.count; plan->cursor++, plan->work--) {
         if (plan->work <= 0)
             return REEL_OK;
-        if (!route_visit(scene, plan, version, (uint32_t)plan->cursor))
+        if (!route_visit(scene, plan, (uint32_t)plan->cursor))
             return REEL_NO_MEMORY(scene);
     }
     return go_to_next_player(plan);

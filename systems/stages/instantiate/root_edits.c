@@ -3,7 +3,7 @@
 
 bool reel_plan_add_root_edits(reel_scene *scene, reel_plan *plan, uint32_t visit)
 {
-    const reel_entity player = plan->matching.player;
+    const reel_entity player = plan->player.entity;
     const reel_entity *entities = plan->matching.entities.items;
     reel_root_edit_list *found = &plan->root_edits;
     if (!reel_walk_has_root_edits(&plan->walk, plan->router.rules.held))
@@ -23,7 +23,7 @@ bool reel_plan_add_root_edits(reel_scene *scene, reel_plan *plan, uint32_t visit
                                     : REEL_NO_INDEX;
         if (holder != REEL_NO_INDEX)
             planned.holder = entities[holder];
-        reel_root_edits *edits = REEL_NEED(scene, root_edits, player);
+        reel_root_edits *edits = REEL_PLAYER_NEED(scene, root_edits, &plan->player);
         if (!edits || !REEL_ARRAY_PUSH(&scene->allocator, &edits->list, planned))
             return false;
     }
