@@ -68,9 +68,9 @@ REEL_API reel_status reel_sample_node(const reel_document *document, reel_sequen
 
 /** @} */
 
-/** Plays a sequence on a rig of its own, and writes all of the rig's matrices at each of `count`
- * times, clamped to the sequence. A `node_count` that is not reel_node_count() is REEL_ERROR_TYPE.
- * If memory runs out, the first times may have been written. */
+/** As reel_sample_node(), but writes all of a rig's matrices at each of `count` times. A
+ * `node_count` that is not reel_node_count() is REEL_ERROR_TYPE. If memory runs out, the first
+ * times may have been written. */
 REEL_API reel_status reel_sample_nodes(reel_document *document, reel_sequence sequence,
                                        const reel_ticks *times, size_t count, reel_matrix *matrices,
                                        size_t node_count, reel_error *error);

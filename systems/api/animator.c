@@ -138,7 +138,9 @@ reel_status reel_animator_create(const reel_animator_desc *desc, reel_animator *
     scene->assets.slabs = &scene->slabs;
     scene->runner = wanted.runner;
     scene->kernels = reel_pose_kernels_for(wanted.isa);
-    scene->sample = reel_sample_many_kernel_for(wanted.isa);
+    scene->sample = reel_sample_kernel_for(scene->kernels->isa);
+    scene->evaluator = made->motion_evaluator =
+        (reel_evaluator){.allocator = &scene->allocator, .kernels = scene->kernels};
     scene->has_notices = wanted.on_notice != NULL;
     reel_changed_rigs_forget(made);
 
@@ -198,11 +200,12 @@ void reel_animator_destroy(reel_animator *animator)
     reel_route_cache_release(&allocator, &animator->routes);
     REEL_ARRAY_RELEASE(&allocator, &animator->archived);
     REEL_ARRAY_RELEASE(&allocator, &animator->motion_terms);
-    reel_evaluator_release(&allocator, &animator->evaluator);
+    reel_evaluator_release(&animator->motion_evaluator);
+    reel_evaluator_release(&scene->evaluator);
+    REEL_ARRAY_RELEASE(&allocator, &scene->ancestors);
     reel_event_sweep_release(&allocator, &animator->sweep);
     for (size_t at = 0; at < REEL_RECENT_REFERENCES; at++)
         reel_reference_release(&animator->scene, animator->scene.references[at]);
-    reel_player_poser_release(&allocator, &animator->poser);
     reel_table_release(&allocator, &animator->old_spans);
     reel_table_release(&allocator, &animator->new_spans);
     REEL_ARRAY_RELEASE(&allocator, &animator->spans[0]);

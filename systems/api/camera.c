@@ -17,7 +17,7 @@ static reel_status find_camera(const reel_allocator *allocator, const reel_walk_
     const bool has_walked = reel_walk_run(allocator, &walk, start);
     reel_float_mode_leave(mode);
     if (has_walked) {
-        const reel_live_cut live = reel_walk_cut(&walk, start);
+        const reel_live_cut live = reel_walk_cut(&walk);
         *camera = live.cut ? start->revision->layout->targets[live.camera].id : (reel_target){0};
     }
     reel_walk_release(allocator, &walk);
@@ -34,7 +34,8 @@ reel_status reel_camera_at(const reel_document *document, reel_sequence sequence
                          "reel_camera_at needs a document, and somewhere to answer");
     REEL_TRY(reel_check_time(time, "the time", error));
     const reel_revision *revision = reel_document_acquire_revision(document);
-    const reel_walk_start start = {revision, reel_revision_find(revision, sequence), time, 1, 1};
+    const reel_walk_start start =
+        reel_walk_at(revision, reel_revision_find(revision, sequence), time);
     const reel_status status = find_camera(&desc.allocator, &start, camera, error);
     reel_revision_release(revision);
     return status;

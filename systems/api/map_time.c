@@ -113,8 +113,7 @@ static reel_status map_inwards(const reel_document *document, const route *found
                              "section %zu of the path is not active at %.9g s of sequence \"%s\"",
                              i, reel_ticks_to_seconds(*time), timeline->name);
         timeline = found->revision->timelines[entry->nesting->timeline];
-        const reel_ticks local = (over ? entry->active_end : *time) - entry->start;
-        *time = reel_nesting_time(entry, local, timeline->duration).time;
+        *time = reel_nesting_time(entry, over ? entry->active_end : *time, timeline->duration).time;
     }
     return REEL_OK;
 }

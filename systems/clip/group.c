@@ -274,7 +274,7 @@ static uint32_t guess_cost(const reel_group_data *data)
     return cost;
 }
 
-const reel_group *reel_group_update(const reel_allocator *allocator, const reel_group *previous,
+const reel_group *reel_group_create(const reel_allocator *allocator, const reel_group *previous,
                                     const reel_group_channel *channels, uint32_t count,
                                     bool from_first_key)
 {
@@ -321,13 +321,6 @@ const reel_group *reel_group_update(const reel_allocator *allocator, const reel_
     data->needs_finishing = from_first_key || data->unpacked_count > 0 || euler_count > 0;
     data->group.cost = guess_cost(data);
     return &data->group;
-}
-
-const reel_group *reel_group_create(const reel_allocator *allocator,
-                                    const reel_group_channel *channels, uint32_t count,
-                                    bool from_first_key)
-{
-    return reel_group_update(allocator, NULL, channels, count, from_first_key);
 }
 
 void reel_group_retain(const reel_group *group)

@@ -34,14 +34,11 @@ typedef struct reel_group {
 } reel_group;
 
 /* Packs channels, keeping a reference to their curves. With `from_first_key`, samples have the
- * first key's value taken off, as additive_from_base needs. NULL if memory ran out. */
-const reel_group *reel_group_create(const reel_allocator *allocator,
-                                    const reel_group_channel *channels, uint32_t count,
-                                    bool from_first_key);
-
-/* The same, but it shares what `previous` packed from the very same curves, so an edit costs only
- * the eight lanes that it touched. `previous` may be NULL. */
-const reel_group *reel_group_update(const reel_allocator *allocator, const reel_group *previous,
+ * first key's value taken off, as additive_from_base needs. NULL if memory ran out.
+ *
+ * It shares what `previous`, which may be NULL, packed from the very same curves. So an edit costs
+ * only the eight lanes that it touched. */
+const reel_group *reel_group_create(const reel_allocator *allocator, const reel_group *previous,
                                     const reel_group_channel *channels, uint32_t count,
                                     bool from_first_key);
 

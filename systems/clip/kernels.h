@@ -8,29 +8,23 @@
 
 #include <reel/isa.h>
 
-/* Writes the group's `sample_floats`, which are row-aligned, for a time that counts from its
- * sections' start. */
-typedef void reel_sample_kernel(const reel_group *group, reel_ticks time, float *samples);
-
 typedef struct reel_sample_job {
     const reel_group *group;
-    reel_ticks time;
-    float *samples;
+    reel_ticks time; /* from its sections' start */
+    float *samples;  /* room for the group's `sample_floats`, row-aligned */
 } reel_sample_job;
 
-/* The same for several jobs, and much faster for each if their groups are small or the same. It
- * takes REEL_SAMPLE_JOBS at a time, so a longer list gains nothing more. */
-typedef void reel_sample_many_kernel(const reel_sample_job *jobs, size_t count);
+/* Several jobs are much faster together if their groups are small or the same. It takes
+ * REEL_SAMPLE_JOBS at a time, so a longer list gains nothing more. */
+typedef void reel_sample_kernel(const reel_sample_job *jobs, size_t count);
 
 enum {
     REEL_SAMPLE_JOBS = 16
 };
 
 REEL_DECLARE_KERNEL(reel_sample_kernel, sample);
-REEL_DECLARE_KERNEL(reel_sample_many_kernel, sample_many);
 
-/* NULL if this processor or this build lacks the instruction set. */
+/* For the `isa` of some reel_pose_kernels. */
 reel_sample_kernel *reel_sample_kernel_for(reel_isa isa);
-reel_sample_many_kernel *reel_sample_many_kernel_for(reel_isa isa);
 
 #endif

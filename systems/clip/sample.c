@@ -214,7 +214,7 @@ static void sample_steps(job_cursor *cursors, size_t cursor_count)
         run_tasks(tasks, (size_t)(next - tasks));
 }
 
-void REEL_KERNEL(sample_many)(const reel_sample_job *jobs, size_t count)
+void REEL_KERNEL(sample)(const reel_sample_job *jobs, size_t count)
 {
     job_cursor cursors[REEL_SAMPLE_JOBS];
     size_t cursor_count = 0;
@@ -237,9 +237,4 @@ void REEL_KERNEL(sample_many)(const reel_sample_job *jobs, size_t count)
         sample_steps(cursors, cursor_count);
     for (size_t j = 0; needs_finishing && j < count; j++)
         finish(&jobs[j]);
-}
-
-void REEL_KERNEL(sample)(const reel_group *group, reel_ticks time, float *samples)
-{
-    REEL_KERNEL(sample_many)(&(reel_sample_job){group, time, samples}, 1);
 }

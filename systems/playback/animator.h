@@ -68,12 +68,12 @@ struct reel_animator {
 
     reel_entity_list edited, ticked;
     reel_event_sweep sweep;
-    reel_evaluator evaluator;
+    /* An observer may ask for root motion while the scene's own evaluator is in use. */
+    reel_evaluator motion_evaluator;
     reel_lane_marks marks;
     reel_motion_term_list motion_terms;
     reel_player_list archived;
-    uint64_t identity; /* in its snapshots; zero until the first */
-    reel_player_poser poser;
+    uint64_t identity;               /* in its snapshots; zero until the first */
     reel_open_span_list spans[2];    /* a report's, in turn */
     reel_table old_spans, new_spans; /* by key */
     struct reel_plan *spare_plans;

@@ -2,6 +2,7 @@
  * to animate bound memory. Neither can wait for an update, so both evaluate it on the spot. */
 #include "lib/support/float_mode.h"
 #include "systems/compiled/property.h"
+#include "systems/playback/posing.h"
 #include "systems/playback/references.h"
 #include "systems/playback/targets.h"
 #include "systems/scene/constraints.h"
@@ -13,8 +14,8 @@
  */
 static bool mark(reel_animator *animator, uint32_t destination)
 {
-    const reel_poser *poser = &animator->poser.poser;
-    const reel_router *router = &poser->evaluator.router;
+    const reel_evaluator *evaluator = &animator->scene.evaluator;
+    const reel_router *router = &evaluator->router;
     bool has_any = false;
     for (size_t at = 0; at < router->routes.count; at++) {
         const reel_route *route = &router->routes.items[at];
@@ -22,8 +23,8 @@ static bool mark(reel_animator *animator, uint32_t destination)
             reel_marks_add(&animator->marks, reel_route_moves(router, route), route->move_count);
         has_any |= route->destination == destination;
     }
-    for (size_t at = 0; at < poser->constraints.all.count; at++) {
-        const reel_routed_constraint *own = &poser->constraints.all.items[at];
+    for (size_t at = 0; at < evaluator->constraints.all.count; at++) {
+        const reel_routed_constraint *own = &evaluator->constraints.all.items[at];
         if (own->node.destination == destination)
             reel_marks_add_node(&animator->marks, router->destinations.items[destination].layout,
                                 own->node.node, own->entry->constraint);
@@ -34,7 +35,7 @@ static bool mark(reel_animator *animator, uint32_t destination)
 
 static reel_entity rig_of(const reel_animator *animator, uint32_t destination)
 {
-    return animator->poser.poser.evaluator.router.destinations.items[destination].rig;
+    return animator->scene.evaluator.router.destinations.items[destination].rig;
 }
 
 static bool take_bases(reel_animator *animator, uint32_t destination)
@@ -59,13 +60,13 @@ static bool take_bases(reel_animator *animator, uint32_t destination)
 bool reel_player_take_bases(reel_animator *animator, const reel_player_ref *player,
                             const reel_walk_start *start, reel_span *steady)
 {
-    reel_poser *poser = &animator->poser.poser;
-    if (!reel_player_poser_route(&animator->scene, &animator->poser, player->entity,
-                                 player->data->version->asset->latest) ||
-        !reel_poser_route(&animator->scene.allocator, poser, start))
+    reel_evaluator *evaluator = &animator->scene.evaluator;
+    if (!reel_posing_route(&animator->scene, player->entity,
+                           player->data->version->asset->latest) ||
+        !reel_evaluator_route(evaluator, *start))
         return false;
-    *steady = reel_spans_meet(*steady, reel_walk_steady(&poser->evaluator.walk, NULL, false));
-    for (uint32_t at = 0; at < poser->evaluator.router.destinations.count; at++)
+    *steady = reel_spans_meet(*steady, reel_walk_steady(&evaluator->walk, NULL, false));
+    for (uint32_t at = 0; at < evaluator->router.destinations.count; at++)
         if (!take_bases(animator, at))
             return false;
     return true;
@@ -100,39 +101,38 @@ static void replace_base(reel_scene *scene, reel_entity entity, const reel_scrat
 static bool keep(reel_animator *animator, const reel_player_ref *player, reel_reference **reference)
 {
     reel_scene *scene = &animator->scene;
-    reel_poser *poser = &animator->poser.poser;
+    reel_evaluator *evaluator = &scene->evaluator;
     const reel_asset_version *version = player->data->version->asset->latest;
-    const reel_walk_start start = {version->revision, player->data->timeline,
-                                   reel_playhead_time(&player->clock->playhead),
-                                   player->clock->weight, 1};
+    reel_walk_start start = reel_walk_at(version->revision, player->data->timeline,
+                                         reel_playhead_time(&player->clock->playhead));
+    start.weight = player->clock->weight;
     const reel_player_layer *layer = REEL_PEEK(scene, player_layer, player->entity);
-    if ((layer && layer->has_reference &&
-         !reel_reference_find(scene, &animator->evaluator, version, layer, reference)) ||
-        !reel_player_poser_begin(scene, &animator->poser, player->entity, version, true))
+    if ((layer && layer->has_reference && !reel_reference_find(scene, version, layer, reference)) ||
+        !reel_posing_begin(scene, player->entity, version, true))
         return false;
-    poser->reference = *reference ? (*reference)->values : NULL;
-    for (uint32_t at = 0; at < poser->rigs.count; at++) {
+    evaluator->reference = *reference ? (*reference)->values : NULL;
+    for (uint32_t at = 0; at < evaluator->rigs.count; at++) {
         reel_tweens_write(scene, rig_of(animator, at), scene->clock.now,
-                          poser->rigs.items[at].base);
-        read_idle_values(scene, rig_of(animator, at), poser->rigs.items[at].base);
+                          evaluator->rigs.items[at].base);
+        read_idle_values(scene, rig_of(animator, at), evaluator->rigs.items[at].base);
     }
-    if (!reel_poser_run(&scene->allocator, poser, &start))
+    if (!reel_evaluator_run(evaluator, start))
         return false;
 
     /* Nothing changes until nothing can fail. A rig that is not written is marked by no base. */
-    for (uint32_t at = 0; at < poser->rigs.count; at++) {
+    for (uint32_t at = 0; at < evaluator->rigs.count; at++) {
         const reel_entity rig = rig_of(animator, at);
         if (!reel_marks_clear(&scene->allocator, &animator->marks,
                               reel_rig_layout(reel_rig_peek(scene, rig))))
             return false;
         if (!mark(animator, at))
-            poser->rigs.items[at].base = NULL;
+            evaluator->rigs.items[at].base = NULL;
         else if (!reel_rig_own_base(scene, rig) || !reel_strings_keep(scene, rig, version))
             return false;
     }
-    for (uint32_t at = 0; at < poser->rigs.count; at++)
-        if (poser->rigs.items[at].base)
-            replace_base(scene, rig_of(animator, at), &poser->rigs.items[at]);
+    for (uint32_t at = 0; at < evaluator->rigs.count; at++)
+        if (evaluator->rigs.items[at].base)
+            replace_base(scene, rig_of(animator, at), &evaluator->rigs.items[at]);
     return true;
 }
 

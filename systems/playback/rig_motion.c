@@ -85,8 +85,7 @@ static bool measure_term(reel_animator *animator, const reel_rig_motion *motion,
 {
     reel_motion_source *source = term->source;
     const float weight = reel_fade_weight(&source->fade, time);
-    const reel_root_reader reader = {.allocator = &animator->scene.allocator,
-                                     .evaluator = &animator->evaluator,
+    const reel_root_reader reader = {.evaluator = &animator->motion_evaluator,
                                      .revision = reel_player_revision(term->data),
                                      .timeline = term->data->timeline,
                                      .node = motion->node,

@@ -67,8 +67,7 @@ bool reel_root_motion_measure(reel_animator *animator, const reel_player_ref *pl
         return true;
     const reel_revision *revision = reel_player_revision(player->data);
     const reel_root_reader reader = {
-        .allocator = &scene->allocator,
-        .evaluator = &animator->evaluator,
+        .evaluator = &animator->motion_evaluator,
         .revision = revision,
         .timeline = player->data->timeline,
         .node = root->node,

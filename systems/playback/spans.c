@@ -73,9 +73,7 @@ static reel_open_span describe(const reel_report *report, const reel_walk *walk,
                            .name = "",
                            .data = entry->data ? entry->data : ""};
     if (visit->parent != REEL_NO_INDEX)
-        span.sequence =
-            walk->revision->timelines[walk->visits.items[visit->parent].entry->nesting->timeline]
-                ->id;
+        span.sequence = reel_walk_timeline(walk, visit->parent)->id;
     if (entry->target != REEL_NO_INDEX)
         span.name =
             walk->revision->layout->targets[reel_walk_rename(walk, index, entry->target)].name;
@@ -96,15 +94,14 @@ static bool add_span(reel_animator *animator, reel_open_span_list *list, reel_op
             REEL_ARRAY_PUSH(allocator, list, span));
 }
 
-static bool add_cut(const reel_report *report, const reel_walk *walk, const reel_walk_start *start,
-                    reel_open_span_list *list)
+static bool add_cut(const reel_report *report, const reel_walk *walk, reel_open_span_list *list)
 {
-    const reel_live_cut live = reel_walk_cut(walk, start);
+    const reel_live_cut live = reel_walk_cut(walk);
     if (!live.cut)
         return true;
     const reel_entity player = report->player->entity;
-    const reel_layout_target *camera = &start->revision->layout->targets[live.camera];
-    const uint32_t base = start->revision->id_base;
+    const reel_layout_target *camera = &walk->revision->layout->targets[live.camera];
+    const uint32_t base = walk->revision->id_base;
     const int64_t parts[] = {camera->id.id - base, live.timeline->id.id - base, live.cut->time,
                              live.shot ? live.shot->start : 0};
     return add_span(report->animator, list,
@@ -130,7 +127,7 @@ static bool collect(reel_report *report, reel_walk_start start, unsigned kinds,
                                     [REEL_ENTRY_ANNOUNCED] = {SECTIONS, REEL_NOTICE_SECTION_BEGIN}};
     reel_animator *animator = report->animator;
     const reel_allocator *allocator = &animator->scene.allocator;
-    reel_walk *walk = &animator->evaluator.walk;
+    reel_walk *walk = &animator->scene.evaluator.walk;
     if (!reel_walk_run(allocator, walk, &start))
         return false;
     *steady = reel_spans_meet(*steady, reel_walk_steady(walk, start.revision->has_spans, false));
@@ -140,7 +137,7 @@ static bool collect(reel_report *report, reel_walk_start start, unsigned kinds,
             !add_span(animator, list, describe(report, walk, at, of_entry[kind].notice)))
             return false;
     }
-    return !(kinds & CUTS) || add_cut(report, walk, &start, list);
+    return !(kinds & CUTS) || add_cut(report, walk, list);
 }
 
 static bool mean_one_target(const reel_scene *scene, reel_entity a, reel_entity b, const char *name)
@@ -264,8 +261,9 @@ bool reel_spans_update(reel_report *report, const reel_playhead *playhead)
                              .kinds = kinds_of(player->data, playhead),
                              .is_current = true};
     const bool is_visible = player->data->visibility == REEL_VISIBLE;
-    const reel_walk_start start = {reel_player_revision(player->data), player->data->timeline,
-                                   reel_playhead_time(playhead), 1, playhead->direction};
+    reel_walk_start start = reel_walk_at(reel_player_revision(player->data), player->data->timeline,
+                                         reel_playhead_time(playhead));
+    start.direction = playhead->direction;
     reel_walk_start shown = start;
     shown.time = is_visible ? start.time : reel_player_frame(scene, player).time;
     reel_span *shown_steady = is_visible ? &found.steady : &(reel_span){0};

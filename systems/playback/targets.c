@@ -4,25 +4,25 @@
 #include "systems/scene/blend_space.h"
 #include "systems/scene/rig.h"
 
-bool reel_destination_add(const reel_scene *scene, reel_router *router, reel_table *by_rig,
-                          reel_entity rig)
+bool reel_destination_add(const reel_scene *scene, reel_router *router, reel_entity rig)
 {
     const reel_layout_version *version = reel_rig_peek(scene, rig)->version;
     const reel_destination added = {
         .rig = rig, .layout = version->layout, .serial = version->serial};
     const uint32_t index = (uint32_t)router->destinations.count;
     if (index == 0)
-        reel_table_recycle(&scene->allocator, by_rig);
+        reel_table_recycle(&scene->allocator, &router->destinations_by_rig);
     return REEL_ARRAY_PUSH(&scene->allocator, &router->destinations, added) &&
-           (index == 0 || reel_table_insert(&scene->allocator, by_rig, rig.index, index));
+           (index == 0 ||
+            reel_table_insert(&scene->allocator, &router->destinations_by_rig, rig.index, index));
 }
 
-uint32_t reel_destination_find(const reel_router *router, const reel_table *by_rig, reel_entity rig)
+uint32_t reel_destination_find(const reel_router *router, reel_entity rig)
 {
     uint32_t index = 0;
     if (router->destinations.count == 0)
         return REEL_NO_INDEX;
-    reel_table_find(by_rig, rig.index, &index);
+    reel_table_find(&router->destinations_by_rig, rig.index, &index);
     return reel_entity_equal(router->destinations.items[index].rig, rig) ? index : REEL_NO_INDEX;
 }
 
@@ -55,8 +55,7 @@ bool reel_player_withhold(const reel_scene *scene, reel_entity player, const ree
 }
 
 bool reel_player_rules(const reel_scene *scene, reel_entity player,
-                       const reel_asset_version *version, reel_router *router,
-                       const reel_table *by_rig, reel_route_rules *rules)
+                       const reel_asset_version *version, reel_router *router)
 {
     const reel_layout *layout = version->revision->layout;
     const reel_entity rig = reel_entity_parent(scene->manager, player);
@@ -64,11 +63,11 @@ bool reel_player_rules(const reel_scene *scene, reel_entity player,
     const reel_aliases *aliases = REEL_PEEK(scene, aliases, player);
     for (size_t at = 0; aliases && at < aliases->list.count; at++) {
         const reel_alias *alias = &aliases->list.items[at];
-        if (!add_redirect(scene, router, layout, alias,
-                          reel_destination_find(router, by_rig, alias->rig)))
+        if (!add_redirect(scene, router, layout, alias, reel_destination_find(router, alias->rig)))
             return false;
     }
-    *rules = (reel_route_rules){.destination = reel_destination_find(router, by_rig, rig),
+    reel_route_rules *rules = &router->rules;
+    *rules = (reel_route_rules){.destination = reel_destination_find(router, rig),
                                 .serial = version->serial,
                                 .mask = reel_player_mask_in(scene, player, layout),
                                 .held = reel_rig_motion_held(scene, rig, layout),

@@ -6,23 +6,20 @@
 
 /* Each of these that gives a bool gives false if memory ran out. */
 
-/* Adds a rig to a router's destinations. `by_rig` need not list the first. */
-bool reel_destination_add(const reel_scene *scene, reel_router *router, reel_table *by_rig,
-                          reel_entity rig);
+/* Adds a rig to a router's destinations. Its table does not list the first. */
+bool reel_destination_add(const reel_scene *scene, reel_router *router, reel_entity rig);
 
 /* REEL_NO_INDEX if it has not been added. */
-uint32_t reel_destination_find(const reel_router *router, const reel_table *by_rig,
-                               reel_entity rig);
+uint32_t reel_destination_find(const reel_router *router, reel_entity rig);
 
 /* Sends nowhere the targets of a player whose spawns the host has not heard of yet. */
 bool reel_player_withhold(const reel_scene *scene, reel_entity player, const reel_layout *layout,
                           reel_router *router);
 
-/* The rules for a player in one version, with its redirects added to the router. A name that means
+/* Gives the router the rules for a player in one version, and adds its redirects. A name that means
  * no destination is sent nowhere. The caller sets `rank`. */
 bool reel_player_rules(const reel_scene *scene, reel_entity player,
-                       const reel_asset_version *version, reel_router *router,
-                       const reel_table *by_rig, reel_route_rules *rules);
+                       const reel_asset_version *version, reel_router *router);
 
 bool reel_marks_clear(const reel_allocator *allocator, reel_lane_marks *marks,
                       const reel_layout *layout);

@@ -94,7 +94,7 @@ static const reel_group *reduce(const reel_allocator *allocator, const reel_layo
                         source->targets[source->properties[channel->property].target].name))
             channels[count++] = *channel;
     }
-    return reel_group_update(allocator, entry->group, channels, count > 0 ? count : 1,
+    return reel_group_create(allocator, entry->group, channels, count > 0 ? count : 1,
                              entry->blend == REEL_BLEND_ADDITIVE_FROM_BASE);
 }
 

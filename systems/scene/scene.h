@@ -9,6 +9,7 @@
 #include "systems/pose/kernels.h"
 #include "systems/scene/assets.h"
 #include "systems/scene/clock.h"
+#include "systems/timeline/evaluate.h"
 
 #include <reel/extend.h>
 
@@ -69,7 +70,7 @@ typedef struct reel_scene {
     reel_manager *manager;
     reel_runner *runner;
     const reel_pose_kernels *kernels;
-    reel_sample_many_kernel *sample;
+    reel_sample_kernel *sample;
     reel_component components[REEL_COMPONENT_IDS];
     bool is_used[REEL_COMPONENT_IDS]; /* no entity has had the others, so none is looked up */
     reel_component compacted_tag;     /* it only moves rows; see stages/compact.c */
@@ -87,6 +88,8 @@ typedef struct reel_scene {
     reel_error error;
     reel_slabs slabs;
     reel_host_clock clock;
+    reel_evaluator evaluator;   /* for the flushing thread */
+    reel_entity_list ancestors; /* scratch for setting it up */
 } reel_scene;
 
 #define REEL_DENY(scene, status, ...) REEL_FAIL(&(scene)->error, status, __VA_ARGS__)

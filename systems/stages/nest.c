@@ -6,9 +6,8 @@
 
 static reel_instance map_down(reel_instance outer, const reel_entry *entry, reel_ticks duration)
 {
-    return (reel_instance){
-        reel_nesting_time(entry, reel_entry_time(entry, outer.time), duration).time,
-        reel_entry_weight(entry, outer.time, outer.weight)};
+    return (reel_instance){reel_nesting_time(entry, outer.time, duration).time,
+                           reel_entry_weight(entry, outer.time, outer.weight)};
 }
 
 /* Rows come in any order, so this starts from the player. The document's limit bounds the depth. */

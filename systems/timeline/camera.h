@@ -13,6 +13,6 @@ typedef struct reel_live_cut {
 
 /* Each active sequence of a finished walk offers its own last cut. The highest bias wins, and on a
  * tie the later. */
-reel_live_cut reel_walk_cut(const reel_walk *walk, const reel_walk_start *start);
+reel_live_cut reel_walk_cut(const reel_walk *walk);
 
 #endif

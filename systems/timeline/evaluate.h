@@ -1,23 +1,115 @@
-/* Evaluates one player on the spot, into a scratch pose, with the walk, the router and the kernels
- * that the systems use. */
+/* Evaluates one player on the spot, into scratch poses, with the walk, the router, the kernels and
+ * the solvers that the systems use. All that cannot wait for a flush comes here: keeping a value,
+ * explaining one, sampling for an editor, root motion, and an attachment that looks back. */
 #ifndef REEL_TIMELINE_EVALUATE_H
 #define REEL_TIMELINE_EVALUATE_H
 
-#include "systems/timeline/routes.h"
+#include "lib/support/arena.h"
+#include "systems/timeline/solve.h"
 
-/* Empty when zeroed, and it keeps its memory. Walk, fill the router's destinations, then route. */
+/* Goes with the router's destination of the same index. */
+typedef struct reel_scratch_rig {
+    uint32_t floats;
+    float *base;           /* the caller may change it, */
+    reel_matrix transform; /* and this, which begins as the identity */
+    reel_posed pose;
+    reel_matrix root;
+} reel_scratch_rig;
+
+/* A pose to work out: the caller's, or one from which only a node's matrix is wanted. */
+typedef struct reel_pose_request {
+    reel_walk_start start;
+    size_t first_pin; /* in the evaluator's, which may move */
+    reel_node_ref node;
+    uint64_t key;
+} reel_pose_request;
+
+typedef struct reel_past_matrix {
+    reel_matrix matrix;
+    bool is_done; /* until then, a constraint that needs it is in a circle and is left out */
+} reel_past_matrix;
+
+/* Set the first two fields and zero the rest. It keeps its memory. */
 typedef struct reel_evaluator {
-    reel_walk walk;
+    const reel_allocator *allocator;
+    const reel_pose_kernels *kernels;
+
+    /* The player. Each destination comes after the one that it hangs from. */
     reel_router router;
-    reel_root_edit_list root_edits;
-    REEL_ARRAY(uint32_t) selection;
-    reel_blend_buffers buffers;
-    float *base;            /* the same as `buffers.base`, for the caller to fill */
+    REEL_ARRAY(reel_scratch_rig) rigs;
     const float *reference; /* of an additive player: a pose in its own layout, or NULL */
-    bool is_negative;       /* its weight */
-    float *memory;
-    size_t bytes;
+    reel_arena poses;       /* lasts until the next player */
+
+    /* What it last routed. */
+    reel_walk walk;
+    reel_root_edit_list root_edits;
+    reel_constraint_list constraints;
+    bool is_negative; /* the weight */
+    reel_arena scratch;
+    long work; /* that it has done, in steps of about ten nanoseconds */
+
+    /* See look_back.c. */
+    REEL_ARRAY(reel_pose_request) requests; /* a stack */
+    REEL_ARRAY(reel_past_matrix) known;
+    reel_table known_by_key;
+    REEL_ARRAY(reel_pin) pins;
+    reel_nested_list nested;
 } reel_evaluator;
+
+/* Forgets the last player. The caller then fills the router, and adds a rig for each destination.
+ */
+void reel_evaluator_clear(reel_evaluator *evaluator);
+
+/* Those of the rest that give a bool give false if memory ran out. The caller sets the
+ * floating-point mode. */
+
+/* A NULL `base` is all zeros. */
+bool reel_evaluator_add_rig(reel_evaluator *evaluator, const reel_skeleton *skeleton,
+                            const float *base, uint32_t floats);
+
+/* Both of the above, for a sequence that plays on its own document. */
+bool reel_evaluator_begin(reel_evaluator *evaluator, const reel_layout *layout);
+
+/* Walks and routes, which needs no rigs. The router and `constraints` then say what is written. */
+bool reel_evaluator_route(reel_evaluator *evaluator, reel_walk_start start);
+
+/* Moves the routes to another time at which the same ones apply, for a player at full weight. */
+void reel_evaluator_move(reel_evaluator *evaluator, reel_ticks time);
+
+#define REEL_ALL_ROUTES SIZE_MAX
+
+/* Samples the first `routes`, and blends them over each rig's base into its values. */
+bool reel_evaluator_blend(reel_evaluator *evaluator, size_t routes);
+
+/* Makes the rigs' matrices from their values. */
+void reel_evaluator_place(const reel_evaluator *evaluator);
+
+/* Then runs the constraints, which must have been ordered and have looked back. */
+void reel_evaluator_constrain(const reel_evaluator *evaluator);
+
+void reel_evaluator_release(reel_evaluator *evaluator);
+
+/* look_back.c */
+
+/* All that the player shows at a time: routes, blends, places and constrains. */
+bool reel_evaluator_run(reel_evaluator *evaluator, reel_walk_start start);
+
+/* Fills `past` for a constraint that looks back, from another's walk of the same player. */
+bool reel_evaluator_look_back(reel_evaluator *evaluator, const reel_walk *walk,
+                              reel_routed_constraint *constraint);
+
+/* selection.c: as reel_evaluator_begin(), but with a small pose of only a part of the layout. Each
+ * channel then has a route of its own. Constraints cannot run there. */
+
+/* `properties` gets each one as it lies in that pose. */
+bool reel_evaluator_select(reel_evaluator *evaluator, const reel_layout *layout,
+                           const uint32_t *indexes, reel_layout_property *properties, size_t count);
+
+/* A node's target and its ancestors, root first. The caller releases `chain`, their skeleton. */
+bool reel_evaluator_select_chain(reel_evaluator *evaluator, const reel_layout *layout,
+                                 uint32_t target, reel_skeleton *chain);
+
+/* What the systems share with it. */
 
 /* What an additive player does to the samples of one of its sections, whose visit has that blend.
  * False if the section takes no part, since only what adds can have a negative weight. */
@@ -44,30 +136,5 @@ static inline reel_blend_input *reel_blend_inputs(float *scratch, size_t pose_fl
 {
     return (reel_blend_input *)(scratch + REEL_WORKSPACE_POSES * pose_floats);
 }
-
-/* Each of these returns false if memory ran out. This one makes some properties of a layout the
- * only destination. It moves each to where it lies in that small pose, and gives the pose's size.
- */
-bool reel_evaluator_select(const reel_allocator *allocator, reel_evaluator *evaluator,
-                           const reel_layout *layout, const uint32_t *indexes,
-                           reel_layout_property *properties, size_t count, uint32_t *pose_floats);
-
-/* Routes and sorts all of the walk, with no reference and no negative weight. */
-bool reel_evaluator_route(const reel_allocator *allocator, reel_evaluator *evaluator,
-                          const reel_route_rules *rules);
-
-/* Makes `buffers` fit a pose and the routes. It does not fail for a pose no larger than before. */
-bool reel_evaluator_reserve(const reel_allocator *allocator, reel_evaluator *evaluator,
-                            uint32_t pose_floats);
-
-/* Samples the routes from `first` up to `end`, and blends them over the base into the pose. */
-void reel_evaluator_blend(const reel_evaluator *evaluator, const reel_pose_kernels *kernels,
-                          size_t first, size_t end);
-
-/* All of the above for a sequence on its own document's base. `buffers.pose` gets the result. */
-bool reel_evaluator_run(const reel_allocator *allocator, reel_evaluator *evaluator,
-                        const reel_pose_kernels *kernels, const reel_walk_start *start);
-
-void reel_evaluator_release(const reel_allocator *allocator, reel_evaluator *evaluator);
 
 #endif

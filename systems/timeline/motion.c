@@ -73,42 +73,30 @@ static bool evaluate(const reel_root_reader *reader, reel_ticks time, reel_place
     reel_evaluator *evaluator = reader->evaluator;
     reel_root_cache *cache = reader->cache;
     const reel_layout *layout = reader->revision->layout;
-    const reel_walk_start start = {.revision = reader->revision,
-                                   .timeline = reader->timeline,
-                                   .time = time,
-                                   .weight = 1,
-                                   .direction = 1};
-    const reel_route_rules rules = {.mask = reader->mask, .root_motion = REEL_NO_INDEX};
     const uint32_t target = reel_layout_find_node_target(layout, reader->node);
     uint32_t indexes[PARTS];
     reel_layout_property properties[PARTS];
-    uint32_t floats = 0;
     *pose = REEL_NO_MOVE;
     *cache = (reel_root_cache){0};
-    if (start.timeline == REEL_NO_INDEX || target == REEL_NO_INDEX ||
+    if (reader->timeline == REEL_NO_INDEX || target == REEL_NO_INDEX ||
         !find_properties(layout, target, indexes))
         return true;
-    if (!reel_walk_run(reader->allocator, &evaluator->walk, &start) ||
-        !reel_evaluator_select(reader->allocator, evaluator, layout, indexes, properties, PARTS,
-                               &floats) ||
-        !reel_evaluator_route(reader->allocator, evaluator, &rules) ||
-        !reel_evaluator_reserve(reader->allocator, evaluator, floats))
+    if (!reel_evaluator_select(evaluator, layout, indexes, properties, PARTS))
         return false;
-    for (size_t at = 0; at < PARTS; at++)
-        reel_property_copy(&properties[at], evaluator->base, &layout->properties[indexes[at]],
-                           layout->base);
-    reel_evaluator_blend(evaluator, reel_pose_kernels_for(REEL_ISA_BEST), 0,
-                         evaluator->router.routes.count);
+    evaluator->router.rules.mask = reader->mask;
+    if (!reel_evaluator_route(evaluator, reel_walk_at(reader->revision, reader->timeline, time)) ||
+        !reel_evaluator_blend(evaluator, REEL_ALL_ROUTES))
+        return false;
     float translation[3];
     float rotation[4];
-    reel_property_export(&properties[TRANSLATION], evaluator->buffers.pose, translation);
-    reel_property_export(&properties[ROTATION], evaluator->buffers.pose, rotation);
+    reel_property_export(&properties[TRANSLATION], evaluator->rigs.items->pose.values, translation);
+    reel_property_export(&properties[ROTATION], evaluator->rigs.items->pose.values, rotation);
     if (properties[ROTATION].euler != REEL_EULER_NONE)
         reel_euler_to_rotation((float[]){rotation[0], rotation[1], rotation[2]},
                                properties[ROTATION].euler, rotation);
     reel_rotation_normalise(rotation);
     reel_placement_from_floats(translation, rotation, pose);
-    cache->base = layout->base + reel_root_lane(layout, target);
+    cache->base = layout->base + reel_node_lane(layout->targets[target].node);
     cache->axes = reel_has_euler_rotation(layout, target)
                       ? reader->axes & ~(uint32_t)REEL_MOTION_TURNS
                       : reader->axes;

@@ -29,7 +29,6 @@ typedef struct reel_clip_cache {
 } reel_clip_cache;
 
 typedef struct reel_root_reader {
-    const reel_allocator *allocator;
     reel_evaluator *evaluator;
     const reel_revision *revision;
     uint32_t timeline;

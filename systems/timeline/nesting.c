@@ -46,9 +46,10 @@ reel_wide reel_nesting_unfolded(const reel_nesting *nesting, reel_ticks time)
                                                  nesting->speed.denominator);
 }
 
-reel_inner_time reel_nesting_time(const reel_entry *entry, reel_ticks time, reel_ticks duration)
+reel_inner_time reel_nesting_time(const reel_entry *entry, reel_ticks now, reel_ticks duration)
 {
     const reel_nesting *nesting = entry->nesting;
+    const reel_ticks time = reel_entry_time(entry, now);
     const bool closing = time > 0 && time == entry->end - entry->start;
     const int64_t slope =
         nesting->time_warp
@@ -63,10 +64,10 @@ reel_inner_time reel_nesting_time(const reel_entry *entry, reel_ticks time, reel
     return inner;
 }
 
-reel_wide reel_nesting_pass(const reel_entry *entry, reel_ticks time, reel_ticks duration)
+reel_wide reel_nesting_pass(const reel_entry *entry, reel_ticks now, reel_ticks duration)
 {
-    const reel_wide wrapped =
-        reel_nesting_unfolded(entry->nesting, time) - reel_nesting_time(entry, time, duration).time;
+    const reel_wide wrapped = reel_nesting_unfolded(entry->nesting, reel_entry_time(entry, now)) -
+                              reel_nesting_time(entry, now, duration).time;
     return duration > 0 ? reel_divide_down(wrapped, duration) : 0;
 }
 
@@ -77,12 +78,12 @@ reel_wide reel_nesting_time_of(const reel_entry *entry, reel_ticks now, reel_tic
     const reel_wide speed = nesting->speed.numerator;
     if (nesting->time_warp || speed == 0)
         return 0;
-    const reel_ticks time = reel_entry_time(entry, now);
     reel_wide wanted = inner;
     if (nesting->loop == REEL_LOOP_REPEAT) {
-        wanted += reel_nesting_pass(entry, time, duration) * duration;
+        wanted += reel_nesting_pass(entry, now, duration) * duration;
     } else if (nesting->loop == REEL_LOOP_PING_PONG && duration > 0) {
-        const reel_wide pass = reel_divide_down(reel_nesting_unfolded(nesting, time), duration);
+        const reel_wide pass =
+            reel_divide_down(reel_nesting_unfolded(nesting, reel_entry_time(entry, now)), duration);
         wanted = pass * duration + (pass % 2 != 0 ? duration - inner : inner);
     }
     const reel_wide run = (wanted - nesting->offset) * nesting->speed.denominator;

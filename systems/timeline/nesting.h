@@ -20,11 +20,11 @@ reel_inner_time reel_fold_time(reel_wide time, reel_ticks duration, reel_loop lo
 /* The inner tick at `time` after the section's start, before it is clamped or wrapped. */
 reel_wide reel_nesting_unfolded(const reel_nesting *nesting, reel_ticks time);
 
-/* The inner tick that is shown `time` after the section's start. `duration` is the inner one. */
-reel_inner_time reel_nesting_time(const reel_entry *entry, reel_ticks time, reel_ticks duration);
+/* The inner tick that a section shows at its holder's `now`. `duration` is the inner one. */
+reel_inner_time reel_nesting_time(const reel_entry *entry, reel_ticks now, reel_ticks duration);
 
 /* Which pass of a repeating section that is in, from zero where the inner time is not wrapped. */
-reel_wide reel_nesting_pass(const reel_entry *entry, reel_ticks time, reel_ticks duration);
+reel_wide reel_nesting_pass(const reel_entry *entry, reel_ticks now, reel_ticks duration);
 
 /* The other way: how long after its start a section would show `inner`, in the pass that it is in
  * at its holder's `now`. Zero if it is warped or stands still. */

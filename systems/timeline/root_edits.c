@@ -3,12 +3,6 @@
 #include "systems/pose/rotation.h"
 #include "systems/timeline/nesting.h"
 
-uint32_t reel_root_lane(const reel_layout *layout, uint32_t target)
-{
-    const uint32_t node = layout->targets[target].node;
-    return node / REEL_LANES * REEL_NODE_RUN_FLOATS + node % REEL_LANES;
-}
-
 void reel_root_rest(const float *lane, reel_placement *rest)
 {
     for (size_t c = 0; c < 3; c++)
@@ -27,7 +21,7 @@ static bool find_lanes(const reel_walk *walk, uint32_t target, reel_root_edit *e
     const reel_layout *layout = walk->revision->layout;
     const reel_group *group = walk->visits.items[edit->visit].entry->group;
     bool is_found = false;
-    edit->lane = reel_root_lane(layout, target);
+    edit->lane = reel_node_lane(layout->targets[target].node);
     edit->translation[0] = edit->translation[1] = edit->translation[2] = REEL_NO_INDEX;
     edit->rotation = REEL_NO_INDEX;
     for (uint32_t at = 0; at < group->channel_count; at++) {
@@ -124,8 +118,7 @@ static void count_from(const reel_placement *origin, int sign, reel_placement *v
 
 static void carry_on(const reel_root_edit *edit, reel_ticks time, reel_placement *pose)
 {
-    const reel_wide pass =
-        reel_nesting_pass(edit->loop, reel_entry_time(edit->loop, time), edit->stride->duration);
+    const reel_wide pass = reel_nesting_pass(edit->loop, time, edit->stride->duration);
     reel_placement carry;
     reel_placement_repeat(&edit->stride->move, reel_clamp_ticks(pass, -INT64_MAX, INT64_MAX),
                           &carry);

@@ -54,8 +54,7 @@ static inline const float *reel_root_edit_rest(const reel_root_edit *edit, const
 void reel_root_edit_apply(const reel_root_edit *edit, const float *rest_pose, reel_ticks time,
                           float *samples);
 
-/* Where a node begins in a pose, and what it has there. */
-uint32_t reel_root_lane(const reel_layout *layout, uint32_t target);
+/* What a node has in a pose, given its reel_node_lane() there. */
 void reel_root_rest(const float *lane, reel_placement *rest);
 
 #endif

@@ -41,10 +41,8 @@ void reel_router_clear(reel_router *router)
     router->sort = (reel_sort){0};
 }
 
-bool reel_router_begin(const reel_allocator *allocator, reel_router *router, const reel_walk *walk,
-                       const reel_route_rules *rules)
+bool reel_router_begin(const reel_allocator *allocator, reel_router *router, const reel_walk *walk)
 {
-    router->rules = *rules;
     reel_table_recycle(allocator, &router->redirected);
     for (size_t at = 0; at < router->redirects.count; at++)
         if (!learn(allocator, router, REDIRECTED, router->redirects.items[at].from, at))
@@ -98,6 +96,38 @@ static uint32_t counterpart(const reel_layout *source, uint32_t property, const 
                : reel_layout_find_property(layout, target, own->name);
 }
 
+/* What the masks of the sub-sequences above a visit leave of its weight on a property. */
+static float nested_share(const reel_walk *walk, uint32_t visit, uint32_t property)
+{
+    const reel_layout *layout = walk->revision->layout;
+    uint32_t target = layout->properties[property].target;
+    float share = 1;
+    for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
+         at = walk->visits.items[at].parent) {
+        const reel_nesting *nesting = walk->visits.items[at].entry->nesting;
+        target = reel_nesting_rename(nesting, target);
+        if (nesting->mask != REEL_NO_INDEX)
+            share *= reel_mask_weight(&layout->masks[nesting->mask],
+                                      counterpart(layout, property, layout, target));
+    }
+    return share;
+}
+
+/* How many of those masks there are. `*last` gets one, if there is any. */
+static uint32_t count_nested_masks(const reel_walk *walk, uint32_t visit, uint32_t *last)
+{
+    uint32_t count = 0;
+    for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
+         at = walk->visits.items[at].parent) {
+        const uint32_t mask = walk->visits.items[at].entry->nesting->mask;
+        if (mask != REEL_NO_INDEX) {
+            *last = mask;
+            count++;
+        }
+    }
+    return count;
+}
+
 reel_resolved reel_router_resolve(const reel_router *router, const reel_walk *walk, uint32_t visit,
                                   uint32_t property)
 {
@@ -116,7 +146,7 @@ reel_resolved reel_router_resolve(const reel_router *router, const reel_walk *wa
         (to->selection && to->selection[found.property] == REEL_NO_INDEX))
         return nowhere;
 
-    found.share = reel_walk_mask_weight(walk, visit, property);
+    found.share = nested_share(walk, visit, property);
     if (rules->mask && !rules->is_mask_the_rigs)
         found.share *=
             reel_mask_weight(rules->mask, counterpart(source, property, source, target.from));
@@ -220,7 +250,8 @@ static bool writes_earlier(const void *a, const void *b, const void *context)
 
 /* For the last route, in which no lane repeats. If its lanes also stay put, as under a mask, its
  * moves are as good as a group's own once they are in order. */
-static bool put_in_order(const reel_allocator *allocator, reel_router *router)
+static bool put_in_order(const reel_allocator *allocator, reel_router *router,
+                         const reel_group *group)
 {
     reel_route *route = &router->routes.items[router->routes.count - 1];
     reel_move *moves = router->moves.items + route->first_move;
@@ -234,17 +265,11 @@ static bool put_in_order(const reel_allocator *allocator, reel_router *router)
             moves[at].source_lanes != REEL_SAME_LANES || moves[at].destination < end;
         end = moves[at].destination + moves[at].kind * (uint32_t)REEL_LANES;
     }
-    return true;
-}
-
-static bool copy_moves(const reel_allocator *allocator, reel_move_list *to, const reel_move *moves,
-                       size_t count)
-{
-    if (!REEL_ARRAY_RESERVE(allocator, to, to->count + count))
-        return false;
-    if (count > 0)
-        memcpy(to->items + to->count, moves, count * sizeof *moves);
-    to->count += count;
+    if (route->move_count == group->move_count &&
+        memcmp(moves, group->moves, group->move_count * sizeof *moves) == 0) {
+        route->compiled_moves = group->moves;
+        router->moves.count = route->first_move;
+    }
     return true;
 }
 
@@ -253,83 +278,70 @@ static bool copy_moves(const reel_allocator *allocator, reel_move_list *to, cons
 static bool route_by_share(const reel_allocator *allocator, reel_router *router,
                            const reel_walk *walk, reel_route route, long *work)
 {
+    const reel_group *group = walk->visits.items[route.visit].entry->group;
     while (route.share > 0) {
         const size_t first = router->routes.count;
         float next_share = 0;
-        *work -=
-            WORK_FOR_A_CHANNEL * (long)walk->visits.items[route.visit].entry->group->channel_count;
+        *work -= WORK_FOR_A_CHANNEL * (long)group->channel_count;
         if (!route_by_name(allocator, router, walk, route, false, &next_share) ||
-            (router->routes.count > first && !put_in_order(allocator, router)))
+            (router->routes.count > first && !put_in_order(allocator, router, group)))
             return false;
         route.share = next_share;
     }
     return true;
 }
 
-static bool take_cached(const reel_allocator *allocator, reel_router *router,
-                        const struct reel_cached_route *cached, reel_route route)
+/* Appends a route to other lists than those that it came from, where it had the moves `from`. */
+static bool copy_route(const reel_allocator *allocator, reel_route route,
+                       const reel_move_list *from, reel_route_list *routes, reel_move_list *moves)
 {
-    route.first_move = (uint32_t)router->moves.count;
-    for (size_t at = 0; at < cached->routes.count; at++, route.first_move += route.move_count) {
-        route.move_count = cached->routes.items[at].move_count;
-        route.share = cached->routes.items[at].share;
-        route.is_routed = cached->routes.items[at].is_routed;
-        if (!REEL_ARRAY_PUSH(allocator, &router->routes, route))
+    if (!route.compiled_moves) {
+        if (!REEL_ARRAY_RESERVE(allocator, moves, moves->count + route.move_count))
             return false;
+        memcpy(moves->items + moves->count, from->items + route.first_move,
+               route.move_count * sizeof(reel_move));
+        route.first_move = (uint32_t)moves->count;
+        moves->count += route.move_count;
     }
-    return copy_moves(allocator, &router->moves, cached->moves.items, cached->moves.count);
+    return REEL_ARRAY_PUSH(allocator, routes, route);
 }
 
-/* Keeps the routes from `first` on, and their moves. */
-static bool fill_cache(const reel_allocator *allocator, const reel_router *router, size_t first,
-                       struct reel_cached_route *cached)
-{
-    cached->key = (struct reel_route_key){0};
-    cached->moves.count = cached->routes.count = 0;
-    for (size_t at = first; at < router->routes.count; at++) {
-        const reel_route *route = &router->routes.items[at];
-        if (!REEL_ARRAY_PUSH(allocator, &cached->routes, *route) ||
-            !copy_moves(allocator, &cached->moves, reel_route_moves(router, route),
-                        route->move_count))
-            return false;
-    }
-    return true;
-}
-
-/* The same by way of the cache, where no name is bound and at most one sub-sequence has a mask. */
-static bool route_whole(const reel_allocator *allocator, reel_router *router, const reel_walk *walk,
-                        reel_route route, uint32_t nested_mask, long *work)
+/* The same as route_by_share(), where no target is absent and at most one sub-sequence has a mask.
+ */
+static bool route_by_cache(const reel_allocator *allocator, reel_router *router,
+                           const reel_walk *walk, reel_route route, uint32_t nested_mask,
+                           long *work)
 {
     const reel_route_rules *rules = &router->rules;
-    const reel_group *group = walk->visits.items[route.visit].entry->group;
-    const struct reel_route_key key = {group,
-                                       rules->mask,
-                                       rules->serial,
-                                       router->destinations.items[route.destination].serial,
-                                       rules->root_motion,
-                                       nested_mask};
+    const struct reel_route_key key = {
+        walk->visits.items[route.visit].entry->group,         rules->mask,        rules->serial,
+        router->destinations.items[route.destination].serial, rules->root_motion, nested_mask};
     struct reel_cached_route *cached =
-        router->cache && key.source != 0 && key.destination != 0
-            ? &router->cache->entries[reel_hash_bytes(0, &key, sizeof key) % REEL_CACHED_ROUTES]
-            : NULL;
-    const size_t first = router->routes.count;
-    if (cached && memcmp(&cached->key, &key, sizeof key) == 0) {
-        if (!take_cached(allocator, router, cached, route))
-            return false;
-    } else if (!route_by_share(allocator, router, walk, route, work) ||
-               (cached && !fill_cache(allocator, router, first, cached))) {
-        return false;
+        &router->cache->entries[reel_hash_bytes(0, &key, sizeof key) % REEL_CACHED_ROUTES];
+    if (memcmp(&cached->key, &key, sizeof key) == 0) {
+        for (size_t at = 0; at < cached->routes.count; at++) {
+            const reel_route *known = &cached->routes.items[at];
+            route.compiled_moves = known->compiled_moves;
+            route.first_move = known->first_move;
+            route.move_count = known->move_count;
+            route.share = known->share;
+            route.is_routed = known->is_routed;
+            if (!copy_route(allocator, route, &cached->moves, &router->routes, &router->moves))
+                return false;
+        }
+        return true;
     }
-    if (cached)
-        cached->key = key;
 
-    reel_route *only = router->routes.count == first + 1 ? &router->routes.items[first] : NULL;
-    if (only && only->move_count == group->move_count &&
-        memcmp(reel_route_moves(router, only), group->moves,
-               group->move_count * sizeof(reel_move)) == 0) {
-        only->compiled_moves = group->moves;
-        router->moves.count = only->first_move;
-    }
+    const size_t first = router->routes.count;
+    cached->key = (struct reel_route_key){0};
+    cached->moves.count = cached->routes.count = 0;
+    if (!route_by_share(allocator, router, walk, route, work))
+        return false;
+    for (size_t at = first; at < router->routes.count; at++)
+        if (!copy_route(allocator, router->routes.items[at], &router->moves, &cached->routes,
+                        &cached->moves))
+            return false;
+    cached->key = key;
     return true;
 }
 
@@ -340,13 +352,14 @@ bool reel_router_add(const reel_allocator *allocator, reel_router *router, const
     const reel_destination *own = &router->destinations.items[rules->destination];
     const reel_visit *visited = &walk->visits.items[visit];
     const reel_group *group = visited->entry->group;
-    reel_route route = {.destination = rules->destination,
-                        .visit = visit,
-                        .section = section,
-                        .order = reel_router_order(router, visited),
-                        .bias = visited->bias + rules->layer * BIASES_A_LAYER,
-                        .share = 1,
-                        .blend = (uint8_t)reel_visit_blend(visited, rules->blend)};
+    reel_route route = {
+        .destination = rules->destination,
+        .visit = visit,
+        .section = section,
+        .order = reel_router_order(router, visited),
+        .bias = visited->bias + rules->layer * BIASES_A_LAYER,
+        .share = 1,
+        .blend = (uint8_t)(visited->blend != REEL_BLEND_ABSOLUTE ? visited->blend : rules->blend)};
     *work -= WORK_FOR_A_ROUTE;
     const bool may_meet = router->redirects.count > 0 || reel_walk_is_renamed(walk, visit);
     if (may_meet || own->selection) {
@@ -357,11 +370,12 @@ bool reel_router_add(const reel_allocator *allocator, reel_router *router, const
                              NULL);
     }
     uint32_t mask = REEL_NO_INDEX;
-    if (reel_walk_mask_count(walk, visit, &mask) > 1 || router->redirected.count > 0)
+    if (count_nested_masks(walk, visit, &mask) > 1 || router->redirected.count > 0)
         return route_by_share(allocator, router, walk, route, work);
     if (rules->mask || mask != REEL_NO_INDEX || rules->root_motion != REEL_NO_INDEX ||
         own->layout != walk->revision->layout)
-        return route_whole(allocator, router, walk, route, mask, work);
+        return router->cache ? route_by_cache(allocator, router, walk, route, mask, work)
+                             : route_by_share(allocator, router, walk, route, work);
     route.compiled_moves = group->moves;
     route.move_count = group->move_count;
     return REEL_ARRAY_PUSH(allocator, &router->routes, route);
@@ -402,6 +416,7 @@ bool reel_router_opens_layer(const reel_router *router, size_t index)
 void reel_router_release(const reel_allocator *allocator, reel_router *router)
 {
     REEL_ARRAY_RELEASE(allocator, &router->destinations);
+    reel_table_release(allocator, &router->destinations_by_rig);
     REEL_ARRAY_RELEASE(allocator, &router->redirects);
     REEL_ARRAY_RELEASE(allocator, &router->routes);
     REEL_ARRAY_RELEASE(allocator, &router->spare_routes);

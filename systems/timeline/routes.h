@@ -22,7 +22,7 @@ typedef struct reel_node_ref {
 typedef struct reel_destination {
     reel_entity rig;
     const reel_layout *layout;
-    uint64_t serial; /* names the layout for the cache; zero for no caching */
+    uint64_t serial; /* names the layout for the cache */
     /* By property: where it lies in a smaller pose, or REEL_NO_INDEX if it is left out. Each
      * channel then has a route of its own. NULL for the layout's pose. */
     const uint32_t *selection;
@@ -41,7 +41,7 @@ typedef struct reel_redirect {
 typedef struct reel_route_rules {
     uint32_t destination;
     uint32_t rank;   /* its place in the order of blending */
-    uint64_t serial; /* names its revision for the cache; zero for no caching */
+    uint64_t serial; /* names its revision for the cache */
     const reel_layout_mask *mask;
     bool is_mask_the_rigs; /* it is from the destination's layout, and not the player's */
     int32_t layer;
@@ -67,6 +67,7 @@ typedef struct reel_route {
     bool stands_alone; /* it is a layer by itself */
 } reel_route;
 
+typedef REEL_ARRAY(reel_route) reel_route_list;
 typedef REEL_ARRAY(reel_move) reel_move_list;
 
 enum {
@@ -83,29 +84,29 @@ typedef struct reel_route_cache {
             uint32_t root_motion, nested_mask;
         } key;
         reel_move_list moves;
-        REEL_ARRAY(reel_route) routes; /* one for each weight in a mask */
+        reel_route_list routes; /* one for each weight in a mask */
     } entries[REEL_CACHED_ROUTES];
 } reel_route_cache;
 
-/* Empty when zeroed, and it keeps its memory. The caller fills the first three. */
+/* Empty when zeroed, and it keeps its memory. The caller fills the first five. */
 typedef struct reel_router {
     REEL_ARRAY(reel_destination) destinations;
-    REEL_ARRAY(reel_redirect) redirects; /* of the next player; the first for a target counts */
+    reel_table destinations_by_rig;
+    reel_route_rules rules;              /* of the player that it is at */
+    REEL_ARRAY(reel_redirect) redirects; /* likewise; the first for a target counts */
     reel_route_cache *cache;             /* optional */
 
-    REEL_ARRAY(reel_route) routes, spare_routes;
+    reel_route_list routes, spare_routes;
     reel_move_list moves, spare_moves;
     reel_sort sort;
-    reel_route_rules rules; /* of the player that it is at */
-    reel_table redirected;  /* by target: a redirect, or whether it is spawned */
+    reel_table redirected; /* by target: a redirect, or whether it is spawned */
 } reel_router;
 
 /* Empties everything but the cache. */
 void reel_router_clear(reel_router *router);
 
-/* Each of these returns false if memory ran out. This one turns to a player and its walk. */
-bool reel_router_begin(const reel_allocator *allocator, reel_router *router, const reel_walk *walk,
-                       const reel_route_rules *rules);
+/* Each of these returns false if memory ran out. This one turns to a player's walk. */
+bool reel_router_begin(const reel_allocator *allocator, reel_router *router, const reel_walk *walk);
 
 /* Adds the routes of a VALUES visit, and takes the cost off `*work`. */
 bool reel_router_add(const reel_allocator *allocator, reel_router *router, const reel_walk *walk,

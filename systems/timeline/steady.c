@@ -64,12 +64,13 @@ static reel_span warped_times(const reel_nesting *nesting, unfolded_span inner, 
 
 /* The times of a sub-sequence's holder, round the visit's, at which its own stays in `inner`:
  * in any pass if that is all of it, unless `is_one_pass`. */
-static reel_span outer_times(const reel_walk *walk, const reel_visit *visit, reel_span inner,
+static reel_span outer_times(const reel_walk *walk, uint32_t index, reel_span inner,
                              bool is_one_pass)
 {
+    const reel_visit *visit = &walk->visits.items[index];
     const reel_entry *entry = visit->entry;
     const reel_nesting *nesting = entry->nesting;
-    const reel_ticks duration = walk->revision->timelines[nesting->timeline]->duration;
+    const reel_ticks duration = reel_walk_timeline(walk, index)->duration;
     is_one_pass &= nesting->loop != REEL_LOOP_NONE && duration > 0;
     if (entry->kept || (inner.from <= 0 && inner.to >= duration && !is_one_pass))
         return REEL_ALL_TIME;
@@ -99,19 +100,13 @@ static reel_span constant_weight_times(const reel_visit *visit)
                : (reel_span){visit->time, visit->time};
 }
 
-static const reel_timeline *inner_timeline(const reel_walk *walk, const reel_visit *visit)
-{
-    return walk->revision->timelines[visit->entry->nesting->timeline];
-}
-
 /* A constraint that looks back does so within the present pass of each loop above it. */
 static reel_span times_in_pass(const reel_walk *walk, const reel_visit *visit)
 {
     reel_span span = REEL_ALL_TIME;
     for (uint32_t at = visit->parent; at != REEL_NO_INDEX; at = walk->visits.items[at].parent) {
-        const reel_visit *holder = &walk->visits.items[at];
-        span = reel_spans_meet(span, (reel_span){0, inner_timeline(walk, holder)->duration});
-        span = outer_times(walk, holder, span, true);
+        span = reel_spans_meet(span, (reel_span){0, reel_walk_timeline(walk, at)->duration});
+        span = outer_times(walk, at, span, true);
     }
     return span;
 }
@@ -127,10 +122,10 @@ reel_span reel_walk_steady(const reel_walk *walk, const bool *matters, bool hidi
         if (visit->entry->kind != REEL_ENTRY_SEQUENCE ||
             (matters && !matters[visit->entry->nesting->timeline]))
             continue;
-        const reel_timeline *timeline = inner_timeline(walk, visit);
+        const reel_timeline *timeline = reel_walk_timeline(walk, index);
         reel_span span = reel_timeline_steady(timeline, visit->inner_time);
         for (uint32_t at = index; at != REEL_NO_INDEX; at = walk->visits.items[at].parent) {
-            span = outer_times(walk, &walk->visits.items[at], span, false);
+            span = outer_times(walk, at, span, false);
             if (timeline->has_kept && hiding)
                 span = reel_spans_meet(span, constant_weight_times(&walk->visits.items[at]));
         }
@@ -139,13 +134,11 @@ reel_span reel_walk_steady(const reel_walk *walk, const bool *matters, bool hidi
     return steady;
 }
 
-bool reel_walk_follows_weight(const reel_walk *walk, uint32_t timeline)
+bool reel_walk_follows_weight(const reel_walk *walk)
 {
-    bool has_kept = walk->revision->timelines[timeline]->has_kept;
-    for (uint32_t index = 0; index < walk->visits.count && !has_kept; index++) {
-        const reel_visit *visit = &walk->visits.items[index];
-        has_kept =
-            visit->entry->kind == REEL_ENTRY_SEQUENCE && inner_timeline(walk, visit)->has_kept;
-    }
-    return has_kept;
+    for (uint32_t at = 0; at < walk->visits.count; at++)
+        if (walk->visits.items[at].entry->kind == REEL_ENTRY_SEQUENCE &&
+            reel_walk_timeline(walk, at)->has_kept)
+            return true;
+    return reel_walk_timeline(walk, REEL_NO_INDEX)->has_kept;
 }

@@ -10,6 +10,6 @@
 reel_span reel_walk_steady(const reel_walk *walk, const bool *matters, bool hiding);
 
 /* Whether another weight at the root could change the answer: full weight hides kept sections. */
-bool reel_walk_follows_weight(const reel_walk *walk, uint32_t timeline);
+bool reel_walk_follows_weight(const reel_walk *walk);
 
 #endif

@@ -60,13 +60,17 @@ bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk, const ree
                                   .time = reel_clamp_ticks(start->time, 0, timeline->duration),
                                   .weight = start->weight,
                                   .direction = start->direction,
-                                  .faded = start->weight != 1};
+                                  .faded = start->weight != 1 || start->shows_hidden,
+                                  .pins = start->pins,
+                                  .pin_count = start->pin_count};
     walk->visits.count = walk->frames.count = walk->pending.count = 0;
     walk->settled = 0;
     walk->kept_count = 0;
     walk->done = false;
     walk->revision = start->revision;
-    walk->shares = NULL;
+    walk->timeline = start->timeline;
+    walk->time = root.time;
+    walk->shares = start->shares;
     return REEL_ARRAY_PUSH(allocator, &walk->frames, root);
 }
 
@@ -99,8 +103,7 @@ static void enter_sequence(reel_walk *walk, const reel_walk_frame *outer, reel_v
 {
     const reel_entry *entry = visit->entry;
     const reel_timeline *timeline = walk->revision->timelines[entry->nesting->timeline];
-    reel_inner_time inner =
-        reel_nesting_time(entry, reel_entry_time(entry, outer->time), timeline->duration);
+    reel_inner_time inner = reel_nesting_time(entry, outer->time, timeline->duration);
     const bool is_pinned = outer->pin_count > 0 && reel_pin_matches(outer->pins, entry);
     if (is_pinned)
         inner.time = outer->pins->time;
@@ -207,6 +210,30 @@ void reel_walk_release(const reel_allocator *allocator, reel_walk *walk)
     *walk = (reel_walk){0};
 }
 
+void reel_walk_move(reel_walk *walk, uint32_t visit, reel_ticks time)
+{
+    reel_visit *own = &walk->visits.items[visit];
+    float weight = 1;
+    if (own->parent != REEL_NO_INDEX) {
+        reel_walk_move(walk, own->parent, time); /* the document's limit bounds the depth */
+        time = walk->visits.items[own->parent].inner_time;
+        weight = walk->visits.items[own->parent].weight;
+    }
+    own->time = time;
+    own->weight = reel_entry_weight(own->entry, time, weight);
+    if (own->entry->kind == REEL_ENTRY_SEQUENCE)
+        own->inner_time =
+            reel_nesting_time(own->entry, time, reel_walk_timeline(walk, visit)->duration).time;
+}
+
+size_t reel_walk_depth(const reel_walk *walk, uint32_t visit)
+{
+    size_t depth = 0;
+    while ((visit = walk->visits.items[visit].parent) != REEL_NO_INDEX)
+        depth++;
+    return depth;
+}
+
 bool reel_walk_is_renamed(const reel_walk *walk, uint32_t visit)
 {
     for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
@@ -223,35 +250,4 @@ uint32_t reel_walk_rename_within(const reel_walk *walk, uint32_t visit, uint32_t
          at = walk->visits.items[at].parent)
         target = reel_nesting_rename(walk->visits.items[at].entry->nesting, target);
     return target;
-}
-
-float reel_walk_mask_weight(const reel_walk *walk, uint32_t visit, uint32_t property)
-{
-    const reel_layout *layout = walk->revision->layout;
-    const reel_layout_property *own = &layout->properties[property];
-    uint32_t target = own->target;
-    float weight = 1;
-    for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
-         at = walk->visits.items[at].parent) {
-        const reel_nesting *nesting = walk->visits.items[at].entry->nesting;
-        target = reel_nesting_rename(nesting, target);
-        if (nesting->mask != REEL_NO_INDEX)
-            weight *= reel_mask_weight(&layout->masks[nesting->mask],
-                                       target == own->target
-                                           ? property
-                                           : reel_layout_find_property(layout, target, own->name));
-    }
-    return weight;
-}
-
-uint32_t reel_walk_mask_count(const reel_walk *walk, uint32_t visit, uint32_t *nearest)
-{
-    uint32_t count = 0;
-    for (uint32_t at = walk->visits.items[visit].parent; at != REEL_NO_INDEX;
-         at = walk->visits.items[at].parent) {
-        const uint32_t mask = walk->visits.items[at].entry->nesting->mask;
-        if (mask != REEL_NO_INDEX && count++ == 0)
-            *nearest = mask;
-    }
-    return count;
 }

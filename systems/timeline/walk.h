@@ -20,14 +20,6 @@ typedef struct reel_visit {
     float weight;          /* its reel_entry_weight */
 } reel_visit;
 
-typedef struct reel_walk_start {
-    const reel_revision *revision;
-    uint32_t timeline;
-    reel_ticks time;
-    float weight;
-    int direction; /* 1 or -1 */
-} reel_walk_start;
-
 /* Sets the time inside a sub-sequence section, in place of what its holder's time maps to. */
 typedef struct reel_pin {
     const reel_entry *section;
@@ -40,6 +32,27 @@ static inline bool reel_pin_matches(const reel_pin *pin, const reel_entry *entry
     return !entry->kept && entry->start == pin->section->start && entry->end == pin->section->end &&
            entry->nesting->timeline == pin->section->nesting->timeline &&
            entry->nesting->offset == pin->section->nesting->offset;
+}
+
+/* What it points to must last until the walk is done. */
+typedef struct reel_walk_start {
+    const reel_revision *revision;
+    uint32_t timeline;
+    reel_ticks time;
+    float weight;
+    int direction;             /* 1 or -1 */
+    bool shows_hidden;         /* a mask or a blend keeps one kept section from hiding another */
+    const reel_shares *shares; /* of a blend space at the root; NULL for the authored ones */
+    const reel_pin *pins;      /* the times down a path, outermost first */
+    size_t pin_count;
+} reel_walk_start;
+
+/* Forwards, and at full weight. */
+static inline reel_walk_start reel_walk_at(const reel_revision *revision, uint32_t timeline,
+                                           reel_ticks time)
+{
+    return (reel_walk_start){
+        .revision = revision, .timeline = timeline, .time = time, .weight = 1, .direction = 1};
 }
 
 /* A sequence that a walk is inside. */
@@ -68,33 +81,23 @@ typedef struct reel_walk {
     reel_span steady; /* over which the root sequence's own entries stay the same */
     bool done;
 
-    /* Where it goes on from. */
+    /* As it was started, with the time clamped to the sequence. */
     const reel_revision *revision;
+    uint32_t timeline;
+    reel_ticks time;
+    const reel_shares *shares;
+
+    /* Where it goes on from. */
     REEL_ARRAY(reel_walk_frame) frames;
-    const reel_shares *shares; /* of a blend space at the root; set it straight after beginning */
     reel_entry_list pending;
     reel_table lowest_writers; /* scratch for aligning cross-fades */
     REEL_ARRAY(uint32_t) aligned;
     size_t settled; /* visits whose kept index is final */
 } reel_walk;
 
-/* Starts a walk, giving up any that is under way. The revision must last until it is done.
- * False if memory ran out. */
+/* Starts a walk, giving up any that is under way. False if memory ran out. */
 bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk,
                      const reel_walk_start *start);
-
-/* Straight after beginning, where a mask or a blend keeps one kept section from hiding another. */
-static inline void reel_walk_show_hidden(reel_walk *walk)
-{
-    walk->frames.items->faded = true;
-}
-
-/* Likewise: pins the times down a path, outermost first. They must last until it is done. */
-static inline void reel_walk_pin(reel_walk *walk, const reel_pin *pins, size_t count)
-{
-    walk->frames.items->pins = pins;
-    walk->frames.items->pin_count = count;
-}
 
 /* Does about `work` steps, at least one, of some ten nanoseconds each; a visit takes two.
  * The results may be read once `done` is set. If memory ran out this returns false, and the walk
@@ -111,6 +114,21 @@ static inline bool reel_walk_run(const reel_allocator *allocator, reel_walk *wal
 
 void reel_walk_release(const reel_allocator *allocator, reel_walk *walk);
 
+/* The sequence that a SEQUENCE visit plays, or for REEL_NO_INDEX the root. */
+static inline const reel_timeline *reel_walk_timeline(const reel_walk *walk, uint32_t visit)
+{
+    return walk->revision
+        ->timelines[visit != REEL_NO_INDEX ? walk->visits.items[visit].entry->nesting->timeline
+                                           : walk->timeline];
+}
+
+/* Moves a visit of a walk at full weight, and those above it, to another time of the root sequence
+ * at which they still apply. */
+void reel_walk_move(reel_walk *walk, uint32_t visit, reel_ticks time);
+
+/* How many sub-sequences lie above a visit. */
+size_t reel_walk_depth(const reel_walk *walk, uint32_t visit);
+
 /* Whether any sub-sequence above a visit has a `bind`. */
 bool reel_walk_is_renamed(const reel_walk *walk, uint32_t visit);
 
@@ -124,20 +142,9 @@ static inline uint32_t reel_walk_rename(const reel_walk *walk, uint32_t visit, u
     return reel_walk_rename_within(walk, visit, REEL_NO_INDEX, target);
 }
 
-/* What the masks of the sub-sequences above a visit leave of its weight on a property. */
-float reel_walk_mask_weight(const reel_walk *walk, uint32_t visit, uint32_t property);
-
-/* How many of those masks there are. `*nearest` gets one, if there is any. */
-uint32_t reel_walk_mask_count(const reel_walk *walk, uint32_t visit, uint32_t *nearest);
-
 static inline bool reel_blend_adds(reel_blend blend)
 {
     return blend == REEL_BLEND_ADDITIVE || blend == REEL_BLEND_ADDITIVE_FROM_BASE;
-}
-
-static inline reel_blend reel_visit_blend(const reel_visit *visit, reel_blend players)
-{
-    return visit->blend != REEL_BLEND_ABSOLUTE ? visit->blend : players;
 }
 
 /* The time that an entry's keys are read at, given its sequence's. */

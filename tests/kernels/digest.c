@@ -24,14 +24,14 @@ static uint64_t digest_sample(const reel_pose_kernels *kernels, test_random *ran
 {
     channel_scene scene;
     scene_channels(random, &scene);
-    const reel_group *group =
-        reel_group_create(&standard, scene.channels, scene.count, test_random_chance(random, 20));
+    const reel_group *group = reel_group_create(&standard, NULL, scene.channels, scene.count,
+                                                test_random_chance(random, 20));
     if (!group)
         abort();
     for (uint32_t i = 0; i < 20; i++) {
         alignas(64) float samples[SCENE_SAMPLE_FLOATS];
-        reel_sample_kernel_for(kernels->isa)(
-            group, scene_time(random, scene.channels[i % scene.count].curve), samples);
+        const reel_ticks time = scene_time(random, scene.channels[i % scene.count].curve);
+        reel_sample_kernel_for(kernels->isa)(&(reel_sample_job){group, time, samples}, 1);
         hash = absorb(hash, samples, group->sample_floats);
     }
     reel_group_release(group);

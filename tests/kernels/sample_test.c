@@ -1,4 +1,5 @@
 #include "systems/clip/group_data.h"
+#include "systems/pose/kernels.h"
 #include "systems/pose/rotation.h"
 #include "tests/kernels/reference.h"
 #include "tests/kernels/scenes.h"
@@ -40,7 +41,7 @@ static void check_bits(const reel_group *group, reel_ticks time, uint64_t seed)
             continue;
         alignas(64) float samples[SCENE_SAMPLE_FLOATS + 1];
         memset(samples, 0xff, sizeof samples);
-        reel_sample_kernel_for(isa)(group, time, samples);
+        reel_sample_kernel_for(isa)(&(reel_sample_job){group, time, samples}, 1);
         if (!isnan(samples[group->sample_floats]))
             ck_abort_msg("seed %d: wrote past the samples", (int)seed);
         for (uint32_t c = 0; c < group->channel_count; c++) {
@@ -62,7 +63,8 @@ TEST(every_instruction_set_gives_the_bits_of_one_curve_at_a_time)
         test_random random = {seed};
         channel_scene scene;
         scene_channels(&random, &scene);
-        const reel_group *group = reel_group_create(&standard, scene.channels, scene.count, false);
+        const reel_group *group =
+            reel_group_create(&standard, NULL, scene.channels, scene.count, false);
         for (int i = 0; i < 25; i++)
             check_bits(group, any_time(&random, &scene), seed);
         for (uint32_t s = 0; s < reel_group_data_of(group)->step_count; s++)
@@ -79,14 +81,15 @@ TEST_LOOP(many_jobs_at_once_give_what_each_does_alone, 2)
         GROUPS = 3,
         JOBS = REEL_SAMPLE_JOBS + 5
     };
-    const reel_isa isa = iteration ? REEL_ISA_BEST : REEL_ISA_BASELINE;
+    const reel_isa isa = iteration ? reel_pose_kernels_for(REEL_ISA_BEST)->isa : REEL_ISA_BASELINE;
     for (uint64_t seed = 0; seed < 150; seed++) {
         test_random random = {seed};
         channel_scene scenes[GROUPS];
         const reel_group *groups[GROUPS];
         for (size_t g = 0; g < GROUPS; g++) {
             scene_channels(&random, &scenes[g]);
-            groups[g] = reel_group_create(&standard, scenes[g].channels, scenes[g].count, g == 0);
+            groups[g] =
+                reel_group_create(&standard, NULL, scenes[g].channels, scenes[g].count, g == 0);
         }
         alignas(64) float samples[JOBS + 1][SCENE_SAMPLE_FLOATS];
         reel_sample_job jobs[JOBS];
@@ -94,9 +97,10 @@ TEST_LOOP(many_jobs_at_once_give_what_each_does_alone, 2)
             const uint32_t g = test_random_below(&random, 1 + (uint32_t)seed % GROUPS);
             jobs[j] = (reel_sample_job){groups[g], any_time(&random, &scenes[g]), samples[j]};
         }
-        reel_sample_many_kernel_for(isa)(jobs, JOBS);
+        reel_sample_kernel_for(isa)(jobs, JOBS);
         for (size_t j = 0; j < JOBS; j++) {
-            reel_sample_kernel_for(isa)(jobs[j].group, jobs[j].time, samples[JOBS]);
+            reel_sample_kernel_for(isa)(
+                &(reel_sample_job){jobs[j].group, jobs[j].time, samples[JOBS]}, 1);
             if (memcmp(samples[j], samples[JOBS], jobs[j].group->sample_floats * sizeof(float)) !=
                 0)
                 ck_abort_msg("seed %d: job %zu differs", (int)seed, j);
@@ -114,7 +118,8 @@ TEST(moves_put_each_channel_in_its_place_and_touch_nothing_else)
         test_random random = {seed};
         channel_scene scene;
         scene_channels(&random, &scene);
-        const reel_group *group = reel_group_create(&standard, scene.channels, scene.count, false);
+        const reel_group *group =
+            reel_group_create(&standard, NULL, scene.channels, scene.count, false);
         uint32_t expected[SCENE_POSE_FLOATS] = {0};
         uint32_t moved[SCENE_POSE_FLOATS] = {0};
         for (uint32_t c = 0; c < scene.count; c++) {
@@ -165,16 +170,17 @@ static bool first_key_is_taken_off(const reel_group_channel *channel, reel_ticks
 
 TEST_LOOP(samples_can_count_from_the_first_key, 2)
 {
-    reel_sample_kernel *sample =
-        reel_sample_kernel_for(iteration ? REEL_ISA_BEST : REEL_ISA_BASELINE);
+    reel_sample_kernel *sample = reel_sample_kernel_for(
+        iteration ? reel_pose_kernels_for(REEL_ISA_BEST)->isa : REEL_ISA_BASELINE);
     for (uint64_t seed = 0; seed < 150; seed++) {
         test_random random = {seed};
         channel_scene scene;
         scene_channels(&random, &scene);
-        const reel_group *group = reel_group_create(&standard, scene.channels, scene.count, true);
+        const reel_group *group =
+            reel_group_create(&standard, NULL, scene.channels, scene.count, true);
         const reel_ticks time = any_time(&random, &scene);
         alignas(64) float samples[SCENE_SAMPLE_FLOATS];
-        sample(group, time, samples);
+        sample(&(reel_sample_job){group, time, samples}, 1);
         for (uint32_t c = 0; c < scene.count; c++) {
             const float *lane = samples + reel_group_source(group, c, 0);
             if (!(scene.channels[c].kind == REEL_BLOCK_STEPPED
@@ -195,7 +201,8 @@ TEST(an_update_packs_only_the_block_that_changed)
         test_random random = {seed};
         channel_scene scene;
         scene_channels(&random, &scene);
-        const reel_group *old = reel_group_create(&allocator, scene.channels, scene.count, false);
+        const reel_group *old =
+            reel_group_create(&allocator, NULL, scene.channels, scene.count, false);
 
         reel_group_channel *edited = &scene.channels[0];
         const reel_curve *replaced = edited->curve;
@@ -203,7 +210,7 @@ TEST(an_update_packs_only_the_block_that_changed)
             scene_curve(&random, scene_recipe(&random), replaced->type, replaced->width);
         reel_curve_release(replaced);
         const reel_group *group =
-            reel_group_update(&allocator, old, scene.channels, scene.count, false);
+            reel_group_create(&allocator, old, scene.channels, scene.count, false);
 
         uint32_t unshared = 0;
         for (uint32_t s = 0; s < reel_group_data_of(group)->step_count; s++)
@@ -229,7 +236,8 @@ TEST_LOOP(a_group_that_runs_out_of_memory_leaks_nothing, 6)
         test_heap heap = {0};
         const reel_allocator allocator = test_heap_allocator(&heap);
         test_heap_fail_at(&heap, granted);
-        const reel_group *group = reel_group_create(&allocator, scene.channels, scene.count, true);
+        const reel_group *group =
+            reel_group_create(&allocator, NULL, scene.channels, scene.count, true);
         ck_assert((group == NULL) == (heap.failures > 0));
         reel_group_release(group);
         ASSERT_NO_LEAKS(&heap);
@@ -282,7 +290,7 @@ TEST_LOOP(a_clip_takes_at_most_three_times_its_keys_bytes, 2)
                                                 node % REEL_LANES + c % 2 * REEL_NODE_ROTATION};
         file_bytes += keys * (width + reduced) * sizeof(float);
     }
-    const reel_group *group = reel_group_create(&allocator, channels, CHANNELS, false);
+    const reel_group *group = reel_group_create(&allocator, NULL, channels, CHANNELS, false);
     ck_assert_uint_le(heap.live_bytes, 3 * file_bytes);
     reel_group_release(group);
     for (uint32_t c = 0; c < CHANNELS; c++)
@@ -306,7 +314,8 @@ TEST_LOOP(a_table_of_any_number_of_lanes_is_exact, 2 * REEL_LANES)
         scene.channels[scene.count].destination = place;
         scene.channels[scene.count++].curve = baked_curve(&standard, &random, width, 1, false);
     }
-    const reel_group *group = reel_group_create(&standard, scene.channels, scene.count, false);
+    const reel_group *group =
+        reel_group_create(&standard, NULL, scene.channels, scene.count, false);
     for (int i = 0; i < 200; i++)
         check_bits(group, any_time(&random, &scene), (uint64_t)iteration);
     reel_group_release(group);
@@ -323,7 +332,8 @@ TEST_LOOP(curves_too_long_for_a_table_or_an_index_are_still_exact, 2)
             .kind = REEL_BLOCK_SCALAR,
             .component_count = 1,
             .destination = c};
-    const reel_group *group = reel_group_create(&standard, scene.channels, scene.count, false);
+    const reel_group *group =
+        reel_group_create(&standard, NULL, scene.channels, scene.count, false);
     for (int i = 0; i < 200; i++)
         check_bits(group, any_time(&random, &scene), 9);
     reel_group_release(group);

@@ -11,8 +11,8 @@ static const reel_allocator plain_heap = {0};
 static reel_walk_start start_of(const model *m, double time)
 {
     const reel_revision *revision = reel_document_acquire_revision(m->document);
-    return (reel_walk_start){revision, reel_revision_find(revision, m->sequences[0].handle),
-                             ticks(time), 1, 1};
+    return reel_walk_at(revision, reel_revision_find(revision, m->sequences[0].handle),
+                        ticks(time));
 }
 
 static void assert_same_walk(const reel_walk *got, const reel_walk *wanted)

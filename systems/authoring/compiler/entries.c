@@ -28,7 +28,7 @@ static bool set_group(const reel_document *document, reel_entry *entry, const re
     if (same)
         reel_group_retain(previous);
     entry->group = same ? previous
-                        : reel_group_update(reel_heap(document), previous, channels, count,
+                        : reel_group_create(reel_heap(document), previous, channels, count,
                                             entry->blend == REEL_BLEND_ADDITIVE_FROM_BASE);
     return entry->group != NULL;
 }

@@ -36,8 +36,7 @@ static reel_status measure(measuring *all, const reel_object *section, const ree
                           .axes = nesting->root_motion_axes,
                           .duration = revision->timelines[nesting->timeline]->duration};
     reel_root_cache cache = {0};
-    const reel_root_reader reader = {.allocator = reel_heap(all->document),
-                                     .evaluator = &all->evaluator,
+    const reel_root_reader reader = {.evaluator = &all->evaluator,
                                      .revision = revision,
                                      .timeline = stride.timeline,
                                      .node = revision->layout->targets[stride.target].name,
@@ -48,7 +47,7 @@ static reel_status measure(measuring *all, const reel_object *section, const ree
         return REEL_REFUSE_MEMORY(all->document, section);
     reel_placement_stride(&stride.start, &end, stride.axes, &stride.move);
     REEL_TRY(check_turn(all, section, &stride, cache.is_in_parts));
-    if (!REEL_ARRAY_PUSH(reader.allocator, &stored->strides, stride))
+    if (!REEL_ARRAY_PUSH(reel_heap(all->document), &stored->strides, stride))
         return REEL_REFUSE_MEMORY(all->document, section);
     stored->view.strides = stored->strides.items;
     stored->view.stride_count++;
@@ -75,7 +74,10 @@ static reel_status measure_sections(measuring *all, const reel_sequence_cache *c
 reel_status reel_strides_measure(reel_document *document, reel_stored_revision *revision)
 {
     const reel_object_list *sequences = reel_top_list(document, REEL_OBJECT_SEQUENCE);
-    measuring all = {.document = document, .revision = revision};
+    measuring all = {
+        document,
+        revision,
+        {.allocator = reel_heap(document), .kernels = reel_pose_kernels_for(REEL_ISA_BEST)}};
     reel_status status = REEL_OK;
     for (size_t depth = 1, deepest = 1; depth <= deepest; depth++) {
         for (size_t i = 0; status == REEL_OK && i < sequences->count; i++) {
@@ -86,6 +88,6 @@ reel_status reel_strides_measure(reel_document *document, reel_stored_revision *
                 status = measure_sections(&all, cache);
         }
     }
-    reel_evaluator_release(reel_heap(document), &all.evaluator);
+    reel_evaluator_release(&all.evaluator);
     return status;
 }

@@ -65,7 +65,7 @@ static bool add_rig(reel_animator *animator, reel_plan *plan, reel_entity rig)
     if (!has_caught_up || !reel_rig_migrate(scene, rig) || !plan_detail(scene, rig) ||
         !reel_interpolation_plan(scene, rig) ||
         !REEL_ARRAY_RESERVE(&scene->allocator, &plan->rigs, plan->rigs.count + 1) ||
-        !reel_destination_add(scene, &plan->router, &plan->destinations, rig))
+        !reel_destination_add(scene, &plan->router, rig))
         return false;
     reel_rig_data *data = REEL_GET(scene, rig_data, rig);
     plan->rigs.items[plan->rigs.count++] =

@@ -1,6 +1,7 @@
 /* The planning of an island's constraints: their nodes, their order, and what they look back at. */
 #include "systems/scene/constraints.h"
 #include "lib/support/float_mode.h"
+#include "systems/playback/posing.h"
 #include "systems/scene/blend_space.h"
 #include "systems/stages/instantiate/plan.h"
 
@@ -12,22 +13,19 @@ enum {
 static bool look_back(reel_scene *scene, reel_plan *plan, const reel_player_ref *player,
                       reel_routed_constraint *constraint)
 {
-    reel_poser *poser = &plan->poser.poser;
-    if (!plan->has_poser && !reel_player_poser_begin(scene, &plan->poser, player->entity,
-                                                     player->data->version, plan->rigs.count > 1))
+    reel_evaluator *evaluator = &scene->evaluator;
+    if (!plan->has_evaluator &&
+        !reel_posing_begin(scene, player->entity, player->data->version, plan->rigs.count > 1))
         return false;
-    plan->has_poser = true;
-    poser->reference = plan->matching.reference;
+    plan->has_evaluator = true;
+    evaluator->reference = plan->matching.reference;
     if (player->data->is_blend_space)
-        poser->rules.shares = REEL_PEEK(scene, blend_point, player->entity)->shown;
-    poser->work = 0;
-    const reel_walk_start start = {plan->walk.revision, plan->players.items[plan->item].timeline, 0,
-                                   1, 1};
+        evaluator->router.rules.shares = REEL_PEEK(scene, blend_point, player->entity)->shown;
+    evaluator->work = 0;
     const reel_float_mode mode = reel_float_mode_enter();
-    const bool has_looked =
-        reel_poser_look_back(&scene->allocator, poser, &start, &plan->walk, constraint);
+    const bool has_looked = reel_evaluator_look_back(evaluator, &plan->walk, constraint);
     reel_float_mode_leave(mode);
-    plan->work -= poser->work;
+    plan->work -= evaluator->work;
     return has_looked;
 }
 

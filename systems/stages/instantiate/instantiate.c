@@ -102,7 +102,7 @@ static void run_instantiate(reel_context *context, const reel_view *view)
         return;
     }
     plan->work = REEL_WORK_AT_ONCE;
-    plan->has_poser = false;
+    plan->has_evaluator = false;
     if (paused)
         reel_plan_resume(scene, plan);
     scene->is_sealed = true;
@@ -138,9 +138,7 @@ void reel_plans_release(reel_animator *animator)
         reel_walk_release(allocator, &plan->walk);
         reel_matching_release(allocator, &plan->matching);
         reel_router_release(allocator, &plan->router);
-        reel_player_poser_release(allocator, &plan->poser);
         reel_constraints_release(allocator, &plan->constraints);
-        reel_table_release(allocator, &plan->destinations);
         reel_release(allocator, plan, sizeof *plan);
     }
 }

@@ -6,7 +6,6 @@
 #ifndef REEL_STAGES_PLAN_H
 #define REEL_STAGES_PLAN_H
 
-#include "systems/playback/posing.h"
 #include "systems/playback/targets.h"
 #include "systems/stages/instantiate/parts.h"
 
@@ -65,9 +64,7 @@ typedef struct reel_plan {
     reel_router router;
     reel_root_edit_list root_edits; /* of one visit */
     reel_constraint_list constraints;
-    reel_player_poser poser; /* for poses at other times */
-    bool has_poser; /* it is ready for the present player, and the plan has not paused since */
-    reel_table destinations; /* by rig */
+    bool has_evaluator; /* the scene's is set up for the present player, since the last pause */
     reel_lane_marks animated;
 
     /* For the runner. */

@@ -31,8 +31,7 @@ static bool take_layer(reel_scene *scene, reel_plan *plan, const reel_player_dat
     plan->matching.reference = NULL;
     if (!layer || !layer->has_reference)
         return true;
-    if (!reel_reference_find(scene, &plan->poser.poser.evaluator, player->version, layer,
-                             &layer->planned))
+    if (!reel_reference_find(scene, player->version, layer, &layer->planned))
         return false;
     plan->matching.reference = layer->planned->values;
     return true;
@@ -55,10 +54,9 @@ reel_status reel_plan_pick(reel_scene *scene, reel_plan *plan)
         plan->walk.visits.count = 0;
         return reel_plan_go_to(plan, REEL_PLAN_MATCH);
     }
-    /* What applies at no weight is right for every weight. */
-    const reel_walk_start start = {player->version->revision, planned->timeline,
-                                   REEL_PEEK(scene, instance, planned->entity)->time,
-                                   planned->has_full_weight, 1};
+    reel_walk_start start = reel_walk_at(player->version->revision, planned->timeline,
+                                         REEL_PEEK(scene, instance, planned->entity)->time);
+    start.weight = planned->has_full_weight; /* what applies at none is right for every weight */
     if (!take_layer(scene, plan, player) ||
         !reel_walk_begin(&scene->allocator, &plan->walk, &start))
         return REEL_NO_MEMORY(scene);
@@ -106,21 +104,18 @@ reel_status reel_plan_match(reel_scene *scene, reel_plan *plan)
     reel_player_data *player = plan->player.data;
     player->steady = reel_walk_steady(&plan->walk, NULL, planned->has_full_weight);
     player->has_cues = plan->matching.has_cues;
-    player->has_constraints = plan->has_poser = false;
-    player->parts_follow_weight =
-        planned->has_full_weight && reel_walk_follows_weight(&plan->walk, planned->timeline);
-    reel_route_rules rules;
+    player->has_constraints = plan->has_evaluator = false;
+    player->parts_follow_weight = planned->has_full_weight && reel_walk_follows_weight(&plan->walk);
     plan->router.redirects.count = 0;
     if (!reel_player_withhold(scene, planned->entity, plan->walk.revision->layout, &plan->router) ||
-        !reel_player_rules(scene, planned->entity, player->version, &plan->router,
-                           &plan->destinations, &rules))
+        !reel_player_rules(scene, planned->entity, player->version, &plan->router))
         return REEL_NO_MEMORY(scene);
-    rules.rank = (uint32_t)plan->item;
+    plan->router.rules.rank = (uint32_t)plan->item;
     reel_root_edits *edits = REEL_GET(scene, root_edits, planned->entity);
     if (edits)
         edits->list.count = 0;
     plan->cost += COST_OF_A_PART;
-    if (!reel_router_begin(&scene->allocator, &plan->router, &plan->walk, &rules) ||
+    if (!reel_router_begin(&scene->allocator, &plan->router, &plan->walk) ||
         !REEL_ARRAY_PUSH(&scene->allocator, &plan->rows, planned->entity))
         return REEL_NO_MEMORY(scene);
     return reel_plan_go_to(plan, REEL_PLAN_ROUTE);
