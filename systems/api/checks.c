@@ -147,18 +147,23 @@ reel_status reel_rig_open_to_read(reel_animator *animator, reel_rig rig, const r
 reel_status reel_player_check(reel_scene *scene, reel_player handle, reel_player_ref *player)
 {
     *player = (reel_player_ref){.entity = reel_player_entity(handle)};
-    if (!reel_player_find(scene, player) || player->data->is_destroyed || player->data->is_stand_in)
-        return refuse_handle(scene, "player", player->entity);
-    return REEL_OK;
+    reel_player_find(scene, player);
+    return reel_player_has_handle(player->data) ? REEL_OK
+                                                : refuse_handle(scene, "player", player->entity);
 }
 
 reel_status reel_player_open(reel_animator *animator, reel_player handle, reel_player_ref *player)
 {
     REEL_TRY(reel_animator_check_changeable(animator));
-    REEL_TRY(reel_player_check(&animator->scene, handle, player));
-    player->rig = reel_entity_parent(animator->scene.manager, player->entity);
-    if (!reel_edits_follow(animator, player->data->version->asset) ||
+    reel_scene *scene = &animator->scene;
+    const reel_entity entity = reel_player_entity(handle);
+    const reel_player_data *data = REEL_PEEK(scene, player_data, entity);
+    if (!reel_player_has_handle(data))
+        return refuse_handle(scene, "player", entity);
+    *player =
+        (reel_player_ref){.entity = entity, .rig = reel_entity_parent(scene->manager, entity)};
+    if (!reel_edits_follow(animator, data->version->asset) ||
         !reel_player_begin_change(animator, player))
-        return REEL_NO_MEMORY(&animator->scene);
+        return REEL_NO_MEMORY(scene);
     return REEL_OK;
 }

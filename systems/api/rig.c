@@ -159,7 +159,7 @@ size_t reel_rig_players(const reel_animator *animator, reel_rig rig, reel_player
     size_t count = 0;
     for (reel_player_ref player = reel_players_of(reel_rig_entity(rig));
          reel_player_next(&animator->scene, &player);) {
-        if (player.data->is_destroyed || player.data->is_stand_in)
+        if (!reel_player_has_handle(player.data))
             continue;
         if (players && count < capacity)
             players[count] = reel_player_handle(player.entity);

@@ -83,8 +83,7 @@ static reel_entity find_entity(const reel_archive *archive, reel_archived_player
     }
     for (reel_player_ref player = reel_players_of(archive->rig);
          has_handle && reel_player_next(scene, &player);)
-        if (!player.data->is_destroyed && !player.data->is_stand_in &&
-            player.data->version->asset == wanted->asset &&
+        if (reel_player_has_handle(player.data) && player.data->version->asset == wanted->asset &&
             player.data->sequence.id == wanted->sequence.id &&
             place_on(players, player.entity) == REEL_NO_INDEX)
             return player.entity;
@@ -100,7 +99,7 @@ static void transfer_entry(reel_archive *archive, const reel_player_ref *player)
     if (player) {
         entry = (reel_archived_player){player->entity, player->data->version->asset,
                                        player->data->sequence, false};
-        has_handle = !player->data->is_destroyed && !player->data->is_stand_in;
+        has_handle = reel_player_has_handle(player->data);
     }
     REEL_ARCHIVE(archive, entry.entity);
     REEL_ARCHIVE_FLAG(archive, has_handle);

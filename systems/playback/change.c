@@ -38,14 +38,8 @@ void reel_player_end_change(reel_animator *animator, const reel_player_ref *play
 
     const reel_open_spans *spans = REEL_PEEK(scene, open_spans, player->entity);
     const bool is_current = reel_spans_are_current(spans, data, &player->clock->playhead);
-    const reel_float_mode mode = reel_float_mode_enter();
     data->due = reel_player_next_due(animator, player, is_current ? spans->steady : REEL_ALL_TIME);
-    reel_float_mode_leave(mode);
-    reel_rig_history *history = REEL_GET(scene, rig_history, player->rig);
-    if (data->due < history->due) {
-        history->due = data->due;
-        reel_rig_wake_at(animator, player->rig, data->due);
-    }
+    reel_rig_due_at(animator, player->rig, data->due);
     reel_player_show(animator, player);
     if (!is_current && reel_spans_matter(scene, player))
         reel_history_review(animator, player->rig);
@@ -101,8 +95,7 @@ void reel_player_end_change_of_pace(reel_animator *animator, const reel_player_r
         clock->live_until = reel_earlier(rescaled(clock->live_until, now, factor), data->due);
     }
     if (pace > old && clock->is_running) {
-        reel_rig_history *history = REEL_GET(scene, rig_history, player->rig);
-        history->due = reel_earlier(history->due, player->data->due);
+        reel_rig_due_at(animator, player->rig, player->data->due);
         reel_rig_wake_at(animator, player->rig, clock->live_until);
     }
     reel_rig_update(animator, player->rig, now, clock->live_until <= now);

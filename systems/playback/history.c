@@ -34,12 +34,15 @@ reel_ticks reel_player_next_due(reel_animator *animator, const reel_player_ref *
 
     reel_wide distance = reel_wide_min(reel_playhead_distance_to_finish(playhead),
                                        reel_player_distance_out(player, steady));
-    if (scene->has_notices && data->visibility == REEL_VISIBLE)
-        distance = reel_wide_min(distance, reel_playhead_distance_to_seam(playhead));
-    if (scene->has_notices)
+    if (scene->has_notices) {
+        if (data->visibility == REEL_VISIBLE)
+            distance = reel_wide_min(distance, reel_playhead_distance_to_seam(playhead));
+        const reel_float_mode mode = reel_float_mode_enter();
         distance =
             reel_events_distance(&scene->allocator, &animator->sweep, reel_player_revision(data),
                                  data->timeline, playhead, distance);
+        reel_float_mode_leave(mode);
+    }
     return reel_earlier(due, reel_player_time_to_go(player, distance));
 }
 
@@ -191,11 +194,9 @@ static bool update_spans(reel_animator *animator, reel_player_ref *player)
     if (!reel_report_begin(&report, animator, player) ||
         !reel_report_end(&report, reel_spans_update(&report, &report.playhead)))
         return false;
-    reel_rig_history *history = REEL_GET(&animator->scene, rig_history, player->rig);
     player->data->due = reel_player_next_due(animator, player, report.spans.steady);
     player->clock->live_until = reel_earlier(player->clock->live_until, player->data->due);
-    history->due = reel_earlier(history->due, player->data->due);
-    reel_rig_wake_at(animator, player->rig, history->due);
+    reel_rig_due_at(animator, player->rig, player->data->due);
     return true;
 }
 

@@ -21,6 +21,16 @@ void reel_rig_wake_at(reel_animator *animator, reel_entity rig, reel_ticks time)
                             time > scene->clock.now ? time - scene->clock.now : 1);
 }
 
+void reel_rig_due_at(reel_animator *animator, reel_entity rig, reel_ticks time)
+{
+    reel_rig_history *history =
+        time != REEL_NEVER ? REEL_GET(&animator->scene, rig_history, rig) : NULL;
+    if (history && time < history->due) {
+        history->due = time;
+        reel_rig_wake_at(animator, rig, time);
+    }
+}
+
 void reel_rig_update(reel_animator *animator, reel_entity rig, reel_ticks time, bool prepare)
 {
     reel_scene *scene = &animator->scene;
@@ -28,9 +38,7 @@ void reel_rig_update(reel_animator *animator, reel_entity rig, reel_ticks time, 
     if (detail && detail->interval > 0 && !detail->has_changes) {
         detail->has_changes = true;
         reel_detail_pass(detail, time);
-        reel_rig_history *history = REEL_GET(scene, rig_history, rig);
-        history->due = reel_earlier(history->due, detail->next);
-        reel_rig_wake_at(animator, rig, detail->next);
+        reel_rig_due_at(animator, rig, detail->next);
     }
     if (!detail || !reel_rig_waits(scene, rig))
         reel_rig_update_now(animator, rig, prepare || (detail && detail->interpolates));

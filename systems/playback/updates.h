@@ -21,6 +21,9 @@ void reel_rig_update(reel_animator *animator, reel_entity rig, reel_ticks time, 
 /* Has the island's history worked out in the first flush at or after a time, which may be never. */
 void reel_rig_wake_at(reel_animator *animator, reel_entity rig, reel_ticks time);
 
+/* The same, and notes that some of that history is due by then. */
+void reel_rig_due_at(reel_animator *animator, reel_entity rig, reel_ticks time);
+
 /* If a visible player has an interval, makes its present moment the frame that it holds. */
 void reel_player_hold_frame(const reel_scene *scene, const reel_player_ref *player);
 

@@ -212,6 +212,12 @@ static inline const reel_revision *reel_player_revision(const reel_player_data *
     return player->version->asset->latest->revision;
 }
 
+/* Whether the host has a handle to it. Takes NULL. */
+static inline bool reel_player_has_handle(const reel_player_data *player)
+{
+    return player && player->version && !player->is_destroyed && !player->is_stand_in;
+}
+
 /* Whether the host's time moves its playhead. */
 static inline bool reel_player_is_running(const reel_player_data *player)
 {
