@@ -3,6 +3,8 @@
 #ifndef REEL_COMPILED_LAYOUT_H
 #define REEL_COMPILED_LAYOUT_H
 
+#include "lib/support/table.h"
+#include "systems/compiled/refcounted.h"
 #include "systems/pose/kernels.h"
 
 #include <reel/document.h>
@@ -50,6 +52,7 @@ static inline float reel_mask_weight(const reel_layout_mask *mask, uint32_t prop
     return mask->weights ? mask->weights[property] : (float)mask->includes[property];
 }
 
+/* Reference-counted, with its arrays after it. */
 typedef struct reel_layout {
     uint32_t target_count;
     uint32_t property_count;
@@ -64,7 +67,14 @@ typedef struct reel_layout {
     const float *base; /* a pose of the authored values, row-aligned; spare lanes are identity */
     bool has_strings;  /* a string's address stays good for as long as its document lives */
     reel_skeleton skeleton;
+    reel_table targets_by_id, targets_by_name, properties_by_id, properties_by_name;
 } reel_layout;
+
+/* Fills its tables from its arrays. False if memory ran out. */
+bool reel_layout_index(const reel_allocator *allocator, reel_layout *layout);
+
+/* For reel_refcounted_create(). */
+void reel_layout_finalize(const reel_allocator *allocator, void *memory);
 
 /* By name, in constant time. REEL_NO_INDEX if there is none. */
 uint32_t reel_layout_find_target(const reel_layout *layout, const char *name);

@@ -15,17 +15,17 @@ typedef struct reel_stride {
     reel_placement move;  /* of its parent's space */
 } reel_stride;
 
+/* Reference-counted, with its arrays after it. */
 typedef struct reel_revision {
     uint64_t number;
-    uint32_t
-        id_base; /* its document's: what is left of an id without it is the same in each load */
+    uint32_t id_base; /* its document's: an id less this is the same in each load */
     const reel_layout *layout;
     uint32_t timeline_count;
     const reel_timeline *const *timelines;
     const bool *has_events; /* by timeline: whether it or anything beneath it has an event */
     const bool *has_spans;  /* likewise: a spawn or cut track, a roll or an announced section */
-    const reel_stride *strides;
-    uint32_t stride_count;
+    reel_table timelines_by_id;
+    REEL_ARRAY(reel_stride) strides;
 } reel_revision;
 
 /* NULL if the section has no root motion. */

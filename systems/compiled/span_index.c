@@ -63,7 +63,7 @@ static extent find_windows(const reel_keyed_list *edges, reel_span_index *index,
 
 static size_t place_arrays(reel_span_index *index, extent size, void *memory)
 {
-    reel_bump bump = {.memory = memory};
+    reel_bump bump = {memory, sizeof *index};
     index->starts = REEL_BUMP_ARRAY(&bump, reel_ticks, size.intervals);
     index->windows = REEL_BUMP_ARRAY(&bump, uint32_t, size.intervals);
     index->list_starts = REEL_BUMP_ARRAY(&bump, uint32_t, size.windows + 1);
@@ -71,21 +71,27 @@ static size_t place_arrays(reel_span_index *index, extent size, void *memory)
     return bump.used;
 }
 
-static bool fill(const reel_allocator *allocator, const reel_span_list *spans,
-                 const reel_keyed_list *edges, uint32_t *edge_intervals, reel_span_index *index)
+const reel_span_index *reel_span_index_create(const reel_allocator *allocator,
+                                              const reel_allocator *scratch,
+                                              const reel_span_list *spans)
 {
-    const extent size = find_windows(edges, index, edge_intervals);
-    void *memory =
-        size.listings < INT32_MAX
-            ? reel_allocate(allocator, place_arrays(index, size, NULL), REEL_DEFAULT_ALIGNMENT)
-            : NULL;
-    if (!memory)
-        return false;
-    index->bytes = place_arrays(index, size, memory);
+    reel_keyed_list edges = {0};
+    uint32_t *edge_intervals =
+        reel_allocate_zeroed(scratch, 2 * spans->count, sizeof *edge_intervals);
+    if (!edge_intervals || !sort_edges(scratch, spans, &edges))
+        return NULL;
+    reel_span_index empty = {0};
+    const extent size = find_windows(&edges, &empty, edge_intervals);
+    if (size.listings >= INT32_MAX)
+        return NULL;
+    reel_span_index *index =
+        reel_refcounted_create(allocator, place_arrays(&empty, size, NULL), NULL);
+    if (!index)
+        return NULL;
+    place_arrays(index, size, index);
     index->interval_count = size.intervals;
     index->starts[0] = INT64_MIN;
-    index->windows[0] = 0;
-    find_windows(edges, index, edge_intervals);
+    find_windows(&edges, index, edge_intervals);
     index->list_starts[size.windows - 1] = index->list_starts[size.windows] =
         (uint32_t)size.listings;
 
@@ -97,24 +103,5 @@ static bool fill(const reel_allocator *allocator, const reel_span_list *spans,
              window <= index->windows[listing.past - 1]; window++)
             index->listings[--index->list_starts[window]] = listing;
     }
-    return true;
-}
-
-bool reel_span_index_build(const reel_allocator *allocator, const reel_span_list *spans,
-                           reel_span_index *index)
-{
-    *index = (reel_span_index){0};
-    reel_keyed_list edges = {0};
-    uint32_t *edge_intervals =
-        reel_allocate_zeroed(allocator, 2 * spans->count, sizeof *edge_intervals);
-    const bool built = edge_intervals && sort_edges(allocator, spans, &edges) &&
-                       fill(allocator, spans, &edges, edge_intervals, index);
-    reel_release(allocator, edge_intervals, 2 * spans->count * sizeof *edge_intervals);
-    REEL_ARRAY_RELEASE(allocator, &edges);
-    return built;
-}
-
-void reel_span_index_release(const reel_allocator *allocator, reel_span_index *index)
-{
-    reel_release(allocator, index->starts, index->bytes);
+    return index;
 }

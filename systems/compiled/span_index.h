@@ -23,8 +23,8 @@ typedef struct reel_listing {
     uint32_t tag;
 } reel_listing;
 
+/* Reference-counted, with its arrays after it. */
 typedef struct reel_span_index {
-    size_t bytes; /* of the allocation, which begins with `starts` */
     uint32_t interval_count;
     reel_ticks *starts;    /* of each interval; the first is INT64_MIN */
     uint32_t *windows;     /* of each interval */
@@ -32,10 +32,10 @@ typedef struct reel_span_index {
     reel_listing *listings;
 } reel_span_index;
 
-/* False if memory ran out. Releasing a zeroed index does nothing. */
-bool reel_span_index_build(const reel_allocator *allocator, const reel_span_list *spans,
-                           reel_span_index *index);
-void reel_span_index_release(const reel_allocator *allocator, reel_span_index *index);
+/* NULL if memory ran out. What it takes from `scratch` is not given back. */
+const reel_span_index *reel_span_index_create(const reel_allocator *allocator,
+                                              const reel_allocator *scratch,
+                                              const reel_span_list *spans);
 
 static inline uint32_t reel_span_index_interval(const reel_span_index *index, reel_ticks time)
 {

@@ -1,5 +1,6 @@
 /* The questions that players ask of a timeline. */
-#include "systems/compiled/stored_timeline.h"
+#include "lib/support/sort.h"
+#include "systems/compiled/span_index.h"
 
 static uint32_t cuts_until(const reel_timeline *timeline, reel_ticks time)
 {
@@ -23,7 +24,7 @@ const reel_timeline_event *reel_timeline_cut_at(const reel_timeline *timeline, r
 /* `interval` is the one that holds `time`. */
 static reel_span steady_span(const reel_timeline *timeline, uint32_t interval, reel_ticks time)
 {
-    const reel_span_index *index = &reel_stored_timeline_of(timeline)->index->applying;
+    const reel_span_index *index = timeline->applying;
     const bool last = interval + 1 == index->interval_count;
     const uint32_t cuts = cuts_until(timeline, time);
     const reel_ticks from = cuts > 0 ? timeline->cuts[cuts - 1].time : 0;
@@ -36,33 +37,31 @@ static reel_span steady_span(const reel_timeline *timeline, uint32_t interval, r
 
 reel_span reel_timeline_steady(const reel_timeline *timeline, reel_ticks time)
 {
-    const reel_span_index *index = &reel_stored_timeline_of(timeline)->index->applying;
-    return steady_span(timeline, reel_span_index_interval(index, time), time);
+    return steady_span(timeline, reel_span_index_interval(timeline->applying, time), time);
 }
 
 /* The next entry of an answer, or NULL. `*position` runs over the kept entries, which are wanted
  * only `with_hidden`, and then over the window's listings. */
-static const reel_entry *next_entry(const reel_stored_timeline *timeline, reel_ticks time,
+static const reel_entry *next_entry(const reel_timeline *timeline, reel_ticks time,
                                     uint32_t interval, bool with_hidden, uint32_t *position)
 {
-    const reel_entry_index *lookup = timeline->index;
-    if (*position < lookup->kept_count) {
+    if (*position < timeline->kept_count) {
         if (with_hidden) {
-            const reel_entry *entry = &reel_timeline_entry(timeline, lookup->kept[*position])->view;
+            const reel_entry *entry = reel_timeline_entry(timeline, timeline->kept[*position]);
             if (entry->active_end <= time)
                 return entry;
         }
-        *position = lookup->kept_count;
+        *position = timeline->kept_count;
     }
 
-    const reel_span_index *index = &lookup->applying;
+    const reel_span_index *index = timeline->applying;
     const uint32_t *bounds = &index->list_starts[index->windows[interval]];
-    for (uint32_t at = bounds[0] + *position - lookup->kept_count; at < bounds[1];
+    for (uint32_t at = bounds[0] + *position - timeline->kept_count; at < bounds[1];
          at++, ++*position) {
         const reel_listing *listing = &index->listings[at];
         if (interval < listing->first || interval >= listing->past)
             continue;
-        const reel_entry *entry = &reel_timeline_entry(timeline, listing->tag)->view;
+        const reel_entry *entry = reel_timeline_entry(timeline, listing->tag);
         if (!with_hidden || !entry->kept)
             return entry;
     }
@@ -73,13 +72,12 @@ bool reel_timeline_page(const reel_timeline *timeline, reel_ticks time, bool wit
                         uint32_t *cursor, size_t most, const reel_allocator *allocator,
                         reel_entry_list *entries, reel_span *steady)
 {
-    const reel_stored_timeline *stored = reel_stored_timeline_of(timeline);
-    const uint32_t interval = reel_span_index_interval(&stored->index->applying, time);
+    const uint32_t interval = reel_span_index_interval(timeline->applying, time);
     *steady = steady_span(timeline, interval, time);
 
     const size_t before = entries->count;
     for (uint32_t position = *cursor;; position++) {
-        const reel_entry *entry = next_entry(stored, time, interval, with_hidden, &position);
+        const reel_entry *entry = next_entry(timeline, time, interval, with_hidden, &position);
         if (!entry || entries->count - before == most) {
             *cursor = entry ? position : REEL_NO_INDEX;
             return true;
@@ -91,41 +89,16 @@ bool reel_timeline_page(const reel_timeline *timeline, reel_ticks time, bool wit
     }
 }
 
-static uint32_t number_of(reel_nested nested)
+static bool has_lower_number(const void *a, const void *b, const void *context)
 {
-    return ((const reel_stored_entry *)nested.entry)->number;
-}
-
-static void sift_down(reel_nested *heap, size_t count, size_t at)
-{
-    const reel_nested sinking = heap[at];
-    for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && number_of(heap[child]) < number_of(heap[child + 1]);
-        if (number_of(heap[child]) < number_of(sinking))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = sinking;
-}
-
-/* A heapsort, because a steady frame may not allocate. */
-static void put_in_order(reel_nested *items, size_t count)
-{
-    for (size_t at = count / 2; at-- > 0;)
-        sift_down(items, count, at);
-    while (count-- > 1) {
-        const reel_nested last = items[0];
-        items[0] = items[count];
-        items[count] = last;
-        sift_down(items, count, 0);
-    }
+    (void)context;
+    return ((const reel_nested *)a)->entry->number < ((const reel_nested *)b)->entry->number;
 }
 
 bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
                           const reel_allocator *allocator, reel_nested_list *nested)
 {
-    const reel_stored_timeline *stored = reel_stored_timeline_of(timeline);
-    const reel_span_index *index = &stored->index->nested;
+    const reel_span_index *index = timeline->nested;
     const uint32_t first = reel_span_index_interval(index, span.from);
     const uint32_t last = reel_span_index_interval(index, span.to);
     const uint32_t first_window = index->windows[first];
@@ -136,15 +109,24 @@ bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
             const bool seen = window > first_window && index->windows[listing->first] < window;
             if (seen || listing->first > last || listing->past <= first)
                 continue;
-            const reel_stored_entry *entry = reel_timeline_entry(stored, listing->tag);
-            const reel_nested found = {&entry->view, entry->track};
+            const reel_entry *entry = reel_timeline_entry(timeline, listing->tag);
+            const reel_nested found = {entry, entry->track};
             if (!REEL_ARRAY_PUSH(allocator, nested, found)) {
                 nested->count = before;
                 return false;
             }
         }
     }
-    if (index->windows[last] > first_window && nested->count > before)
-        put_in_order(&nested->items[before], nested->count - before);
+    const size_t count = nested->count - before;
+    if (index->windows[last] == first_window || count < 2)
+        return true;
+
+    /* Each window's list is in order, but not all of them together. */
+    if (!REEL_ARRAY_RESERVE(allocator, nested, nested->count + count)) {
+        nested->count = before;
+        return false;
+    }
+    reel_sort_all(&nested->items[before], &nested->items[nested->count], count, sizeof(reel_nested),
+                  has_lower_number, NULL);
     return true;
 }

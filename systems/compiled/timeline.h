@@ -1,4 +1,5 @@
-/* One sequence, compiled on its own: what applies at each time, and its events. Immutable. */
+/* One sequence, compiled on its own: what applies at each time, and its events. Immutable.
+ * Its parts are counted separately, so an edit of keys copies one page of entries and no more. */
 #ifndef REEL_COMPILED_TIMELINE_H
 #define REEL_COMPILED_TIMELINE_H
 
@@ -56,11 +57,11 @@ typedef struct reel_nesting {
     uint32_t mask; /* into the layout's masks, or REEL_NO_INDEX; it applies after `renames` */
     uint32_t root_motion; /* a node's target index before `renames`, or REEL_NO_INDEX */
     uint32_t root_motion_axes;
-    uint32_t rename_count;
-    const reel_rename *renames;
     /* For a clip of a blend space, whose time map replaces the offset and the speed. */
     const reel_blend_space *space;
     uint32_t clip;
+    uint32_t rename_count;
+    reel_rename renames[];
 } reel_nesting;
 
 static inline uint32_t reel_nesting_rename(const reel_nesting *nesting, uint32_t target)
@@ -78,7 +79,7 @@ typedef struct reel_constraint {
     uint32_t inherit;
     float axis[3], up[3]; /* of unit length; `up` is zero unless `has_up` */
     bool has_up, keep_world, face;
-    reel_path path;
+    reel_path path; /* its segments follow this struct */
 } reel_constraint;
 
 /* Whether it needs to know where `to` was at its start or at its end. */
@@ -98,7 +99,7 @@ typedef struct reel_cross_fade {
 typedef struct reel_cross_fades {
     uint32_t track; /* its index */
     uint32_t count;
-    const reel_cross_fade *items; /* by `active.from` */
+    reel_cross_fade items[]; /* by `active.from` */
 } reel_cross_fades;
 
 /* Something that applies over a span of time. Muted tracks make none.
@@ -136,6 +137,8 @@ typedef struct reel_entry {
     uint32_t target;         /* of its track, or REEL_NO_INDEX if that has none */
     const char *track_type;  /* CUSTOM */
     const char *data;        /* CUSTOM and ANNOUNCED; never NULL */
+    uint32_t number;         /* in its timeline; entries that are not kept are numbered in order */
+    uint32_t track;          /* the index of its track */
 } reel_entry;
 
 /* The first float of its property that a channel writes. A track with a `component` makes a SCALAR
@@ -155,19 +158,45 @@ typedef struct reel_timeline_event {
     const char *data;
 } reel_timeline_event;
 
+enum {
+    REEL_PAGE_ENTRIES = 64
+};
+
+/* It holds a reference to each part that its entries point to. */
+typedef struct reel_entry_page {
+    uint32_t count;
+    reel_entry entries[];
+} reel_entry_page;
+
 typedef struct reel_timeline {
     reel_sequence id;
     const char *name;
     reel_ticks duration;
     bool has_kept, has_sub_sequences;
     uint32_t event_count;
-    const reel_timeline_event *events; /* by time, then order */
+    const reel_timeline_event
+        *events; /* by time, then order; its allocation has the next two as well */
     uint32_t cut_count;
     const reel_timeline_event *cuts; /* likewise */
     uint32_t marker_count;
     const reel_marker *markers;
     const reel_blend_space *blend_space; /* or NULL */
+
+    /* When each entry applies, by its number. */
+    const struct reel_span_index
+        *applying; /* the kept entries until they are hidden, then the others */
+    const struct reel_span_index *nested; /* the sub-sequences, with their ends included */
+    const uint32_t *kept;                 /* by their ends, ties in order */
+    uint32_t kept_count;
+
+    uint32_t entry_count, page_count;
+    reel_entry_page *pages[];
 } reel_timeline;
+
+static inline reel_entry *reel_timeline_entry(const reel_timeline *timeline, uint32_t number)
+{
+    return &timeline->pages[number / REEL_PAGE_ENTRIES]->entries[number % REEL_PAGE_ENTRIES];
+}
 
 typedef REEL_ARRAY(const reel_entry *) reel_entry_list;
 
@@ -209,8 +238,7 @@ typedef struct reel_nested {
 typedef REEL_ARRAY(reel_nested) reel_nested_list;
 
 /* Appends, in order, the sub-sequence sections whose [active_start, active_end] meets `span`, at
- * the same cost.
- */
+ * the same cost. */
 bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
                           const reel_allocator *allocator, reel_nested_list *nested);
 

@@ -1,7 +1,6 @@
 #include "systems/scene/assets.h"
 
 #include "systems/authoring/publish.h"
-#include "systems/compiled/stored_layout.h"
 #include "systems/scene/reduction.h"
 
 static uint64_t key_of(const reel_document *document)
@@ -24,7 +23,7 @@ static void drop_layout(reel_assets *assets, reel_layout_version *version)
     while (version && --version->users == 0) {
         reel_layout_version *next = version->next;
         reel_reductions_release(&assets->slabs->allocator, version->reductions);
-        reel_layout_release(version->layout);
+        reel_refcounted_release(version->layout);
         reel_slabs_give(assets->slabs, version, sizeof *version);
         version = next;
     }
@@ -54,7 +53,7 @@ bool reel_asset_update(reel_assets *assets, reel_asset *asset)
         reel_slabs_give(assets->slabs, layout, sizeof *layout);
         return true;
     }
-    reel_layout_retain(revision->layout);
+    reel_refcounted_retain(revision->layout);
     *layout =
         (reel_layout_version){revision->layout, asset, NULL, old ? 2 : 1, version->serial, NULL};
     if (old)

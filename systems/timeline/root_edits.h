@@ -35,7 +35,7 @@ typedef REEL_ARRAY(reel_root_edit) reel_root_edit_list;
 
 static inline bool reel_walk_has_root_edits(const reel_walk *walk, reel_root_choice held)
 {
-    return held.axes != 0 || walk->revision->stride_count > 0;
+    return held.axes != 0 || walk->revision->strides.count > 0;
 }
 
 /* Appends the edits of a VALUES visit, in the order that they apply. False if memory ran out. */

@@ -1,7 +1,7 @@
 /* What one revision shares with the next, and what an edit must not leave as it was. */
 #include "lib/support/atomic.h"
 #include "systems/authoring/publish.h"
-#include "systems/compiled/stored_timeline.h"
+#include "systems/compiled/span_index.h"
 #include "tests/document/author.h"
 #include "tests/document/digest.h"
 #include "tests/document/random_edits.h"
@@ -35,8 +35,7 @@ TEST(a_query_scans_little_more_than_its_answer)
     ck_assert_uint_eq(entries_at(scene.document, scene.main, 5000).count, 3);
 
     const reel_revision *revision = reel_document_acquire_revision(scene.document);
-    const reel_span_index *index =
-        &reel_stored_timeline_of(revision->timelines[0])->index->applying;
+    const reel_span_index *index = revision->timelines[0]->applying;
     uint32_t longest = 0;
     for (uint32_t window = 0; window <= index->windows[index->interval_count - 1]; window++) {
         const uint32_t length = index->list_starts[window + 1] - index->list_starts[window];
@@ -97,11 +96,6 @@ TEST(other_edits_keep_the_groups_and_ids_of_what_they_do_not_touch)
     reel_document_destroy(document);
 }
 
-static const reel_entry_index *index_of(const reel_revision *revision, uint32_t timeline)
-{
-    return reel_stored_timeline_of(revision->timelines[timeline])->index;
-}
-
 TEST(slipping_a_shot_and_labelling_a_track_keep_the_index)
 {
     const lamp_scene scene = make_lamp_scene(NULL);
@@ -120,7 +114,7 @@ TEST(slipping_a_shot_and_labelling_a_track_keep_the_index)
     ASSERT_OK(reel_track_set(document, reel_section_track(document, shot), &track));
 
     const reel_revision *after = reel_document_acquire_revision(document);
-    ck_assert_ptr_eq(index_of(after, 1), index_of(before, 1));
+    ck_assert_ptr_eq(after->timelines[1]->applying, before->timelines[1]->applying);
     ck_assert_int_eq(entries_at(document, film, 0).entries[0]->nesting->offset, 4);
     reel_revision_release(before);
     reel_revision_release(after);

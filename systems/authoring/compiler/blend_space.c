@@ -1,7 +1,6 @@
 /* Compiles a blend space: its clips' places, and the knots at which their times meet. */
 #include "systems/authoring/compiler/builder.h"
 #include "systems/authoring/compiler/triangles.h"
-#include "systems/authoring/model/value.h"
 #include "systems/compiled/bump.h"
 #include "systems/time/exact.h"
 
@@ -236,17 +235,16 @@ static reel_status make(reel_builder *builder)
     draft space = {.builder = builder};
     REEL_TRY(gather(&space));
     const uint32_t segments = space.leading.count > 0 ? space.leading.count : 1;
-    reel_bump bump = {NULL, sizeof(reel_stored_blend_space)};
+    reel_bump bump = {NULL, sizeof(reel_blend_space)};
     lay_out(&space, segments, &bump);
-    builder->space =
-        reel_counted_create(builder->heap, bump.used, _Alignof(reel_stored_blend_space));
+    builder->space = reel_refcounted_create(builder->heap, bump.used, NULL);
     if (!builder->space)
         return REEL_REFUSE_MEMORY(builder->document, builder->sequence);
-    bump = (reel_bump){(char *)builder->space, sizeof(reel_stored_blend_space)};
+    bump = (reel_bump){(char *)builder->space, sizeof(reel_blend_space)};
     reel_blend_cell *cells = lay_out(&space, segments, &bump);
     REEL_TRY(place_knots(&space, segments));
 
-    reel_blend_space *made = &builder->space->view;
+    reel_blend_space *made = builder->space;
     *made = (reel_blend_space){.dimensions = desc->dimensions,
                                .clip_count = space.count,
                                .segment_count = segments,
@@ -271,7 +269,7 @@ bool reel_make_blend_space(reel_builder *builder)
 
 void reel_make_blend_clip(const reel_builder *builder, reel_entry *entry, reel_nesting *nesting)
 {
-    const reel_blend_space *space = &builder->space->view;
+    const reel_blend_space *space = builder->space;
     uint32_t clip = 0;
     while (space->clips[clip].section.id != entry->section.id)
         clip++;

@@ -1,7 +1,5 @@
 #include "systems/authoring/compiler/builder.h"
 
-#include "systems/authoring/model/record.h"
-
 static reel_placed_section place_section(const reel_builder *builder, reel_object *section,
                                          uint32_t track)
 {
@@ -42,29 +40,30 @@ static bool is_offline(const reel_document *document, const reel_object *object)
     return search.found;
 }
 
-static bool gather_track(reel_builder *builder, uint32_t index, reel_keyed_list *by_start)
+static bool gather_track(reel_builder *builder, uint32_t index)
 {
     const reel_object *track = builder->sequence->children.items[index];
     const reel_track_desc *desc = REEL_DESC(track, track);
     if (is_offline(builder->document, track))
         return true;
     if (reel_rules_of(track)->entry == REEL_ENTRY_SPAWNED &&
-        !reel_keyed_push(builder->heap, &builder->spawn_tracks,
+        !reel_keyed_push(builder->scratch, &builder->spawn_tracks,
                          reel_placed_index(builder->document, desc->target.id), track->id))
         return false;
 
-    by_start->count = 0;
-    for (size_t i = 0; i < track->children.count; i++) {
+    reel_keyed_list by_start = {0};
+    if (!REEL_ARRAY_RESERVE(builder->scratch, &by_start, track->children.count))
+        return false;
+    for (uint32_t i = 0; i < track->children.count; i++) {
         const reel_section_desc *section = REEL_DESC(section, track->children.items[i]);
-        if (!reel_keyed_push(builder->heap, by_start, section->start - section->head, i))
-            return false;
+        by_start.items[by_start.count++] = (reel_keyed){section->start - section->head, i};
     }
     const uint32_t first = (uint32_t)builder->sections.count;
-    if (!reel_keyed_sort(builder->heap, by_start))
+    if (!reel_keyed_sort(builder->scratch, &by_start))
         return false;
-    for (size_t i = 0; i < by_start->count; i++) {
+    for (size_t i = 0; i < by_start.count; i++) {
         const reel_placed_section placed =
-            place_section(builder, track->children.items[by_start->items[i].value], index);
+            place_section(builder, track->children.items[by_start.items[i].value], index);
         /* One that runs to the sequence's end may start after it. */
         if (placed.start <= placed.end && !is_offline(builder->document, placed.object))
             builder->sections.items[builder->sections.count++] = placed;
@@ -77,13 +76,11 @@ static bool gather(reel_builder *builder)
     const reel_object *sequence = builder->sequence;
     const size_t sections = sequence->compiled.sequence->section_count;
     const bool has_solo = reel_sequence_has_solo(sequence);
-    reel_keyed_list by_start = {0};
-    bool gathered = REEL_ARRAY_RESERVE(builder->heap, &builder->sections, sections);
+    bool gathered = REEL_ARRAY_RESERVE(builder->scratch, &builder->sections, sections);
     for (uint32_t i = 0; gathered && i < sequence->children.count; i++)
         if (!reel_track_is_muted(REEL_DESC(track, sequence->children.items[i]), has_solo))
-            gathered = gather_track(builder, i, &by_start);
-    REEL_ARRAY_RELEASE(builder->heap, &by_start);
-    return gathered && reel_keyed_sort(builder->heap, &builder->fade_order);
+            gathered = gather_track(builder, i);
+    return gathered;
 }
 
 /* Going backwards, a section is met at its end and left at its start. An edge that a split made
@@ -96,7 +93,7 @@ static bool plan_rolls(reel_builder *builder, uint32_t index)
     if (pre == 0 && post == 0)
         return true;
     const reel_ticks start = placed->start;
-    const reel_ticks after = reel_active_span(builder, start, placed->end).to + 1;
+    const reel_ticks after = reel_placed_span(builder, placed).to + 1;
     const reel_entry_plan rolls[] = {
         {.kind = REEL_ENTRY_PRE_ROLL, .direction = 1, .span = {start - pre, start - 1}},
         {.kind = REEL_ENTRY_PRE_ROLL, .direction = -1, .span = {after, after + pre - 1}},
@@ -117,10 +114,8 @@ static bool plan_rolls(reel_builder *builder, uint32_t index)
 static bool plan_announcement(reel_builder *builder, uint32_t index)
 {
     const reel_placed_section *placed = &builder->sections.items[index];
-    const reel_entry_plan announced = {.kind = REEL_ENTRY_ANNOUNCED,
-                                       .section = index,
-                                       .span =
-                                           reel_active_span(builder, placed->start, placed->end)};
+    const reel_entry_plan announced = {
+        .kind = REEL_ENTRY_ANNOUNCED, .section = index, .span = reel_placed_span(builder, placed)};
     return !placed->desc->announce || reel_plan_add(builder, announced);
 }
 
@@ -153,47 +148,44 @@ static void remember_entries(const reel_builder *builder)
     }
 }
 
-static bool build(reel_builder *builder)
+/* NULL if a step failed. */
+static reel_timeline *build(reel_builder *builder)
 {
     if (!gather(builder) || !reel_make_blend_space(builder) ||
         !reel_check_constraint_circles(builder) || !plan(builder))
-        return false;
-    reel_sequence_cache *cache = builder->sequence->compiled.sequence;
-    reel_stored_timeline *timeline =
-        reel_timeline_create(builder->heap, (uint32_t)builder->plans.count);
+        return NULL;
+    const reel_sequence_cache *cache = builder->sequence->compiled.sequence;
+    reel_timeline *timeline = reel_timeline_create(builder->heap, (uint32_t)builder->plans.count);
     if (!timeline || !reel_make_entries(builder, timeline, cache->timeline) ||
         !reel_make_entry_index(builder, timeline)) {
-        reel_timeline_release(timeline);
-        return false;
+        reel_refcounted_release(timeline);
+        return NULL;
     }
-    timeline->view = (reel_timeline){.id = {builder->sequence->id},
-                                     .name = REEL_DESC(sequence, builder->sequence)->name,
-                                     .duration = builder->duration,
-                                     .has_kept = timeline->index->kept_count > 0,
-                                     .has_sub_sequences = cache->inners.count > 0};
-    timeline->space = builder->space;
-    timeline->view.blend_space = builder->space ? &builder->space->view : NULL;
-    builder->space = NULL;
-    remember_entries(builder);
-    reel_timeline_release(cache->timeline);
-    cache->timeline = timeline;
-    return true;
+    timeline->id.id = builder->sequence->id;
+    timeline->name = REEL_DESC(sequence, builder->sequence)->name;
+    timeline->duration = builder->duration;
+    timeline->has_kept = timeline->kept_count > 0;
+    timeline->has_sub_sequences = cache->inners.count > 0;
+    timeline->blend_space = builder->space;
+    return timeline;
 }
 
 reel_status reel_timeline_rebuild(reel_document *document, reel_object *sequence)
 {
     reel_builder builder = {.document = document,
                             .heap = reel_heap(document),
+                            .scratch = reel_scratch_of(document),
                             .layout = document->compiler.layout,
                             .sequence = sequence,
                             .duration = REEL_DESC(sequence, sequence)->duration};
-    const bool built = build(&builder);
-    REEL_ARRAY_RELEASE(builder.heap, &builder.sections);
-    REEL_ARRAY_RELEASE(builder.heap, &builder.plans);
-    REEL_ARRAY_RELEASE(builder.heap, &builder.spawn_tracks);
-    REEL_ARRAY_RELEASE(builder.heap, &builder.fades);
-    REEL_ARRAY_RELEASE(builder.heap, &builder.fade_order);
-    reel_stored_blend_space_release(builder.space);
-    REEL_TRY(builder.refusal);
-    return built ? REEL_OK : REEL_REFUSE_MEMORY(document, sequence);
+    reel_timeline *timeline = build(&builder);
+    if (!timeline) {
+        reel_refcounted_release(builder.space);
+        return builder.refusal != REEL_OK ? builder.refusal
+                                          : REEL_REFUSE_MEMORY(document, sequence);
+    }
+    remember_entries(&builder);
+    reel_refcounted_release(sequence->compiled.sequence->timeline);
+    sequence->compiled.sequence->timeline = timeline;
+    return REEL_OK;
 }

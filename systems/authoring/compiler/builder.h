@@ -4,19 +4,19 @@
 #define REEL_AUTHORING_COMPILER_BUILDER_H
 
 #include "systems/authoring/compiler/compile.h"
+#include "systems/authoring/compiler/pages.h"
 #include "systems/compiled/keyed.h"
-#include "systems/compiled/stored_timeline.h"
 
 /* A section of a track that is not muted. */
 typedef struct reel_placed_section {
     reel_object *object;
     const reel_section_desc *desc;
-    reel_ticks start, end;           /* without its head and tail */
-    reel_entry_kind kind;            /* what it compiles to */
-    uint32_t track;                  /* its index */
-    uint32_t property;               /* its index in the layout, or REEL_NO_INDEX */
-    uint32_t next;                   /* the next section of its entry, or REEL_NO_INDEX */
-    uint32_t first_fade, fade_count; /* in the builder's `fade_order` */
+    reel_ticks start, end; /* without its head and tail */
+    reel_entry_kind kind;  /* what it compiles to */
+    uint32_t track;        /* its index */
+    uint32_t property;     /* its index in the layout, or REEL_NO_INDEX */
+    uint32_t next;         /* the next section of its entry, or REEL_NO_INDEX */
+    REEL_ARRAY(reel_cross_fade) fades;
 } reel_placed_section;
 
 /* An entry to be made. Unless it is about a spawn track, it is made from its sections. */
@@ -33,22 +33,17 @@ typedef struct reel_entry_plan {
 
 typedef struct reel_builder {
     reel_document *document;
-    const reel_allocator *heap;
+    const reel_allocator *heap;    /* for the timeline */
+    const reel_allocator *scratch; /* for all else */
     const reel_layout *layout;
     reel_object *sequence;
     reel_ticks duration;
     REEL_ARRAY(reel_placed_section) sections; /* in order */
     REEL_ARRAY(reel_entry_plan) plans;        /* by the numbers that their entries will have */
     reel_keyed_list spawn_tracks;             /* from a target's index to a track's id */
-    REEL_ARRAY(reel_cross_fade) fades;
-    reel_keyed_list fade_order;     /* from a section to each of its fades */
-    reel_stored_blend_space *space; /* NULL unless the sequence is one */
+    reel_blend_space *space;                  /* NULL unless the sequence is one */
     reel_status refusal; /* why a step was false, if not for memory; the document has the message */
 } reel_builder;
-
-enum {
-    REEL_MOST_FADING = 16 /* at one time on one track, since each pair of them makes a fade */
-};
 
 static inline const reel_track_desc *reel_placed_track(const reel_placed_section *placed)
 {
@@ -63,16 +58,16 @@ static inline uint32_t reel_placed_offset(const reel_builder *builder,
     return property->offset + reel_placed_track(placed)->component * property->stride;
 }
 
-/* When something from `start` to `end` is active. At the sequence's very end, it still is. */
-static inline reel_span reel_active_span(const reel_builder *builder, reel_ticks start,
-                                         reel_ticks end)
+/* When a section is active. At the sequence's very end, it still is. */
+static inline reel_span reel_placed_span(const reel_builder *builder,
+                                         const reel_placed_section *placed)
 {
-    return (reel_span){start, end == builder->duration ? end : end - 1};
+    return (reel_span){placed->start, placed->end - (placed->end != builder->duration)};
 }
 
 static inline bool reel_plan_add(reel_builder *builder, reel_entry_plan plan)
 {
-    return REEL_ARRAY_PUSH(builder->heap, &builder->plans, plan);
+    return REEL_ARRAY_PUSH(builder->scratch, &builder->plans, plan);
 }
 
 /* A stepped value is never mixed, so its section's blend means nothing. */
@@ -103,9 +98,9 @@ bool reel_plan_sections(reel_builder *builder);
 
 /* Fills the timeline's entries from the plans. It takes groups from `previous`, which may be NULL,
  * where they have not changed. */
-bool reel_make_entries(const reel_builder *builder, reel_stored_timeline *timeline,
-                       const reel_stored_timeline *previous);
+bool reel_make_entries(const reel_builder *builder, reel_timeline *timeline,
+                       const reel_timeline *previous);
 
-bool reel_make_entry_index(const reel_builder *builder, reel_stored_timeline *timeline);
+bool reel_make_entry_index(const reel_builder *builder, reel_timeline *timeline);
 
 #endif

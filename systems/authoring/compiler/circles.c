@@ -6,7 +6,6 @@
 #include "systems/authoring/compiler/builder.h"
 
 typedef struct dependency {
-    const reel_object *section;
     uint32_t node, on; /* target indexes */
     uint32_t next;     /* the node's next one */
     reel_ticks until;
@@ -34,17 +33,17 @@ static bool add_dependency(search *all, const reel_placed_section *placed, reel_
     const reel_builder *builder = all->builder;
     const reel_track_desc *track = reel_placed_track(placed);
     const reel_layout_target *targets = builder->layout->targets;
-    reel_span span = reel_active_span(builder, placed->start, placed->end);
+    reel_span span = reel_placed_span(builder, placed);
     if (placed->desc->keep && track->constraint != REEL_CONSTRAINT_ATTACH)
         span.to = builder->duration;
     uint32_t node = reel_placed_index(builder->document, track->target.id);
     if (track->constraint == REEL_CONSTRAINT_REACH)
         node = targets[targets[node].parent].parent;
-    const dependency added = {placed->object, node, reel_placed_index(builder->document, on.id),
-                              REEL_NO_INDEX, span.to};
+    const dependency added = {node, reel_placed_index(builder->document, on.id), REEL_NO_INDEX,
+                              span.to};
     return on.id == 0 ||
-           (reel_keyed_push(builder->heap, &all->by_start, span.from, all->dependencies.count) &&
-            REEL_ARRAY_PUSH(builder->heap, &all->dependencies, added));
+           (reel_keyed_push(builder->scratch, &all->by_start, span.from, all->dependencies.count) &&
+            REEL_ARRAY_PUSH(builder->scratch, &all->dependencies, added));
 }
 
 /* The next node that this one depends on at `time`, or REEL_NO_INDEX. It unlinks what has ended. */
@@ -71,8 +70,7 @@ static void enter(const search *all, uint32_t node, uint32_t caller)
     *state = (node_state){state->first, all->round, caller, &state->first, false};
 }
 
-static bool refuse(const search *all, const dependency *root, uint32_t last, uint32_t again,
-                   reel_ticks time)
+static bool refuse(const search *all, uint32_t last, uint32_t again, reel_ticks time)
 {
     const reel_layout_target *targets = all->builder->layout->targets;
     reel_message message = {0};
@@ -80,7 +78,7 @@ static bool refuse(const search *all, const dependency *root, uint32_t last, uin
     for (uint32_t node = last; node != again; node = all->nodes[node].caller)
         reel_message_add(&message, " -> \"%.40s\"", targets[node].name);
     all->builder->refusal =
-        REEL_REFUSE(all->builder->document, root->section->owner->owner, REEL_ERROR_CYCLE,
+        REEL_REFUSE(all->builder->document, all->builder->sequence, REEL_ERROR_CYCLE,
                     "at %.9g s its constraints make a circle, in which each node moves the next: "
                     "%s -> \"%.40s\"",
                     reel_ticks_to_seconds(time), message.text, targets[again].name);
@@ -101,7 +99,7 @@ static bool search_from(const search *all, const dependency *root, reel_ticks ti
             enter(all, next, node);
             node = next;
         } else if (all->nodes[next].cursor) {
-            return refuse(all, root, node, next, time);
+            return refuse(all, node, next, time);
         }
     }
     return true;
@@ -110,7 +108,11 @@ static bool search_from(const search *all, const dependency *root, reel_ticks ti
 static bool search_each_start(search *all)
 {
     const reel_keyed *starts = all->by_start.items;
-    for (uint32_t i = 0; i < all->builder->layout->target_count; i++)
+    const uint32_t targets = all->builder->layout->target_count;
+    all->nodes = reel_allocate_zeroed(all->builder->scratch, targets, sizeof *all->nodes);
+    if (!all->nodes)
+        return false;
+    for (uint32_t i = 0; i < targets; i++)
         all->nodes[i].first = REEL_NO_INDEX;
     for (size_t first = 0, end = 0; first < all->by_start.count; first = end) {
         for (; end < all->by_start.count && starts[end].key == starts[first].key; end++) {
@@ -129,21 +131,13 @@ static bool search_each_start(search *all)
 bool reel_check_constraint_circles(reel_builder *builder)
 {
     search all = {.builder = builder};
-    bool passed = true;
-    for (size_t i = 0; passed && i < builder->sections.count; i++) {
+    for (size_t i = 0; i < builder->sections.count; i++) {
         const reel_placed_section *placed = &builder->sections.items[i];
-        if (placed->kind == REEL_ENTRY_CONSTRAINT)
-            passed = add_dependency(&all, placed, placed->desc->to) &&
-                     add_dependency(&all, placed, placed->desc->pole);
+        if (placed->kind == REEL_ENTRY_CONSTRAINT &&
+            (!add_dependency(&all, placed, placed->desc->to) ||
+             !add_dependency(&all, placed, placed->desc->pole)))
+            return false;
     }
-    const size_t targets = builder->layout->target_count;
-    if (passed && all.dependencies.count > 0) {
-        all.nodes = reel_allocate_zeroed(builder->heap, targets, sizeof *all.nodes);
-        passed =
-            all.nodes && reel_keyed_sort(builder->heap, &all.by_start) && search_each_start(&all);
-    }
-    reel_release(builder->heap, all.nodes, targets * sizeof *all.nodes);
-    REEL_ARRAY_RELEASE(builder->heap, &all.dependencies);
-    REEL_ARRAY_RELEASE(builder->heap, &all.by_start);
-    return passed;
+    return all.dependencies.count == 0 ||
+           (reel_keyed_sort(builder->scratch, &all.by_start) && search_each_start(&all));
 }

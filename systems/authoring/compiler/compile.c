@@ -1,11 +1,23 @@
 #include "systems/authoring/compiler/compile.h"
 #include "lib/support/float_mode.h"
-#include "systems/compiled/stored_layout.h"
-#include "systems/compiled/stored_timeline.h"
 
-void reel_compiler_init(reel_compiler *compiler)
+static void *allocate_scratch(void *context, size_t size, size_t alignment)
 {
-    *compiler = (reel_compiler){.stale_layout = true, .lock = PTHREAD_MUTEX_INITIALIZER};
+    reel_document *document = context;
+    return reel_arena_allocate(reel_heap(document), &document->compiler.arena, size, alignment);
+}
+
+static void keep_scratch(void *context, void *memory, size_t size)
+{
+    (void)context, (void)memory, (void)size;
+}
+
+void reel_compiler_init(reel_document *document)
+{
+    document->compiler = (reel_compiler){
+        .stale_layout = true,
+        .scratch = {.allocate = allocate_scratch, .release = keep_scratch, .context = document},
+        .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 void reel_compiler_release(reel_document *document)
@@ -13,7 +25,7 @@ void reel_compiler_release(reel_document *document)
     reel_compiler *compiler = &document->compiler;
     reel_compiler_finish(document);
     reel_revision_release(compiler->latest);
-    reel_layout_release(compiler->layout);
+    reel_refcounted_release(compiler->layout);
     pthread_mutex_destroy(&compiler->lock);
 }
 
@@ -71,7 +83,7 @@ static reel_status update_layout(reel_document *document)
     if (stale) {
         const reel_layout *layout = NULL;
         REEL_TRY(reel_layout_compile(document, &layout));
-        reel_layout_release(compiler->layout);
+        reel_refcounted_release(compiler->layout);
         compiler->layout = layout;
         compiler->stale_layout = false;
     }
@@ -83,7 +95,7 @@ static reel_status update_graph(reel_document *document)
 {
     if (!document->compiler.stale_graph)
         return REEL_OK;
-    REEL_TRY(reel_graph_scan(document));
+    REEL_TRY(reel_sequences_scan(document));
     REEL_TRY(reel_graph_check(document));
     document->compiler.stale_graph = false;
     return REEL_OK;
@@ -96,6 +108,7 @@ static reel_status update_timelines(reel_document *document)
         reel_object *sequence = sequences->items[i];
         reel_sequence_cache *cache = sequence->compiled.sequence;
         if (cache->stale) {
+            reel_arena_clear(reel_heap(document), &document->compiler.arena);
             REEL_TRY(reel_timeline_rebuild(document, sequence));
             cache->stale = false;
             cache->stale_events = cache->has_own_events || cache->has_own_spans /* or cuts */ ||
@@ -129,5 +142,6 @@ reel_status reel_compile(reel_document *document)
     const reel_float_mode mode = reel_float_mode_enter();
     const reel_status status = compile(document);
     reel_float_mode_leave(mode);
+    reel_arena_release(reel_heap(document), &document->compiler.arena);
     return status;
 }

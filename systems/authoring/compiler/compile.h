@@ -5,7 +5,7 @@
 #include "systems/authoring/model/document.h"
 #include "systems/authoring/model/record.h"
 
-void reel_compiler_init(reel_compiler *compiler);
+void reel_compiler_init(reel_document *document);
 void reel_compiler_release(reel_document *document);
 
 /* Checks the document as a whole, and publishes it as the next revision. */
@@ -20,7 +20,7 @@ void reel_compiler_finish(reel_document *document);
 reel_status reel_layout_compile(reel_document *document, const reel_layout **out);
 
 /* Finds what each stale sequence plays, and checks the targets that it names. */
-reel_status reel_graph_scan(reel_document *document);
+reel_status reel_sequences_scan(reel_document *document);
 
 /* Refuses cycles, and nesting past the limits. It finds which sequences have events, and
  * which are played as additive_from_base. */
@@ -40,8 +40,12 @@ reel_status reel_warn_of_unused_eases(reel_document *document);
 reel_status reel_revision_publish(reel_document *document);
 
 /* A step of that, on the revision that it has gathered. */
-struct reel_stored_revision;
-reel_status reel_strides_measure(reel_document *document, struct reel_stored_revision *revision);
+reel_status reel_strides_measure(reel_document *document, reel_revision *revision);
+
+static inline const reel_allocator *reel_scratch_of(const reel_document *document)
+{
+    return &document->compiler.scratch;
+}
 
 static inline const reel_object_list *reel_top_list(const reel_document *document,
                                                     reel_object_kind kind)

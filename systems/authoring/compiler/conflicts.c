@@ -41,16 +41,16 @@ static uint32_t tree_greatest(const reel_range_tree *tree, const uint32_t range[
 /* Sections that end together are kept in their order, so even one of no length takes a tick. */
 static bool sort_by_time(const reel_builder *builder, reel_keyed_list *edges)
 {
-    if (!REEL_ARRAY_RESERVE(builder->heap, edges, 2 * builder->sections.count))
+    if (!REEL_ARRAY_RESERVE(builder->scratch, edges, 2 * builder->sections.count))
         return false;
     for (uint32_t i = 0; i < builder->sections.count; i++) {
         const reel_placed_section *placed = &builder->sections.items[i];
-        const reel_span span = reel_active_span(builder, placed->start, placed->end);
+        const reel_span span = reel_placed_span(builder, placed);
         edges->items[edges->count++] =
             (reel_keyed){span.from - (placed->start == placed->end), 2 * i};
         edges->items[edges->count++] = (reel_keyed){span.to + 1, 2 * i + 1};
     }
-    return reel_keyed_sort(builder->heap, edges);
+    return reel_keyed_sort(builder->scratch, edges);
 }
 
 /* Equal names have one address, which is all that the order needs. */
@@ -61,7 +61,7 @@ static bool sort_by_name(const reel_builder *builder, reel_keyed_list *edges)
         edges->items[i].key =
             property != REEL_NO_INDEX ? (intptr_t)builder->layout->properties[property].name : 0;
     }
-    return reel_keyed_sort(builder->heap, edges);
+    return reel_keyed_sort(builder->scratch, edges);
 }
 
 /* Gives the edges their positions: the same one where both the key and the time, if known, are. */
@@ -80,35 +80,28 @@ static size_t rank(const reel_keyed_list *edges, const uint32_t *times, uint32_t
 bool reel_conflicts_prepare(const reel_builder *builder, reel_conflicts *conflicts)
 {
     const size_t length = 2 * builder->sections.count;
-    uint32_t *words = reel_allocate_zeroed(builder->heap, WORDS_PER_EDGE * length, sizeof *words);
+    uint32_t *words =
+        reel_allocate_zeroed(builder->scratch, WORDS_PER_EDGE * length, sizeof *words);
     if (!words)
         return false;
-    *conflicts = (reel_conflicts){.length = length,
-                                  .by_time = words,
+    *conflicts = (reel_conflicts){.by_time = words,
                                   .by_name = words + length,
                                   .sequences = {0, words + 2 * length, words + 4 * length},
                                   .values = {0, words + 6 * length, words + 8 * length}};
     reel_keyed_list edges = {0};
-    bool sorted = sort_by_time(builder, &edges);
-    if (sorted) {
-        conflicts->sequences.length = rank(&edges, NULL, conflicts->by_time);
-        sorted = sort_by_name(builder, &edges);
-        conflicts->values.length = rank(&edges, conflicts->by_time, conflicts->by_name);
-    }
-    REEL_ARRAY_RELEASE(builder->heap, &edges);
-    return sorted;
-}
-
-void reel_conflicts_release(const reel_builder *builder, reel_conflicts *conflicts)
-{
-    reel_release(builder->heap, conflicts->by_time,
-                 WORDS_PER_EDGE * conflicts->length * sizeof(uint32_t));
+    if (!sort_by_time(builder, &edges))
+        return false;
+    conflicts->sequences.length = rank(&edges, NULL, conflicts->by_time);
+    if (!sort_by_name(builder, &edges))
+        return false;
+    conflicts->values.length = rank(&edges, conflicts->by_time, conflicts->by_name);
+    return true;
 }
 
 void reel_conflicts_add(const reel_builder *builder, reel_conflicts *conflicts, uint32_t section,
                         uint32_t entry)
 {
-    if (conflicts->length == 0)
+    if (!conflicts->by_time)
         return;
     if (builder->sections.items[section].kind == REEL_ENTRY_SEQUENCE)
         tree_add(&conflicts->sequences, &conflicts->by_time[2 * (size_t)section], entry);

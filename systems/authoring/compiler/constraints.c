@@ -18,12 +18,10 @@ bool reel_make_constraint(const reel_builder *builder, const reel_placed_section
                           reel_entry *entry)
 {
     const reel_section_desc *desc = placed->desc;
-    reel_stored_constraint *stored = reel_counted_create(
-        builder->heap, sizeof *stored + desc->point_count * sizeof(reel_path_segment),
-        _Alignof(reel_stored_constraint));
-    if (!stored)
+    reel_constraint *made = reel_refcounted_create(
+        builder->heap, sizeof *made + desc->point_count * sizeof(reel_path_segment), NULL);
+    if (!made)
         return false;
-    reel_constraint *made = &stored->view;
     *made = (reel_constraint){.kind = reel_placed_track(placed)->constraint,
                               .to = reel_placed_index(builder->document, desc->to.id),
                               .pole = reel_placed_index(builder->document, desc->pole.id),
@@ -33,8 +31,8 @@ bool reel_make_constraint(const reel_builder *builder, const reel_placed_section
     normalise(desc->axis, made->axis);
     made->has_up = normalise(desc->up, made->up);
     if (made->kind == REEL_CONSTRAINT_PATH)
-        made->path =
-            reel_path_make(desc->points, desc->point_count, desc->closed, stored->segments);
+        made->path = reel_path_make(desc->points, desc->point_count, desc->closed,
+                                    (reel_path_segment *)(made + 1));
     entry->constraint = made;
     return true;
 }

@@ -33,25 +33,32 @@ static bool set_group(const reel_document *document, reel_entry *entry, const re
     return entry->group != NULL;
 }
 
-/* Comes last, since it copies the entry. */
+static void finalize_rebased(const reel_allocator *allocator, void *memory)
+{
+    (void)allocator;
+    const reel_entry *rebased = memory;
+    if (rebased->group)
+        reel_group_release(rebased->group);
+}
+
+/* Comes last, since it copies the entry. The copy has a group of its own, and borrows the rest. */
 static bool set_rebased(const reel_document *document, reel_entry *entry, const reel_entry *old)
 {
-    reel_entry copy = *entry;
-    copy.blend = REEL_BLEND_ADDITIVE_FROM_BASE;
-    if (!set_group(document, &copy, old ? old->rebased : NULL, entry->group->channels,
-                   entry->group->channel_count))
+    reel_entry *rebased =
+        reel_refcounted_create(reel_heap(document), sizeof *rebased, finalize_rebased);
+    if (!rebased)
         return false;
-    reel_stored_rebased *stored =
-        reel_counted_create(reel_heap(document), sizeof *stored, _Alignof(reel_stored_rebased));
-    if (!stored) {
-        reel_group_release(copy.group);
-        return false;
-    }
-    stored->views[0] = stored->views[1] = copy;
-    stored->views[1].kept = true;
-    stored->views[1].id |= 1;
-    entry->rebased = stored->views;
-    return true;
+    *rebased = *entry;
+    rebased->blend = REEL_BLEND_ADDITIVE_FROM_BASE;
+    entry->rebased = rebased;
+    return set_group(document, rebased, old ? old->rebased : NULL, entry->group->channels,
+                     entry->group->channel_count);
+}
+
+static void finalize_nesting(const reel_allocator *allocator, void *memory)
+{
+    (void)allocator;
+    reel_curve_release(((const reel_nesting *)memory)->time_warp);
 }
 
 static reel_nesting *set_nesting(const reel_document *document, reel_entry *entry,
@@ -61,16 +68,13 @@ static reel_nesting *set_nesting(const reel_document *document, reel_entry *entr
     const reel_curve *time_warp;
     if (!reel_channel_curve(document, section, REEL_CHANNEL_TIME_WARP, &time_warp))
         return NULL;
-    reel_stored_nesting *stored = reel_counted_create(
-        reel_heap(document), sizeof *stored + desc->bind_count * sizeof(reel_rename),
-        _Alignof(reel_stored_nesting));
-    if (!stored)
+    reel_nesting *nesting = reel_refcounted_create(
+        reel_heap(document), sizeof *nesting + desc->bind_count * sizeof(reel_rename),
+        finalize_nesting);
+    if (!nesting)
         return NULL;
-    for (size_t i = 0; i < desc->bind_count; i++)
-        stored->renames[i] = (reel_rename){reel_placed_index(document, desc->binds[i].inner.id),
-                                           reel_placed_index(document, desc->binds[i].outer.id)};
     reel_curve_retain(time_warp);
-    stored->view = (reel_nesting){
+    *nesting = (reel_nesting){
         .timeline = reel_object_of(document, desc->sequence.id)->compiled.sequence->index,
         .offset = desc->offset,
         .speed = desc->speed,
@@ -80,10 +84,12 @@ static reel_nesting *set_nesting(const reel_document *document, reel_entry *entr
         .mask = reel_placed_index(document, desc->mask.id),
         .root_motion = reel_placed_root(document, desc->root_motion),
         .root_motion_axes = desc->root_motion_axes,
-        .rename_count = (uint32_t)desc->bind_count,
-        .renames = stored->renames};
-    entry->nesting = &stored->view;
-    return &stored->view;
+        .rename_count = (uint32_t)desc->bind_count};
+    for (size_t i = 0; i < desc->bind_count; i++)
+        nesting->renames[i] = (reel_rename){reel_placed_index(document, desc->binds[i].inner.id),
+                                            reel_placed_index(document, desc->binds[i].outer.id)};
+    entry->nesting = nesting;
+    return nesting;
 }
 
 static bool set_curves(const reel_document *document, reel_entry *entry, reel_object *section)
@@ -101,15 +107,15 @@ static bool set_curves(const reel_document *document, reel_entry *entry, reel_ob
 }
 
 /* A section remembers where its entries were, but may have come from another sequence since. */
-static const reel_entry *predecessor(const reel_stored_timeline *previous,
-                                     const reel_object *section, uint64_t id)
+static const reel_entry *predecessor(const reel_timeline *previous, const reel_object *section,
+                                     uint64_t id)
 {
     const uint32_t first = section->compiled.entries.first;
     for (uint32_t number = first; previous && number < previous->entry_count &&
                                   number - first < section->compiled.entries.count;
          number++)
-        if (reel_timeline_entry(previous, number)->view.id == id)
-            return &reel_timeline_entry(previous, number)->view;
+        if (reel_timeline_entry(previous, number)->id == id)
+            return reel_timeline_entry(previous, number);
     return NULL;
 }
 
@@ -143,19 +149,17 @@ static bool pack_sections(const reel_builder *builder, const reel_entry_plan *pl
            (!is_rebased || set_rebased(builder->document, entry, old));
 }
 
-/* All of an entry but its weighting and its parts. */
-static reel_stored_entry begin_entry(const reel_builder *builder, const reel_entry_plan *plan)
+/* Sets all of a zeroed entry but its weighting and its parts. */
+static void begin_entry(const reel_builder *builder, const reel_entry_plan *plan, reel_entry *entry)
 {
-    reel_stored_entry stored = {.view = {.kind = plan->kind,
-                                         .kept = plan->kept,
-                                         .direction = plan->direction,
-                                         .plain_weight = true,
-                                         .weight = 1}};
-    reel_entry *entry = &stored.view;
+    entry->kind = plan->kind;
+    entry->direction = plan->direction;
+    entry->plain_weight = true;
+    entry->weight = 1;
     if (plan->section != REEL_NO_INDEX) {
         const reel_placed_section *placed = &builder->sections.items[plan->section];
         const uint32_t target = reel_placed_track(placed)->target.id;
-        stored.track = placed->track;
+        entry->track = placed->track;
         entry->section.id = placed->object->id;
         entry->layer = placed->desc->layer;
         if (plan->kind == REEL_ENTRY_ANNOUNCED)
@@ -177,12 +181,11 @@ static reel_stored_entry begin_entry(const reel_builder *builder, const reel_ent
             plan->span.to == builder->duration ? plan->span.to : plan->span.to + 1;
     }
     entry->id = (origin - builder->document->id_base) << ORIGIN_SHIFT | plan->chunk << CHUNK_SHIFT |
-                (uint32_t)plan->kind << KIND_SHIFT | plan->kept;
-    return stored;
+                (uint32_t)plan->kind << KIND_SHIFT;
 }
 
 static bool finish_entry(const reel_builder *builder, const reel_entry_plan *plan,
-                         reel_entry *entry, const reel_stored_timeline *previous)
+                         reel_entry *entry, const reel_timeline *previous)
 {
     const reel_placed_section *placed = &builder->sections.items[plan->section];
     const reel_section_desc *desc = placed->desc;
@@ -215,34 +218,40 @@ static bool finish_entry(const reel_builder *builder, const reel_entry_plan *pla
 }
 
 /* A kept entry comes straight after the one that it is a copy of. */
-static void make_kept_copy(const reel_stored_timeline *timeline, uint32_t number)
+static bool make_kept_copy(const reel_document *document, const reel_timeline *timeline,
+                           uint32_t number)
 {
-    reel_stored_entry *copy = reel_timeline_entry(timeline, number);
-    *copy = *reel_timeline_entry(timeline, number - 1);
+    const reel_entry *original = reel_timeline_entry(timeline, number - 1);
+    reel_entry *copy = reel_timeline_entry(timeline, number);
+    reel_entry_release_parts(copy);
+    *copy = *original;
     copy->number = number;
-    copy->view.kept = true;
-    copy->view.id |= 1;
-    if (copy->view.rebased)
-        copy->view.rebased++;
-    reel_entry_retain_parts(&copy->view);
+    copy->kept = true;
+    copy->id |= 1;
+    copy->rebased = NULL;
+    reel_entry_retain_parts(copy);
+    return !original->rebased || set_rebased(document, copy, original);
 }
 
-bool reel_make_entries(const reel_builder *builder, reel_stored_timeline *timeline,
-                       const reel_stored_timeline *previous)
+static bool make_entry(const reel_builder *builder, const reel_timeline *timeline, uint32_t number,
+                       const reel_timeline *previous)
 {
-    for (uint32_t number = 0; number < timeline->entry_count; number++) {
-        const reel_entry_plan *plan = &builder->plans.items[number];
-        if (plan->kept) {
-            make_kept_copy(timeline, number);
-            continue;
-        }
-        reel_stored_entry *entry = reel_timeline_entry(timeline, number);
-        *entry = begin_entry(builder, plan);
-        entry->number = number;
-        if (plan->plays && !finish_entry(builder, plan, &entry->view, previous))
-            return false;
-    }
-    return true;
+    const reel_entry_plan *plan = &builder->plans.items[number];
+    if (plan->kept)
+        return make_kept_copy(builder->document, timeline, number);
+    reel_entry *entry = reel_timeline_entry(timeline, number);
+    entry->number = number;
+    begin_entry(builder, plan, entry);
+    return !plan->plays || finish_entry(builder, plan, entry, previous);
+}
+
+bool reel_make_entries(const reel_builder *builder, reel_timeline *timeline,
+                       const reel_timeline *previous)
+{
+    bool made = true;
+    for (uint32_t number = 0; made && number < timeline->entry_count; number++)
+        made = make_entry(builder, timeline, number, previous);
+    return made;
 }
 
 static bool repack(const reel_document *document, reel_entry *entry, const reel_entry *old)
@@ -277,18 +286,13 @@ static bool patch_entry(const reel_document *document, reel_entry *entry, reel_o
 
 bool reel_timeline_patch(reel_document *document, reel_object *section)
 {
-    reel_stored_timeline **timeline = &reel_object_sequence(section)->compiled.sequence->timeline;
+    reel_timeline **timeline = &reel_object_sequence(section)->compiled.sequence->timeline;
     for (uint32_t i = 0; i < section->compiled.entries.count; i++) {
         const uint32_t number = section->compiled.entries.first + i;
-        reel_stored_entry *entry = reel_timeline_unshare_entry(timeline, number);
-        if (!entry)
+        reel_entry *entry = reel_timeline_unshare_entry(timeline, number);
+        if (!entry || !(entry->kept ? make_kept_copy(document, *timeline, number)
+                                    : patch_entry(document, entry, section)))
             return false;
-        if (entry->view.kept) {
-            reel_entry_release_parts(&entry->view);
-            make_kept_copy(*timeline, number);
-        } else if (!patch_entry(document, &entry->view, section)) {
-            return false;
-        }
     }
     return true;
 }

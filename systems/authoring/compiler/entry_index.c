@@ -2,15 +2,16 @@
  * properties, which is a span like any other. So a long track of kept sections costs a frame no
  * more than a short one. */
 #include "systems/authoring/compiler/builder.h"
+#include "systems/compiled/span_index.h"
 
 static bool sort_kept(const reel_builder *builder, reel_keyed_list *kept)
 {
     for (size_t number = 0; number < builder->plans.count; number++) {
         const reel_entry_plan *plan = &builder->plans.items[number];
-        if (plan->kept && !reel_keyed_push(builder->heap, kept, plan->span.from, number))
+        if (plan->kept && !reel_keyed_push(builder->scratch, kept, plan->span.from, number))
             return false;
     }
-    return reel_keyed_sort(builder->heap, kept);
+    return reel_keyed_sort(builder->scratch, kept);
 }
 
 /* Whether a kept entry leaves nothing of the value that a channel of it meets. */
@@ -50,28 +51,31 @@ static bool end_where_hidden(const reel_builder *builder, const reel_entry *entr
             span->to = shown_to;
         if (hides(entry, channel)) {
             reel_table_remove(hiders, floats, hider);
-            if (!reel_table_insert(builder->heap, hiders, floats, place))
+            if (!reel_table_insert(builder->scratch, hiders, floats, place))
                 return false;
         }
     }
     return true;
 }
 
-static bool list_kept(const reel_builder *builder, const reel_stored_timeline *timeline,
-                      const reel_keyed_list *kept, reel_span_list *spans)
+static bool list_kept(const reel_builder *builder, reel_timeline *timeline, reel_span_list *spans)
 {
+    reel_keyed_list kept = {0};
+    if (!sort_kept(builder, &kept))
+        return false;
+    uint32_t *numbers = reel_refcounted_create(builder->heap, kept.count * sizeof *numbers, NULL);
+    timeline->kept = numbers;
+    spans->count = timeline->kept_count = (uint32_t)kept.count;
     reel_table hiders = {0};
-    bool listed = true;
-    for (uint32_t place = (uint32_t)kept->count; listed && place-- > 0;) {
-        const uint32_t number = timeline->index->kept[place] = kept->items[place].value;
-        const reel_entry *entry = &reel_timeline_entry(timeline, number)->view;
+    bool listed = numbers != NULL;
+    for (uint32_t place = timeline->kept_count; listed && place-- > 0;) {
+        const uint32_t number = numbers[place] = kept.items[place].value;
+        const reel_entry *entry = reel_timeline_entry(timeline, number);
         spans->items[place] = (reel_tagged_span){builder->plans.items[number].span, number};
         if (entry->group)
             listed =
-                end_where_hidden(builder, entry, kept, place, &hiders, &spans->items[place].span);
+                end_where_hidden(builder, entry, &kept, place, &hiders, &spans->items[place].span);
     }
-    spans->count = kept->count;
-    reel_table_release(builder->heap, &hiders);
     return listed;
 }
 
@@ -80,57 +84,33 @@ static void clip(reel_span_list *spans, reel_ticks duration)
     size_t count = 0;
     for (size_t i = 0; i < spans->count; i++) {
         reel_tagged_span item = spans->items[i];
-        item.span.from = item.span.from > 0 ? item.span.from : 0;
-        item.span.to = item.span.to < duration ? item.span.to : duration;
+        item.span = reel_spans_meet(item.span, (reel_span){0, duration});
         if (item.span.from <= item.span.to)
             spans->items[count++] = item;
     }
     spans->count = count;
 }
 
-static bool build_indexes(const reel_builder *builder, reel_stored_timeline *timeline,
-                          const reel_keyed_list *kept, reel_span_list *spans)
+bool reel_make_entry_index(const reel_builder *builder, reel_timeline *timeline)
 {
     const reel_entry_plan *plans = builder->plans.items;
-    if (!REEL_ARRAY_RESERVE(builder->heap, spans, builder->plans.count) ||
-        !list_kept(builder, timeline, kept, spans))
+    reel_span_list spans = {0};
+    if (!REEL_ARRAY_RESERVE(builder->scratch, &spans, builder->plans.count) ||
+        !list_kept(builder, timeline, &spans))
         return false;
     for (uint32_t number = 0; number < builder->plans.count; number++)
         if (!plans[number].kept)
-            spans->items[spans->count++] = (reel_tagged_span){plans[number].span, number};
-    clip(spans, builder->duration);
-    if (!reel_span_index_build(builder->heap, spans, &timeline->index->applying))
-        return false;
+            spans.items[spans.count++] = (reel_tagged_span){plans[number].span, number};
+    clip(&spans, builder->duration);
+    timeline->applying = reel_span_index_create(builder->heap, builder->scratch, &spans);
 
-    spans->count = 0;
+    spans.count = 0;
     for (uint32_t number = 0; number < builder->plans.count; number++) {
         if (plans[number].kind != REEL_ENTRY_SEQUENCE || plans[number].kept)
             continue;
         const reel_placed_section *placed = &builder->sections.items[plans[number].section];
-        spans->items[spans->count++] = (reel_tagged_span){{placed->start, placed->end}, number};
+        spans.items[spans.count++] = (reel_tagged_span){{placed->start, placed->end}, number};
     }
-    return reel_span_index_build(builder->heap, spans, &timeline->index->nested);
-}
-
-static bool create(const reel_builder *builder, reel_stored_timeline *timeline, size_t kept_count)
-{
-    reel_entry_index *index = reel_counted_create(
-        builder->heap, sizeof *index + kept_count * sizeof(uint32_t), _Alignof(reel_entry_index));
-    if (!index)
-        return false;
-    index->applying = index->nested = (reel_span_index){0};
-    index->kept_count = (uint32_t)kept_count;
-    timeline->index = index;
-    return true;
-}
-
-bool reel_make_entry_index(const reel_builder *builder, reel_stored_timeline *timeline)
-{
-    reel_keyed_list kept = {0};
-    reel_span_list spans = {0};
-    const bool made = sort_kept(builder, &kept) && create(builder, timeline, kept.count) &&
-                      build_indexes(builder, timeline, &kept, &spans);
-    REEL_ARRAY_RELEASE(builder->heap, &kept);
-    REEL_ARRAY_RELEASE(builder->heap, &spans);
-    return made;
+    timeline->nested = reel_span_index_create(builder->heap, builder->scratch, &spans);
+    return timeline->applying && timeline->nested;
 }

@@ -1,9 +1,5 @@
 #include "systems/authoring/compiler/hierarchy.h"
 
-enum {
-    HIERARCHY_ARRAYS = 3
-};
-
 const reel_node_part reel_node_parts[REEL_NODE_PARTS] = {
     {"translation", REEL_TYPE_FLOAT, REEL_BLOCK_VECTOR, REEL_NODE_TRANSLATION},
     {"rotation", REEL_TYPE_QUAT, REEL_BLOCK_ROTATION, REEL_NODE_ROTATION},
@@ -96,8 +92,7 @@ reel_status reel_hierarchy_find(reel_document *document, reel_hierarchy *hierarc
 {
     const reel_object_list *targets = reel_top_list(document, REEL_OBJECT_TARGET);
     const size_t count = targets->count;
-    uint32_t *arrays =
-        reel_allocate_zeroed(reel_heap(document), HIERARCHY_ARRAYS * count, sizeof *arrays);
+    uint32_t *arrays = reel_allocate_zeroed(reel_scratch_of(document), 3 * count, sizeof *arrays);
     if (!arrays)
         return REEL_REFUSE_MEMORY(document, NULL);
     *hierarchy = (reel_hierarchy){.target_count = (uint32_t)count,
@@ -114,24 +109,19 @@ reel_status reel_hierarchy_find(reel_document *document, reel_hierarchy *hierarc
     return REEL_OK;
 }
 
-void reel_hierarchy_release(const reel_document *document, reel_hierarchy *hierarchy)
-{
-    reel_release(reel_heap(document), hierarchy->parents,
-                 HIERARCHY_ARRAYS * (size_t)hierarchy->target_count * sizeof(uint32_t));
-}
-
 bool reel_hierarchy_build_skeleton(const reel_document *document, const reel_hierarchy *hierarchy,
                                    reel_skeleton *skeleton)
 {
-    const reel_allocator *heap = reel_heap(document);
+    const reel_allocator *scratch = reel_scratch_of(document);
     const uint32_t count = hierarchy->node_count;
-    uint32_t *parents = reel_allocate_zeroed(heap, count, sizeof *parents);
-    const float **matrices = reel_allocate_zeroed(heap, count, sizeof *matrices);
-    reel_euler_node *eulers = reel_allocate_zeroed(heap, count, sizeof *eulers);
-    bool built = parents && matrices && eulers;
+    uint32_t *parents = reel_allocate_zeroed(scratch, count, sizeof *parents);
+    const float **matrices = reel_allocate_zeroed(scratch, count, sizeof *matrices);
+    reel_euler_node *eulers = reel_allocate_zeroed(scratch, count, sizeof *eulers);
+    if (!parents || !matrices || !eulers)
+        return false;
     bool any_matrix = false;
     bool any_euler = false;
-    for (uint32_t i = 0; built && i < hierarchy->target_count; i++) {
+    for (uint32_t i = 0; i < hierarchy->target_count; i++) {
         const uint32_t node = hierarchy->nodes[i];
         if (node == REEL_NO_INDEX)
             continue;
@@ -147,10 +137,6 @@ bool reel_hierarchy_build_skeleton(const reel_document *document, const reel_hie
             any_euler = true;
         }
     }
-    built = built && reel_skeleton_build(heap, skeleton, count, parents,
-                                         any_matrix ? matrices : NULL, any_euler ? eulers : NULL);
-    reel_release(heap, parents, count * sizeof *parents);
-    reel_release(heap, matrices, count * sizeof *matrices);
-    reel_release(heap, eulers, count * sizeof *eulers);
-    return built;
+    return reel_skeleton_build(reel_heap(document), skeleton, count, parents,
+                               any_matrix ? matrices : NULL, any_euler ? eulers : NULL);
 }

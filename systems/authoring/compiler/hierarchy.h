@@ -29,9 +29,8 @@ typedef struct reel_hierarchy {
     uint32_t *order;   /* the targets, each after its parent */
 } reel_hierarchy;
 
-/* The targets must have their indexes. Release the hierarchy even if this fails. */
+/* The targets must have their indexes. Its arrays are scratch. */
 reel_status reel_hierarchy_find(reel_document *document, reel_hierarchy *hierarchy);
-void reel_hierarchy_release(const reel_document *document, reel_hierarchy *hierarchy);
 
 /* Fills a mask's arrays, by the layout's properties. `weights` is NULL if the mask gives none.
  * False if memory ran out. */

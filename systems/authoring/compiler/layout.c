@@ -2,7 +2,7 @@
 #include "systems/authoring/compiler/hierarchy.h"
 #include "systems/authoring/model/value.h"
 #include "systems/compiled/bump.h"
-#include "systems/compiled/stored_layout.h"
+#include "systems/compiled/property.h"
 
 enum {
     MATRIX_FLOATS = 16,
@@ -89,19 +89,6 @@ static reel_layout_property next_property(layout_draft *draft, const reel_proper
                                   .euler = desc->euler};
 }
 
-static void write_base(float *base, const reel_layout_property *property, const reel_value *value)
-{
-    if (property->kind == REEL_BLOCK_STEPPED) {
-        const uint64_t bits = reel_value_to_bits(value);
-        const uint32_t halves[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
-        memcpy(&base[property->offset], &halves[0], sizeof(float));
-        memcpy(&base[property->offset + property->stride], &halves[1], sizeof(float));
-        return;
-    }
-    for (uint32_t c = 0; c < property->count; c++)
-        base[property->offset + c * property->stride] = reel_value_components(value)[c];
-}
-
 /* Runs twice: with no arrays it only counts the properties, and the lanes of each region. */
 static void place_properties(layout_draft *draft)
 {
@@ -118,7 +105,7 @@ static void place_properties(layout_draft *draft)
             property.id.id = object->id;
             draft->properties[count] = property;
             draft->view.has_strings |= property.type == REEL_TYPE_STRING;
-            write_base(draft->base, &property, &desc->value);
+            reel_property_import(&property, draft->base, reel_value_components(&desc->value));
             set_placement(draft->document, object, count, property.offset);
         }
         const uint32_t node = draft->hierarchy->nodes[t];
@@ -172,14 +159,17 @@ static reel_status measure(layout_draft *draft)
     return REEL_OK;
 }
 
-static size_t place_arrays(layout_draft *draft, reel_stored_layout *stored)
+/* With no `layout` it only measures. */
+static size_t place_arrays(layout_draft *draft, reel_layout *layout)
 {
     reel_layout *view = &draft->view;
-    reel_bump bump = {(char *)stored, sizeof *stored};
-    view->base = draft->base =
-        reel_bump_take(&bump, view->pose_floats * sizeof(float), REEL_CACHE_LINE);
-    draft->inverse_binds =
-        reel_bump_take(&bump, draft->joint_count * MATRIX_FLOATS * sizeof(float), REEL_CACHE_LINE);
+    reel_bump bump = {(char *)layout, sizeof *layout};
+    const size_t floats = view->pose_floats + draft->joint_count * MATRIX_FLOATS;
+    char *lines = reel_bump_take(&bump, floats * sizeof(float) + REEL_CACHE_LINE, 1);
+    if (lines) {
+        draft->inverse_binds = (float *)reel_align_address(lines, REEL_CACHE_LINE);
+        view->base = draft->base = draft->inverse_binds + draft->joint_count * MATRIX_FLOATS;
+    }
     view->targets = draft->targets = REEL_BUMP_ARRAY(&bump, reel_layout_target, view->target_count);
     view->properties = draft->properties =
         REEL_BUMP_ARRAY(&bump, reel_layout_property, view->property_count);
@@ -203,7 +193,6 @@ static void write_identities(const layout_draft *draft)
     const size_t w_row = 3 * (size_t)REEL_LANES;
     const size_t rotations = draft->regions[REEL_BLOCK_ROTATION].start;
     const size_t past_rotations = draft->regions[REEL_BLOCK_STEPPED].start;
-    memset(draft->base, 0, draft->pose_floats * sizeof(float));
     for (size_t run = 0; run < rotations; run += REEL_NODE_RUN_FLOATS) {
         fill_with_ones(&draft->base[run + REEL_NODE_ROTATION + w_row], REEL_LANES);
         fill_with_ones(&draft->base[run + REEL_NODE_SCALE], 3 * (size_t)REEL_LANES);
@@ -263,42 +252,31 @@ static bool write_masks(const layout_draft *draft)
     return true;
 }
 
-static reel_status build(layout_draft *draft, const reel_layout **out)
-{
-    reel_document *document = draft->document;
-    REEL_TRY(measure(draft));
-    reel_stored_layout *stored =
-        reel_counted_create(reel_heap(document), place_arrays(draft, NULL), REEL_CACHE_LINE);
-    if (!stored)
-        return REEL_REFUSE_MEMORY(document, NULL);
-    place_arrays(draft, stored);
-    write_identities(draft);
-    write_targets(draft);
-    place_properties(draft);
-    write_skins(draft);
-
-    stored->view = draft->view;
-    stored->targets_by_id = stored->targets_by_name = (reel_table){0};
-    stored->properties_by_id = stored->properties_by_name = (reel_table){0};
-    if (!write_masks(draft) || !reel_layout_index_names(stored) ||
-        !reel_hierarchy_build_skeleton(document, draft->hierarchy, &stored->view.skeleton)) {
-        reel_layout_release(&stored->view);
-        return REEL_REFUSE_MEMORY(document, NULL);
-    }
-    *out = &stored->view;
-    return REEL_OK;
-}
-
 reel_status reel_layout_compile(reel_document *document, const reel_layout **out)
 {
     const reel_object_list *targets = reel_top_list(document, REEL_OBJECT_TARGET);
     for (uint32_t i = 0; i < targets->count; i++)
         set_placement(document, targets->items[i], i, 0);
+    reel_hierarchy hierarchy;
+    layout_draft draft = {.document = document, .hierarchy = &hierarchy};
+    REEL_TRY(reel_hierarchy_find(document, &hierarchy));
+    REEL_TRY(measure(&draft));
 
-    reel_hierarchy hierarchy = {0};
-    reel_status status = reel_hierarchy_find(document, &hierarchy);
-    if (status == REEL_OK)
-        status = build(&(layout_draft){.document = document, .hierarchy = &hierarchy}, out);
-    reel_hierarchy_release(document, &hierarchy);
-    return status;
+    reel_layout *layout = reel_refcounted_create(reel_heap(document), place_arrays(&draft, NULL),
+                                                 reel_layout_finalize);
+    if (!layout)
+        return REEL_REFUSE_MEMORY(document, NULL);
+    place_arrays(&draft, layout);
+    write_identities(&draft);
+    write_targets(&draft);
+    place_properties(&draft);
+    write_skins(&draft);
+    *layout = draft.view;
+    if (!write_masks(&draft) || !reel_layout_index(reel_heap(document), layout) ||
+        !reel_hierarchy_build_skeleton(document, &hierarchy, &layout->skeleton)) {
+        reel_refcounted_release(layout);
+        return REEL_REFUSE_MEMORY(document, NULL);
+    }
+    *out = layout;
+    return REEL_OK;
 }

@@ -12,17 +12,17 @@ static bool sort_sections(const reel_builder *builder, reel_keyed_list *sections
 {
     for (size_t i = 0; i < builder->sections.count; i++) {
         const reel_placed_section *placed = &builder->sections.items[i];
-        const reel_span span = reel_active_span(builder, placed->start, placed->end);
+        const reel_span span = reel_placed_span(builder, placed);
         if (placed->kind == REEL_ENTRY_SPAWNED && span.from <= span.to &&
-            !reel_keyed_push(builder->heap, sections, placed->start, i))
+            !reel_keyed_push(builder->scratch, sections, placed->start, i))
             return false;
     }
-    if (!reel_keyed_sort(builder->heap, sections))
+    if (!reel_keyed_sort(builder->scratch, sections))
         return false;
     for (size_t i = 0; i < sections->count; i++)
         sections->items[i].key =
             target_of(builder, &builder->sections.items[sections->items[i].value]);
-    return reel_keyed_sort(builder->heap, sections);
+    return reel_keyed_sort(builder->scratch, sections);
 }
 
 /* Plans one target's entries from the sections at `*next` and on. Each absence takes its id from
@@ -44,7 +44,7 @@ static bool plan_target(reel_builder *builder, reel_keyed track, const reel_keye
         for (; *next < sections->count && sections->items[*next].key == track.key; ++*next) {
             const reel_placed_section *placed =
                 &builder->sections.items[sections->items[*next].value];
-            const reel_span span = reel_active_span(builder, placed->start, placed->end);
+            const reel_span span = reel_placed_span(builder, placed);
             if (span.from > lifetime.span.to + 1)
                 break;
             if (span.to > lifetime.span.to)
@@ -66,11 +66,10 @@ bool reel_plan_lifetimes(reel_builder *builder)
     if (tracks->count == 0)
         return true;
     reel_keyed_list sections = {0};
-    bool planned = reel_keyed_sort(builder->heap, tracks) && sort_sections(builder, &sections);
+    bool planned = reel_keyed_sort(builder->scratch, tracks) && sort_sections(builder, &sections);
     size_t next = 0;
     for (size_t i = 0; planned && i < tracks->count; i++)
         if (i == 0 || tracks->items[i].key != tracks->items[i - 1].key)
             planned = plan_target(builder, tracks->items[i], &sections, &next);
-    REEL_ARRAY_RELEASE(builder->heap, &sections);
     return planned;
 }

@@ -23,7 +23,7 @@ typedef struct bucket {
 typedef struct packer {
     reel_builder *builder;
     REEL_ARRAY(bucket) buckets;
-    REEL_ARRAY(uint32_t) bucket_of; /* by placed; REEL_NO_INDEX for one that shares with none */
+    REEL_ARRAY(uint32_t) bucket_of; /* by section; REEL_NO_INDEX for one that shares with none */
     bool any_share;
     reel_table buckets_by_timing;
     reel_table members; /* an entry's number and an offset in the pose, as one key */
@@ -63,7 +63,7 @@ static bool find_bucket(packer *packer, uint32_t index, uint32_t *found)
     const reel_placed_section *placed = &builder->sections.items[index];
     *found = REEL_NO_INDEX;
     if (placed->kind != REEL_ENTRY_VALUES || !has_keys(placed, REEL_CHANNEL_MAIN) ||
-        has_keys(placed, REEL_CHANNEL_WEIGHTS) || placed->fade_count > 0 ||
+        has_keys(placed, REEL_CHANNEL_WEIGHTS) || placed->fades.count > 0 ||
         lanes_of(builder, placed) > REEL_GROUP_LANES)
         return true;
 
@@ -79,8 +79,8 @@ static bool find_bucket(packer *packer, uint32_t index, uint32_t *found)
     }
     *found = (uint32_t)packer->buckets.count;
     const bucket opened = {.first = index, .entry = REEL_NO_INDEX};
-    return REEL_ARRAY_PUSH(builder->heap, &packer->buckets, opened) &&
-           reel_table_insert(builder->heap, &packer->buckets_by_timing, hash, *found);
+    return REEL_ARRAY_PUSH(builder->scratch, &packer->buckets, opened) &&
+           reel_table_insert(builder->scratch, &packer->buckets_by_timing, hash, *found);
 }
 
 static bool find_buckets(packer *packer)
@@ -89,7 +89,7 @@ static bool find_buckets(packer *packer)
     const size_t count = builder->sections.count;
     if (count == 0 || builder->sections.items[0].track == builder->sections.items[count - 1].track)
         return true; /* one track has one property, which cannot repeat in an entry */
-    if (!REEL_ARRAY_RESERVE(builder->heap, &packer->bucket_of, count))
+    if (!REEL_ARRAY_RESERVE(builder->scratch, &packer->bucket_of, count))
         return false;
     for (uint32_t i = 0; i < count; i++)
         if (!find_bucket(packer, i, &packer->bucket_of.items[i]))
@@ -97,14 +97,11 @@ static bool find_buckets(packer *packer)
     return !packer->any_share || reel_conflicts_prepare(builder, &packer->conflicts);
 }
 
-static bool ends_at_no_weight(const reel_builder *builder, const reel_placed_section *placed)
+static bool ends_at_no_weight(const reel_placed_section *placed)
 {
-    for (uint32_t i = 0; i < placed->fade_count; i++) {
-        const reel_cross_fade *fade =
-            &builder->fades.items[builder->fade_order.items[placed->first_fade + i].value];
-        if (!fade->is_incoming && fade->end == placed->end)
+    for (size_t i = 0; i < placed->fades.count; i++)
+        if (!placed->fades.items[i].is_incoming && placed->fades.items[i].end == placed->end)
             return true;
-    }
     return placed->desc->ease_out.duration > 0 && placed->desc->tail == 0;
 }
 
@@ -117,14 +114,14 @@ static bool plan_entry(reel_builder *builder, uint32_t index, uint32_t chunk)
                             .plays = true,
                             .chunk = chunk,
                             .section = index,
-                            .span = reel_active_span(builder, placed->start, placed->end)};
+                            .span = reel_placed_span(builder, placed)};
     if (!reel_plan_add(builder, plan))
         return false;
     plan.kept = true;
     plan.span = (reel_span){placed->end, builder->duration};
-    const bool has_kept_copy =
-        placed->desc->keep && reel_rules_of(placed->object->owner)->can_keep &&
-        !ends_at_no_weight(builder, placed) && placed->end < builder->duration;
+    const bool has_kept_copy = placed->desc->keep &&
+                               reel_rules_of(placed->object->owner)->can_keep &&
+                               !ends_at_no_weight(placed) && placed->end < builder->duration;
     return !has_kept_copy || reel_plan_add(builder, plan);
 }
 
@@ -160,7 +157,7 @@ static bool plan_in_bucket(packer *packer, bucket *shared, uint32_t index)
     shared->last = index;
     shared->lanes += lanes_of(builder, placed);
     reel_conflicts_add(builder, &packer->conflicts, index, shared->entry);
-    return reel_table_insert(builder->heap, &packer->members,
+    return reel_table_insert(builder->scratch, &packer->members,
                              membership(packer->builder, shared->entry, placed), index);
 }
 
@@ -193,10 +190,5 @@ bool reel_plan_sections(reel_builder *builder)
     bool planned = find_buckets(&packer);
     for (uint32_t i = 0; planned && i < builder->sections.count; i++)
         planned = plan_section(&packer, i);
-    REEL_ARRAY_RELEASE(builder->heap, &packer.buckets);
-    REEL_ARRAY_RELEASE(builder->heap, &packer.bucket_of);
-    reel_table_release(builder->heap, &packer.buckets_by_timing);
-    reel_table_release(builder->heap, &packer.members);
-    reel_conflicts_release(builder, &packer.conflicts);
     return planned;
 }

@@ -1,63 +1,63 @@
 #include "systems/authoring/publish.h"
 
 #include "systems/authoring/compiler/compile.h"
-#include "systems/compiled/bump.h"
-#include "systems/compiled/stored_revision.h"
 
-static reel_stored_revision *gather(const reel_document *document, uint64_t number)
+static void finalize(const reel_allocator *allocator, void *memory)
 {
-    const reel_allocator *heap = reel_heap(document);
+    reel_revision *revision = memory;
+    for (uint32_t i = 0; i < revision->timeline_count; i++)
+        reel_refcounted_release(revision->timelines[i]);
+    reel_refcounted_release(revision->layout);
+    reel_table_release(allocator, &revision->timelines_by_id);
+    REEL_ARRAY_RELEASE(allocator, &revision->strides);
+}
+
+/* Fills a zeroed revision from the cached parts. */
+static reel_status gather(reel_document *document, reel_revision *revision)
+{
+    const reel_compiler *compiler = &document->compiler;
     const reel_object_list *sequences = reel_top_list(document, REEL_OBJECT_SEQUENCE);
     const uint32_t count = (uint32_t)sequences->count;
-    reel_table indexes = {0};
-    if (!reel_table_reserve(heap, &indexes, count))
-        return NULL;
-    reel_stored_revision *stored = reel_counted_create(
-        heap, sizeof *stored + count * (sizeof(reel_timeline *) + 2 * sizeof(bool)),
-        _Alignof(reel_stored_revision));
-    if (!stored) {
-        reel_table_release(heap, &indexes);
-        return NULL;
-    }
+    if (!reel_table_reserve(reel_heap(document), &revision->timelines_by_id, count))
+        return REEL_REFUSE_MEMORY(document, NULL);
 
-    reel_bump bump = {(char *)stored, sizeof *stored};
-    const reel_timeline **timelines = REEL_BUMP_ARRAY(&bump, const reel_timeline *, count);
-    bool *has_events = REEL_BUMP_ARRAY(&bump, bool, count);
-    bool *has_spans = REEL_BUMP_ARRAY(&bump, bool, count);
+    const reel_timeline **timelines = (const reel_timeline **)(revision + 1);
+    bool *has_events = (bool *)(timelines + count);
+    bool *has_spans = has_events + count;
     for (uint32_t i = 0; i < count; i++) {
         const reel_sequence_cache *cache = sequences->items[i]->compiled.sequence;
-        reel_counted_retain(&cache->timeline->counted);
-        timelines[i] = &cache->timeline->view;
+        reel_refcounted_retain(cache->timeline);
+        timelines[i] = cache->timeline;
         has_events[i] = cache->has_events;
         has_spans[i] = cache->has_spans;
-        (void)reel_table_insert(heap, &indexes, sequences->items[i]->id, i);
+        (void)reel_table_insert(reel_heap(document), &revision->timelines_by_id,
+                                sequences->items[i]->id, i);
     }
-    reel_layout_retain(document->compiler.layout);
-    stored->indexes = indexes;
-    memset(&stored->strides, 0, sizeof stored->strides);
-    stored->view = (reel_revision){.number = number,
-                                   .id_base = document->id_base,
-                                   .layout = document->compiler.layout,
-                                   .timeline_count = count,
-                                   .timelines = timelines,
-                                   .has_events = has_events,
-                                   .has_spans = has_spans};
-    return stored;
+    reel_refcounted_retain(compiler->layout);
+    revision->number = compiler->latest ? compiler->latest->number + 1 : 1;
+    revision->id_base = document->id_base;
+    revision->layout = compiler->layout;
+    revision->timeline_count = count;
+    revision->timelines = timelines;
+    revision->has_events = has_events;
+    revision->has_spans = has_spans;
+    return reel_strides_measure(document, revision);
 }
 
 reel_status reel_revision_publish(reel_document *document)
 {
     reel_compiler *compiler = &document->compiler;
-    const reel_revision *previous = compiler->latest;
-    reel_stored_revision *stored = gather(document, previous ? previous->number + 1 : 1);
-    if (!stored)
-        return REEL_REFUSE_MEMORY(document, NULL);
-    const reel_revision *revision = &stored->view;
-    const reel_status status = reel_strides_measure(document, stored);
+    const size_t count = reel_top_list(document, REEL_OBJECT_SEQUENCE)->count;
+    reel_revision *revision = reel_refcounted_create(
+        reel_heap(document),
+        sizeof *revision + count * (sizeof(reel_timeline *) + 2 * sizeof(bool)), finalize);
+    const reel_status status =
+        revision ? gather(document, revision) : REEL_REFUSE_MEMORY(document, NULL);
     if (status != REEL_OK) {
         reel_revision_release(revision);
         return status;
     }
+    const reel_revision *previous = compiler->latest;
     pthread_mutex_lock(&compiler->lock);
     compiler->latest = revision;
     reel_fence_release(&compiler->latest_number);

@@ -1,12 +1,11 @@
 /* How far one pass carries the root of each looping section that has root motion. That depends on
  * all that the section plays, so it is measured in the revision that is about to be published. */
 #include "systems/authoring/compiler/compile.h"
-#include "systems/compiled/stored_revision.h"
 #include "systems/timeline/motion.h"
 
 typedef struct measuring {
     reel_document *document;
-    reel_stored_revision *revision;
+    reel_revision *revision;
     reel_evaluator evaluator;
 } measuring;
 
@@ -14,7 +13,7 @@ typedef struct measuring {
 static reel_status check_turn(const measuring *all, const reel_object *section,
                               const reel_stride *stride, bool is_in_parts)
 {
-    const reel_layout *layout = all->revision->view.layout;
+    const reel_layout *layout = all->revision->layout;
     const double *q = stride->move.rotation;
     const double least_turn = 1e-12; /* the rounding of keys that are meant to be equal is less */
     if (q[0] * q[0] + q[1] * q[1] + q[2] * q[2] < least_turn ||
@@ -29,8 +28,7 @@ static reel_status check_turn(const measuring *all, const reel_object *section,
 
 static reel_status measure(measuring *all, const reel_object *section, const reel_nesting *nesting)
 {
-    reel_stored_revision *stored = all->revision;
-    const reel_revision *revision = &stored->view;
+    reel_revision *revision = all->revision;
     reel_stride stride = {.timeline = nesting->timeline,
                           .target = nesting->root_motion,
                           .axes = nesting->root_motion_axes,
@@ -47,10 +45,8 @@ static reel_status measure(measuring *all, const reel_object *section, const ree
         return REEL_REFUSE_MEMORY(all->document, section);
     reel_placement_stride(&stride.start, &end, stride.axes, &stride.move);
     REEL_TRY(check_turn(all, section, &stride, cache.is_in_parts));
-    if (!REEL_ARRAY_PUSH(reel_heap(all->document), &stored->strides, stride))
+    if (!REEL_ARRAY_PUSH(reel_heap(all->document), &revision->strides, stride))
         return REEL_REFUSE_MEMORY(all->document, section);
-    stored->view.strides = stored->strides.items;
-    stored->view.stride_count++;
     return REEL_OK;
 }
 
@@ -64,14 +60,14 @@ static reel_status measure_sections(measuring *all, const reel_sequence_cache *c
                                           reel_placed_root(all->document, desc->root_motion),
                                       .root_motion_axes = desc->root_motion_axes};
         if (nesting.root_motion != REEL_NO_INDEX && !inner.muted &&
-            !reel_revision_stride(&all->revision->view, &nesting))
+            !reel_revision_stride(all->revision, &nesting))
             REEL_TRY(measure(all, inner.section, &nesting));
     }
     return REEL_OK;
 }
 
 /* A sequence's strides take in those of the sequences that it plays, so the shallowest go first. */
-reel_status reel_strides_measure(reel_document *document, reel_stored_revision *revision)
+reel_status reel_strides_measure(reel_document *document, reel_revision *revision)
 {
     const reel_object_list *sequences = reel_top_list(document, REEL_OBJECT_SEQUENCE);
     measuring all = {

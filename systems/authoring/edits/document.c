@@ -56,7 +56,7 @@ reel_status reel_document_create(const reel_document_desc *desc, reel_document *
         document->top_lists[kind] =
             (reel_object){.kind = REEL_OBJECT_TOP_LIST, .alive = true, .references = 1};
     choose_first_ids(document);
-    reel_compiler_init(&document->compiler);
+    reel_compiler_init(document);
 
     /* No object has the id zero. */
     if (!REEL_ARRAY_PUSH(reel_heap(document), &document->objects, NULL) ||

@@ -1,7 +1,6 @@
 /* What each edit makes stale. */
 #include "systems/authoring/model/document.h"
 #include "systems/authoring/model/record.h"
-#include "systems/compiled/stored_timeline.h"
 
 bool reel_cache_create(const reel_document *document, reel_object *object)
 {
@@ -21,7 +20,7 @@ void reel_cache_release(const reel_document *document, reel_object *object)
     reel_sequence_cache *cache = object->compiled.sequence;
     if (object->kind != REEL_OBJECT_SEQUENCE || !cache)
         return;
-    reel_timeline_release(cache->timeline);
+    reel_refcounted_release(cache->timeline);
     REEL_ARRAY_RELEASE(reel_heap(document), &cache->inners);
     reel_release(reel_heap(document), cache, sizeof *cache);
 }

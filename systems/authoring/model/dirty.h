@@ -6,10 +6,10 @@
 #ifndef REEL_AUTHORING_MODEL_DIRTY_H
 #define REEL_AUTHORING_MODEL_DIRTY_H
 
+#include "lib/support/arena.h"
 #include "systems/authoring/model/object.h"
 #include "systems/compiled/revision.h"
 
-#include "lib/support/atomic.h"
 #include <pthread.h>
 
 /* A sub-sequence section, as an edge of the graph of sequences. */
@@ -21,7 +21,7 @@ typedef struct reel_inner {
 } reel_inner;
 
 typedef struct reel_sequence_cache {
-    struct reel_stored_timeline *timeline;
+    reel_timeline *timeline;
     uint32_t index;    /* among the document's sequences, or REEL_NO_INDEX if it is new */
     bool stale;        /* what applies when may have changed */
     bool stale_events; /* only its events or markers have */
@@ -47,6 +47,10 @@ typedef struct reel_compiler {
     bool stale_placements; /* something that timelines take from the layout has changed */
     bool stale_graph;
     reel_object *dirty_sections; /* a list of the sections whose entries need a patch */
+
+    /* For what a step needs only while it runs. Nothing is given back until the step has ended. */
+    reel_allocator scratch;
+    reel_arena arena;
 
     /* What other threads read. */
     pthread_mutex_t lock; /* makes reading `latest` and taking a reference to it one step */

@@ -2,13 +2,12 @@
 #ifndef REEL_AUTHORING_MODEL_DOCUMENT_H
 #define REEL_AUTHORING_MODEL_DOCUMENT_H
 
+#include "lib/support/atomic.h"
 #include "lib/support/table.h"
 #include "platform/printf.h"
 #include "systems/authoring/model/channel.h"
 #include "systems/authoring/model/dirty.h"
 #include "systems/authoring/model/journal.h"
-
-#include "lib/support/atomic.h"
 
 struct reel_document {
     reel_document_desc desc;
