@@ -16,28 +16,15 @@ static reel_placed_section place_section(const reel_builder *builder, reel_objec
         .next = REEL_NO_INDEX};
 }
 
-typedef struct offline_search {
-    const reel_document *document;
-    bool found;
-} offline_search;
-
-static void find_offline(uint32_t *id, void *context)
-{
-    offline_search *search = context;
-    search->found |= reel_link_of(reel_object_of(search->document, *id)).offline;
-}
-
 /* A sub-sequence still plays for the targets that are there, whatever its binds name. */
 static bool is_offline(const reel_document *document, const reel_object *object)
 {
-    offline_search search = {document, false};
-    if (reel_top_list(document, REEL_OBJECT_IMPORT)->count == 0)
-        return false;
     if (object->kind == REEL_OBJECT_SECTION && REEL_DESC(section, object)->sequence.id != 0)
-        return reel_link_of(reel_object_of(document, REEL_DESC(section, object)->sequence.id))
-            .offline;
-    reel_each_reference(object, find_offline, &search);
-    return search.found;
+        return reel_is_offline(document, REEL_DESC(section, object)->sequence.id);
+    for (size_t i = 0; i < object->record->reference_count; i++)
+        if (reel_is_offline(document, *object->record->references[i]))
+            return true;
+    return false;
 }
 
 static bool gather_track(reel_builder *builder, uint32_t index)

@@ -3,7 +3,6 @@
 #define REEL_AUTHORING_COMPILER_COMPILE_H
 
 #include "systems/authoring/model/document.h"
-#include "systems/authoring/model/record.h"
 
 void reel_compiler_init(reel_document *document);
 void reel_compiler_release(reel_document *document);
@@ -59,10 +58,16 @@ static inline uint32_t reel_placed_index(const reel_document *document, uint32_t
     return id != 0 ? reel_object_of(document, id)->compiled.placement.index : REEL_NO_INDEX;
 }
 
-/* Likewise for a section's root motion. An offline node has none. */
+static inline bool reel_is_offline(const reel_document *document, uint32_t id)
+{
+    return reel_top_list(document, REEL_OBJECT_IMPORT)->count > 0 &&
+           reel_link_of(reel_object_of(document, id)).offline;
+}
+
+/* The index of a section's root motion. An offline node has none. */
 static inline uint32_t reel_placed_root(const reel_document *document, reel_target root)
 {
-    return root.id != 0 && !reel_link_of(reel_object_of(document, root.id)).offline
+    return root.id != 0 && !reel_is_offline(document, root.id)
                ? reel_placed_index(document, root.id)
                : REEL_NO_INDEX;
 }

@@ -34,16 +34,11 @@ static reel_status check_pair(reel_document *document, const reel_object *sectio
     return REEL_OK;
 }
 
-static bool is_offline(const reel_document *document, reel_target target)
-{
-    return reel_link_of(reel_object_of(document, target.id)).offline;
-}
-
 /* Zero passes. So does an offline target, since what names one takes no part in playing. */
 static reel_status require_node(reel_document *document, const reel_object *place,
                                 reel_target target, bool is_moved)
 {
-    if (target.id == 0 || is_offline(document, target))
+    if (target.id == 0 || reel_is_offline(document, target.id))
         return REEL_OK;
     const reel_target_desc *desc = REEL_DESC(target, reel_object_of(document, target.id));
     if (document->compiler.layout->targets[reel_placed_index(document, target.id)].node ==
@@ -62,7 +57,8 @@ static reel_status check_constraints(reel_document *document, const reel_object 
     const reel_track_desc *desc = REEL_DESC(track, track);
     reel_target moved = desc->target;
     REEL_TRY(require_node(document, track, moved, desc->constraint != REEL_CONSTRAINT_REACH));
-    const bool has_limb = desc->constraint == REEL_CONSTRAINT_REACH && !is_offline(document, moved);
+    const bool has_limb =
+        desc->constraint == REEL_CONSTRAINT_REACH && !reel_is_offline(document, moved.id);
     for (int joint = 0; has_limb && joint < 2; joint++) {
         moved = REEL_DESC(target, reel_object_of(document, moved.id))->parent;
         if (moved.id == 0)

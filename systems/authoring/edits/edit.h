@@ -4,52 +4,26 @@
 
 #include "systems/authoring/model/document.h"
 
-/* An object that is being added or set. */
-typedef struct reel_object_edit {
-    reel_document *document;
-    const reel_object *owner;
-    const reel_object *object; /* NULL if it is being added */
-    const reel_any_desc *desc;
-} reel_object_edit;
-
-typedef struct reel_edit_rules {
-    reel_object_kind kind;
-    reel_object_kind owner_kind;
-    const char *desc_name;
-    reel_any_desc (*defaults)(void);
-    reel_status (*check)(const reel_object_edit *edit); /* its message need not name the place */
-} reel_edit_rules;
-
-#define REEL_REJECT(edit, status, ...) REEL_FAIL(&(edit)->document->error, status, __VA_ARGS__)
-#define REEL_REJECT_ARGUMENT(edit, ...) REEL_REJECT(edit, REEL_ERROR_ARGUMENT, __VA_ARGS__)
-
-/* For a check: refuses an id that names no live object of the kind. */
-static inline reel_status reel_edit_refers(const reel_object_edit *edit, reel_object_kind kind,
-                                           uint32_t id)
-{
-    return reel_object_require(edit->document, NULL, kind, id, NULL);
-}
-
 /* `owner` is an id, and is ignored for the kinds that lie in a top list. `out` may be NULL. */
-reel_status reel_edit_add(reel_document *document, const reel_edit_rules *rules, uint32_t owner,
+reel_status reel_edit_add(reel_document *document, reel_object_kind kind, uint32_t owner,
                           const void *desc, uint32_t *out);
-reel_status reel_edit_get(const reel_document *document, const reel_edit_rules *rules, uint32_t id,
+reel_status reel_edit_get(const reel_document *document, reel_object_kind kind, uint32_t id,
                           void *out);
-reel_status reel_edit_set(reel_document *document, const reel_edit_rules *rules, uint32_t id,
+reel_status reel_edit_set(reel_document *document, reel_object_kind kind, uint32_t id,
                           const void *desc);
-reel_status reel_edit_remove(reel_document *document, const reel_edit_rules *rules, uint32_t id);
+reel_status reel_edit_remove(reel_document *document, reel_object_kind kind, uint32_t id);
 
 /* Within its owner, or to another. */
-reel_status reel_edit_reorder(reel_document *document, const reel_edit_rules *rules, uint32_t id,
+reel_status reel_edit_reorder(reel_document *document, reel_object_kind kind, uint32_t id,
                               size_t index);
 reel_status reel_edit_move(reel_document *document, reel_object *object, reel_object_place to);
 
 /* These give zero where there is nothing. */
-size_t reel_edit_count(const reel_document *document, const reel_edit_rules *rules, uint32_t owner);
-uint32_t reel_edit_at(const reel_document *document, const reel_edit_rules *rules, uint32_t owner,
+size_t reel_edit_count(const reel_document *document, reel_object_kind kind, uint32_t owner);
+uint32_t reel_edit_at(const reel_document *document, reel_object_kind kind, uint32_t owner,
                       size_t index);
-uint32_t reel_edit_find(const reel_document *document, const reel_edit_rules *rules, uint32_t owner,
+uint32_t reel_edit_find(const reel_document *document, reel_object_kind kind, uint32_t owner,
                         const char *name);
-uint32_t reel_edit_owner(const reel_document *document, const reel_edit_rules *rules, uint32_t id);
+uint32_t reel_edit_owner(const reel_document *document, reel_object_kind kind, uint32_t id);
 
 #endif

@@ -1,7 +1,6 @@
 #include "systems/authoring/edits/key_edit.h"
 
 #include "systems/authoring/edits/history.h"
-#include "systems/authoring/model/record.h"
 
 /* Undoing the open transaction takes a new owner away whole, so its keys need no history. */
 static bool needs_history(const reel_document *document, const reel_object *owner)

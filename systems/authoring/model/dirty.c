@@ -1,6 +1,5 @@
 /* What each edit makes stale. */
 #include "systems/authoring/model/document.h"
-#include "systems/authoring/model/record.h"
 
 bool reel_cache_create(const reel_document *document, reel_object *object)
 {
@@ -47,51 +46,42 @@ static void mark_section(reel_document *document, reel_object *section)
     reel_object_retain(section);
 }
 
-static bool same_ramp(const reel_ramp *a, const reel_ramp *b)
+static bool same_bytes(const void *a, const void *b, size_t size)
 {
-    return memcmp(a, b, sizeof *a) == 0;
+    return size == 0 || memcmp(a, b, size) == 0;
 }
 
-static bool same_floats(const float *a, const float *b, size_t count)
-{
-    return count == 0 || memcmp(a, b, count * sizeof *a) == 0;
-}
-
-static bool moves_nodes_alike(const reel_section_desc *was, const reel_section_desc *is)
-{
-    return was->mask.id == is->mask.id && was->root_motion.id == is->root_motion.id &&
-           was->to.id == is->to.id && was->pole.id == is->pole.id && was->inherit == is->inherit &&
-           same_floats(was->position, is->position, 2) && same_floats(was->axis, is->axis, 3) &&
-           same_floats(was->up, is->up, 3) && was->keep_world == is->keep_world &&
-           was->closed == is->closed && was->face == is->face &&
-           was->point_count == is->point_count &&
-           same_floats(was->points, is->points, 3 * (size_t)is->point_count);
-}
-
-/* Whether a section is packed, timed and nested as it was, so that a patch will do. */
+/* Whether a section differs only in fields that a patch of its entries takes up. Any other
+ * difference, even in padding, makes its whole sequence stale, which is slower but always right. */
 static bool keeps_its_entries(const reel_section_desc *was, const reel_section_desc *is)
 {
-    const bool same_last_weight =
-        !is->keep || (was->before == is->before && was->after == is->after);
-    const bool same_binds =
-        was->bind_count == is->bind_count &&
-        (is->bind_count == 0 ||
-         memcmp(was->binds, is->binds, is->bind_count * sizeof *is->binds) == 0);
-    return was->start == is->start && was->end == is->end && was->keep == is->keep &&
-           was->head == is->head && was->tail == is->tail && was->layer == is->layer &&
-           memcmp(&was->weight, &is->weight, sizeof is->weight) == 0 && was->blend == is->blend &&
-           same_ramp(&was->ease_in, &is->ease_in) && same_ramp(&was->ease_out, &is->ease_out) &&
-           was->announce == is->announce && was->pre_roll == is->pre_roll &&
-           was->post_roll == is->post_roll && was->sequence.id == is->sequence.id &&
-           was->data == is->data && same_last_weight && same_binds && moves_nodes_alike(was, is);
+    reel_section_desc patched;
+    memcpy(&patched, was, sizeof patched);
+    patched.offset = is->offset;
+    patched.speed = is->speed;
+    patched.loop = is->loop;
+    patched.bias = is->bias;
+    patched.root_motion_axes = is->root_motion_axes;
+    patched.extra = is->extra;
+    if (!is->keep) { /* these decide a kept section's last weight, and so what it hides */
+        patched.before = is->before;
+        patched.after = is->after;
+    }
+    patched.binds = is->binds;
+    patched.points = is->points;
+    return same_bytes(&patched, is, sizeof patched) &&
+           same_bytes(was->binds, is->binds, is->bind_count * sizeof *is->binds) &&
+           same_bytes(was->points, is->points, is->point_count * sizeof(float[3]));
 }
 
+/* Likewise, whether a track differs only in its label and its `extra`. */
 static bool plays_the_same(const reel_track_desc *was, const reel_track_desc *is)
 {
-    return was->property.id == is->property.id && was->target.id == is->target.id &&
-           was->muted == is->muted && was->solo == is->solo && was->type == is->type &&
-           was->component == is->component && was->euler == is->euler &&
-           was->cross_fade == is->cross_fade;
+    reel_track_desc labelled;
+    memcpy(&labelled, was, sizeof labelled);
+    labelled.name = is->name;
+    labelled.extra = is->extra;
+    return same_bytes(&labelled, is, sizeof labelled);
 }
 
 void reel_dirty_record(reel_document *document, reel_object *object, const reel_record *old)
@@ -108,9 +98,8 @@ void reel_dirty_record(reel_document *document, reel_object *object, const reel_
         document->compiler.stale_placements = true;
 
     /* What refers to something offline is left out. */
-    const reel_object former = {.kind = object->kind, .record = (reel_record *)old};
-    if (object->kind <= REEL_OBJECT_PROPERTY &&
-        reel_link_of(&former).offline != reel_link_of(object).offline)
+    const reel_provenance *link = reel_link_in(object->kind, was);
+    if (link && link->offline != reel_link_of(object).offline)
         document->compiler.stale_placements = true;
 }
 

@@ -8,6 +8,7 @@
 #include "systems/authoring/model/channel.h"
 #include "systems/authoring/model/dirty.h"
 #include "systems/authoring/model/journal.h"
+#include "systems/authoring/model/record.h"
 
 struct reel_document {
     reel_document_desc desc;
@@ -44,6 +45,13 @@ static inline const reel_allocator *reel_heap(const reel_document *document)
 static inline reel_object *reel_object_of(const reel_document *document, uint32_t id)
 {
     return document->objects.items[id - document->id_base];
+}
+
+/* The object that one of a record's references names. */
+static inline reel_object *reel_referent(const reel_document *document, const reel_object *object,
+                                         size_t reference)
+{
+    return reel_object_of(document, *object->record->references[reference]);
 }
 
 /* Replaces `*text`, unless it is NULL, with the document's one copy of it. That copy lasts as long

@@ -1,5 +1,4 @@
 #include "systems/authoring/model/document.h"
-#include "systems/authoring/model/record.h"
 
 void reel_change_apply(reel_document *document, reel_journal_change *change)
 {

@@ -1,6 +1,5 @@
 /* Refusals, and naming the place that one is about. */
 #include "systems/authoring/model/document.h"
-#include "systems/authoring/model/record.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -44,9 +43,9 @@ void reel_message_add_place(reel_message *message, const reel_document *document
     }
     const char *name = reel_unique_name(object->kind, object->record->desc);
     if (name)
-        reel_message_add(message, "%s \"%.60s\"", reel_kind_name(object->kind), name);
+        reel_message_add(message, "%s \"%.60s\"", reel_object_kinds[object->kind].name, name);
     else
-        reel_message_add(message, "%s %zu", reel_kind_name(object->kind),
+        reel_message_add(message, "%s %zu", reel_object_kinds[object->kind].name,
                          reel_object_index(object));
     if (object->kind == REEL_OBJECT_TRACK)
         add_track_subject(message, document, REEL_DESC(track, object));

@@ -1,12 +1,22 @@
 #include "systems/authoring/model/document.h"
-#include "systems/authoring/model/record.h"
 
-const char *reel_kind_name(reel_object_kind kind)
-{
-    static const char *const names[] = {"target",   "skin",  "mask",    "import",  "sequence",
-                                        "property", "track", "section", "document"};
-    return names[kind];
-}
+const reel_object_rules reel_object_kinds[REEL_OBJECT_TOP_LIST] = {
+    [REEL_OBJECT_TARGET] = {"target", "reel_target_desc", REEL_OBJECT_TOP_LIST,
+                            offsetof(reel_target_desc, name), offsetof(reel_target_desc, link)},
+    [REEL_OBJECT_SKIN] = {"skin", "reel_skin_desc", REEL_OBJECT_TOP_LIST,
+                          offsetof(reel_skin_desc, name), offsetof(reel_skin_desc, link)},
+    [REEL_OBJECT_MASK] = {"mask", "reel_mask_desc", REEL_OBJECT_TOP_LIST,
+                          offsetof(reel_mask_desc, name), 0},
+    [REEL_OBJECT_IMPORT] = {"import", "reel_import_desc", REEL_OBJECT_TOP_LIST, 0, 0},
+    [REEL_OBJECT_SEQUENCE] = {"sequence", "reel_sequence_desc", REEL_OBJECT_TOP_LIST,
+                              offsetof(reel_sequence_desc, name),
+                              offsetof(reel_sequence_desc, link)},
+    [REEL_OBJECT_PROPERTY] = {"property", "reel_property_desc", REEL_OBJECT_TARGET,
+                              offsetof(reel_property_desc, name),
+                              offsetof(reel_property_desc, link)},
+    [REEL_OBJECT_TRACK] = {"track", "reel_track_desc", REEL_OBJECT_SEQUENCE, 0, 0},
+    [REEL_OBJECT_SECTION] = {"section", "reel_section_desc", REEL_OBJECT_TRACK, 0, 0},
+};
 
 reel_object *reel_object_alive(const reel_document *document, uint32_t id)
 {
@@ -29,7 +39,7 @@ reel_status reel_object_require(reel_document *document, const reel_object *plac
         return REEL_ERROR_ARGUMENT;
     reel_object *object = reel_object_find(document, kind, id);
     if (!object) {
-        reel_explain_stale(document, place, reel_kind_name(kind), id);
+        reel_explain_stale(document, place, reel_object_kinds[kind].name, id);
         return REEL_ERROR_STALE;
     }
     if (out)
@@ -124,20 +134,13 @@ void reel_object_release(reel_document *document, reel_object *object)
     reel_release(reel_heap(document), object, sizeof *object);
 }
 
-static void add_use(uint32_t *id, void *document)
-{
-    reel_object_of(document, *id)->uses++;
-}
-
-static void drop_use(uint32_t *id, void *document)
-{
-    reel_object_of(document, *id)->uses--;
-}
-
 /* Adds a record's name to the table of names and counts its references, or takes both back. */
 static void index_record(reel_document *document, const reel_object *object, bool listed)
 {
-    reel_each_reference(object, listed ? add_use : drop_use, document);
+    for (size_t i = 0; i < object->record->reference_count; i++) {
+        reel_object *used = reel_referent(document, object, i);
+        used->uses = listed ? used->uses + 1 : used->uses - 1;
+    }
     const char *name = reel_unique_name(object->kind, object->record->desc);
     if (name && listed)
         (void)reel_table_insert(reel_heap(document), &document->names,

@@ -26,6 +26,14 @@ enum {
     REEL_OBJECT_ID_BITS = 30 /* a channel's handle is its owner's id and two more bits */
 };
 
+typedef struct reel_object_rules {
+    const char *name, *desc_name;
+    reel_object_kind owner;
+    size_t unique_name, link; /* their offsets in its desc; zero if it has none */
+} reel_object_rules;
+
+extern const reel_object_rules reel_object_kinds[REEL_OBJECT_TOP_LIST];
+
 typedef enum reel_channel_role {
     REEL_CHANNEL_MAIN, /* a section's values, a track's events or a sequence's markers */
     REEL_CHANNEL_WEIGHTS,
@@ -48,6 +56,8 @@ typedef union reel_any_desc {
 /* An immutable copy of a desc, followed by the arrays that it points to. */
 typedef struct reel_record {
     size_t bytes;
+    uint32_t **references; /* where in it the ids of other objects are, leaving out zeroes */
+    size_t reference_count;
     _Alignas(reel_any_desc) unsigned char desc[];
 } reel_record;
 
@@ -82,8 +92,6 @@ struct reel_object {
 
 /* An object's desc, as in REEL_DESC(track, object)->muted. */
 #define REEL_DESC(kind, object) ((const reel_##kind##_desc *)(const void *)(object)->record->desc)
-
-const char *reel_kind_name(reel_object_kind kind);
 
 /* The live object with this id, or with this id and kind, or NULL. `document` may be NULL. */
 reel_object *reel_object_alive(const reel_document *document, uint32_t id);

@@ -1,5 +1,3 @@
-#include "systems/authoring/model/record.h"
-
 #include "systems/authoring/model/document.h"
 #include "systems/compiled/bump.h"
 
@@ -7,125 +5,154 @@ enum {
     MATRIX_BYTES = 16 * sizeof(float)
 };
 
-static bool intern_strings(reel_document *document, reel_object_kind kind, reel_any_desc *desc)
+/* A desc is gone over twice: with no `record` to measure it, and then in its record. */
+typedef struct copying {
+    reel_document *document;
+    reel_record *record;
+    reel_bump arrays;
+    size_t reference_count;
+    bool out_of_memory;
+} copying;
+
+static void string(copying *copy, const char *const *text)
 {
-    switch (kind) {
-    case REEL_OBJECT_TARGET:
-        return reel_intern(document, &desc->target.name) &&
-               reel_intern(document, &desc->target.origin) &&
-               reel_intern(document, &desc->target.extra);
-    case REEL_OBJECT_SKIN:
-        return reel_intern(document, &desc->skin.name) && reel_intern(document, &desc->skin.extra);
-    case REEL_OBJECT_MASK:
-        return reel_intern(document, &desc->mask.name) && reel_intern(document, &desc->mask.extra);
-    case REEL_OBJECT_SEQUENCE:
-        return reel_intern(document, &desc->sequence.name) &&
-               reel_intern(document, &desc->sequence.origin) &&
-               reel_intern(document, &desc->sequence.extra);
-    case REEL_OBJECT_PROPERTY:
-        return reel_intern(document, &desc->property.name) &&
-               reel_intern(document, &desc->property.origin) &&
-               reel_intern(document, &desc->property.extra) &&
-               (desc->property.value.type != REEL_TYPE_STRING ||
-                reel_intern(document, &desc->property.value.as.string));
-    case REEL_OBJECT_IMPORT:
-        return reel_intern(document, &desc->import.file) &&
-               reel_intern(document, &desc->import.prefix) &&
-               reel_intern(document, &desc->import.extra);
-    case REEL_OBJECT_TRACK:
-        return reel_intern(document, &desc->track.name) &&
-               reel_intern(document, &desc->track.type) &&
-               reel_intern(document, &desc->track.extra);
-    default:
-        return reel_intern(document, &desc->section.data) &&
-               reel_intern(document, &desc->section.extra);
-    }
+    if (copy->record && !reel_intern(copy->document, (const char **)text))
+        copy->out_of_memory = true;
 }
 
-static const void *copy_array(reel_bump *bump, const void *items, size_t bytes)
+static void reference(copying *copy, const uint32_t *id)
 {
-    if (!items || bytes == 0)
+    if (*id != 0 && copy->record)
+        copy->record->references[copy->reference_count] = (uint32_t *)id;
+    copy->reference_count += *id != 0;
+}
+
+static const void *array(copying *copy, const void *items, size_t count, size_t item_size)
+{
+    if (!items || count == 0)
         return NULL;
-    void *copy = reel_bump_take(bump, bytes, _Alignof(size_t));
-    return copy ? memcpy(copy, items, bytes) : NULL;
+    void *own = reel_bump_take(&copy->arrays, count * item_size, _Alignof(size_t));
+    return own ? memcpy(own, items, count * item_size) : items;
 }
 
-/* Copies a desc and its arrays into `record`. With NULL it only measures. */
-static size_t fill(reel_record *record, reel_object_kind kind, reel_any_desc desc)
+static const reel_target *targets(copying *copy, const reel_target *given, size_t count)
 {
-    reel_bump bump = {.memory = (char *)record, .used = sizeof *record + desc.size};
-    if (kind == REEL_OBJECT_TARGET) {
-        desc.target.matrix = copy_array(&bump, desc.target.matrix, MATRIX_BYTES);
-    } else if (kind == REEL_OBJECT_IMPORT) {
-        reel_import_desc *import = &desc.import;
-        import->clips =
-            copy_array(&bump, import->clips, import->clip_count * sizeof *import->clips);
-        import->renames =
-            copy_array(&bump, import->renames, import->rename_count * sizeof *import->renames);
-        import->bones =
-            copy_array(&bump, import->bones, import->bone_count * sizeof *import->bones);
-    } else if (kind == REEL_OBJECT_SKIN) {
-        reel_skin_desc *skin = &desc.skin;
-        skin->joints = copy_array(&bump, skin->joints, skin->joint_count * sizeof *skin->joints);
-        skin->inverse_binds =
-            copy_array(&bump, skin->inverse_binds, skin->joint_count * MATRIX_BYTES);
-    } else if (kind == REEL_OBJECT_MASK) {
-        reel_mask_desc *mask = &desc.mask;
-        mask->targets =
-            copy_array(&bump, mask->targets, mask->target_count * sizeof *mask->targets);
-        mask->properties =
-            copy_array(&bump, mask->properties, mask->property_count * sizeof *mask->properties);
-        mask->weights =
-            copy_array(&bump, mask->weights, mask->weight_count * sizeof *mask->weights);
-    } else if (kind == REEL_OBJECT_PROPERTY && desc.property.value.count > REEL_VALUE_FLOATS) {
-        reel_value *value = &desc.property.value;
-        value->as.array = copy_array(&bump, value->as.array, value->count * sizeof(float));
-    } else if (kind == REEL_OBJECT_SECTION) {
-        reel_section_desc *section = &desc.section;
-        section->binds =
-            copy_array(&bump, section->binds, section->bind_count * sizeof *section->binds);
-        section->points =
-            copy_array(&bump, section->points, section->point_count * sizeof(float[3]));
-    }
-    if (record) {
-        record->bytes = bump.used;
-        memcpy(record->desc, &desc, desc.size);
-    }
-    return bump.used;
-}
-
-static bool intern_pairs(reel_document *document, reel_name_pair *pairs, size_t count)
-{
+    const reel_target *own = array(copy, given, count, sizeof *own);
     for (size_t i = 0; i < count; i++)
-        if (!reel_intern(document, &pairs[i].in_file) ||
-            !reel_intern(document, &pairs[i].in_document))
-            return false;
-    return true;
+        reference(copy, &own[i].id);
+    return own;
 }
 
-/* The arrays are the new record's own. */
-static bool intern_names(reel_document *document, const reel_import_desc *import)
+static const reel_name_pair *name_pairs(copying *copy, const reel_name_pair *given, size_t count)
 {
-    reel_clip_choice *clips = (reel_clip_choice *)import->clips;
-    for (size_t i = 0; i < import->clip_count; i++)
-        if (!reel_intern(document, &clips[i].name) || !reel_intern(document, &clips[i].animation))
-            return false;
-    return intern_pairs(document, (reel_name_pair *)import->renames, import->rename_count) &&
-           intern_pairs(document, (reel_name_pair *)import->bones, import->bone_count);
+    const reel_name_pair *own = array(copy, given, count, sizeof *own);
+    for (size_t i = 0; i < count; i++) {
+        string(copy, &own[i].in_file);
+        string(copy, &own[i].in_document);
+    }
+    return own;
 }
 
-reel_record *reel_record_create(reel_document *document, reel_object_kind kind,
-                                const reel_any_desc *desc)
+/* Goes over every string, handle and array of a desc. */
+static void copy_fields(copying *copy, reel_object_kind kind, void *desc)
 {
-    reel_any_desc own = *desc;
-    if (!intern_strings(document, kind, &own))
-        return NULL;
-    reel_record *record =
-        reel_allocate(reel_heap(document), fill(NULL, kind, own), _Alignof(reel_record));
+    if (kind == REEL_OBJECT_TARGET) {
+        reel_target_desc *target = desc;
+        string(copy, &target->name);
+        string(copy, &target->origin);
+        string(copy, &target->extra);
+        reference(copy, &target->parent.id);
+        target->matrix = array(copy, target->matrix, 1, MATRIX_BYTES);
+    } else if (kind == REEL_OBJECT_SKIN) {
+        reel_skin_desc *skin = desc;
+        string(copy, &skin->name);
+        string(copy, &skin->extra);
+        skin->joints = targets(copy, skin->joints, skin->joint_count);
+        skin->inverse_binds = array(copy, skin->inverse_binds, skin->joint_count, MATRIX_BYTES);
+    } else if (kind == REEL_OBJECT_MASK) {
+        reel_mask_desc *mask = desc;
+        string(copy, &mask->name);
+        string(copy, &mask->extra);
+        mask->targets = targets(copy, mask->targets, mask->target_count);
+        mask->properties =
+            array(copy, mask->properties, mask->property_count, sizeof *mask->properties);
+        for (size_t i = 0; i < mask->property_count; i++)
+            reference(copy, &mask->properties[i].id);
+        mask->weights = array(copy, mask->weights, mask->weight_count, sizeof *mask->weights);
+        for (size_t i = 0; i < mask->weight_count; i++)
+            reference(copy, &mask->weights[i].target.id);
+    } else if (kind == REEL_OBJECT_IMPORT) {
+        reel_import_desc *import = desc;
+        string(copy, &import->file);
+        string(copy, &import->prefix);
+        string(copy, &import->extra);
+        reference(copy, &import->parent.id);
+        reference(copy, &import->onto.id);
+        import->renames = name_pairs(copy, import->renames, import->rename_count);
+        import->bones = name_pairs(copy, import->bones, import->bone_count);
+        import->clips = array(copy, import->clips, import->clip_count, sizeof *import->clips);
+        for (size_t i = 0; i < import->clip_count; i++) {
+            string(copy, &import->clips[i].name);
+            string(copy, &import->clips[i].animation);
+        }
+    } else if (kind == REEL_OBJECT_SEQUENCE) {
+        reel_sequence_desc *sequence = desc;
+        string(copy, &sequence->name);
+        string(copy, &sequence->origin);
+        string(copy, &sequence->extra);
+    } else if (kind == REEL_OBJECT_PROPERTY) {
+        reel_property_desc *property = desc;
+        reel_value *value = &property->value;
+        string(copy, &property->name);
+        string(copy, &property->origin);
+        string(copy, &property->extra);
+        if (value->type == REEL_TYPE_STRING)
+            string(copy, &value->as.string);
+        if (value->count > REEL_VALUE_FLOATS)
+            value->as.array = array(copy, value->as.array, value->count, sizeof(float));
+    } else if (kind == REEL_OBJECT_TRACK) {
+        reel_track_desc *track = desc;
+        string(copy, &track->name);
+        string(copy, &track->type);
+        string(copy, &track->extra);
+        reference(copy, &track->property.id);
+        reference(copy, &track->target.id);
+    } else {
+        reel_section_desc *section = desc;
+        string(copy, &section->data);
+        string(copy, &section->extra);
+        reference(copy, &section->sequence.id);
+        reference(copy, &section->mask.id);
+        reference(copy, &section->root_motion.id);
+        reference(copy, &section->to.id);
+        reference(copy, &section->pole.id);
+        section->points = array(copy, section->points, section->point_count, sizeof(float[3]));
+        section->binds = array(copy, section->binds, section->bind_count, sizeof *section->binds);
+        for (size_t i = 0; i < section->bind_count; i++) {
+            reference(copy, &section->binds[i].inner.id);
+            reference(copy, &section->binds[i].outer.id);
+        }
+    }
+}
+
+reel_record *reel_record_create(reel_document *document, reel_object_kind kind, reel_any_desc *desc)
+{
+    copying measured = {.arrays.used = sizeof(reel_record) + desc->size};
+    copy_fields(&measured, kind, desc);
+    const size_t references = reel_align_up(measured.arrays.used, _Alignof(uint32_t *));
+    const size_t bytes = references + measured.reference_count * sizeof(uint32_t *);
+    reel_record *record = reel_allocate(reel_heap(document), bytes, _Alignof(reel_record));
     if (!record)
         return NULL;
-    fill(record, kind, own);
-    if (kind != REEL_OBJECT_IMPORT || intern_names(document, (const void *)record->desc))
+    record->bytes = bytes;
+    record->references = (uint32_t **)((char *)record + references);
+    record->reference_count = measured.reference_count;
+
+    copying copy = {.document = document,
+                    .record = record,
+                    .arrays = {(char *)record, sizeof *record + desc->size}};
+    copy_fields(&copy, kind, memcpy(record->desc, desc, desc->size));
+    if (!copy.out_of_memory)
         return record;
     reel_record_release(document, record);
     return NULL;
@@ -136,68 +163,38 @@ void reel_record_release(const reel_document *document, reel_record *record)
     reel_release(reel_heap(document), record, record->bytes);
 }
 
+reel_any_desc reel_desc_of(const reel_object *object)
+{
+    reel_any_desc desc = {0};
+    memcpy(&desc, object->record->desc, *(const size_t *)(const void *)object->record->desc);
+    return desc;
+}
+
 const char *reel_unique_name(reel_object_kind kind, const void *desc)
 {
-    switch (kind) {
-    case REEL_OBJECT_TARGET:
-        return ((const reel_target_desc *)desc)->name;
-    case REEL_OBJECT_SKIN:
-        return ((const reel_skin_desc *)desc)->name;
-    case REEL_OBJECT_MASK:
-        return ((const reel_mask_desc *)desc)->name;
-    case REEL_OBJECT_SEQUENCE:
-        return ((const reel_sequence_desc *)desc)->name;
-    case REEL_OBJECT_PROPERTY:
-        return ((const reel_property_desc *)desc)->name;
-    default:
-        return NULL;
-    }
+    const size_t offset = reel_object_kinds[kind].unique_name;
+    return offset > 0 ? *(const char *const *)((const char *)desc + offset) : NULL;
 }
 
-typedef struct reference_walk {
-    reel_reference_visitor *visit;
-    void *context;
-} reference_walk;
-
-static void mention(const reference_walk *walk, const uint32_t *id)
+reel_provenance *reel_link_in(reel_object_kind kind, const void *desc)
 {
-    if (*id != 0)
-        walk->visit((uint32_t *)id, walk->context);
+    const size_t offset = reel_object_kinds[kind].link;
+    return offset > 0 ? (reel_provenance *)((char *)desc + offset) : NULL;
 }
 
-void reel_each_reference(const reel_object *object, reel_reference_visitor *visit, void *context)
+reel_provenance reel_link_of(const reel_object *object)
 {
-    const reference_walk walk = {visit, context};
-    if (object->kind == REEL_OBJECT_TARGET) {
-        mention(&walk, &REEL_DESC(target, object)->parent.id);
-    } else if (object->kind == REEL_OBJECT_IMPORT) {
-        mention(&walk, &REEL_DESC(import, object)->parent.id);
-        mention(&walk, &REEL_DESC(import, object)->onto.id);
-    } else if (object->kind == REEL_OBJECT_SKIN) {
-        const reel_skin_desc *skin = REEL_DESC(skin, object);
-        for (size_t i = 0; i < skin->joint_count; i++)
-            mention(&walk, &skin->joints[i].id);
-    } else if (object->kind == REEL_OBJECT_MASK) {
-        const reel_mask_desc *mask = REEL_DESC(mask, object);
-        for (size_t i = 0; i < mask->target_count; i++)
-            mention(&walk, &mask->targets[i].id);
-        for (size_t i = 0; i < mask->property_count; i++)
-            mention(&walk, &mask->properties[i].id);
-        for (size_t i = 0; i < mask->weight_count; i++)
-            mention(&walk, &mask->weights[i].target.id);
-    } else if (object->kind == REEL_OBJECT_TRACK) {
-        mention(&walk, &REEL_DESC(track, object)->property.id);
-        mention(&walk, &REEL_DESC(track, object)->target.id);
-    } else if (object->kind == REEL_OBJECT_SECTION) {
-        const reel_section_desc *section = REEL_DESC(section, object);
-        mention(&walk, &section->sequence.id);
-        mention(&walk, &section->mask.id);
-        mention(&walk, &section->root_motion.id);
-        mention(&walk, &section->to.id);
-        mention(&walk, &section->pole.id);
-        for (size_t i = 0; i < section->bind_count; i++) {
-            mention(&walk, &section->binds[i].inner.id);
-            mention(&walk, &section->binds[i].outer.id);
-        }
-    }
+    for (; object && object->kind != REEL_OBJECT_TOP_LIST; object = object->owner)
+        if (reel_object_kinds[object->kind].link > 0)
+            return *reel_link_in(object->kind, object->record->desc);
+    return (reel_provenance){0};
+}
+
+reel_status reel_require_own(reel_document *document, const reel_object *object)
+{
+    const reel_import import = reel_link_of(object).import;
+    if (import.id == 0 || document->is_linking)
+        return REEL_OK;
+    return REEL_REFUSE_ARGUMENT(document, object, "it is linked from \"%.100s\", and read-only",
+                                REEL_DESC(import, reel_object_of(document, import.id))->file);
 }

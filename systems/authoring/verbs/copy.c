@@ -1,93 +1,53 @@
 #include "systems/authoring/verbs/copy.h"
 
-#include "systems/authoring/model/record.h"
+#include "systems/authoring/edits/edit.h"
 
 enum {
     DEEPEST_COPY = 1024 /* of parents and sub-sequences that are missing, to bound the stack */
 };
 
-/* The thing of the same name in `to`, copied there if there is none. */
-static reel_status find_or_copy(reel_copier *copier, const reel_object *original, uint32_t *id)
+reel_object *reel_counterpart(const reel_document *other, const reel_object *object)
 {
-    reel_document *to = copier->to;
-    uint32_t owner = 0;
-    if (original->kind == REEL_OBJECT_PROPERTY)
-        REEL_TRY(find_or_copy(copier, original->owner, &owner));
-    const reel_object *found =
-        reel_object_named(to, owner ? reel_object_of(to, owner) : &to->top_lists[original->kind],
-                          reel_unique_name(original->kind, original->record->desc));
+    const reel_object *owner = object->kind == REEL_OBJECT_PROPERTY
+                                   ? reel_counterpart(other, object->owner)
+                                   : &other->top_lists[object->kind];
+    return reel_object_named(other, owner, reel_unique_name(object->kind, object->record->desc));
+}
+
+/* Changes an id in `from` to that of its counterpart in `to`, which is copied there if it is
+ * missing. */
+static reel_status map_reference(reel_copier *copier, uint32_t *id)
+{
+    if (copier->from == copier->to)
+        return REEL_OK;
+    const reel_object *original = reel_object_of(copier->from, *id);
+    uint32_t owner = original->kind == REEL_OBJECT_PROPERTY ? original->owner->id : 0;
+    if (owner != 0)
+        REEL_TRY(map_reference(copier, &owner));
+    const reel_object *found = reel_counterpart(copier->to, original);
     if (!found)
         return reel_copy_object(copier, original, NULL, owner, id);
     *id = found->id;
     return REEL_OK;
 }
 
-static void map_reference(uint32_t *id, void *context)
-{
-    reel_copier *copier = context;
-    if (copier->status == REEL_OK && copier->from != copier->to)
-        copier->status = find_or_copy(copier, reel_object_of(copier->from, *id), id);
-}
-
-reel_status reel_add_any(reel_document *document, reel_object_kind kind, uint32_t owner,
-                         const void *desc, uint32_t *id)
-{
-    union {
-        reel_target target;
-        reel_property property;
-        reel_skin skin;
-        reel_mask mask;
-        reel_sequence sequence;
-        reel_track track;
-        reel_section section;
-    } made = {{0}};
-    reel_status status;
-    if (kind == REEL_OBJECT_TARGET)
-        status = reel_target_add(document, desc, &made.target);
-    else if (kind == REEL_OBJECT_PROPERTY)
-        status = reel_property_add(document, (reel_target){owner}, desc, &made.property);
-    else if (kind == REEL_OBJECT_SKIN)
-        status = reel_skin_add(document, desc, &made.skin);
-    else if (kind == REEL_OBJECT_MASK)
-        status = reel_mask_add(document, desc, &made.mask);
-    else if (kind == REEL_OBJECT_SEQUENCE)
-        status = reel_sequence_add(document, desc, &made.sequence);
-    else if (kind == REEL_OBJECT_TRACK)
-        status = reel_track_add(document, (reel_sequence){owner}, desc, &made.track);
-    else
-        status = reel_section_add(document, (reel_track){owner}, desc, &made.section);
-    *id = made.target.id;
-    return status;
-}
-
-reel_status reel_set_any(reel_document *document, const reel_object *object, const void *desc)
-{
-    if (object->kind == REEL_OBJECT_TARGET)
-        return reel_target_set(document, (reel_target){object->id}, desc);
-    if (object->kind == REEL_OBJECT_PROPERTY)
-        return reel_property_set(document, (reel_property){object->id}, desc);
-    if (object->kind == REEL_OBJECT_SKIN)
-        return reel_skin_set(document, (reel_skin){object->id}, desc);
-    return reel_sequence_set(document, (reel_sequence){object->id}, desc);
-}
-
-static reel_status add_mapped(reel_copier *copier, reel_object_kind kind, const void *desc,
+/* The references are changed in a record of their own, since the desc's arrays are the original's.
+ */
+static reel_status add_mapped(reel_copier *copier, reel_object_kind kind, reel_any_desc *desc,
                               uint32_t owner, uint32_t *out)
 {
-    reel_any_desc whole = {0};
-    memcpy(&whole, desc, *(const size_t *)desc);
-    reel_provenance *link = reel_link_in(kind, &whole);
+    reel_provenance *link = reel_link_in(kind, desc);
     if (link)
         *link = (reel_provenance){.import = copier->import};
-    const reel_object draft = {.kind = (uint8_t)kind,
-                               .record = reel_record_create(copier->to, kind, &whole)};
-    if (!draft.record)
+    reel_record *draft = reel_record_create(copier->to, kind, desc);
+    if (!draft)
         return REEL_REFUSE_MEMORY(copier->to, NULL);
-    reel_each_reference(&draft, map_reference, copier);
-    const reel_status status = copier->status != REEL_OK
-                                   ? copier->status
-                                   : reel_add_any(copier->to, kind, owner, draft.record->desc, out);
-    reel_record_release(copier->to, draft.record);
+    reel_status status = REEL_OK;
+    for (size_t i = 0; status == REEL_OK && i < draft->reference_count; i++)
+        status = map_reference(copier, draft->references[i]);
+    if (status == REEL_OK)
+        status = reel_edit_add(copier->to, kind, owner, draft->desc, out);
+    reel_record_release(copier->to, draft);
     return status;
 }
 
@@ -98,8 +58,7 @@ reel_status reel_copy_key(reel_copier *copier, reel_key original, reel_channel c
     REEL_TRY(reel_key_get(copier->from, original, &key));
     key.time += shift;
     if (reel_object_alive(copier->from, key.camera.id))
-        map_reference(&key.camera.id, copier);
-    REEL_TRY(copier->status);
+        REEL_TRY(map_reference(copier, &key.camera.id));
     return reel_key_add(copier->to, channel, &key, NULL);
 }
 
@@ -118,14 +77,15 @@ reel_status reel_copy_contents(reel_copier *copier, const reel_object *original,
     return REEL_OK;
 }
 
-reel_status reel_copy_object(reel_copier *copier, const reel_object *original, const void *desc,
-                             uint32_t owner, uint32_t *out)
+reel_status reel_copy_object(reel_copier *copier, const reel_object *original,
+                             const reel_any_desc *desc, uint32_t owner, uint32_t *out)
 {
     if (++copier->depth > DEEPEST_COPY)
         return REEL_REFUSE(copier->to, NULL, REEL_ERROR_LIMIT,
                            "the copy would need a chain of more than %d missing things",
                            DEEPEST_COPY);
-    REEL_TRY(add_mapped(copier, original->kind, desc ? desc : original->record->desc, owner, out));
+    reel_any_desc own = desc ? *desc : reel_desc_of(original);
+    REEL_TRY(add_mapped(copier, original->kind, &own, owner, out));
     REEL_TRY(reel_copy_contents(copier, original, reel_object_of(copier->to, *out)));
     copier->depth--;
     return REEL_OK;
@@ -140,13 +100,13 @@ static reel_status require_original(reel_document *document, const reel_document
     if (!*out)
         return REEL_REFUSE(document, NULL, from ? REEL_ERROR_STALE : REEL_ERROR_ARGUMENT,
                            "the %s to copy is not in the document to copy from",
-                           reel_kind_name(kind));
+                           reel_object_kinds[kind].name);
     return REEL_OK;
 }
 
 static reel_status copy_as_step(reel_document *document, const reel_document *from,
-                                const reel_object *original, const void *desc, uint32_t owner,
-                                uint32_t *out)
+                                const reel_object *original, const reel_any_desc *desc,
+                                uint32_t owner, uint32_t *out)
 {
     uint32_t id = 0;
     reel_journal_begin(document);
@@ -173,7 +133,8 @@ reel_status reel_section_copy(reel_document *document, reel_track track, reel_ti
     const reel_ticks length = reel_section_end(original) - desc.start;
     desc.start = start;
     desc.end = start + (length > 0 ? length : 0);
-    return copy_as_step(document, from, original, &desc, track.id, out ? &out->id : NULL);
+    return copy_as_step(document, from, original, &(reel_any_desc){.section = desc}, track.id,
+                        out ? &out->id : NULL);
 }
 
 reel_status reel_sequence_copy(reel_document *document, const char *name, const reel_document *from,
@@ -183,5 +144,6 @@ reel_status reel_sequence_copy(reel_document *document, const char *name, const 
     REEL_TRY(require_original(document, from, REEL_OBJECT_SEQUENCE, sequence.id, &original));
     reel_sequence_desc desc = *REEL_DESC(sequence, original);
     desc.name = name ? name : desc.name;
-    return copy_as_step(document, from, original, &desc, 0, out ? &out->id : NULL);
+    return copy_as_step(document, from, original, &(reel_any_desc){.sequence = desc}, 0,
+                        out ? &out->id : NULL);
 }

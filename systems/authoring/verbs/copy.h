@@ -10,13 +10,12 @@ typedef struct reel_copier {
     const reel_document *from;
     reel_import import; /* what the copies are linked to; zero makes them the document's own */
     size_t depth;
-    reel_status status; /* of mapping references */
 } reel_copier;
 
 /* Adds a copy to the object `owner`, or to a top list. `desc`, if not NULL, stands for the
  * original's, and like it refers to things in `from`. */
-reel_status reel_copy_object(reel_copier *copier, const reel_object *original, const void *desc,
-                             uint32_t owner, uint32_t *out);
+reel_status reel_copy_object(reel_copier *copier, const reel_object *original,
+                             const reel_any_desc *desc, uint32_t owner, uint32_t *out);
 
 /* Adds a copy of a key to a channel, `shift` later. */
 reel_status reel_copy_key(reel_copier *copier, reel_key original, reel_channel channel,
@@ -25,10 +24,7 @@ reel_status reel_copy_key(reel_copier *copier, reel_key original, reel_channel c
 /* Copies an object's keys and children into another. */
 reel_status reel_copy_contents(reel_copier *copier, const reel_object *original, reel_object *copy);
 
-/* The public calls, for an object of any kind; the second for a target, a property, a skin or a
- * sequence. */
-reel_status reel_add_any(reel_document *document, reel_object_kind kind, uint32_t owner,
-                         const void *desc, uint32_t *id);
-reel_status reel_set_any(reel_document *document, const reel_object *object, const void *desc);
+/* The target, property, skin, mask or sequence of the same name in another document, or NULL. */
+reel_object *reel_counterpart(const reel_document *other, const reel_object *object);
 
 #endif

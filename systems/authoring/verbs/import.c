@@ -1,54 +1,6 @@
 /* Linked imports: making a document's things those of a file, and keeping their handles. */
 #include "systems/authoring/edits/edit.h"
-#include "systems/authoring/model/record.h"
 #include "systems/authoring/verbs/copy.h"
-
-#include <math.h>
-
-static reel_status check_retargeting(const reel_object_edit *edit)
-{
-    const reel_import_desc *import = &edit->desc->import;
-    if (!import->retarget && (import->bone_count > 0 || import->onto.id))
-        return REEL_REJECT_ARGUMENT(edit, "it has bones or `onto`, but does not retarget");
-    if (import->retarget && (import->parent.id || import->scale != 1 || import->rename_count > 0))
-        return REEL_REJECT_ARGUMENT(
-            edit, "it retargets, so it takes no nodes, and has no parent, scale or renames");
-    for (size_t i = 0; i < import->bone_count; i++)
-        if (!import->bones || !import->bones[i].in_file || !import->bones[i].in_document)
-            return REEL_REJECT_ARGUMENT(edit, "its bone %zu lacks a name", i);
-    return import->onto.id ? reel_edit_refers(edit, REEL_OBJECT_TARGET, import->onto.id) : REEL_OK;
-}
-
-static reel_status check(const reel_object_edit *edit)
-{
-    const reel_import_desc *import = &edit->desc->import;
-    if (!import->file)
-        return REEL_REJECT_ARGUMENT(edit, "it has no file");
-    if (!(import->scale > 0) || isinf(import->scale))
-        return REEL_REJECT_ARGUMENT(edit, "its scale must be above zero, and finite");
-    if (import->clip_count > 0 && import->all_clips)
-        return REEL_REJECT_ARGUMENT(edit, "it lists clips, but all_clips is set");
-    for (size_t i = 0; i < import->clip_count; i++)
-        if (!import->clips || !import->clips[i].name)
-            return REEL_REJECT_ARGUMENT(edit, "its clip %zu has no name", i);
-    for (size_t i = 0; i < import->rename_count; i++)
-        if (!import->renames || !import->renames[i].in_file || !import->renames[i].in_document)
-            return REEL_REJECT_ARGUMENT(edit, "its rename %zu lacks a name", i);
-    REEL_TRY(check_retargeting(edit));
-    return import->parent.id ? reel_edit_refers(edit, REEL_OBJECT_TARGET, import->parent.id)
-                             : REEL_OK;
-}
-
-static reel_any_desc defaults(void)
-{
-    return (reel_any_desc){.import = reel_import_defaults()};
-}
-
-static const reel_edit_rules rules = {.kind = REEL_OBJECT_IMPORT,
-                                      .owner_kind = REEL_OBJECT_TOP_LIST,
-                                      .desc_name = "reel_import_desc",
-                                      .defaults = defaults,
-                                      .check = check};
 
 typedef struct update {
     reel_document *document;
@@ -61,20 +13,9 @@ static bool is_linked(const update *job, const reel_object *object)
     return reel_link_of(object).import.id == job->import.id;
 }
 
-/* The thing of the same name in another document, or NULL. */
-static reel_object *counterpart(const reel_document *other, const reel_object *object)
-{
-    if (!other)
-        return NULL;
-    const reel_object *owner = object->kind == REEL_OBJECT_PROPERTY
-                                   ? counterpart(other, object->owner)
-                                   : &other->top_lists[object->kind];
-    return reel_object_named(other, owner, reel_unique_name(object->kind, object->record->desc));
-}
-
 static reel_status remove_object(reel_document *document, const reel_object *object)
 {
-    return reel_edit_remove(document, &(reel_edit_rules){.kind = object->kind}, object->id);
+    return reel_edit_remove(document, object->kind, object->id);
 }
 
 static reel_status clear_sequence(const update *job, reel_object *sequence)
@@ -107,7 +48,7 @@ static reel_status set_link(const update *job, const reel_object *object, reel_p
 {
     reel_any_desc desc = reel_desc_of(object);
     *reel_link_in(object->kind, &desc) = link;
-    return reel_set_any(job->document, object, &desc);
+    return reel_edit_set(job->document, object->kind, object->id, &desc);
 }
 
 static bool fits(const reel_object *own, const reel_object *original)
@@ -122,8 +63,7 @@ static bool fits(const reel_object *own, const reel_object *original)
 /* What the file lacks, or has with another type, goes if nothing refers to it. */
 static reel_status retire(const update *job, reel_object *object)
 {
-    const reel_object *original =
-        object->kind == REEL_OBJECT_SKIN ? object : counterpart(job->content, object);
+    const reel_object *original = job->content ? reel_counterpart(job->content, object) : NULL;
     if (original && fits(object, original))
         return REEL_OK;
     if (object->uses == 0 && object->children.count == 0)
@@ -176,7 +116,7 @@ static bool can_take(const update *job, const reel_object *own)
 static reel_status take(const update *job, const reel_object *original)
 {
     reel_document *document = job->document;
-    const reel_object *own = counterpart(document, original);
+    const reel_object *own = reel_counterpart(document, original);
     reel_any_desc desc = reel_desc_of(original);
     *reel_link_in(original->kind, &desc) = (reel_provenance){job->import, false};
     if (original->kind == REEL_OBJECT_TARGET) {
@@ -185,12 +125,12 @@ static reel_status take(const update *job, const reel_object *original)
     }
     if (!own) {
         const bool has_owner = original->kind == REEL_OBJECT_PROPERTY;
-        return reel_add_any(document, original->kind,
-                            has_owner ? counterpart(document, original->owner)->id : 0, &desc,
-                            &(uint32_t){0});
+        return reel_edit_add(document, original->kind,
+                             has_owner ? reel_counterpart(document, original->owner)->id : 0, &desc,
+                             NULL);
     }
     if (can_take(job, own))
-        return fits(own, original) ? reel_set_any(document, own, &desc) : REEL_OK;
+        return fits(own, original) ? reel_edit_set(document, own->kind, own->id, &desc) : REEL_OK;
     if (own->kind == REEL_OBJECT_SEQUENCE)
         return REEL_REFUSE(document, own, REEL_ERROR_DUPLICATE,
                            "the import has a clip of the same name");
@@ -199,14 +139,15 @@ static reel_status take(const update *job, const reel_object *original)
 
 static reel_status set_parent(const update *job, const reel_object *original, reel_target root)
 {
-    const reel_object *own = counterpart(job->document, original);
+    const reel_object *own = reel_counterpart(job->document, original);
     if (!is_linked(job, own))
         return REEL_OK;
     const reel_target parent = REEL_DESC(target, original)->parent;
     reel_target_desc desc = *REEL_DESC(target, own);
     desc.parent = root;
     if (parent.id != 0)
-        desc.parent.id = counterpart(job->document, reel_object_of(job->content, parent.id))->id;
+        desc.parent.id =
+            reel_counterpart(job->document, reel_object_of(job->content, parent.id))->id;
     return reel_target_set(job->document, (reel_target){own->id}, &desc);
 }
 
@@ -229,11 +170,11 @@ static reel_status take_all(const update *job)
         REEL_TRY(take(job, sequences->items[i]));
     for (size_t i = 0; i < sequences->count; i++)
         REEL_TRY(reel_copy_contents(&copier, sequences->items[i],
-                                    counterpart(job->document, sequences->items[i])));
+                                    reel_counterpart(job->document, sequences->items[i])));
 
     /* Files of clips for one skeleton each have its skin. */
     for (size_t i = 0; i < skins->count; i++)
-        if (!counterpart(job->document, skins->items[i]))
+        if (!reel_counterpart(job->document, skins->items[i]))
             REEL_TRY(reel_copy_object(&copier, skins->items[i], NULL, 0, &(uint32_t){0}));
     return REEL_OK;
 }
@@ -267,9 +208,9 @@ reel_status reel_import_update(reel_document *document, reel_import *import,
                                     "an import needs a place for its handle, and another document");
     update job = {document, content, *import};
     begin(document);
-    const reel_status status = import->id
-                                   ? reel_edit_set(document, &rules, import->id, desc)
-                                   : reel_edit_add(document, &rules, 0, desc, &job.import.id);
+    const reel_status status =
+        import->id ? reel_edit_set(document, REEL_OBJECT_IMPORT, import->id, desc)
+                   : reel_edit_add(document, REEL_OBJECT_IMPORT, 0, desc, &job.import.id);
     REEL_TRY(end(document, status == REEL_OK ? replace_content(&job) : status));
     *import = job.import;
     return REEL_OK;
@@ -284,13 +225,14 @@ static reel_status discard(const update *job, reel_object *object)
 static reel_status remove_import(reel_document *document, reel_import import, bool embeds)
 {
     const update job = {document, NULL, import};
-    REEL_TRY(reel_object_require(document, NULL, rules.kind, import.id, NULL));
+    REEL_TRY(reel_object_require(document, NULL, REEL_OBJECT_IMPORT, import.id, NULL));
     begin(document);
     reel_status status = each_in_document(&job, embeds ? disown : clear);
     if (status == REEL_OK)
         status = each_in_document(&job, discard);
-    return end(document,
-               status == REEL_OK ? reel_edit_remove(document, &rules, import.id) : status);
+    return end(document, status == REEL_OK
+                             ? reel_edit_remove(document, REEL_OBJECT_IMPORT, import.id)
+                             : status);
 }
 
 reel_status reel_import_remove(reel_document *document, reel_import import)
@@ -301,20 +243,4 @@ reel_status reel_import_remove(reel_document *document, reel_import import)
 reel_status reel_import_embed(reel_document *document, reel_import import)
 {
     return remove_import(document, import, true);
-}
-
-reel_status reel_import_get(const reel_document *document, reel_import import,
-                            reel_import_desc *out)
-{
-    return reel_edit_get(document, &rules, import.id, out);
-}
-
-size_t reel_import_count(const reel_document *document)
-{
-    return reel_edit_count(document, &rules, 0);
-}
-
-reel_import reel_import_at(const reel_document *document, size_t index)
-{
-    return (reel_import){reel_edit_at(document, &rules, 0, index)};
 }

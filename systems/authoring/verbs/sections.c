@@ -96,8 +96,8 @@ static reel_status split(reel_document *document, reel_object *section, reel_tic
         left.ease_out.duration = 0;
 
     const reel_track track = {section->owner->id};
-    REEL_TRY(reel_copy_object(&(reel_copier){.to = document, .from = document}, section, &right,
-                              track.id, &right_handle->id));
+    REEL_TRY(reel_copy_object(&(reel_copier){.to = document, .from = document}, section,
+                              &(reel_any_desc){.section = right}, track.id, &right_handle->id));
     REEL_TRY(reel_section_move(document, *right_handle, track, reel_object_index(section) + 1));
     if (is_plain) {
         REEL_TRY(reel_move_section_origin(document, reel_object_of(document, right_handle->id),
