@@ -6,48 +6,44 @@
 /* The sum of all steps stays far enough from overflow for any wait to be added to it. */
 #define LATEST_TIME (INT64_MAX / 2)
 
-static reel_status update_tweened(reel_animator *animator)
+/* The rig that an advance changes through a player, or through its own tweens; or zero. */
+static reel_entity changed_rig(const reel_scene *scene, reel_entity entity)
 {
-    reel_scene *scene = &animator->scene;
-    if (!reel_scene_list(scene, scene->tweened, &animator->ticked))
-        return REEL_NO_MEMORY(scene);
-    reel_status failure = REEL_OK;
-    for (size_t at = 0; at < animator->ticked.count; at++) {
-        const reel_entity rig = animator->ticked.items[at];
-        const reel_status status =
-            reel_rig_peek(scene, rig) && REEL_PEEK(scene, tweens, rig)->count > 0
-                ? reel_island_flush(animator, rig)
-                : REEL_OK;
-        failure = status != REEL_OK ? status : failure;
-    }
-    return failure;
+    const reel_player_ref player = reel_player_of(scene, entity);
+    if (player.data)
+        return reel_player_is_changing(player.data) ? player.rig : REEL_NO_ENTITY;
+    const reel_tweens *tweens = REEL_PEEK(scene, tweens, entity);
+    return tweens && tweens->count > 0 ? entity : REEL_NO_ENTITY;
 }
 
-/* Synchronous mode. Handlers run between the updates and may move any row, so this goes by a list
- * of handles. It returns the last failure. */
+/* Handlers run between the updates and may move any row, so this goes by a list of handles. */
+static void update_each(reel_animator *animator, reel_query *query, reel_status *failure)
+{
+    reel_scene *scene = &animator->scene;
+    if (!reel_scene_list(scene, query, &animator->ticked))
+        *failure = REEL_NO_MEMORY(scene);
+    for (size_t at = 0; at < animator->ticked.count; at++) {
+        const reel_entity rig = changed_rig(scene, animator->ticked.items[at]);
+        const reel_status status = rig.serial != 0 ? reel_island_flush(animator, rig) : REEL_OK;
+        *failure = status != REEL_OK ? status : *failure;
+    }
+}
+
+/* Synchronous mode. It returns the last failure. */
 static reel_status update_in_turn(reel_animator *animator)
 {
     reel_scene *scene = &animator->scene;
-    const reel_entity_list *list = &animator->ticked;
-    if (!reel_scene_list(scene, scene->players, &animator->ticked))
-        return REEL_NO_MEMORY(scene);
     reel_changed_rigs_forget(animator);
     animator->changed.is_kept = animator->is_advancing = true;
     reel_status failure = REEL_OK;
-    for (size_t at = 0; at <= list->count; at++) {
-        const reel_player_ref player =
-            at < list->count ? reel_player_of(scene, list->items[at]) : (reel_player_ref){0};
-        reel_status status = REEL_OK;
-        if (player.data && reel_player_is_changing(player.data))
-            status = reel_island_flush(animator, player.rig);
-        else if (at == list->count && animator->outbox.notices.last)
-            status = reel_from_runner(scene,
-                                      reel_runner_flush_unit(scene->runner, animator->outbox.unit));
-        failure = status != REEL_OK ? status : failure;
-    }
-    const reel_status tweened = update_tweened(animator);
+    update_each(animator, scene->players, &failure);
+    const reel_status delivered = animator->outbox.notices.last
+                                      ? reel_runner_flush_unit(scene->runner, animator->outbox.unit)
+                                      : REEL_OK;
+    failure = delivered != REEL_OK ? reel_from_runner(scene, delivered) : failure;
+    update_each(animator, scene->tweened, &failure);
     animator->is_advancing = false;
-    return tweened != REEL_OK ? tweened : failure;
+    return failure;
 }
 
 reel_status reel_animator_advance(reel_animator *animator, reel_ticks step)

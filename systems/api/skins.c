@@ -85,12 +85,10 @@ static reel_skin_output *add_output(reel_scene *scene, reel_rig rig)
     if (!outputs)
         return NULL;
     const size_t count = outputs->count;
-    reel_skin_output *items = reel_slabs_take(&scene->slabs, (count + 1) * sizeof *items);
+    reel_skin_output *items = reel_slabs_grow(&scene->slabs, outputs->items, count * sizeof *items,
+                                              (count + 1) * sizeof *items);
     if (!items)
         return NULL;
-    if (count > 0)
-        memcpy(items, outputs->items, count * sizeof *items);
-    reel_skin_outputs_release(scene, entity);
     *outputs = (reel_skin_outputs){items, count + 1};
     reel_island_replan(scene, entity); /* it costs more now */
     return &items[count];

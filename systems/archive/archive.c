@@ -18,6 +18,14 @@ void reel_archive_fail(reel_archive *archive, reel_status status, const char *me
         archive->status = REEL_DENY(archive->scene, status, "%s", message);
 }
 
+static void transfer(reel_archive *archive, const reel_archive_entry *entry, void *own)
+{
+    reel_any_component copy;
+    entry->transfer(archive, entry->copied > 0 ? memcpy(&copy, own, entry->copied) : own);
+    if (archive->pass == REEL_STORING)
+        memcpy(own, &copy, entry->copied);
+}
+
 uint32_t reel_archive_components(reel_archive *archive, reel_entity entity,
                                  const reel_archive_entry *entries, size_t count)
 {
@@ -35,7 +43,7 @@ uint32_t reel_archive_components(reel_archive *archive, reel_entity entity,
         present |= (uint32_t)is_saved << at;
         archive->is_blank = !is_saved;
         if (own && (is_saved || archive->pass == REEL_STORING))
-            entries[at].transfer(archive, own);
+            transfer(archive, &entries[at], own);
         archive->is_blank = false;
     }
     return present;

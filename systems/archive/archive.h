@@ -39,18 +39,20 @@ typedef struct reel_archive {
     reel_notice_queue posted, waiting;
 } reel_archive;
 
-/* Moves one component. `own` is the entity's, and is written only while storing. */
+/* Moves one component. `own` is a copy, which replaces the entity's when storing. One that holds
+ * memory is moved in place instead, and its function changes what shows only when storing. */
 typedef void reel_transfer(reel_archive *archive, void *own);
 
 typedef struct reel_archive_entry {
     reel_component_id component;
+    size_t copied; /* its size, or zero if it is moved in place */
     reel_transfer *transfer;
 } reel_archive_entry;
 
-#define REEL_ARCHIVE_ENTRY(name)        \
-    {                                   \
-        REEL_ID_##name, transfer_##name \
-    }
+/* clang-format off */
+#define REEL_BY_COPY(name) {REEL_ID_##name, sizeof(reel_##name), transfer_##name}
+#define REEL_IN_PLACE(name) {REEL_ID_##name, 0, transfer_##name}
+/* clang-format on */
 
 /* Moves those of the components that the entity has. It gives a bit for each that the bytes have.
  */

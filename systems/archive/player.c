@@ -3,9 +3,6 @@
 #include "systems/playback/root_motion.h"
 #include "systems/scene/island.h"
 
-#define STORE(archive, own, value) \
-    ((archive)->pass == REEL_STORING ? (void)memcpy(own, &(value), sizeof(value)) : (void)0)
-
 /* NULL if an edit has removed the sequence. */
 static const reel_timeline *timeline_of(const reel_archive *archive)
 {
@@ -48,7 +45,7 @@ static void transfer_player_data(reel_archive *archive, void *own)
         data->version = reel_asset_version_retain(archive->asset->latest);
     if (archive->animator->starts < data->started)
         archive->animator->starts = data->started;
-    STORE(archive, own, *data);
+    *(reel_player_data *)own = *data;
 }
 
 static void transfer_rate(reel_archive *archive, reel_ratio *rate)
@@ -59,8 +56,8 @@ static void transfer_rate(reel_archive *archive, reel_ratio *rate)
 
 static void transfer_player_clock(reel_archive *archive, void *own)
 {
-    reel_player_clock clock = *(const reel_player_clock *)own;
-    reel_playhead *playhead = &clock.playhead;
+    reel_player_clock *clock = own;
+    reel_playhead *playhead = &clock->playhead;
     reel_archive_ticks(archive, &playhead->from, 0, duration_of(archive));
     reel_archive_ticks(archive, &playhead->to, playhead->from, duration_of(archive));
     reel_archive_ticks(archive, &playhead->ticks, playhead->from, playhead->to);
@@ -73,65 +70,59 @@ static void transfer_player_clock(reel_archive *archive, void *own)
     REEL_ARCHIVE_FLAG(archive, playhead->finished);
     REEL_ARCHIVE_FLAG(archive, playhead->includes_start);
     REEL_ARCHIVE_FLAG(archive, playhead->open_ended);
-    reel_archive_floats(archive, &clock.weight, 1);
+    reel_archive_floats(archive, &clock->weight, 1);
     reel_archive_check(archive, playhead->remainder < (uint32_t)playhead->rate.denominator &&
                                     (playhead->ticks < playhead->to || playhead->remainder == 0) &&
                                     (playhead->passes == 0) == (playhead->passes_left == 0));
-    clock.anchor = archive->scene->clock.now;
-    STORE(archive, own, clock);
+    clock->anchor = archive->scene->clock.now;
 }
 
 static void transfer_fade(reel_archive *archive, void *own)
 {
-    reel_fade fade = *(const reel_fade *)own;
+    reel_fade *fade = own;
     const reel_ticks now = archive->scene->clock.now;
-    reel_archive_time(archive, &fade.start, true);
-    reel_archive_ticks(archive, &fade.duration, 0, REEL_TICKS_MAX);
-    reel_archive_floats(archive, &fade.from, 1);
-    reel_archive_floats(archive, &fade.to, 1);
-    reel_archive_ease(archive, &fade.ease);
-    REEL_ARCHIVE(archive, fade.group);
-    REEL_ARCHIVE_FLAG(archive, fade.is_crossing);
-    reel_archive_check(archive, archive->data.is_fading == (now < fade.start + fade.duration));
-    STORE(archive, own, fade);
+    reel_archive_time(archive, &fade->start, true);
+    reel_archive_ticks(archive, &fade->duration, 0, REEL_TICKS_MAX);
+    reel_archive_floats(archive, &fade->from, 1);
+    reel_archive_floats(archive, &fade->to, 1);
+    reel_archive_ease(archive, &fade->ease);
+    REEL_ARCHIVE(archive, fade->group);
+    REEL_ARCHIVE_FLAG(archive, fade->is_crossing);
+    reel_archive_check(archive, archive->data.is_fading == (now < fade->start + fade->duration));
 }
 
 static void transfer_held_frame(reel_archive *archive, void *own)
 {
-    reel_held_frame held = *(const reel_held_frame *)own;
-    held.time = reel_earlier(held.time, duration_of(archive));
-    reel_archive_ticks(archive, &held.time, 0, duration_of(archive));
-    reel_archive_floats(archive, &held.weight, 1);
-    STORE(archive, own, held);
+    reel_held_frame *held = own;
+    held->time = reel_earlier(held->time, duration_of(archive));
+    reel_archive_ticks(archive, &held->time, 0, duration_of(archive));
+    reel_archive_floats(archive, &held->weight, 1);
 }
 
 static void transfer_update_interval(reel_archive *archive, void *own)
 {
-    reel_update_interval interval = *(const reel_update_interval *)own;
-    reel_archive_ticks(archive, &interval.length, 0, REEL_TICKS_MAX);
-    reel_archive_time(archive, &interval.began, true);
-    STORE(archive, own, interval);
+    reel_update_interval *interval = own;
+    reel_archive_ticks(archive, &interval->length, 0, REEL_TICKS_MAX);
+    reel_archive_time(archive, &interval->began, true);
 }
 
 static void transfer_player_mask(reel_archive *archive, void *own)
 {
-    reel_player_mask mask = *(const reel_player_mask *)own;
-    reel_archive_name(archive, &mask.name);
-    STORE(archive, own, mask);
+    reel_player_mask *mask = own;
+    reel_archive_name(archive, &mask->name);
 }
 
 static void transfer_player_layer(reel_archive *archive, void *own)
 {
-    reel_player_layer layer = *(const reel_player_layer *)own;
-    REEL_ARCHIVE(archive, layer.layer);
-    layer.blend = (reel_blend)reel_archive_choice(archive, layer.blend, REEL_BLEND_OVERRIDE);
-    REEL_ARCHIVE_FLAG(archive, layer.has_reference);
-    reel_archive_sequence(archive, &layer.reference);
-    reel_archive_ticks(archive, &layer.reference_time, -REEL_TICKS_MAX, REEL_TICKS_MAX);
-    reel_archive_check(archive, layer.layer >= -REEL_BIAS_MAX && layer.layer <= REEL_BIAS_MAX &&
+    reel_player_layer *layer = own;
+    REEL_ARCHIVE(archive, layer->layer);
+    layer->blend = (reel_blend)reel_archive_choice(archive, layer->blend, REEL_BLEND_OVERRIDE);
+    REEL_ARCHIVE_FLAG(archive, layer->has_reference);
+    reel_archive_sequence(archive, &layer->reference);
+    reel_archive_ticks(archive, &layer->reference_time, -REEL_TICKS_MAX, REEL_TICKS_MAX);
+    reel_archive_check(archive, layer->layer >= -REEL_BIAS_MAX && layer->layer <= REEL_BIAS_MAX &&
                                     archive->data.is_layered &&
-                                    (!layer.has_reference || reel_blend_adds(layer.blend)));
-    STORE(archive, own, layer);
+                                    (!layer->has_reference || reel_blend_adds(layer->blend)));
 }
 
 /* Away from home, a name that meant another rig means what the host has bound it to. */
@@ -184,48 +175,46 @@ static void transfer_shares(reel_archive *archive, reel_shares *shares)
 static void transfer_root_motion(reel_archive *archive, void *own)
 {
     const uint64_t advances = archive->scene->clock.advances;
-    const reel_root_motion *saved = own;
-    reel_root_motion root = {.node = saved->node, .step = saved->step, .stepped_in = UINT64_MAX};
-    reel_archive_name(archive, &root.node);
-    reel_archive_check(archive, !root.node == !archive->data.has_root_motion);
-    if (reel_archive_choice(archive, root.node && saved->stepped_in == advances, 1)) {
-        reel_ticks *const times[] = {&root.step.start, &root.step.end, &root.step.from,
-                                     &root.step.to};
+    reel_root_motion *root = own;
+    const bool has_stepped = root->stepped_in == advances;
+    *root = (reel_root_motion){.node = root->node, .step = root->step, .stepped_in = UINT64_MAX};
+    reel_archive_name(archive, &root->node);
+    reel_archive_check(archive, !root->node == !archive->data.has_root_motion);
+    if (reel_archive_choice(archive, root->node && has_stepped, 1)) {
+        reel_ticks *const times[] = {&root->step.start, &root->step.end, &root->step.from,
+                                     &root->step.to};
         for (size_t at = 0; at < sizeof times / sizeof *times; at++) {
             *times[at] = reel_earlier(*times[at], duration_of(archive));
             reel_archive_ticks(archive, times[at], 0, duration_of(archive));
         }
-        reel_archive_ticks(archive, &root.step.seams, -INT64_MAX, INT64_MAX);
-        transfer_shares(archive, &root.step.shares);
-        root.stepped_in = advances;
+        reel_archive_ticks(archive, &root->step.seams, -INT64_MAX, INT64_MAX);
+        transfer_shares(archive, &root->step.shares);
+        root->stepped_in = advances;
     }
-    STORE(archive, own, root);
 }
 
 static void transfer_blend_point(reel_archive *archive, void *own)
 {
     const reel_blend_space *space = timeline_of(archive) ? timeline_of(archive)->blend_space : NULL;
-    reel_blend_point point = *(const reel_blend_point *)own;
-    reel_archive_floats(archive, point.parameters, 2);
-    REEL_ARCHIVE_FLAG(archive, point.has_parameters);
-    transfer_shares(archive, &point.held);
-    transfer_rate(archive, &point.rate);
-    REEL_ARCHIVE(archive, point.leader);
+    reel_blend_point *point = own;
+    reel_archive_floats(archive, point->parameters, 2);
+    REEL_ARCHIVE_FLAG(archive, point->has_parameters);
+    transfer_shares(archive, &point->held);
+    transfer_rate(archive, &point->rate);
+    REEL_ARCHIVE(archive, point->leader);
     reel_archive_check(archive,
-                       archive->data.is_blend_space && point.rate.numerator >= 0 &&
-                           (!space || point.leader == 0 || point.leader < space->clip_count));
+                       archive->data.is_blend_space && point->rate.numerator >= 0 &&
+                           (!space || point->leader == 0 || point->leader < space->clip_count));
     if (space && archive->pass == REEL_STORING)
-        point.shares = reel_blend_space_shares(space, point.parameters);
-    STORE(archive, own, point);
+        point->shares = reel_blend_space_shares(space, point->parameters);
 }
 
 static void transfer_listener(reel_archive *archive, void *own)
 {
-    reel_listener listener = *(const reel_listener *)own;
-    reel_archive_floats(archive, &listener.min_event_weight, 1);
-    REEL_ARCHIVE_FLAG(archive, listener.has_told);
-    listener.overflow = NULL;
-    STORE(archive, own, listener);
+    reel_listener *listener = own;
+    reel_archive_floats(archive, &listener->min_event_weight, 1);
+    REEL_ARCHIVE_FLAG(archive, listener->has_told);
+    listener->overflow = NULL;
 }
 
 static void transfer_span(reel_archive *archive, reel_open_span *span)
@@ -252,7 +241,8 @@ static void transfer_open_spans(reel_archive *archive, void *own)
         reel_open_span span =
             archive->pass == REEL_SAVING ? spans->list.items[at] : (reel_open_span){0};
         transfer_span(archive, &span);
-        STORE(archive, &spans->list.items[at], span);
+        if (archive->pass == REEL_STORING)
+            spans->list.items[at] = span;
     }
     if (archive->pass == REEL_STORING) {
         spans->list.count = count;
@@ -271,18 +261,11 @@ enum {
 };
 
 /* The first are in the order of that enum. */
-static const reel_archive_entry entries[] = {REEL_ARCHIVE_ENTRY(player_data),
-                                             REEL_ARCHIVE_ENTRY(player_clock),
-                                             REEL_ARCHIVE_ENTRY(fade),
-                                             REEL_ARCHIVE_ENTRY(held_frame),
-                                             REEL_ARCHIVE_ENTRY(root_motion),
-                                             REEL_ARCHIVE_ENTRY(blend_point),
-                                             REEL_ARCHIVE_ENTRY(update_interval),
-                                             REEL_ARCHIVE_ENTRY(player_mask),
-                                             REEL_ARCHIVE_ENTRY(player_layer),
-                                             REEL_ARCHIVE_ENTRY(aliases),
-                                             REEL_ARCHIVE_ENTRY(listener),
-                                             REEL_ARCHIVE_ENTRY(open_spans)};
+static const reel_archive_entry entries[] = {
+    REEL_BY_COPY(player_data),     REEL_BY_COPY(player_clock), REEL_BY_COPY(fade),
+    REEL_BY_COPY(held_frame),      REEL_BY_COPY(root_motion),  REEL_BY_COPY(blend_point),
+    REEL_BY_COPY(update_interval), REEL_BY_COPY(player_mask),  REEL_BY_COPY(player_layer),
+    REEL_IN_PLACE(aliases),        REEL_BY_COPY(listener),     REEL_IN_PLACE(open_spans)};
 
 void reel_archive_player(reel_archive *archive, const reel_archived_player *player)
 {

@@ -168,12 +168,10 @@ static void transfer_tweens(reel_archive *archive, void *own)
 
 static void transfer_transform(reel_archive *archive, void *own)
 {
-    reel_transform transform = *(const reel_transform *)own;
-    REEL_ARCHIVE_FLAG(archive, transform.is_apart);
-    if (REEL_ARCHIVE_FLAG(archive, transform.is_set))
-        reel_archive_floats(archive, transform.matrix.m, 16);
-    if (archive->pass == REEL_STORING)
-        *(reel_transform *)own = transform;
+    reel_transform *transform = own;
+    REEL_ARCHIVE_FLAG(archive, transform->is_apart);
+    if (REEL_ARCHIVE_FLAG(archive, transform->is_set))
+        reel_archive_floats(archive, transform->matrix.m, 16);
 }
 
 /* Away from home the rig hangs where the host has hung it. */
@@ -198,18 +196,16 @@ static void transfer_attachment(reel_archive *archive, void *own)
 
 static void transfer_detail(reel_archive *archive, void *own)
 {
-    reel_detail detail = *(const reel_detail *)own;
-    reel_archive_ticks(archive, &detail.interval, 0, REEL_TICKS_MAX);
-    reel_archive_time(archive, &detail.next, false);
-    reel_archive_time(archive, &detail.shown, true);
-    REEL_ARCHIVE(archive, detail.updates);
-    REEL_ARCHIVE_FLAG(archive, detail.has_changes);
-    REEL_ARCHIVE_FLAG(archive, detail.interpolates);
-    reel_archive_name(archive, &detail.mask);
+    reel_detail *detail = own;
+    reel_archive_ticks(archive, &detail->interval, 0, REEL_TICKS_MAX);
+    reel_archive_time(archive, &detail->next, false);
+    reel_archive_time(archive, &detail->shown, true);
+    REEL_ARCHIVE(archive, detail->updates);
+    REEL_ARCHIVE_FLAG(archive, detail->has_changes);
+    REEL_ARCHIVE_FLAG(archive, detail->interpolates);
+    reel_archive_name(archive, &detail->mask);
     reel_archive_check(archive,
-                       detail.interval > 0 || !(detail.has_changes || detail.interpolates));
-    if (archive->pass == REEL_STORING)
-        *(reel_detail *)own = detail;
+                       detail->interval > 0 || !(detail->has_changes || detail->interpolates));
 }
 
 static void transfer_interpolation(reel_archive *archive, void *own)
@@ -245,28 +241,27 @@ static void transfer_interpolation(reel_archive *archive, void *own)
 
 static void transfer_rig_motion(reel_archive *archive, void *own)
 {
-    const reel_rig_motion *saved = own;
-    reel_rig_motion motion = {.node = saved->node,
-                              .advances = archive->scene->clock.advances,
-                              .time = archive->scene->clock.now,
-                              .gathered = saved->gathered};
-    reel_archive_name(archive, &motion.node);
-    motion.axes = reel_archive_choice(archive, saved->axes, REEL_MOTION_ALL);
-    REEL_ARCHIVE(archive, motion.gathered);
-    bool is_sound = reel_motion_axes_are_valid(motion.axes) && !motion.node == !motion.axes;
+    reel_rig_motion *motion = own;
+    *motion = (reel_rig_motion){.node = motion->node,
+                                .axes = motion->axes,
+                                .advances = archive->scene->clock.advances,
+                                .time = archive->scene->clock.now,
+                                .gathered = motion->gathered};
+    reel_archive_name(archive, &motion->node);
+    motion->axes = reel_archive_choice(archive, motion->axes, REEL_MOTION_ALL);
+    REEL_ARCHIVE(archive, motion->gathered);
+    bool is_sound = reel_motion_axes_are_valid(motion->axes) && !motion->node == !motion->axes;
     for (size_t c = 0; c < 4; c++)
         is_sound &=
-            fabs(motion.gathered.rotation[c]) < 2 && !isnan(motion.gathered.translation[c % 3]);
+            fabs(motion->gathered.rotation[c]) < 2 && !isnan(motion->gathered.translation[c % 3]);
     reel_archive_check(archive, is_sound);
-    archive->rig_has_motion = motion.node != NULL;
-    if (archive->pass == REEL_STORING)
-        *(reel_rig_motion *)own = motion;
+    archive->rig_has_motion = motion->node != NULL;
 }
 
-static const reel_archive_entry entries[] = {
-    REEL_ARCHIVE_ENTRY(base),       REEL_ARCHIVE_ENTRY(tweens), REEL_ARCHIVE_ENTRY(transform),
-    REEL_ARCHIVE_ENTRY(attachment), REEL_ARCHIVE_ENTRY(detail), REEL_ARCHIVE_ENTRY(interpolation),
-    REEL_ARCHIVE_ENTRY(rig_motion)};
+static const reel_archive_entry entries[] = {REEL_IN_PLACE(base),     REEL_IN_PLACE(tweens),
+                                             REEL_BY_COPY(transform), REEL_IN_PLACE(attachment),
+                                             REEL_BY_COPY(detail),    REEL_IN_PLACE(interpolation),
+                                             REEL_BY_COPY(rig_motion)};
 
 void reel_archive_rig(reel_archive *archive)
 {

@@ -3,10 +3,10 @@
 #ifndef REEL_SCENE_ASSETS_H
 #define REEL_SCENE_ASSETS_H
 
+#include "lib/support/string_set.h"
 #include "lib/support/table.h"
 #include "systems/compiled/revision.h"
 #include "systems/scene/slabs.h"
-#include "systems/scene/string_set.h"
 
 /* A reference to it keeps its document alive, and with that every string in the document. */
 typedef struct reel_asset {

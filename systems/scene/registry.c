@@ -59,6 +59,9 @@ static reel_status add_query(reel_scene *scene, reel_component component, reel_q
     return reel_from_manager(scene, reel_query_create(scene->manager, &desc, query));
 }
 
+#define CHECK_SIZE(name) _Static_assert(sizeof(reel_##name) <= sizeof(reel_any_component), #name);
+REEL_SCENE_COMPONENTS(CHECK_SIZE)
+
 static reel_status add_components(reel_scene *scene)
 {
 #define DESCRIBE(name) [REEL_ID_##name] = {"reel." #name, sizeof(reel_##name)},

@@ -1,10 +1,5 @@
 #include "systems/scene/scene.h"
 
-/* No component is larger. */
-enum {
-    LARGEST_COMPONENT = 512
-};
-
 reel_status reel_from_manager(reel_scene *scene, reel_status status)
 {
     if (status != REEL_OK)
@@ -28,14 +23,14 @@ static bool seal(reel_scene *scene)
 
 void *reel_scene_need(reel_scene *scene, reel_entity entity, reel_component_id id)
 {
-    static const max_align_t zeroes[LARGEST_COMPONENT / sizeof(max_align_t)];
+    static const reel_any_component zeroes;
     void *value = reel_scene_get(scene, entity, id);
     if (value || !REEL_ARRAY_RESERVE(&scene->allocator, &scene->waiting, scene->waiting.count + 1))
         return value;
     const reel_component component = scene->components[id];
     scene->is_used[id] = true;
     const bool was_sealed = seal(scene);
-    const reel_status status = reel_entity_set(scene->manager, entity, component, zeroes);
+    const reel_status status = reel_entity_set(scene->manager, entity, component, &zeroes);
     scene->is_sealed = was_sealed;
     if (status == REEL_OK && !reel_entity_has(scene->manager, entity, component))
         scene->waiting.items[scene->waiting.count++] = (reel_waiting_component){entity, component};

@@ -46,6 +46,11 @@ typedef enum reel_component_id {
 } reel_component_id;
 /* clang-format on */
 
+/* Room for any of them. */
+typedef struct reel_any_component {
+    _Alignas(max_align_t) unsigned char bytes[512];
+} reel_any_component;
+
 typedef struct reel_scene_archetypes {
     reel_archetype rig, player, clip, sub_sequence, section, additive_section;
 } reel_scene_archetypes;

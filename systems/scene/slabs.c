@@ -69,7 +69,7 @@ static bool add_slab(reel_slabs *slabs, size_t bytes, size_t count)
     return true;
 }
 
-static bool grow(reel_slabs *slabs, reel_slab_class *size_class, size_t bytes)
+static bool refill(reel_slabs *slabs, reel_slab_class *size_class, size_t bytes)
 {
     size_t wanted = size_class->slab_bytes > 0 ? 2 * size_class->slab_bytes : SMALLEST_SLAB;
     if (wanted > LARGEST_SLAB)
@@ -86,7 +86,7 @@ void *reel_slabs_take(reel_slabs *slabs, size_t size)
         return reel_allocate(&slabs->allocator, size, REEL_CACHE_LINE);
     const size_t bytes = block_bytes(size);
     reel_slab_class *size_class = class_of(slabs, bytes);
-    if (!size_class->free && !grow(slabs, size_class, bytes))
+    if (!size_class->free && !refill(slabs, size_class, bytes))
         return NULL;
     free_block *block = size_class->free;
     size_class->free = block->next;
@@ -108,6 +108,16 @@ void reel_slabs_give(reel_slabs *slabs, void *block, size_t size)
         reel_release(&slabs->allocator, block, size);
     else
         push_free(class_of(slabs, block_bytes(size)), block, block_bytes(size));
+}
+
+void *reel_slabs_grow(reel_slabs *slabs, void *block, size_t size, size_t larger)
+{
+    void *grown = reel_slabs_take(slabs, larger);
+    if (grown && block) {
+        memcpy(grown, block, size);
+        reel_slabs_give(slabs, block, size);
+    }
+    return grown;
 }
 
 bool reel_slabs_reserve(reel_slabs *slabs, size_t size, size_t count)

@@ -30,6 +30,9 @@ typedef struct reel_slabs {
 void *reel_slabs_take(reel_slabs *slabs, size_t size);
 void *reel_slabs_take_zeroed(reel_slabs *slabs, size_t size);
 
+/* Moves a block, which may be NULL, to a larger one. NULL leaves it as it was. */
+void *reel_slabs_grow(reel_slabs *slabs, void *block, size_t size, size_t larger);
+
 /* Ignores NULL. */
 void reel_slabs_give(reel_slabs *slabs, void *block, size_t size);
 

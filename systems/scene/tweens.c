@@ -37,13 +37,12 @@ reel_tweens *reel_tweens_reserve(reel_scene *scene, reel_entity rig, size_t coun
     if (!tweens || count <= tweens->capacity)
         return tweens;
     const size_t capacity = count > 2 * (size_t)tweens->capacity ? count : 2 * tweens->capacity;
-    reel_tween *items =
-        capacity <= INT32_MAX ? reel_slabs_take(&scene->slabs, capacity * sizeof *items) : NULL;
+    reel_tween *items = capacity <= INT32_MAX ? reel_slabs_grow(&scene->slabs, tweens->items,
+                                                                tweens->capacity * sizeof *items,
+                                                                capacity * sizeof *items)
+                                              : NULL;
     if (!items)
         return NULL;
-    if (tweens->count > 0)
-        memcpy(items, tweens->items, tweens->count * sizeof *items);
-    reel_slabs_give(&scene->slabs, tweens->items, tweens->capacity * sizeof *items);
     tweens->items = items;
     tweens->capacity = capacity & INT32_MAX;
     REEL_GET(scene, rig_data, rig)->needs_plan = true; /* it costs more now */

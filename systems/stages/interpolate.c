@@ -73,10 +73,12 @@ bool reel_interpolation_plan(reel_scene *scene, reel_entity rig)
 /* Until the next plan nothing need be sampled, except for other rigs, constraints and cues. */
 static void rest_players(const reel_scene *scene, reel_entity rig)
 {
-    for (reel_player_ref player = reel_players_of(rig); reel_player_next(scene, &player);)
-        if (!player.data->has_cues && !player.data->has_constraints &&
-            !REEL_PEEK(scene, aliases, player.entity))
-            REEL_GET(scene, instance, player.entity)->weight = 0;
+    for (reel_entity player = reel_entity_first_child(scene->manager, rig); player.serial != 0;
+         player = reel_entity_next_sibling(scene->manager, player)) {
+        const reel_player_data *data = REEL_PEEK(scene, player_data, player);
+        if (data && !data->has_cues && !data->has_constraints && !REEL_PEEK(scene, aliases, player))
+            REEL_GET(scene, instance, player)->weight = 0;
+    }
 }
 
 static void take_pose(reel_interpolation *interpolation, const float *pose, size_t floats)

@@ -1,10 +1,10 @@
 /* Files as people save them give what a clean file gives, or a message that names the cause. */
 #include "tests/formats/support.h"
 
+#include <ck_pr.h>
 #include <fenv.h>
 #include <locale.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 #define NAME_IN_UTF8 "\xC3\xA9\xE2\x82\xAC\xF0\x9F\x8E\xAC"
@@ -169,12 +169,12 @@ TEST(the_hosts_locale_changes_nothing)
     ck_assert_str_eq(reel_number_text(0.1F, true).digits, "0.1");
 }
 
-static atomic_bool is_done;
+static int is_done;
 
 /* Yields non-NULL if it ever saw another decimal point. */
 static void *watch_the_decimal_point(void *flag)
 {
-    while (!is_done)
+    while (!ck_pr_load_int(&is_done))
         if (*localeconv()->decimal_point != ',')
             return flag;
     return NULL;
@@ -191,7 +191,7 @@ TEST(loading_leaves_another_threads_locale_alone)
     void *was_disturbed;
     ck_assert_int_eq(pthread_create(&watcher, NULL, watch_the_decimal_point, &is_done), 0);
     ASSERT_OK(try_load(file, NULL).status);
-    is_done = true;
+    ck_pr_store_int(&is_done, true);
     ck_assert_int_eq(pthread_join(watcher, &was_disturbed), 0);
     ck_assert_ptr_null(was_disturbed);
 }

@@ -4,6 +4,7 @@
 #include "platform/files.h"
 #include "platform/terminal.h"
 
+#include <ck_pr.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -88,16 +89,16 @@ outcome require_fitting_name(const char *path, const char *extension, const char
     return SUCCESS;
 }
 
-static _Atomic int ending_signal;
+static int ending_signal; /* any thread may take the signal */
 
 static void note_signal(int number)
 {
-    ending_signal = number;
+    ck_pr_store_int(&ending_signal, number);
 }
 
 bool is_interrupted(void)
 {
-    return ending_signal != 0;
+    return ck_pr_load_int(&ending_signal) != 0;
 }
 
 static bool write_until_interrupted(void *context, const char *bytes, size_t size)
@@ -131,7 +132,7 @@ outcome write_file(const char *path, outcome (*write)(void *context, text *out),
     const reel_status status = reel_file_write(path, produce, &job, &error);
     reel_os_handle_ending_signals(SIG_DFL);
     if (is_interrupted())
-        raise(ending_signal);
+        raise(ck_pr_load_int(&ending_signal));
     if (status != REEL_OK && job.result == SUCCESS)
         return FAIL(BAD_FILE, "%s", error.message);
     return job.result;

@@ -82,16 +82,13 @@ void reel_document_destroy(reel_document *document)
     reel_compiler_release(document);
     for (int kind = 0; kind < REEL_TOP_LISTS; kind++)
         reel_object_release(document, &document->top_lists[kind]);
-    for (size_t i = 0; i < document->strings.count; i++)
-        reel_string_release(&heap, document->strings.items[i]);
     REEL_ARRAY_RELEASE(&heap, &document->objects);
     REEL_ARRAY_RELEASE(&heap, &document->key_runs);
-    REEL_ARRAY_RELEASE(&heap, &document->strings);
+    reel_string_set_release(&heap, &document->strings);
     REEL_ARRAY_RELEASE(&heap, &document->warnings);
     REEL_ARRAY_RELEASE(&heap, &document->sources);
     REEL_ARRAY_RELEASE(&heap, &document->sample_floats);
     reel_table_release(&heap, &document->names);
-    reel_table_release(&heap, &document->string_numbers);
     reel_release(&heap, document, sizeof *document);
 }
 

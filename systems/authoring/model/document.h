@@ -3,6 +3,7 @@
 #define REEL_AUTHORING_MODEL_DOCUMENT_H
 
 #include "lib/support/atomic.h"
+#include "lib/support/string_set.h"
 #include "lib/support/table.h"
 #include "platform/printf.h"
 #include "systems/authoring/model/channel.h"
@@ -26,8 +27,7 @@ struct reel_document {
     REEL_ARRAY(reel_key_run) key_runs;
     uint32_t last_key_id;
 
-    REEL_ARRAY(char *) strings;
-    reel_table string_numbers; /* by hash */
+    reel_string_set strings;
     REEL_ARRAY(const char *) warnings;
     REEL_ARRAY(reel_source_desc) sources;
     REEL_ARRAY(float) sample_floats; /* holds the long arrays that a sample returns */

@@ -5,26 +5,10 @@ bool reel_intern(reel_document *document, const char **text)
 {
     if (!*text)
         return true;
-    const uint64_t hash = reel_hash_string(0, *text);
-    uint32_t number;
-    for (size_t cursor = 0; reel_table_next(&document->string_numbers, hash, &cursor, &number);) {
-        if (strcmp(document->strings.items[number], *text) == 0) {
-            *text = document->strings.items[number];
-            return true;
-        }
-    }
-
-    const reel_allocator *heap = reel_heap(document);
-    const size_t count = document->strings.count;
-    if (count == UINT32_MAX || !REEL_ARRAY_RESERVE(heap, &document->strings, count + 1))
-        return false;
-    char *copy = reel_string_copy(heap, *text);
-    if (!copy || !reel_table_insert(heap, &document->string_numbers, hash, (uint32_t)count)) {
-        reel_string_release(heap, copy);
-        return false;
-    }
-    *text = document->strings.items[document->strings.count++] = copy;
-    return true;
+    const char *kept = reel_string_set_add(reel_heap(document), &document->strings, *text);
+    if (kept)
+        *text = kept;
+    return kept != NULL;
 }
 
 reel_status reel_warning_add(reel_document *document, const char *message)

@@ -150,5 +150,5 @@ const reel_builtin_system reel_instantiate_system = {
     .queries = {{WRITES(contributions), MAY_WRITE(rig_data), MAY_WRITE(player_data),
                  MAY_WRITE(instance), MAY_WRITE(part), MAY_WRITE(bindings), MAY_READ(player_mask),
                  MAY_READ(aliases), MAY_READ(attachment), MAY_WRITE(player_layer),
-                 MAY_WRITE(constraints)}},
+                 MAY_WRITE(constraints), MAY_WRITE(pose)}},
 };

@@ -1,6 +1,6 @@
 /* Copies of strings, of which equal ones share one. */
-#ifndef REEL_SCENE_STRING_SET_H
-#define REEL_SCENE_STRING_SET_H
+#ifndef REEL_SUPPORT_STRING_SET_H
+#define REEL_SUPPORT_STRING_SET_H
 
 #include "lib/support/memory.h"
 #include "lib/support/table.h"

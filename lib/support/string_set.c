@@ -1,4 +1,4 @@
-#include "systems/scene/string_set.h"
+#include "lib/support/string_set.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ const char *reel_string_set_add(const reel_allocator *allocator, reel_string_set
             return strings->copies.items[index];
 
     const size_t count = strings->copies.count;
-    if (!REEL_ARRAY_RESERVE(allocator, &strings->copies, count + 1) ||
+    if (count == UINT32_MAX || !REEL_ARRAY_RESERVE(allocator, &strings->copies, count + 1) ||
         !reel_table_reserve(allocator, &strings->by_hash, count + 1))
         return NULL;
     char *copy = reel_string_copy(allocator, text);
