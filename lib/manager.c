@@ -56,7 +56,7 @@ static reel_manager *make_manager(const reel_manager_desc *desc)
     manager->variant_id.desc = (reel_component_desc){.value_size = sizeof(uint32_t),
                                                      .alignment = _Alignof(uint32_t),
                                                      .storage = REEL_STORAGE_SPARSE};
-    manager->desc.name = reel_string_copy(&manager->allocator, desc->name);
+    manager->reporter.name = manager->desc.name = reel_string_copy(&manager->allocator, desc->name);
     if (manager->desc.name && reel_slots_start(manager) && reel_archetypes_start(manager) &&
         reel_components_register_builtin(manager) == REEL_OK)
         return manager;
@@ -124,7 +124,7 @@ void reel_manager_destroy(reel_manager *manager)
 
 const char *reel_manager_message(const reel_manager *manager)
 {
-    return manager ? manager->error.message : "the manager is null";
+    return manager ? manager->reporter.error.message : "the manager is null";
 }
 
 reel_status reel_manager_lock(reel_manager *manager)

@@ -39,12 +39,8 @@ struct reel_commands {
     /* An observer may clear or destroy the buffer that is being applied. */
     bool is_applying, is_dying;
     size_t forgotten;
-    reel_error error;
+    reel_reporter reporter;
 };
-
-#define REFUSE(commands, status, format, ...)                                            \
-    REEL_FAIL(&(commands)->error, status, "%s: " format, (commands)->manager->desc.name, \
-              __VA_ARGS__)
 
 reel_status reel_commands_create(reel_manager *manager, reel_commands **commands)
 {
@@ -55,6 +51,7 @@ reel_status reel_commands_create(reel_manager *manager, reel_commands **commands
     if (!*commands)
         return REEL_OUT_OF_MEMORY(manager);
     (*commands)->manager = manager;
+    (*commands)->reporter.name = manager->desc.name;
     (*commands)->allocator = &manager->desc.allocator;
     return REEL_OK;
 }
@@ -92,7 +89,7 @@ void reel_commands_destroy(reel_commands *commands)
 
 const char *reel_commands_message(const reel_commands *commands)
 {
-    return commands ? commands->error.message : "the command buffer is null";
+    return commands ? commands->reporter.error.message : "the command buffer is null";
 }
 
 size_t reel_commands_count(const reel_commands *commands)
@@ -106,29 +103,29 @@ static reel_status check_entity(reel_commands *commands, reel_entity entity)
     if (entity.serial != 0 ||
         (number < commands->list.count && commands->list.items[number].kind == CREATE))
         return REEL_OK;
-    return REFUSE(commands, REEL_ERROR_STALE,
-                  REEL_ENTITY_FORMAT " is neither an entity nor a stand-in of this buffer",
-                  REEL_ENTITY_ARGUMENTS(entity));
+    return REEL_REFUSE(commands, REEL_ERROR_STALE,
+                       REEL_ENTITY_FORMAT " is neither an entity nor a stand-in of this buffer",
+                       REEL_ENTITY_ARGUMENTS(entity));
 }
 
 static reel_status check_component(reel_commands *commands, reel_component component)
 {
     if (reel_type_of(commands->manager, component))
         return REEL_OK;
-    return REFUSE(commands, REEL_ERROR_STALE, "component %lu is not registered",
-                  (unsigned long)component.id);
+    return REEL_REFUSE(commands, REEL_ERROR_STALE, "component %lu is not registered",
+                       (unsigned long)component.id);
 }
 
 static reel_status check(reel_commands *commands, const command *item)
 {
     if (item->recursion < REEL_THIS || item->recursion > REEL_BOTH)
-        return REFUSE(commands, REEL_ERROR_ARGUMENT, "%d is not a reel_recursion",
-                      (int)item->recursion);
+        return REEL_REFUSE(commands, REEL_ERROR_ARGUMENT, "%d is not a reel_recursion",
+                           (int)item->recursion);
     if (item->kind != CREATE)
         REEL_TRY(check_entity(commands, item->entity));
     else if (!reel_archetype_named(commands->manager, item->archetype))
-        return REFUSE(commands, REEL_ERROR_STALE, "archetype %lu is not registered",
-                      (unsigned long)item->archetype.id);
+        return REEL_REFUSE(commands, REEL_ERROR_STALE, "archetype %lu is not registered",
+                           (unsigned long)item->archetype.id);
     if (reel_entity_bits(item->parent) != 0)
         REEL_TRY(check_entity(commands, item->parent));
     if (item->kind >= ADD && item->kind <= SET)
@@ -142,7 +139,7 @@ static reel_status record(reel_commands *commands, command item)
         return REEL_ERROR_ARGUMENT;
     REEL_TRY(check(commands, &item));
     if (!REEL_ARRAY_PUSH(commands->allocator, &commands->list, item))
-        return REFUSE(commands, REEL_ERROR_MEMORY, "%s", "out of memory for a command");
+        return REEL_REFUSE(commands, REEL_ERROR_MEMORY, "out of memory for a command");
     return REEL_OK;
 }
 
@@ -195,14 +192,14 @@ reel_status reel_commands_set(reel_commands *commands, reel_entity entity, reel_
     if (!type || !value)
         return record(commands, item);
     if (!reel_type_can_copy(type))
-        return REFUSE(commands, REEL_ERROR_TYPE,
-                      "cannot copy \"%s\": it has a destroy hook but no copy hook",
-                      type->desc.name);
+        return REEL_REFUSE(commands, REEL_ERROR_TYPE,
+                           "cannot copy \"%s\": it has a destroy hook but no copy hook",
+                           type->desc.name);
     void *copy = reel_arena_allocate(commands->allocator, &commands->values, type->desc.value_size,
                                      type->desc.alignment);
     if (!copy)
-        return REFUSE(commands, REEL_ERROR_MEMORY, "out of memory for a value of \"%s\"",
-                      type->desc.name);
+        return REEL_REFUSE(commands, REEL_ERROR_MEMORY, "out of memory for a value of \"%s\"",
+                           type->desc.name);
     REEL_TRY(record(commands, item));
     reel_type_construct(type, copy, value);
     commands->list.items[commands->list.count - 1].value = copy;
@@ -250,10 +247,10 @@ static reel_status apply_one(reel_commands *commands, size_t number)
 static reel_status check_applicable(reel_commands *commands)
 {
     if (commands->is_applying)
-        return REFUSE(commands, REEL_ERROR_PHASE, "%s", "the commands are being applied already");
+        return REEL_REFUSE(commands, REEL_ERROR_PHASE, "the commands are being applied already");
     if (reel_is_locked(commands->manager))
-        return REFUSE(commands, REEL_ERROR_LOCKED, "%s",
-                      "cannot apply commands: the structure is locked");
+        return REEL_REFUSE(commands, REEL_ERROR_LOCKED,
+                           "cannot apply commands: the structure is locked");
     return REEL_OK;
 }
 
@@ -266,7 +263,8 @@ reel_status reel_commands_apply_range(reel_commands *commands, size_t *next, siz
         const reel_status status =
             *next < commands->forgotten ? REEL_OK : apply_one(commands, *next);
         if (status == REEL_ERROR_MEMORY || (status != REEL_OK && result == REEL_OK))
-            result = REEL_FAIL(&commands->error, status, "%s", commands->manager->error.message);
+            result = REEL_FAIL(&commands->reporter.error, status, "%s",
+                               commands->manager->reporter.error.message);
         if (status == REEL_ERROR_MEMORY)
             break;
     }

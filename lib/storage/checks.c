@@ -1,28 +1,6 @@
 /* Checking arguments, and explaining what was refused. */
 #include "lib/storage/checks.h"
 
-#include "lib/storage/manager.h"
-#include "lib/support/error.h"
-
-#include <stdarg.h>
-#include <stdio.h>
-
-void reel_manager_report(reel_manager *manager, reel_status status, const char *format, ...)
-{
-    char cause[REEL_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-
-    /* Of two threads that fail at once, either one's message will do. */
-    if (ck_pr_fas_32(&manager->is_reporting, true))
-        return;
-    reel_fence_acquire(&manager->is_reporting);
-    reel_error_set(&manager->error, status, "%s: %s", manager->desc.name, cause);
-    reel_store_release(&manager->is_reporting, false);
-}
-
 reel_status reel_check_unlocked(reel_manager *manager, const char *action)
 {
     if (!manager)

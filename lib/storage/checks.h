@@ -2,16 +2,7 @@
 #ifndef REEL_LIB_CHECKS_H
 #define REEL_LIB_CHECKS_H
 
-#include "lib/storage/component.h"
-#include "platform/printf.h"
-
-/* Leaves a message that starts with the manager's name. Any thread. */
-__attribute__((format(REEL_PRINTF, 3, 4), cold)) void
-reel_manager_report(reel_manager *manager, reel_status status, const char *format, ...);
-
-#define REEL_REFUSE(manager, status, ...) \
-    (reel_manager_report(manager, status, __VA_ARGS__), (status))
-#define REEL_OUT_OF_MEMORY(manager) REEL_REFUSE(manager, REEL_ERROR_MEMORY, "out of memory")
+#include "lib/storage/manager.h"
 
 /* How messages name an entity. */
 #define REEL_ENTITY_FORMAT "entity %lu.%lu"
@@ -37,13 +28,6 @@ reel_status reel_check_values(reel_manager *manager, const reel_component_value 
  * and `gainers` would get it. */
 reel_status reel_check_unique(reel_manager *manager, const reel_component_type *type,
                               reel_entity holder, size_t gainers);
-
-/* Refuses a null pointer; `name` is what it should have pointed to. */
-#define REEL_REQUIRE(manager, pointer, name)                                      \
-    do {                                                                          \
-        if (!(pointer))                                                           \
-            return REEL_REFUSE(manager, REEL_ERROR_ARGUMENT, "%s is null", name); \
-    } while (0)
 
 /* Reads a host's description, as reel_desc_read() does. */
 reel_status reel_manager_read_desc(reel_manager *manager, void *defaults, const void *given,

@@ -6,6 +6,7 @@
 #include "lib/support/arena.h"
 #include "lib/support/atomic.h"
 #include "lib/support/pool.h"
+#include "lib/support/reporter.h"
 #include "lib/support/table.h"
 
 enum {
@@ -99,8 +100,7 @@ struct reel_manager {
     reel_manager_desc desc;   /* With the host's allocator. */
     reel_allocator allocator; /* The host's, counted. */
     size_t total_bytes;
-    uint32_t is_reporting; /* Atomic: guards `error`, since any thread can be refused. */
-    reel_error error;
+    reel_reporter reporter;
 };
 
 static inline uint64_t reel_entity_bits(reel_entity entity)

@@ -19,13 +19,12 @@ static reel_status check_can_flush(reel_runner *runner, reel_nanoseconds budget)
         return REEL_ERROR_ARGUMENT;
     const reel_manager *manager = runner->executor.linker->manager;
     if (runner->executor.linker->is_running || manager->changes->delivering > 0)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_PHASE,
-                                "cannot flush inside a flush, a hook, a system or an observer");
+        return REEL_REFUSE(runner, REEL_ERROR_PHASE,
+                           "cannot flush inside a flush, a hook, a system or an observer");
     if (reel_is_locked(manager))
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_LOCKED,
-                                "cannot flush while the structure is locked");
+        return REEL_REFUSE(runner, REEL_ERROR_LOCKED, "cannot flush while the structure is locked");
     if (budget < 0)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT, "the budget is negative");
+        return REEL_REFUSE(runner, REEL_ERROR_ARGUMENT, "the budget is negative");
     return REEL_OK;
 }
 
@@ -128,7 +127,7 @@ static reel_status close_flush(reel_runner *runner)
     runner->is_flushing = runner->executor.linker->is_running = false;
     const reel_error *failure = &runner->executor.threads[0].failure;
     if (failure->status != REEL_OK)
-        reel_runner_explain(runner, failure->status, "%s", failure->message);
+        reel_report(&runner->reporter, failure->status, "%s", failure->message);
     return failure->status;
 }
 
@@ -152,8 +151,8 @@ reel_status reel_runner_flush_unit(reel_runner *runner, reel_unit unit)
 {
     REEL_TRY(check_can_flush(runner, REEL_NO_BUDGET));
     if (!reel_unit_find(&runner->units.queue, unit))
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_STALE, "cannot flush unit %u.%u, which is gone",
-                                unit.index, unit.serial);
+        return REEL_REFUSE(runner, REEL_ERROR_STALE, "cannot flush unit %u.%u, which is gone",
+                           unit.index, unit.serial);
     runner->units.alone = unit;
     return flush_whole(runner, REEL_NO_BUDGET);
 }
@@ -183,8 +182,8 @@ reel_status reel_runner_flush_end(reel_runner *runner)
         return REEL_ERROR_ARGUMENT;
     if (!ck_pr_load_32(&runner->is_between_halves) ||
         reel_parallel_for_is_on_this_thread(&runner->executor))
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_PHASE,
-                                "cannot end a flush that has not begun, or from inside it");
+        return REEL_REFUSE(runner, REEL_ERROR_PHASE,
+                           "cannot end a flush that has not begun, or from inside it");
     ck_pr_store_32(&runner->is_between_halves, false);
     const reel_float_mode mode = reel_float_mode_enter();
     (void)reel_manager_unlock(runner->executor.linker->manager);
@@ -208,19 +207,18 @@ reel_status reel_runner_queue_pass(reel_runner *runner, const char *name, double
     if (!runner)
         return REEL_ERROR_ARGUMENT;
     if (!isfinite(step))
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT, "a pass's time step is not finite");
+        return REEL_REFUSE(runner, REEL_ERROR_ARGUMENT, "a pass's time step is not finite");
     const reel_graph_node *node = reel_graph_find(runner->executor.linker, name);
     if (name && (!node || node->kind == REEL_GRAPH_RESOURCE))
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_NOT_FOUND,
-                                "no pipeline, phase, group or system is named \"%s\"", name);
+        return REEL_REFUSE(runner, REEL_ERROR_NOT_FOUND,
+                           "no pipeline, phase, group or system is named \"%s\"", name);
     if (node && node->kind == REEL_GRAPH_SYSTEM &&
         ((const reel_system *)node)->desc.scope == REEL_SCOPE_UNIT)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT,
-                                "\"%s\" is a unit system, which no pass runs", name);
+        return REEL_REFUSE(runner, REEL_ERROR_ARGUMENT,
+                           "\"%s\" is a unit system, which no pass runs", name);
     reel_passes *passes = &runner->passes;
     if (passes->count == passes->capacity)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_FULL, "%u passes are waiting already",
-                                passes->count);
+        return REEL_REFUSE(runner, REEL_ERROR_FULL, "%u passes are waiting already", passes->count);
     passes->requests[((size_t)passes->first + passes->count++) % passes->capacity] =
         (reel_pass_request){node ? node->id : 0, step};
     return REEL_OK;

@@ -1,8 +1,6 @@
 /* A runner's life, and what it can be asked. */
 #include "runner/api/runner.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <time.h>
 
 static reel_nanoseconds read_system_clock(void *context)
@@ -64,6 +62,7 @@ reel_status reel_runner_create(reel_linker *linker, const reel_runner_desc *desc
     reel_runner *runner = reel_allocate_zeroed(&linker->allocator, 1, sizeof *runner);
     if (!runner)
         return REEL_FAIL(error, REEL_ERROR_MEMORY, "runner: out of memory");
+    runner->reporter.name = "runner";
     runner->units.executor = runner->passes.executor = &runner->executor;
     runner->executor.linker = linker;
     runner->executor.allocator = linker->allocator;
@@ -105,21 +104,6 @@ void reel_runner_destroy(reel_runner *runner)
     reel_release(&allocator, runner, sizeof *runner);
 }
 
-void reel_runner_explain(reel_runner *runner, reel_status status, const char *format, ...)
-{
-    char cause[REEL_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    /* Of two threads that are refused at once, one's message is as good as the other's. */
-    if (ck_pr_fas_32(&runner->is_explaining, true))
-        return;
-    reel_fence_acquire(&runner->is_explaining);
-    reel_error_set(&runner->error, status, "runner: %s", cause);
-    reel_store_release(&runner->is_explaining, false);
-}
-
 reel_linker *reel_runner_linker(const reel_runner *runner)
 {
     return runner ? runner->executor.linker : NULL;
@@ -127,7 +111,7 @@ reel_linker *reel_runner_linker(const reel_runner *runner)
 
 const char *reel_runner_message(const reel_runner *runner)
 {
-    return runner ? runner->error.message : "the runner is null";
+    return runner ? runner->reporter.error.message : "the runner is null";
 }
 
 bool reel_runner_is_flushing(const reel_runner *runner)

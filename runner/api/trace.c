@@ -9,13 +9,13 @@ reel_status reel_runner_trace_begin(reel_runner *runner, size_t capacity)
     if (!runner)
         return REEL_ERROR_ARGUMENT;
     if (runner->is_flushing || runner->executor.trace.events)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_PHASE,
-                                "cannot begin a trace during a flush or another trace");
+        return REEL_REFUSE(runner, REEL_ERROR_PHASE,
+                           "cannot begin a trace during a flush or another trace");
     reel_trace_event *events =
         reel_allocate_zeroed(&runner->executor.allocator, capacity, sizeof *events);
     if (!events)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_MEMORY, "no memory for a trace of %zu events",
-                                capacity);
+        return REEL_REFUSE(runner, REEL_ERROR_MEMORY, "no memory for a trace of %zu events",
+                           capacity);
     runner->executor.trace = (reel_trace){
         .events = events, .capacity = capacity, .origin = reel_read_clock(&runner->executor)};
     return REEL_OK;
@@ -75,14 +75,14 @@ reel_status reel_runner_trace_end(reel_runner *runner, reel_writer writer)
     if (!runner)
         return REEL_ERROR_ARGUMENT;
     if (runner->is_flushing || !runner->executor.trace.events)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_PHASE,
-                                "cannot end a trace during a flush, or one that has not begun");
+        return REEL_REFUSE(runner, REEL_ERROR_PHASE,
+                           "cannot end a trace during a flush, or one that has not begun");
     if (!writer.write)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT, "the writer has no function");
+        return REEL_REFUSE(runner, REEL_ERROR_ARGUMENT, "the writer has no function");
     reel_printer printer = {.writer = writer};
     print_trace(&printer, runner);
     reel_trace_release(&runner->executor.allocator, &runner->executor.trace);
     if (printer.failed)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_IO, "the trace could not be written");
+        return REEL_REFUSE(runner, REEL_ERROR_IO, "the trace could not be written");
     return REEL_OK;
 }

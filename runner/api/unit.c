@@ -51,7 +51,7 @@ static reel_status check_can_change(reel_runner *runner, const char *action)
     if (!runner)
         return REEL_ERROR_ARGUMENT;
     if (runner->executor.activity == REEL_EVALUATING)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_PHASE, "cannot %s during evaluation", action);
+        return REEL_REFUSE(runner, REEL_ERROR_PHASE, "cannot %s during evaluation", action);
     return REEL_OK;
 }
 
@@ -61,8 +61,7 @@ static reel_status require_unit(reel_runner *runner, reel_unit unit, reel_unit_r
         return REEL_ERROR_ARGUMENT;
     *out = reel_unit_find(&runner->units.queue, unit);
     if (!*out)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_STALE, "unit %u.%u is gone", unit.index,
-                                unit.serial);
+        return REEL_REFUSE(runner, REEL_ERROR_STALE, "unit %u.%u is gone", unit.index, unit.serial);
     return REEL_OK;
 }
 
@@ -81,8 +80,7 @@ static reel_status require_kind(reel_runner *runner, reel_unit_kind kind, uint32
 {
     *slot = kind.id % REEL_MAX_KINDS;
     if (kind.id == 0 || runner->units.kinds[*slot].id != kind.id)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_STALE, "%u is not one of its kinds of unit",
-                                kind.id);
+        return REEL_REFUSE(runner, REEL_ERROR_STALE, "%u is not one of its kinds of unit", kind.id);
     return REEL_OK;
 }
 
@@ -90,17 +88,16 @@ reel_status reel_runner_add_kind(reel_runner *runner, const reel_unit_kind_desc 
                                  reel_unit_kind *out)
 {
     REEL_TRY(check_can_change(runner, "add a kind of unit"));
-    if (!out)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT, "the kind to fill is null");
+    REEL_REQUIRE(runner, out, "the kind to fill");
     reel_unit_kind_desc own = reel_unit_kind_defaults();
-    REEL_TRY(reel_desc_read(&own, desc, "reel_unit_kind_desc", &runner->error));
+    REEL_TRY(reel_desc_read(&own, desc, "reel_unit_kind_desc", &runner->reporter.error));
     reel_units *units = &runner->units;
     uint32_t slot = 0;
     while (slot < REEL_MAX_KINDS && units->kinds[slot].id != 0)
         slot++;
     if (slot == REEL_MAX_KINDS)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_LIMIT, "it has %d kinds of unit already",
-                                REEL_MAX_KINDS);
+        return REEL_REFUSE(runner, REEL_ERROR_LIMIT, "it has %d kinds of unit already",
+                           REEL_MAX_KINDS);
     out->id = ++units->kinds_added * REEL_MAX_KINDS + slot;
     units->kinds[slot] = (reel_kind){.desc = own, .id = out->id, .trusted = 1};
     units->kind_count += slot == units->kind_count;
@@ -112,8 +109,7 @@ reel_status reel_runner_remove_kind(reel_runner *runner, reel_unit_kind kind)
     if (!runner)
         return REEL_ERROR_ARGUMENT;
     if (runner->is_flushing)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_PHASE,
-                                "cannot remove a kind of unit during a flush");
+        return REEL_REFUSE(runner, REEL_ERROR_PHASE, "cannot remove a kind of unit during a flush");
     uint32_t slot = 0;
     REEL_TRY(require_kind(runner, kind, &slot));
     const reel_unit_queue *queue = &runner->units.queue;
@@ -131,7 +127,7 @@ reel_status reel_runner_reserve_units(reel_runner *runner, size_t count)
     REEL_TRY(check_can_change(runner, "reserve units"));
     const reel_unit_queue *queue = &runner->units.queue;
     if (count > MAX_UNITS || !reserve_records(runner, queue->count - queue->free_count + count))
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_MEMORY, "no memory for %zu more units", count);
+        return REEL_REFUSE(runner, REEL_ERROR_MEMORY, "no memory for %zu more units", count);
     return REEL_OK;
 }
 
@@ -157,13 +153,12 @@ reel_status reel_unit_create(reel_runner *runner, reel_unit_kind kind, reel_enti
                              reel_unit *out)
 {
     REEL_TRY(check_can_change(runner, "create a unit"));
-    if (!out)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT, "the unit to fill is null");
+    REEL_REQUIRE(runner, out, "the unit to fill");
     uint32_t slot = 0;
     REEL_TRY(require_kind(runner, kind, &slot));
     const uint32_t index = take_record(runner);
     if (index == REEL_NO_UNIT)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_MEMORY, "no memory for another unit");
+        return REEL_REFUSE(runner, REEL_ERROR_MEMORY, "no memory for another unit");
     reel_unit_record *record = &runner->units.queue.records[index];
     record->cost = UNIT_OVERHEAD;
     record->scratch = 0;
@@ -233,20 +228,20 @@ reel_status reel_unit_set_work(reel_runner *runner, reel_unit unit, const reel_w
     reel_unit_record *record = NULL;
     REEL_TRY(claim_unit(runner, unit, "set a unit's work", &record));
     reel_work_desc own = reel_work_defaults();
-    REEL_TRY(reel_desc_read(&own, work, "reel_work_desc", &runner->error));
+    REEL_TRY(reel_desc_read(&own, work, "reel_work_desc", &runner->reporter.error));
     if ((own.row_count > 0 && !own.rows) || own.cost < 0)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT,
-                                "the work of unit %u.%u has null rows or a negative cost",
-                                unit.index, unit.serial);
+        return REEL_REFUSE(runner, REEL_ERROR_ARGUMENT,
+                           "the work of unit %u.%u has null rows or a negative cost", unit.index,
+                           unit.serial);
     if (own.row_count > MAX_ROWS || own.scratch > MAX_SCRATCH)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_LIMIT,
-                                "the work of unit %u.%u has over %d rows or bytes of scratch",
-                                unit.index, unit.serial, INT32_MAX);
+        return REEL_REFUSE(runner, REEL_ERROR_LIMIT,
+                           "the work of unit %u.%u has over %d rows or bytes of scratch",
+                           unit.index, unit.serial, INT32_MAX);
     const size_t scratch = reel_align_up(own.scratch, REEL_SCRATCH_ALIGNMENT);
     if ((!own.staged && !reel_batch_reserve(&runner->units, own.row_count, scratch)) ||
         !set_rows(runner, record, &own))
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_MEMORY, "no memory for the work of unit %u.%u",
-                                unit.index, unit.serial);
+        return REEL_REFUSE(runner, REEL_ERROR_MEMORY, "no memory for the work of unit %u.%u",
+                           unit.index, unit.serial);
     record->cost = (float)own.cost + UNIT_OVERHEAD;
     record->scratch = (uint32_t)scratch;
     record->flags &= (uint16_t)~REEL_UNIT_STAGED;
@@ -275,9 +270,9 @@ reel_status reel_unit_set_priority(reel_runner *runner, reel_unit unit, int32_t 
     reel_unit_record *record = NULL;
     REEL_TRY(require_unit(runner, unit, &record));
     if (priority < -REEL_PRIORITY_MAX || priority > REEL_PRIORITY_MAX)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT,
-                                "priority %d for unit %u.%u is not from -%d to %d", priority,
-                                unit.index, unit.serial, REEL_PRIORITY_MAX, REEL_PRIORITY_MAX);
+        return REEL_REFUSE(runner, REEL_ERROR_ARGUMENT,
+                           "priority %d for unit %u.%u is not from -%d to %d", priority, unit.index,
+                           unit.serial, REEL_PRIORITY_MAX, REEL_PRIORITY_MAX);
     priority = critical ? REEL_CRITICAL : priority;
     if (priority == record->priority)
         return REEL_OK;
@@ -316,7 +311,7 @@ reel_status reel_runner_queue_units(reel_runner *runner, const reel_unit *units,
     if (!runner)
         return REEL_ERROR_ARGUMENT;
     if (!units && count > 0)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT, "the units to queue are null");
+        return REEL_REFUSE(runner, REEL_ERROR_ARGUMENT, "the units to queue are null");
     const reel_unit *stale = NULL;
     for (size_t at = 0; at < count; at++) {
         if (reel_unit_find(&runner->units.queue, units[at]))
@@ -325,8 +320,8 @@ reel_status reel_runner_queue_units(reel_runner *runner, const reel_unit *units,
             stale = &units[at];
     }
     if (stale)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_STALE, "cannot queue unit %u.%u, which is gone",
-                                stale->index, stale->serial);
+        return REEL_REFUSE(runner, REEL_ERROR_STALE, "cannot queue unit %u.%u, which is gone",
+                           stale->index, stale->serial);
     return REEL_OK;
 }
 
@@ -343,10 +338,10 @@ reel_status reel_runner_advance(reel_runner *runner, int64_t step)
     if (!runner)
         return REEL_ERROR_ARGUMENT;
     if (runner->is_flushing)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_PHASE, "cannot advance during a flush");
+        return REEL_REFUSE(runner, REEL_ERROR_PHASE, "cannot advance during a flush");
     if (step <= 0 || step >= INT64_MAX - runner->units.queue.time)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT,
-                                "the step is not above zero, or the sum of all would overflow");
+        return REEL_REFUSE(runner, REEL_ERROR_ARGUMENT,
+                           "the step is not above zero, or the sum of all would overflow");
     reel_unit_queue_advance(&runner->units.queue, step);
     return REEL_OK;
 }
@@ -372,8 +367,8 @@ reel_status reel_unit_set_timer(reel_runner *runner, reel_unit unit, int64_t wai
     REEL_TRY(check_can_change(runner, "set a timer"));
     REEL_TRY(require_unit(runner, unit, &record));
     if (wait < 0)
-        return REEL_RUNNER_FAIL(runner, REEL_ERROR_ARGUMENT, "the wait of unit %u.%u is negative",
-                                unit.index, unit.serial);
+        return REEL_REFUSE(runner, REEL_ERROR_ARGUMENT, "the wait of unit %u.%u is negative",
+                           unit.index, unit.serial);
     if (wait < INT64_MAX - runner->units.queue.time)
         reel_unit_set_time(&runner->units, unit.index, runner->units.queue.time + wait);
     return REEL_OK;

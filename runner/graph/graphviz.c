@@ -44,7 +44,7 @@ reel_status reel_linker_write_graph(reel_linker *linker, reel_writer writer)
     if (!linker)
         return REEL_ERROR_ARGUMENT;
     if (!writer.write)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT, "linker: the writer has no function");
+        return REEL_REFUSE(linker, REEL_ERROR_ARGUMENT, "the writer has no function");
     reel_order_update(linker);
     reel_printer printer = {.writer = writer};
     reel_printer_format(&printer, "digraph systems {\n    compound=true;\n    node [shape=box];\n");
@@ -52,6 +52,6 @@ reel_status reel_linker_write_graph(reel_linker *linker, reel_writer writer)
         at = print_phase(&printer, linker, at);
     reel_printer_format(&printer, "}\n");
     if (printer.failed)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_IO, "linker: the graph could not be written");
+        return REEL_REFUSE(linker, REEL_ERROR_IO, "the graph could not be written");
     return REEL_OK;
 }

@@ -25,6 +25,7 @@ reel_status reel_linker_create(const reel_manager_desc *desc, reel_linker **out,
         reel_manager_destroy(manager);
         return REEL_FAIL(error, REEL_ERROR_MEMORY, "linker: out of memory");
     }
+    linker->reporter.name = "linker";
     linker->manager = manager;
     linker->allocator = manager->desc.allocator;
     linker->execution_mask = UINT64_MAX;
@@ -68,7 +69,7 @@ reel_manager *reel_linker_manager(const reel_linker *linker)
 
 const char *reel_linker_message(const reel_linker *linker)
 {
-    return linker ? linker->error.message : "the linker is null";
+    return linker ? linker->reporter.error.message : "the linker is null";
 }
 
 reel_status reel_linker_add_group(reel_linker *linker, const reel_system_group_desc *desc)
@@ -76,7 +77,7 @@ reel_status reel_linker_add_group(reel_linker *linker, const reel_system_group_d
     if (!linker)
         return REEL_ERROR_ARGUMENT;
     reel_system_group_desc own = reel_system_group_defaults();
-    REEL_TRY(reel_desc_read(&own, desc, "reel_system_group_desc", &linker->error));
+    REEL_TRY(reel_desc_read(&own, desc, "reel_system_group_desc", &linker->reporter.error));
     reel_graph_node *node = NULL;
     REEL_TRY(reel_graph_add(linker, own.name, REEL_GRAPH_GROUP, &node));
     /* It has no members yet, so its constraints cannot form a cycle. */
@@ -92,8 +93,7 @@ reel_status reel_linker_add_phase(reel_linker *linker, const char *name, reel_ph
     if (!linker)
         return REEL_ERROR_ARGUMENT;
     if (kind != REEL_PHASE_SERIAL && kind != REEL_PHASE_PARALLEL)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT, "linker: %d is not a kind of phase",
-                                (int)kind);
+        return REEL_REFUSE(linker, REEL_ERROR_ARGUMENT, "%d is not a kind of phase", (int)kind);
     reel_graph_node *next = NULL;
     if (before)
         REEL_TRY(reel_graph_require(linker, before, REEL_GRAPH_PHASE, &next));
@@ -113,12 +113,11 @@ reel_status reel_linker_add_phase(reel_linker *linker, const char *name, reel_ph
 /* Finds a system, group or phase. */
 static reel_status require_systems(reel_linker *linker, const char *name, reel_graph_node **out)
 {
-    if (!name)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT, "linker: a name is null");
+    REEL_REQUIRE(linker, name, "a name");
     *out = reel_graph_find(linker, name);
     if (!*out || (*out)->kind > REEL_GRAPH_PHASE)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_NOT_FOUND,
-                                "linker: no system, group or phase is named \"%s\"", name);
+        return REEL_REFUSE(linker, REEL_ERROR_NOT_FOUND,
+                           "no system, group or phase is named \"%s\"", name);
     return REEL_OK;
 }
 
@@ -164,13 +163,13 @@ static bool uses(const reel_graph_node *user, const reel_graph_node *node)
 static reel_status check_unused(reel_linker *linker, const reel_graph_node *node)
 {
     if (node->id <= BUILT_IN_PHASES)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT,
-                                "linker: cannot remove the built-in phase \"%s\"", node->name);
+        return REEL_REFUSE(linker, REEL_ERROR_ARGUMENT, "cannot remove the built-in phase \"%s\"",
+                           node->name);
     for (size_t at = 0; at < linker->nodes.count; at++)
         if (uses(linker->nodes.items[at], node))
-            return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT,
-                                    "linker: cannot remove \"%s\", which \"%s\" uses", node->name,
-                                    linker->nodes.items[at]->name);
+            return REEL_REFUSE(linker, REEL_ERROR_ARGUMENT,
+                               "cannot remove \"%s\", which \"%s\" uses", node->name,
+                               linker->nodes.items[at]->name);
     return REEL_OK;
 }
 
@@ -178,23 +177,20 @@ reel_status reel_linker_remove(reel_linker *linker, const char *name)
 {
     if (!linker)
         return REEL_ERROR_ARGUMENT;
-    if (!name)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT, "linker: the name to remove is null");
+    REEL_REQUIRE(linker, name, "the name to remove");
     reel_graph_node *node = reel_graph_find(linker, name);
     if (!node)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_NOT_FOUND, "linker: nothing is named \"%s\"",
-                                name);
+        return REEL_REFUSE(linker, REEL_ERROR_NOT_FOUND, "nothing is named \"%s\"", name);
     const reel_system *system = node->kind == REEL_GRAPH_SYSTEM ? (reel_system *)node : NULL;
     const bool is_for_units = system && system->desc.scope == REEL_SCOPE_UNIT;
     if (linker->is_running || (linker->is_in_pass && !is_for_units))
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_PHASE,
-                                "linker: cannot remove \"%s\" during a flush or an unfinished pass",
-                                name);
+        return REEL_REFUSE(linker, REEL_ERROR_PHASE,
+                           "cannot remove \"%s\" during a flush or an unfinished pass", name);
     if (!system) {
         REEL_TRY(check_unused(linker, node));
     } else if (reel_is_locked(linker->manager)) {
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_LOCKED,
-                                "linker: cannot remove \"%s\" while the structure is locked", name);
+        return REEL_REFUSE(linker, REEL_ERROR_LOCKED,
+                           "cannot remove \"%s\" while the structure is locked", name);
     } else {
         /* The system goes whatever becomes of its last commands. */
         reel_error ignored = {0};

@@ -113,10 +113,8 @@ struct reel_linker {
     bool is_running; /* A flush is open, or a teardown is being called. */
     bool is_in_pass;
     reel_deferred hook_commands;
-    reel_error error;
+    reel_reporter reporter;
 };
-
-#define REEL_LINKER_FAIL(linker, status, ...) REEL_FAIL(&(linker)->error, status, __VA_ARGS__)
 
 /* names.c */
 
@@ -137,7 +135,6 @@ reel_status reel_graph_constrain(reel_linker *linker, reel_graph_node *node, con
 reel_status reel_graph_copy_names(reel_linker *linker, reel_graph_names *names,
                                   const char *const *given);
 void reel_graph_remove(reel_linker *linker, reel_graph_node *node);
-reel_status reel_graph_out_of_memory(reel_linker *linker);
 
 /* Whether a node is this system, its phase, or a group around it. */
 bool reel_graph_covers(const reel_graph_node *node, const reel_system *system);

@@ -12,11 +12,6 @@ static size_t node_size(reel_graph_kind kind)
     return kind == REEL_GRAPH_SYSTEM ? sizeof(reel_system) : sizeof(reel_graph_node);
 }
 
-reel_status reel_graph_out_of_memory(reel_linker *linker)
-{
-    return REEL_LINKER_FAIL(linker, REEL_ERROR_MEMORY, "linker: out of memory");
-}
-
 reel_graph_node *reel_graph_find(const reel_linker *linker, const char *name)
 {
     for (size_t at = 0; name && at < linker->nodes.count; at++)
@@ -37,12 +32,12 @@ reel_status reel_graph_require(reel_linker *linker, const char *name, reel_graph
                                reel_graph_node **out)
 {
     if (!name)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT, "linker: the name of a %s is null",
-                                kind_name(kind));
+        return REEL_REFUSE(linker, REEL_ERROR_ARGUMENT, "the name of a %s is null",
+                           kind_name(kind));
     *out = reel_graph_find(linker, name);
     if (!*out || (*out)->kind != kind)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_NOT_FOUND, "linker: no %s is named \"%s\"",
-                                kind_name(kind), name);
+        return REEL_REFUSE(linker, REEL_ERROR_NOT_FOUND, "no %s is named \"%s\"", kind_name(kind),
+                           name);
     return REEL_OK;
 }
 
@@ -50,24 +45,22 @@ reel_status reel_graph_add(reel_linker *linker, const char *name, reel_graph_kin
                            reel_graph_node **out)
 {
     if (!name || !*name)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT, "linker: a %s needs a name",
-                                kind_name(kind));
+        return REEL_REFUSE(linker, REEL_ERROR_ARGUMENT, "a %s needs a name", kind_name(kind));
     if (linker->is_running || linker->is_in_pass)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_PHASE,
-                                "linker: cannot add %s \"%s\" during a flush or an unfinished pass",
-                                kind_name(kind), name);
+        return REEL_REFUSE(linker, REEL_ERROR_PHASE,
+                           "cannot add %s \"%s\" during a flush or an unfinished pass",
+                           kind_name(kind), name);
     const reel_graph_node *holder = reel_graph_find(linker, name);
     if (holder)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_DUPLICATE,
-                                "linker: a %s is named \"%s\" already", kind_name(holder->kind),
-                                name);
+        return REEL_REFUSE(linker, REEL_ERROR_DUPLICATE, "a %s is named \"%s\" already",
+                           kind_name(holder->kind), name);
 
     reel_graph_node *node = reel_allocate_zeroed(&linker->allocator, 1, node_size(kind));
     char *copy = reel_string_copy(&linker->allocator, name);
     if (!node || !copy || !REEL_ARRAY_PUSH(&linker->allocator, &linker->nodes, node)) {
         reel_string_release(&linker->allocator, copy);
         reel_release(&linker->allocator, node, node_size(kind));
-        return reel_graph_out_of_memory(linker);
+        return REEL_OUT_OF_MEMORY(linker);
     }
     *node =
         (reel_graph_node){.name = copy, .kind = kind, .id = ++linker->last_id, .is_enabled = true};
@@ -83,7 +76,7 @@ reel_status reel_graph_copy_names(reel_linker *linker, reel_graph_names *names,
         char *copy = reel_string_copy(&linker->allocator, *given);
         if (!copy || !REEL_ARRAY_PUSH(&linker->allocator, names, copy)) {
             reel_string_release(&linker->allocator, copy);
-            return reel_graph_out_of_memory(linker);
+            return REEL_OUT_OF_MEMORY(linker);
         }
     }
     return REEL_OK;
@@ -95,8 +88,7 @@ reel_status reel_graph_constrain(reel_linker *linker, reel_graph_node *node, con
     if (group)
         REEL_TRY(reel_graph_require(linker, group, REEL_GRAPH_GROUP, &node->group));
     if (node->group == node)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_CYCLE, "linker: group \"%s\" would be in itself",
-                                node->name);
+        return REEL_REFUSE(linker, REEL_ERROR_CYCLE, "group \"%s\" would be in itself", node->name);
     REEL_TRY(reel_graph_copy_names(linker, &node->before, before));
     return reel_graph_copy_names(linker, &node->after, after);
 }

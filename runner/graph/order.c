@@ -70,7 +70,7 @@ static bool add_edge(reel_linker *linker, const reel_system *first, const reel_s
 static reel_status refuse_cycle(reel_linker *linker, const reel_system *first,
                                 const reel_system *second)
 {
-    reel_error *error = &linker->error;
+    reel_error *error = &linker->reporter.error;
     reel_error_set(error, REEL_ERROR_CYCLE, "linker: the order of systems has a cycle: \"%s\"",
                    first->node.name);
     for (const reel_system *member = second; member != first;) {
@@ -90,11 +90,11 @@ static reel_status constrain_systems(reel_linker *linker, const reel_system *fir
     if (first == second)
         return refuse_cycle(linker, first, first);
     if (first->phase->phase_rank > second->phase->phase_rank)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_CYCLE,
-                                "linker: \"%s\" cannot precede \"%s\", since phase \"%s\" follows "
-                                "phase \"%s\"",
-                                first->node.name, second->node.name, first->phase->name,
-                                second->phase->name);
+        return REEL_REFUSE(linker, REEL_ERROR_CYCLE,
+                           "\"%s\" cannot precede \"%s\", since phase \"%s\" follows "
+                           "phase \"%s\"",
+                           first->node.name, second->node.name, first->phase->name,
+                           second->phase->name);
     if (first->phase == second->phase && !add_edge(linker, first, second))
         return refuse_cycle(linker, first, second);
     return REEL_OK;

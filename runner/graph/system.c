@@ -44,13 +44,13 @@ static void note_shared_writes(const reel_manager *manager, reel_system *system,
 static reel_status add_query(reel_linker *linker, reel_system *system, const reel_query_desc *desc)
 {
     if (!REEL_ARRAY_RESERVE(&linker->allocator, &system->queries, system->queries.count + 1))
-        return reel_graph_out_of_memory(linker);
+        return REEL_OUT_OF_MEMORY(linker);
     reel_query *query = NULL;
     if (desc) {
         const reel_status status = reel_query_create(linker->manager, desc, &query);
         if (status != REEL_OK)
-            return REEL_LINKER_FAIL(linker, status, "system \"%s\": %s", system->node.name,
-                                    reel_manager_message(linker->manager));
+            return REEL_FAIL(&linker->reporter.error, status, "system \"%s\": %s",
+                             system->node.name, reel_manager_message(linker->manager));
         note_shared_writes(linker->manager, system, query);
     }
     system->queries.items[system->queries.count++] = (reel_system_query){.query = query};
@@ -76,14 +76,13 @@ static reel_status add_resources(reel_linker *linker, reel_system *system,
 {
     for (size_t at = 0; at < desc->resource_count; at++) {
         if ((unsigned)desc->resources[at].access > REEL_WRITE)
-            return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT,
-                                    "system \"%s\" has an unknown access to a resource",
-                                    desc->name);
+            return REEL_FAIL(&linker->reporter.error, REEL_ERROR_ARGUMENT,
+                             "system \"%s\" has an unknown access to a resource", desc->name);
         reel_graph_node *node = NULL;
         REEL_TRY(reel_graph_require(linker, desc->resources[at].name, REEL_GRAPH_RESOURCE, &node));
         const reel_system_resource use = {node, desc->resources[at].access == REEL_WRITE};
         if (!REEL_ARRAY_PUSH(&linker->allocator, &system->resources, use))
-            return reel_graph_out_of_memory(linker);
+            return REEL_OUT_OF_MEMORY(linker);
         system->is_exclusive |= use.writes;
     }
     return REEL_OK;
@@ -100,7 +99,7 @@ static reel_status register_system(reel_linker *linker, reel_system *system)
         !REEL_ARRAY_RESERVE(&linker->allocator, &linker->prepare_steps, steps) ||
         !REEL_ARRAY_RESERVE(&linker->allocator, &linker->unit_steps, steps) ||
         !REEL_ARRAY_PUSH(&linker->allocator, &linker->systems, system))
-        return reel_graph_out_of_memory(linker);
+        return REEL_OUT_OF_MEMORY(linker);
     return reel_order_check(linker);
 }
 
@@ -108,13 +107,14 @@ static reel_status build(reel_linker *linker, reel_system *system, const reel_sy
 {
     const char *fault = find_problem(desc);
     if (fault)
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT, "system \"%s\" %s", desc->name, fault);
+        return REEL_FAIL(&linker->reporter.error, REEL_ERROR_ARGUMENT, "system \"%s\" %s",
+                         desc->name, fault);
     reel_graph_node *phase = NULL;
     REEL_TRY(reel_graph_require(linker, desc->phase ? desc->phase : REEL_PHASE_EVALUATE,
                                 REEL_GRAPH_PHASE, &phase));
     if (desc->collector && !reel_collector_lend(desc->collector, linker->manager))
-        return REEL_LINKER_FAIL(linker, REEL_ERROR_ARGUMENT,
-                                "system \"%s\" has another manager's collector", desc->name);
+        return REEL_FAIL(&linker->reporter.error, REEL_ERROR_ARGUMENT,
+                         "system \"%s\" has another manager's collector", desc->name);
     const bool is_serial = phase->phase_kind == REEL_PHASE_SERIAL;
     system->phase = phase;
     system->is_pinned = is_serial || desc->flags & REEL_SYSTEM_FLUSHING_THREAD;
@@ -143,13 +143,13 @@ static void warn_of_mixed_scopes(reel_linker *linker, const reel_system *system,
         if (!node || node->kind != REEL_GRAPH_SYSTEM ||
             ((const reel_system *)node)->desc.scope == system->desc.scope)
             continue;
-        reel_error_set(&linker->error, REEL_OK,
+        reel_error_set(&linker->reporter.error, REEL_OK,
                        "system \"%s\" is ordered against \"%s\", but only one has REEL_SCOPE_UNIT: "
                        "the other runs only in a pass that is queued",
                        system->node.name, node->name);
         const reel_log *log = &linker->manager->desc.log;
         if (log->write)
-            log->write(log->context, linker->error.message);
+            log->write(log->context, linker->reporter.error.message);
     }
 }
 
@@ -158,7 +158,7 @@ reel_status reel_linker_add_system(reel_linker *linker, const reel_system_desc *
     if (!linker)
         return REEL_ERROR_ARGUMENT;
     reel_system_desc own = reel_system_defaults();
-    REEL_TRY(reel_desc_read(&own, desc, "reel_system_desc", &linker->error));
+    REEL_TRY(reel_desc_read(&own, desc, "reel_system_desc", &linker->reporter.error));
     reel_graph_node *node = NULL;
     REEL_TRY(reel_graph_add(linker, own.name, REEL_GRAPH_SYSTEM, &node));
     const reel_status status = build(linker, (reel_system *)node, &own);
