@@ -114,7 +114,6 @@ void reel_manager_destroy(reel_manager *manager)
     release_storage(manager);
     REEL_ARRAY_RELEASE(allocator, &manager->selection);
     REEL_ARRAY_RELEASE(allocator, &manager->members);
-    REEL_ARRAY_RELEASE(allocator, &manager->values);
     reel_arena_release(allocator, &manager->staged);
     reel_string_release(allocator, (char *)manager->desc.name);
 

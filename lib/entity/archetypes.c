@@ -28,12 +28,10 @@ static void add_column(reel_archetype_data *archetype, reel_member member)
         archetype->is_plain = false;
     if (desc->alignment > archetype->alignment)
         archetype->alignment = desc->alignment;
-    if (desc->storage == REEL_STORAGE_CHUNK) {
+    if (desc->storage == REEL_STORAGE_CHUNK)
         archetype->has_chunk = true;
-    } else {
+    else
         archetype->row_bytes += desc->value_size;
-        archetype->saved_bytes += desc->value_size + desc->alignment;
-    }
 }
 
 static reel_archetype_data *lay_out(reel_manager *manager, const reel_member *members, size_t count,
@@ -53,6 +51,7 @@ static reel_archetype_data *lay_out(reel_manager *manager, const reel_member *me
     archetype->base = base ? base : archetype;
     archetype->is_plain = true;
     archetype->alignment = REEL_CACHE_LINE;
+    archetype->saved_bytes = (count + 1) * sizeof(void *);
 
     for (uint32_t id = 0; id < slot_count; id++)
         archetype->slots[id] = REEL_SLOT_ABSENT;
@@ -61,14 +60,14 @@ static reel_archetype_data *lay_out(reel_manager *manager, const reel_member *me
         archetype->members[at] = members[at];
         archetype->components[at] = type->handle;
         archetype->has_unique |= type->desc.storage == REEL_STORAGE_UNIQUE;
-        if (type->desc.value_size == 0) {
+        if (reel_type_is_per_entity(type))
+            archetype->saved_bytes += reel_type_arena_bytes(type);
+        if (type->desc.value_size == 0)
             archetype->slots[type->handle.id] = REEL_SLOT_TAG;
-        } else if (base && reel_type_is_sparse(type)) {
+        else if (base && reel_type_is_sparse(type))
             archetype->slots[type->handle.id] = (int16_t)reel_archetype_column_of(base, type);
-            archetype->saved_bytes += type->desc.value_size + type->desc.alignment;
-        } else {
+        else
             add_column(archetype, members[at]);
-        }
     }
     archetype->dense_count = archetype->column_count;
     archetype->max_rows = reel_allocation_fit_rows(archetype, manager->desc.max_rows);

@@ -38,7 +38,7 @@ __attribute__((always_inline)) static inline bool follow_edge(reel_manager *mana
 {
     reel_location *location =
         reel_is_unlocked_and_unwatched(manager) ? reel_locate(manager, entity) : NULL;
-    if (!location || manager->waiting.latest.count > 0)
+    if (!location || manager->waiting.entries.count > 0)
         return false;
     reel_allocation *allocation = reel_allocation_at(manager, location);
     const uint32_t row = location->row;
@@ -132,7 +132,7 @@ static bool can_overwrite(const reel_manager *manager, const reel_component_type
 {
     return !reel_type_is_shared(type) &&
            (reel_is_locked(manager) ||
-            (!manager->is_watched && manager->waiting.latest.count == 0));
+            (!manager->is_watched && manager->waiting.entries.count == 0));
 }
 
 static reel_status overwrite(reel_manager *manager, const reel_location *location,
@@ -207,15 +207,19 @@ reel_status reel_entity_copy(reel_manager *manager, reel_entity entity, reel_ent
                                reel_type_of(manager, mask.components[at])->desc.name,
                                REEL_ENTITY_ARGUMENTS(source));
 
-    /* The edit stages its values in this same array, each in its own place. */
-    if (!REEL_ARRAY_RESERVE(&manager->allocator, &manager->values, mask.count))
+    reel_component_value *values =
+        reel_arena_allocate(&manager->allocator, &manager->staged, mask.count * sizeof *values,
+                            _Alignof(reel_component_value));
+    if (!values)
         return REEL_OUT_OF_MEMORY(manager);
-    reel_edit edit = {.values = manager->values.items};
+    reel_edit edit = {.values = values};
     for (size_t at = 0; at < mask.count; at++) {
         const reel_component component = mask.components[at];
         if (!reel_mask_has((reel_component_mask){mask.components, at}, component))
-            manager->values.items[edit.value_count++] =
+            values[edit.value_count++] =
                 (reel_component_value){component, reel_entity_get(manager, source, component)};
     }
-    return edit_subtree(manager, entity, &edit, recursion);
+    const reel_status status = edit_subtree(manager, entity, &edit, recursion);
+    reel_arena_clear(&manager->allocator, &manager->staged);
+    return status;
 }

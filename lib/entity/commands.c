@@ -26,7 +26,7 @@ typedef struct command {
         reel_archetype archetype;
         reel_component removed;
     };
-    void *value; /* Owned, until the buffer is emptied. */
+    void *value; /* In the buffer's arena. */
 } command;
 
 struct reel_commands {
@@ -35,7 +35,6 @@ struct reel_commands {
     REEL_ARRAY(command) list;
     size_t applied;
     reel_arena values;
-    bool has_values_to_destroy;
     /* An observer may clear or destroy the buffer that is being applied. */
     bool is_applying, is_dying;
     size_t forgotten;
@@ -64,14 +63,8 @@ void reel_commands_clear(reel_commands *commands)
         commands->forgotten = commands->list.count;
         return;
     }
-    for (size_t at = 0; commands->has_values_to_destroy && at < commands->list.count; at++) {
-        const command *item = &commands->list.items[at];
-        if (item->value)
-            reel_type_destroy(reel_type_of(commands->manager, item->component), item->value);
-    }
-    commands->has_values_to_destroy = false;
-    commands->list.count = commands->applied = commands->forgotten = 0;
     reel_arena_clear(commands->allocator, &commands->values);
+    commands->list.count = commands->applied = commands->forgotten = 0;
 }
 
 void reel_commands_destroy(reel_commands *commands)
@@ -195,15 +188,13 @@ reel_status reel_commands_set(reel_commands *commands, reel_entity entity, reel_
         return REEL_REFUSE(commands, REEL_ERROR_TYPE,
                            "cannot copy \"%s\": it has a destroy hook but no copy hook",
                            type->desc.name);
-    void *copy = reel_arena_allocate(commands->allocator, &commands->values, type->desc.value_size,
-                                     type->desc.alignment);
-    if (!copy)
+    if (!reel_arena_reserve(commands->allocator, &commands->values, reel_type_arena_bytes(type)))
         return REEL_REFUSE(commands, REEL_ERROR_MEMORY, "out of memory for a value of \"%s\"",
                            type->desc.name);
     REEL_TRY(record(commands, item));
+    void *copy = reel_type_take(type, &commands->values);
     reel_type_construct(type, copy, value);
     commands->list.items[commands->list.count - 1].value = copy;
-    commands->has_values_to_destroy |= type->desc.destroy != NULL;
     return REEL_OK;
 }
 

@@ -51,48 +51,14 @@ static reel_status check(reel_manager *manager, editing *job)
                               edit->values, edit->value_count);
 }
 
-static bool stage_value(reel_manager *manager, reel_component_value *staged)
-{
-    reel_component_type *type = reel_type_of(manager, staged->component);
-    if (!staged->value)
-        return true;
-    if (reel_type_is_shared(type)) {
-        const reel_shared_value *shared = reel_shared_intern(manager, type, staged->value);
-        staged->value = shared ? shared->data : NULL;
-        return shared;
-    }
-    void *copy = reel_arena_allocate(&manager->allocator, &manager->staged, type->desc.value_size,
-                                     type->desc.alignment);
-    if (copy)
-        reel_type_construct(type, copy, staged->value);
-    staged->value = copy;
-    return copy;
-}
-
 /* A value may lie in a row that is about to move, or belong to one that is to be replaced. */
 static reel_status stage_values(reel_manager *manager, reel_edit *edit)
 {
-    if (!REEL_ARRAY_RESERVE(&manager->allocator, &manager->values, edit->value_count))
-        return REEL_OUT_OF_MEMORY(manager);
-    for (size_t at = 0; at < edit->value_count; at++) {
-        manager->values.items[manager->values.count++] = edit->values[at];
-        if (!stage_value(manager, &manager->values.items[at]))
-            return REEL_OUT_OF_MEMORY(manager);
-    }
-    edit->values = manager->values.items;
-    return REEL_OK;
-}
-
-static void unstage_values(reel_manager *manager)
-{
-    for (size_t at = 0; at < manager->values.count; at++) {
-        const reel_component_value *staged = &manager->values.items[at];
-        const reel_component_type *type = reel_type_of(manager, staged->component);
-        if (staged->value && !reel_type_is_shared(type))
-            reel_type_destroy(type, (void *)staged->value);
-    }
-    manager->values.count = 0;
-    reel_arena_clear(&manager->allocator, &manager->staged);
+    if (edit->value_count == 0)
+        return REEL_OK;
+    edit->values =
+        reel_values_copy(manager, &manager->staged, edit->values, edit->value_count, true);
+    return edit->values ? REEL_OK : REEL_OUT_OF_MEMORY(manager);
 }
 
 /* Whether the edit only replaces values that the entity's waiting edits leave alone, so that the
@@ -104,7 +70,7 @@ static bool can_overtake(const reel_manager *manager, const reel_edit *edit, ree
         edit->removes_all)
         return false;
     for (size_t at = 0; at < edit->value_count; at++)
-        if (reel_waiting_touches(manager, entity, edit->values[at].component))
+        if (reel_waiting_last_edit(manager, entity, edit->values[at].component))
             return false;
     return true;
 }
@@ -169,9 +135,10 @@ static reel_status prepare(reel_manager *manager, editing *job)
         REEL_TRY(count_run(manager, job, take_run(manager, &at)));
     REEL_TRY(reel_reservation_make(manager, &job->reservation));
     REEL_TRY(reel_changes_reserve(manager, job->cost));
-    if (job->waiting_count > 0)
-        REEL_TRY(reel_waiting_reserve(manager, &job->edit, job->waiting_count, &job->waiting_edit));
-    return REEL_OK;
+    if (job->waiting_count == 0)
+        return REEL_OK;
+    job->waiting_edit = reel_waiting_reserve(manager, job->edit, job->waiting_count);
+    return job->waiting_edit ? REEL_OK : REEL_OUT_OF_MEMORY(manager);
 }
 
 static void transfer_allocations(reel_manager *manager, const editing *job)
@@ -229,7 +196,7 @@ reel_status reel_edit_selection(reel_manager *manager, const reel_edit *edit, re
 {
     editing job = {.edit = *edit,
                    .mode = mode,
-                   .has_waiting = mode != REEL_EDIT_WAITED && manager->waiting.latest.count > 0};
+                   .has_waiting = mode != REEL_EDIT_WAITED && manager->waiting.entries.count > 0};
     reel_change_begin(manager);
     const reel_status status = prepare(manager, &job);
     if (status == REEL_OK && mode == REEL_EDIT_ALLOCATIONS)
@@ -237,7 +204,7 @@ reel_status reel_edit_selection(reel_manager *manager, const reel_edit *edit, re
     for (size_t at = 0; status == REEL_OK && at < manager->selection.count; at++)
         edit_one(manager, &job, manager->selection.items[at]);
     reel_reservation_clear(&job.reservation);
-    unstage_values(manager);
+    reel_arena_clear(&manager->allocator, &manager->staged);
     reel_change_end(manager);
     return status;
 }

@@ -10,81 +10,49 @@
 #include "lib/storage/checks.h"
 #include "lib/support/error.h"
 
-static void *keep_bytes(reel_arena *arena, const void *bytes, size_t size)
+static bool copy_mask(reel_manager *manager, reel_component_mask *mask)
 {
-    void *kept = reel_arena_take(arena, size, REEL_DEFAULT_ALIGNMENT);
-    return size > 0 ? memcpy(kept, bytes, size) : kept;
+    mask->components = reel_arena_copy(&manager->allocator, &manager->waiting.arena,
+                                       mask->components, mask->count * sizeof(reel_component));
+    return mask->components;
 }
 
-static size_t bytes_to_keep(const reel_manager *manager, const reel_edit *edit)
-{
-    const size_t arrays = 4;
-    size_t bytes = arrays * REEL_DEFAULT_ALIGNMENT + sizeof *edit +
-                   (edit->add.count + edit->remove.count) * sizeof(reel_component) +
-                   edit->value_count * sizeof(reel_component_value);
-    for (size_t at = 0; at < edit->value_count; at++) {
-        const reel_component_type *type = reel_type_of(manager, edit->values[at].component);
-        bytes += type->desc.value_size + type->desc.alignment;
-    }
-    return bytes;
-}
-
-static const reel_edit *keep_edit(reel_manager *manager, const reel_edit *edit)
-{
-    reel_arena *arena = &manager->waiting.arena;
-    reel_edit *kept = keep_bytes(arena, edit, sizeof *edit);
-    kept->add.components =
-        keep_bytes(arena, edit->add.components, edit->add.count * sizeof(reel_component));
-    kept->remove.components =
-        keep_bytes(arena, edit->remove.components, edit->remove.count * sizeof(reel_component));
-    reel_component_value *values =
-        keep_bytes(arena, edit->values, edit->value_count * sizeof *values);
-    for (size_t at = 0; at < edit->value_count; at++) {
-        if (!values[at].value)
-            continue;
-        const reel_component_type *type = reel_type_of(manager, values[at].component);
-        void *copy = reel_arena_take(arena, type->desc.value_size, type->desc.alignment);
-        reel_type_construct(type, copy, values[at].value);
-        values[at].value = copy;
-    }
-    kept->values = values;
-    return kept;
-}
-
-reel_status reel_waiting_reserve(reel_manager *manager, const reel_edit *edit, size_t count,
-                                 const reel_edit **kept)
+const reel_edit *reel_waiting_reserve(reel_manager *manager, reel_edit edit, size_t count)
 {
     const reel_allocator *allocator = &manager->allocator;
     reel_waiting *waiting = &manager->waiting;
-    if (!REEL_ARRAY_RESERVE(allocator, &waiting->entries, waiting->entries.count + count) ||
-        !REEL_ARRAY_RESERVE(allocator, &waiting->edits, waiting->edits.count + 1) ||
-        !reel_table_reserve(allocator, &waiting->latest, waiting->latest.count + count) ||
-        !reel_arena_reserve(allocator, &waiting->arena, bytes_to_keep(manager, edit)))
-        return REEL_OUT_OF_MEMORY(manager);
-    *kept = waiting->edits.items[waiting->edits.count++] = keep_edit(manager, edit);
-    return REEL_OK;
+    const reel_edit *kept = NULL;
+    edit.values = reel_values_copy(manager, &waiting->arena, edit.values, edit.value_count, false);
+    if (edit.values && copy_mask(manager, &edit.add) && copy_mask(manager, &edit.remove) &&
+        REEL_ARRAY_RESERVE(allocator, &waiting->entries, waiting->entries.count + count) &&
+        reel_table_reserve(allocator, &waiting->latest, waiting->latest.count + count))
+        kept = reel_arena_copy(allocator, &waiting->arena, &edit, sizeof edit);
+    if (!kept && waiting->entries.count == 0)
+        reel_arena_clear(allocator, &waiting->arena);
+    return kept;
 }
 
-/* Makes an entry its entity's last. The table has room. */
-static void link_entry(reel_manager *manager, uint32_t at)
+/* One more than the place of the entity's last entry, or zero. */
+static uint32_t latest_of(const reel_waiting *waiting, reel_entity entity)
 {
-    reel_waiting *waiting = &manager->waiting;
-    struct reel_waiting_edit *entry = &waiting->entries.items[at];
-    const uint64_t key = reel_entity_bits(entry->entity);
-    uint32_t last;
-    entry->previous = 0;
-    if (reel_table_find(&waiting->latest, key, &last)) {
-        reel_table_remove(&waiting->latest, key, last);
-        entry->previous = last + 1;
-    }
-    (void)reel_table_insert(&manager->allocator, &waiting->latest, key, at);
+    uint32_t link;
+    return reel_table_find(&waiting->latest, reel_entity_bits(entity), &link) ? link : 0;
+}
+
+bool reel_waiting_has(const reel_manager *manager, reel_entity entity)
+{
+    return latest_of(&manager->waiting, entity) > manager->waiting.applied;
 }
 
 void reel_waiting_add(reel_manager *manager, reel_entity entity, const reel_edit *kept)
 {
-    const uint32_t at = (uint32_t)manager->waiting.entries.count++;
-    manager->waiting.entries.items[at] = (struct reel_waiting_edit){.entity = entity, .edit = kept};
-    link_entry(manager, at);
+    reel_waiting *waiting = &manager->waiting;
+    const uint32_t previous = latest_of(waiting, entity);
+    waiting->entries.items[waiting->entries.count++] =
+        (struct reel_waiting_edit){entity, kept, previous};
+    reel_table_remove(&waiting->latest, reel_entity_bits(entity), previous);
+    (void)reel_table_insert(&manager->allocator, &waiting->latest, reel_entity_bits(entity),
+                            (uint32_t)waiting->entries.count);
     for (size_t number = 0; number < kept->add.count; number++)
         reel_type_of(manager, kept->add.components[number])->next_holder = entity;
     for (size_t number = 0; number < kept->value_count; number++)
@@ -99,36 +67,24 @@ static bool gives(const reel_edit *edit, reel_component component)
     return reel_mask_has(edit->add, component);
 }
 
-/* The last of the entity's waiting edits that touches the component, or NULL. */
-static const reel_edit *last_edit_of(const reel_manager *manager, reel_entity entity,
-                                     reel_component component)
+const reel_edit *reel_waiting_last_edit(const reel_manager *manager, reel_entity entity,
+                                        reel_component component)
 {
     const reel_waiting *waiting = &manager->waiting;
-    uint32_t last;
-    if (waiting->latest.count == 0 ||
-        !reel_table_find(&waiting->latest, reel_entity_bits(entity), &last))
-        return NULL;
-    for (uint32_t next = last + 1; next != 0;) {
-        const struct reel_waiting_edit *entry = &waiting->entries.items[next - 1];
-        if (entry->entity.index == 0)
-            break;
+    for (uint32_t link = latest_of(waiting, entity); link > waiting->applied;) {
+        const struct reel_waiting_edit *entry = &waiting->entries.items[link - 1];
         if (gives(entry->edit, component) || entry->edit->removes_all ||
             reel_mask_has(entry->edit->remove, component))
             return entry->edit;
-        next = entry->previous;
+        link = entry->previous;
     }
     return NULL;
-}
-
-bool reel_waiting_touches(const reel_manager *manager, reel_entity entity, reel_component component)
-{
-    return last_edit_of(manager, entity, component);
 }
 
 bool reel_waiting_will_have(const reel_manager *manager, reel_entity entity,
                             reel_component component)
 {
-    const reel_edit *edit = last_edit_of(manager, entity, component);
+    const reel_edit *edit = reel_waiting_last_edit(manager, entity, component);
     return edit ? gives(edit, component) : reel_entity_has(manager, entity, component);
 }
 
@@ -142,26 +98,10 @@ reel_entity reel_waiting_holder(const reel_manager *manager, const reel_componen
     return REEL_NO_ENTITY;
 }
 
-static void drop_edits(reel_manager *manager)
-{
-    reel_waiting *waiting = &manager->waiting;
-    for (size_t at = 0; at < waiting->edits.count; at++) {
-        const reel_edit *edit = waiting->edits.items[at];
-        for (size_t value = 0; value < edit->value_count; value++)
-            if (edit->values[value].value)
-                reel_type_destroy(reel_type_of(manager, edit->values[value].component),
-                                  (void *)edit->values[value].value);
-    }
-    waiting->edits.count = 0;
-    reel_arena_clear(&manager->allocator, &waiting->arena);
-}
-
 void reel_waiting_release(reel_manager *manager)
 {
     const reel_allocator *allocator = &manager->allocator;
-    drop_edits(manager);
     REEL_ARRAY_RELEASE(allocator, &manager->waiting.entries);
-    REEL_ARRAY_RELEASE(allocator, &manager->waiting.edits);
     reel_table_release(allocator, &manager->waiting.latest);
     reel_arena_release(allocator, &manager->waiting.arena);
 }
@@ -174,8 +114,8 @@ static void sweep_allocation(reel_manager *manager, reel_allocation *allocation)
         if (reel_locate(manager, allocation->entities[row]))
             continue;
         reel_row_destroy_values(allocation, row, manager->archetypes.items[REEL_NOWHERE]);
-        allocation->archetype
-            ->entity_count++; /* It was subtracted at death, and removal does so again. */
+        /* It was subtracted at death, and removal does so again. */
+        allocation->archetype->entity_count++;
         reel_row_remove(manager, allocation, row);
     }
 }
@@ -203,47 +143,28 @@ static reel_status sweep(reel_manager *manager)
 }
 
 /* Strictly in order, since an earlier entry may free a unique component that a later one takes.
- * Observers may add entries meanwhile. A finished entry has its entity zeroed. */
+ * Observers may add entries meanwhile. */
 static reel_status apply_entries(reel_manager *manager)
 {
     reel_waiting *waiting = &manager->waiting;
     reel_status first_refusal = REEL_OK;
-    for (size_t at = 0; at < waiting->entries.count; at++) {
-        const struct reel_waiting_edit entry = waiting->entries.items[at];
+    for (; waiting->applied < waiting->entries.count; waiting->applied++) {
+        const struct reel_waiting_edit entry = waiting->entries.items[waiting->applied];
         if (reel_archetype_is_pinned(reel_archetype_of(manager, entry.entity)))
-            break;
+            return first_refusal;
         REEL_TRY(reel_select(manager, &entry.entity, 1, REEL_THIS));
         const reel_status status = reel_edit_selection(manager, entry.edit, REEL_EDIT_WAITED);
         if (status == REEL_ERROR_MEMORY)
             return status;
         if (first_refusal == REEL_OK)
             first_refusal = status;
-        uint32_t last;
-        if (reel_table_find(&waiting->latest, reel_entity_bits(entry.entity), &last) && last == at)
-            reel_table_remove(&waiting->latest, reel_entity_bits(entry.entity), last);
-        waiting->entries.items[at].entity = REEL_NO_ENTITY;
     }
+    waiting->entries.count = waiting->applied = 0;
+    reel_table_recycle(&manager->allocator, &waiting->latest);
+    reel_lock_enter(manager);
+    reel_arena_clear(&manager->allocator, &waiting->arena);
+    reel_lock_leave(manager);
     return first_refusal;
-}
-
-static void drop_done_entries(reel_manager *manager)
-{
-    reel_waiting *waiting = &manager->waiting;
-    size_t kept = 0;
-    for (size_t at = 0; at < waiting->entries.count; at++)
-        if (waiting->entries.items[at].entity.index != 0)
-            waiting->entries.items[kept++] = waiting->entries.items[at];
-    if (kept > 0 && kept < waiting->entries.count) {
-        reel_table_clear(&waiting->latest);
-        for (uint32_t at = 0; at < kept; at++)
-            link_entry(manager, at);
-    }
-    waiting->entries.count = kept;
-    if (kept == 0) {
-        reel_lock_enter(manager);
-        drop_edits(manager);
-        reel_lock_leave(manager);
-    }
 }
 
 reel_status reel_waiting_apply(reel_manager *manager)
@@ -256,7 +177,6 @@ reel_status reel_waiting_apply(reel_manager *manager)
         REEL_TRY(sweep(manager));
     waiting->is_applying = true;
     const reel_status status = apply_entries(manager);
-    drop_done_entries(manager);
     waiting->is_applying = false;
     return status;
 }
@@ -281,10 +201,8 @@ reel_status reel_pin_end(reel_pin pin)
 
 void *reel_entity_get_waiting(reel_manager *manager, reel_entity entity, reel_component component)
 {
-    const reel_edit *edit =
-        reel_entity_is_alive(manager, entity) ? last_edit_of(manager, entity, component) : NULL;
-    for (size_t at = 0; edit && at < edit->value_count; at++)
-        if (edit->values[at].component.id == component.id)
-            return (void *)edit->values[at].value;
-    return NULL;
+    const reel_edit *edit = reel_entity_is_alive(manager, entity)
+                                ? reel_waiting_last_edit(manager, entity, component)
+                                : NULL;
+    return edit ? (void *)reel_value_for(edit->values, edit->value_count, component) : NULL;
 }

@@ -1,5 +1,4 @@
-/* Traits and templates. Both are bundles of values: a trait owns its own, and a template borrows
- * those of its traits. */
+/* Traits and templates. A trait owns its values, and a template borrows those of its traits. */
 #include "lib/entity/template.h"
 
 #include "lib/entity/archetypes.h"
@@ -8,60 +7,40 @@
 #include "lib/storage/manager.h"
 #include "lib/support/error.h"
 
-typedef struct reel_bundle {
-    REEL_ARRAY(reel_component_value) values;
-    char *name; /* A trait's, as is what it requires. */
-    REEL_ARRAY(reel_component) required;
-    reel_archetype_data *archetype; /* A template's. */
-} reel_bundle;
+typedef struct reel_trait_data {
+    reel_trait_desc desc; /* All that it points to is in the arena. */
+    reel_arena arena;
+} reel_trait_data;
 
-static void free_bundle(reel_manager *manager, reel_bundle *bundle)
-{
-    const reel_allocator *allocator = &manager->allocator;
-    for (size_t at = 0; bundle->name && at < bundle->values.count; at++) {
-        const reel_component_type *type = reel_type_of(manager, bundle->values.items[at].component);
-        void *value = (void *)bundle->values.items[at].value;
-        if (value)
-            reel_type_destroy(type, value);
-        reel_release(allocator, value, type->desc.value_size);
-    }
-    REEL_ARRAY_RELEASE(allocator, &bundle->values);
-    REEL_ARRAY_RELEASE(allocator, &bundle->required);
-    reel_string_release(allocator, bundle->name);
-    reel_release(allocator, bundle, sizeof *bundle);
-}
+typedef struct reel_template_data {
+    REEL_ARRAY(reel_component_value) values;
+    reel_archetype_data *archetype;
+} reel_template_data;
 
 void reel_templates_release(reel_manager *manager)
 {
     for (size_t at = 0; at < manager->templates.count; at++)
-        free_bundle(manager, manager->templates.items[at]);
+        REEL_ARRAY_RELEASE(&manager->allocator, &manager->templates.items[at].values);
     for (size_t at = 0; at < manager->traits.count; at++)
-        free_bundle(manager, manager->traits.items[at]);
+        reel_arena_release(&manager->allocator, &manager->traits.items[at].arena);
     REEL_ARRAY_RELEASE(&manager->allocator, &manager->templates);
     REEL_ARRAY_RELEASE(&manager->allocator, &manager->traits);
 }
 
-static bool fill_trait(reel_manager *manager, reel_bundle *trait, const reel_trait_desc *desc)
+static bool add_trait(reel_manager *manager, reel_trait_desc desc)
 {
     const reel_allocator *allocator = &manager->allocator;
-    trait->name = reel_string_copy(allocator, desc->name);
-    if (!trait->name || !REEL_ARRAY_RESERVE(allocator, &trait->values, desc->value_count))
-        return false;
-    for (size_t at = 0; at < desc->value_count; at++) {
-        const reel_component_type *type = reel_type_of(manager, desc->values[at].component);
-        void *copy = NULL;
-        if (desc->values[at].value) {
-            copy = reel_allocate(allocator, type->desc.value_size, type->desc.alignment);
-            if (!copy)
-                return false;
-            reel_type_construct(type, copy, desc->values[at].value);
-        }
-        trait->values.items[trait->values.count++] = (reel_component_value){type->handle, copy};
-    }
-    for (size_t at = 0; at < desc->required.count; at++)
-        if (!REEL_ARRAY_PUSH(allocator, &trait->required, desc->required.components[at]))
-            return false;
-    return REEL_ARRAY_PUSH(allocator, &manager->traits, trait);
+    reel_arena arena = {0};
+    desc.name = reel_arena_copy(allocator, &arena, desc.name, strlen(desc.name) + 1);
+    desc.values = reel_values_copy(manager, &arena, desc.values, desc.value_count, false);
+    desc.required.components = reel_arena_copy(allocator, &arena, desc.required.components,
+                                               desc.required.count * sizeof(reel_component));
+    const reel_trait_data trait = {desc, arena};
+    if (desc.name && desc.values && desc.required.components &&
+        REEL_ARRAY_PUSH(allocator, &manager->traits, trait))
+        return true;
+    reel_arena_release(allocator, &arena);
+    return false;
 }
 
 reel_status reel_trait_register(reel_manager *manager, const reel_trait_desc *desc,
@@ -78,77 +57,73 @@ reel_status reel_trait_register(reel_manager *manager, const reel_trait_desc *de
         return REEL_REFUSE(manager, REEL_ERROR_DUPLICATE, "a trait is named \"%s\" already",
                            settings.name);
 
-    reel_bundle *bundle = reel_allocate_zeroed(&manager->allocator, 1, sizeof *bundle);
-    if (!bundle)
-        return REEL_OUT_OF_MEMORY(manager);
     reel_lock_enter(manager);
-    const bool is_filled = fill_trait(manager, bundle, &settings);
-    if (is_filled)
-        trait->id = (uint32_t)manager->traits.count;
-    else
-        free_bundle(manager, bundle);
+    const bool is_added = add_trait(manager, settings);
     reel_lock_leave(manager);
-    return is_filled ? REEL_OK : REEL_OUT_OF_MEMORY(manager);
+    if (!is_added)
+        return REEL_OUT_OF_MEMORY(manager);
+    trait->id = (uint32_t)manager->traits.count;
+    return REEL_OK;
 }
 
 reel_trait reel_trait_find(const reel_manager *manager, const char *name)
 {
     for (size_t at = 0; manager && name && at < manager->traits.count; at++)
-        if (strcmp(manager->traits.items[at]->name, name) == 0)
+        if (strcmp(manager->traits.items[at].desc.name, name) == 0)
             return (reel_trait){(uint32_t)at + 1};
     return (reel_trait){0};
 }
 
-static reel_component_value *find_value(const reel_bundle *bundle, reel_component component)
+static reel_component_value *find_value(const reel_template_data *data, reel_component component)
 {
-    for (size_t at = 0; at < bundle->values.count; at++)
-        if (bundle->values.items[at].component.id == component.id)
-            return &bundle->values.items[at];
+    for (size_t at = 0; at < data->values.count; at++)
+        if (data->values.items[at].component.id == component.id)
+            return &data->values.items[at];
     return NULL;
 }
 
-static reel_status merge_trait(reel_manager *manager, reel_bundle *bundle, reel_trait handle)
+static reel_status merge_trait(reel_manager *manager, reel_template_data *data, reel_trait handle)
 {
     if (handle.id - 1 >= manager->traits.count)
         return REEL_REFUSE(manager, REEL_ERROR_STALE, "trait %lu is not registered",
                            (unsigned long)handle.id);
-    const reel_bundle *trait = manager->traits.items[handle.id - 1];
-    for (size_t at = 0; at < trait->values.count; at++) {
-        const reel_component_value given = trait->values.items[at];
-        reel_component_value *earlier = find_value(bundle, given.component);
+    const reel_trait_desc *trait = &manager->traits.items[handle.id - 1].desc;
+    for (size_t at = 0; at < trait->value_count; at++) {
+        const reel_component_value given = trait->values[at];
+        reel_component_value *earlier = find_value(data, given.component);
         if (earlier && given.value)
             *earlier = given;
-        if (!earlier && !REEL_ARRAY_PUSH(&manager->allocator, &bundle->values, given))
+        if (!earlier && !REEL_ARRAY_PUSH(&manager->allocator, &data->values, given))
             return REEL_OUT_OF_MEMORY(manager);
     }
     return REEL_OK;
 }
 
-static reel_status check_requirements(reel_manager *manager, const reel_bundle *bundle,
-                                      const reel_bundle *trait)
+static reel_status check_requirements(reel_manager *manager, const reel_template_data *data,
+                                      const reel_trait_desc *trait)
 {
     for (size_t at = 0; at < trait->required.count; at++)
-        if (!find_value(bundle, trait->required.items[at]))
+        if (!find_value(data, trait->required.components[at]))
             return REEL_REFUSE(
                 manager, REEL_ERROR_NOT_FOUND,
                 "trait \"%s\" requires \"%s\", which no trait of the template brings", trait->name,
-                reel_type_of(manager, trait->required.items[at])->desc.name);
+                reel_type_of(manager, trait->required.components[at])->desc.name);
     return REEL_OK;
 }
 
-static reel_status fill_template(reel_manager *manager, reel_bundle *bundle,
+static reel_status fill_template(reel_manager *manager, reel_template_data *data,
                                  const reel_trait *traits, size_t count)
 {
     for (size_t at = 0; at < count; at++)
-        REEL_TRY(merge_trait(manager, bundle, traits[at]));
+        REEL_TRY(merge_trait(manager, data, traits[at]));
     for (size_t at = 0; at < count; at++)
-        REEL_TRY(check_requirements(manager, bundle, manager->traits.items[traits[at].id - 1]));
-    const reel_edit edit = {.values = bundle->values.items, .value_count = bundle->values.count};
-    bundle->archetype =
+        REEL_TRY(check_requirements(manager, data, &manager->traits.items[traits[at].id - 1].desc));
+    const reel_edit edit = {.values = data->values.items, .value_count = data->values.count};
+    data->archetype =
         reel_archetype_after(manager, manager->archetypes.items[REEL_EMPTY_ARCHETYPE], &edit);
-    if (!bundle->archetype || !REEL_ARRAY_PUSH(&manager->allocator, &manager->templates, bundle))
+    if (!data->archetype || !REEL_ARRAY_PUSH(&manager->allocator, &manager->templates, *data))
         return REEL_OUT_OF_MEMORY(manager);
-    bundle->archetype->is_registered = bundle->archetype->base->is_registered = true;
+    data->archetype->is_registered = data->archetype->base->is_registered = true;
     return REEL_OK;
 }
 
@@ -158,16 +133,14 @@ reel_status reel_template_register(reel_manager *manager, const reel_trait *trai
     REEL_TRY(reel_check_unlocked(manager, "register a template"));
     REEL_REQUIRE(manager, traits || count == 0, "the list of traits");
     REEL_REQUIRE(manager, entity_template, "the place for the template");
-    reel_bundle *bundle = reel_allocate_zeroed(&manager->allocator, 1, sizeof *bundle);
-    if (!bundle)
-        return REEL_OUT_OF_MEMORY(manager);
+    reel_template_data data = {0};
     reel_lock_enter(manager);
-    const reel_status status = fill_template(manager, bundle, traits, count);
+    const reel_status status = fill_template(manager, &data, traits, count);
     reel_lock_leave(manager);
     if (status == REEL_OK)
         entity_template->id = (uint32_t)manager->templates.count;
     else
-        free_bundle(manager, bundle);
+        REEL_ARRAY_RELEASE(&manager->allocator, &data.values);
     return status;
 }
 
@@ -178,8 +151,7 @@ reel_status reel_template_spawn(reel_manager *manager, reel_template entity_temp
     if (entity_template.id - 1 >= manager->templates.count)
         return REEL_REFUSE(manager, REEL_ERROR_STALE, "template %lu is not registered",
                            (unsigned long)entity_template.id);
-    const reel_bundle *bundle = manager->templates.items[entity_template.id - 1];
-    const reel_prototype prototype = {bundle->archetype, bundle->values.items,
-                                      bundle->values.count};
+    const reel_template_data *data = &manager->templates.items[entity_template.id - 1];
+    const reel_prototype prototype = {data->archetype, data->values.items, data->values.count};
     return reel_create_from(manager, &prototype, parent, count, entities);
 }

@@ -23,14 +23,6 @@ reel_status reel_changes_reserve(reel_manager *manager, reel_change_cost cost)
     return REEL_OUT_OF_MEMORY(manager);
 }
 
-const reel_entity *reel_changes_keep_list(reel_manager *manager, const reel_entity *entities,
-                                          size_t count)
-{
-    reel_entity *kept = reel_arena_allocate(&manager->allocator, &manager->changes->saved,
-                                            count * sizeof *kept, _Alignof(reel_entity));
-    return kept && count > 0 ? memcpy(kept, entities, count * sizeof *kept) : kept;
-}
-
 void reel_changes_record(reel_manager *manager, reel_change_record record)
 {
     reel_changes *changes = manager->changes;
@@ -46,26 +38,30 @@ static void feed(reel_manager *manager, const reel_change_record *record,
     reel_indexes_feed(manager, record, entities, count);
 }
 
-static void save_lost_values(reel_manager *manager, reel_change_record *record,
-                             const reel_allocation *from, uint32_t row)
+/* The values that a row loses, by member. A pinned row goes on owning its own. */
+static void **save_lost_values(reel_manager *manager, const reel_change_record *record,
+                               const reel_allocation *from, uint32_t row)
 {
     const reel_archetype_data *source = record->from;
-    record->owns_saved = !reel_archetype_is_pinned(source);
-    char *cursor = NULL;
+    reel_arena *arena = &manager->changes->saved;
+    void **lost = reel_arena_take(arena, source->member_count * sizeof *lost, sizeof *lost);
     for (size_t at = 0; at < source->member_count; at++) {
         const reel_component_type *type = source->members[at].type;
-        if (!reel_move_loses(record->to, type))
+        const int slot = reel_archetype_slot(source, type->handle);
+        lost[at] = NULL;
+        if (slot < 0 || !reel_type_is_per_entity(type) ||
+            reel_archetype_has(record->to, type->handle))
             continue;
-        if (!cursor)
-            cursor = record->saved =
-                reel_arena_take(&manager->changes->saved, source->saved_bytes, 1);
-        void *saved = reel_saved_next(&cursor, type);
-        void *cell = reel_cell(from, (size_t)reel_archetype_slot(source, type->handle), row);
-        if (record->owns_saved)
-            reel_type_move(type, saved, cell);
-        else
-            memcpy(saved, cell, type->desc.value_size);
+        void *cell = reel_cell(from, (size_t)slot, row);
+        if (reel_archetype_is_pinned(source)) {
+            lost[at] = reel_arena_take(arena, type->desc.value_size, type->desc.alignment);
+            memcpy(lost[at], cell, type->desc.value_size);
+        } else {
+            lost[at] = reel_type_take(type, arena);
+            reel_type_move(type, lost[at], cell);
+        }
     }
+    return lost;
 }
 
 bool reel_changes_record_move(reel_manager *manager, const reel_allocation *from, uint32_t row,
@@ -77,9 +73,9 @@ bool reel_changes_record_move(reel_manager *manager, const reel_allocation *from
                                  .to = to};
     feed(manager, &record, &record.entity, 1);
     if (manager->changes->kinds & REEL_COMPONENT_REMOVED)
-        save_lost_values(manager, &record, from, row);
+        record.lost = save_lost_values(manager, &record, from, row);
     reel_changes_record(manager, record);
-    return record.owns_saved;
+    return record.lost && !reel_archetype_is_pinned(record.from);
 }
 
 bool reel_changes_record_replace(reel_manager *manager, const reel_allocation *allocation,
@@ -95,13 +91,11 @@ bool reel_changes_record_replace(reel_manager *manager, const reel_allocation *a
     if ((manager->changes->kinds & (REEL_COMPONENT_REPLACED | REEL_GROUP_UPDATED)) &&
         reel_type_is_per_entity(type)) {
         const int slot = reel_archetype_slot(record.to, type->handle);
-        record.saved =
-            reel_arena_take(&manager->changes->saved, type->desc.value_size, type->desc.alignment);
-        record.owns_saved = true;
-        reel_type_move(type, record.saved, reel_cell(allocation, (size_t)slot, row));
+        record.replaced = reel_type_take(type, &manager->changes->saved);
+        reel_type_move(type, record.replaced, reel_cell(allocation, (size_t)slot, row));
     }
     reel_changes_record(manager, record);
-    return record.owns_saved;
+    return record.replaced;
 }
 
 void reel_changes_record_creation(reel_manager *manager, reel_entity entity,
@@ -164,7 +158,6 @@ void reel_changes_rewatch(reel_manager *manager)
         reel_writes_forget_all(manager);
 }
 
-/* Between calls the log holds only column writes, which own no values. */
 void reel_changes_release(reel_manager *manager)
 {
     const reel_allocator *allocator = &manager->allocator;

@@ -25,10 +25,8 @@ typedef struct reel_change_record {
     const reel_archetype_data *from, *to;
     uint64_t last_order; /* Later subscriptions do not hear of it. */
     union {
-        struct {
-            char *saved; /* The old values, one after another, each at its alignment. */
-            bool owns_saved;
-        };
+        void **lost;    /* A move's old values, by member of `from`; or NULL. */
+        void *replaced; /* The old value, or NULL. */
         struct {
             const reel_entity *entities;
             uint32_t count, allocation;
@@ -81,14 +79,18 @@ static inline void reel_change_cost_add(reel_change_cost *cost, const reel_arche
 {
     cost->entities += count;
     cost->records += count * (1 + extra);
-    cost->bytes += count * from->saved_bytes * 2; /* For what is lost, and what is replaced. */
+    cost->bytes += count * from->saved_bytes;
 }
 
 reel_status reel_changes_reserve(reel_manager *manager, reel_change_cost cost);
 
 /* A copy of a list that lasts until the next delivery ends. NULL if memory runs out. */
-const reel_entity *reel_changes_keep_list(reel_manager *manager, const reel_entity *entities,
-                                          size_t count);
+static inline const reel_entity *reel_changes_keep_list(reel_manager *manager,
+                                                        const reel_entity *entities, size_t count)
+{
+    return reel_arena_copy(&manager->allocator, &manager->changes->saved, entities,
+                           count * sizeof *entities);
+}
 
 /* Records a move before it is made. True if the log took over the values that the entity loses,
  * leaving raw memory in their cells; it never takes those of a pinned row. */
@@ -109,26 +111,11 @@ void reel_changes_record_write(reel_manager *manager, const reel_allocation *all
                                size_t column, uint32_t first, uint32_t end);
 void reel_changes_record(reel_manager *manager, reel_change_record record);
 
-/* Whether a move takes a value of this type out of its row. */
-static inline bool reel_move_loses(const reel_archetype_data *to, const reel_component_type *type)
-{
-    return reel_type_is_per_entity(type) && type->desc.value_size > 0 &&
-           !reel_archetype_has(to, type->handle);
-}
-
 /* Whether a move swaps a member's shared value for another. */
 static inline bool reel_move_reshares(const reel_archetype_data *to, const reel_member *member)
 {
     const int slot = reel_archetype_slot(to, member->type->handle);
     return member->shared && slot >= 0 && to->columns[slot].shared != member->shared;
-}
-
-/* Steps through a record's saved values. */
-static inline void *reel_saved_next(char **cursor, const reel_component_type *type)
-{
-    char *value = reel_align_address(*cursor, type->desc.alignment);
-    *cursor = value + type->desc.value_size;
-    return value;
 }
 
 /* Tells the observers of every record, unless the manager is locked or a caller is doing so. */

@@ -25,7 +25,7 @@ static void tell_group(reel_manager *manager, const reel_change_record *record,
         return;
     }
     if (record->kind == REEL_RECORD_REPLACE) {
-        change.old_value = record->saved;
+        change.old_value = record->replaced;
         tell(manager, record, change);
         return;
     }
@@ -54,14 +54,13 @@ static void tell_groups(reel_manager *manager, const reel_change_record *record)
 
 static void tell_losses(reel_manager *manager, const reel_change_record *record)
 {
-    char *cursor = record->saved;
     for (size_t at = 0; at < record->from->member_count; at++) {
         const reel_member *member = &record->from->members[at];
         reel_change change = {.kind = REEL_COMPONENT_REMOVED, .component = member->type->handle};
         if (member->shared)
             change.old_value = member->shared->data;
-        else if (cursor && reel_move_loses(record->to, member->type))
-            change.old_value = reel_saved_next(&cursor, member->type);
+        else if (record->lost)
+            change.old_value = record->lost[at];
 
         if (reel_move_reshares(record->to, member))
             change.kind = REEL_COMPONENT_REPLACED;
@@ -100,34 +99,17 @@ static void tell_write(reel_manager *manager, const reel_change_record *record)
     tell_groups(manager, record);
 }
 
-static void destroy_saved(reel_manager *manager, const reel_change_record *record)
-{
-    if (!record->saved || !record->owns_saved || record->from->is_plain)
-        return;
-    char *cursor = record->saved;
-    reel_lock_enter(manager);
-    if (record->kind == REEL_RECORD_REPLACE)
-        reel_type_destroy(reel_type_of(manager, record->component), record->saved);
-    for (size_t at = 0; record->kind == REEL_RECORD_MOVE && at < record->from->member_count; at++) {
-        const reel_component_type *type = record->from->members[at].type;
-        if (reel_move_loses(record->to, type))
-            reel_type_destroy(type, reel_saved_next(&cursor, type));
-    }
-    reel_lock_leave(manager);
-}
-
 static void deliver_record(reel_manager *manager, const reel_change_record *record)
 {
     switch (record->kind) {
     case REEL_RECORD_MOVE:
         tell_move(manager, record);
-        destroy_saved(manager, record);
         break;
     case REEL_RECORD_REPLACE:
         tell(manager, record,
-             (reel_change){REEL_COMPONENT_REPLACED, record->component, .old_value = record->saved});
+             (reel_change){REEL_COMPONENT_REPLACED, record->component,
+                           .old_value = record->replaced});
         tell_groups(manager, record);
-        destroy_saved(manager, record);
         break;
     case REEL_RECORD_WRITE:
         tell_write(manager, record);
@@ -156,7 +138,9 @@ void reel_changes_deliver(reel_manager *manager)
     changes->delivering--;
     changes->records.count = 0;
     changes->announced.entities.count = 0;
+    reel_change_begin(manager); /* for the destroy hooks of the old values */
     reel_arena_clear(&manager->allocator, &changes->saved);
+    reel_change_end(manager);
 }
 
 reel_status reel_changes_report(reel_manager *manager)

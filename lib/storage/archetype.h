@@ -84,7 +84,7 @@ struct reel_archetype_data {
     size_t reserved_rows;     /* The capacity that the host asked to keep. */
     size_t alignment;
     size_t row_bytes;   /* The values of one entity. */
-    size_t saved_bytes; /* What the change log needs to keep them. */
+    size_t saved_bytes; /* What the change log needs to keep and list them. */
     uint64_t hash;
 
     size_t member_count;

@@ -56,6 +56,45 @@ bool reel_type_assign(const reel_allocator *allocator, const reel_component_type
     return true;
 }
 
+void *reel_type_take(const reel_component_type *type, reel_arena *arena)
+{
+    void *value = reel_arena_take(arena, type->desc.value_size, type->desc.alignment);
+    if (type->desc.destroy) {
+        reel_arena_cleanup *cleanup =
+            reel_arena_take(arena, sizeof *cleanup, _Alignof(reel_arena_cleanup));
+        *cleanup =
+            (reel_arena_cleanup){type->desc.destroy, type->desc.context, value, arena->cleanups};
+        arena->cleanups = cleanup;
+    }
+    return value;
+}
+
+const reel_component_value *reel_values_copy(reel_manager *manager, reel_arena *arena,
+                                             const reel_component_value *values, size_t count,
+                                             bool interns)
+{
+    reel_component_value *copies =
+        reel_arena_copy(&manager->allocator, arena, values, count * sizeof *values);
+    for (size_t at = 0; copies && at < count; at++) {
+        reel_component_type *type = reel_type_of(manager, values[at].component);
+        if (!values[at].value)
+            continue;
+        if (interns && reel_type_is_shared(type)) {
+            const reel_shared_value *shared = reel_shared_intern(manager, type, values[at].value);
+            if (!shared)
+                return NULL;
+            copies[at].value = shared->data;
+            continue;
+        }
+        if (!reel_arena_reserve(&manager->allocator, arena, reel_type_arena_bytes(type)))
+            return NULL;
+        void *copy = reel_type_take(type, arena);
+        reel_type_construct(type, copy, values[at].value);
+        copies[at].value = copy;
+    }
+    return copies;
+}
+
 static size_t natural_alignment(size_t size)
 {
     size_t alignment = REEL_DEFAULT_ALIGNMENT;

@@ -2,6 +2,8 @@
 #ifndef REEL_LIB_COMPONENT_H
 #define REEL_LIB_COMPONENT_H
 
+#include "lib/support/arena.h"
+
 #include <reel/ecs.h>
 
 enum {
@@ -64,6 +66,22 @@ static inline void reel_type_destroy(const reel_component_type *type, void *valu
     if (type->desc.destroy)
         type->desc.destroy(type->desc.context, value);
 }
+
+/* The room in an arena that reel_type_take() needs. */
+static inline size_t reel_type_arena_bytes(const reel_component_type *type)
+{
+    const size_t cleanup = sizeof(reel_arena_cleanup) + _Alignof(reel_arena_cleanup);
+    return type->desc.value_size + type->desc.alignment + (type->desc.destroy ? cleanup : 0);
+}
+
+/* Raw memory in an arena's reserved room, for a value that is destroyed when that is cleared. */
+void *reel_type_take(const reel_component_type *type, reel_arena *arena);
+
+/* Copies a list and its values to an arena. With `interns`, a shared value is interned in place of
+ * being copied. NULL if memory runs out. */
+const reel_component_value *reel_values_copy(reel_manager *manager, reel_arena *arena,
+                                             const reel_component_value *values, size_t count,
+                                             bool interns);
 
 reel_status reel_components_register_builtin(reel_manager *manager);
 void reel_components_release(reel_manager *manager);

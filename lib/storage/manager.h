@@ -3,7 +3,6 @@
 #define REEL_LIB_MANAGER_H
 
 #include "lib/storage/archetype.h"
-#include "lib/support/arena.h"
 #include "lib/support/atomic.h"
 #include "lib/support/pool.h"
 #include "lib/support/reporter.h"
@@ -46,9 +45,9 @@ typedef struct reel_waiting {
         uint32_t previous; /* One more than the place of the entity's entry before, or zero. */
     })
     entries;
-    REEL_ARRAY(const struct reel_edit *) edits; /* Each once, for its values to be destroyed. */
-    reel_table latest;                          /* The place of each entity's last entry. */
-    reel_arena arena;
+    size_t applied;    /* How many of them. They stay until all are. */
+    reel_table latest; /* For each entity, one more than the place of its last entry. */
+    reel_arena arena;  /* The edits. */
     bool is_applying;
 } reel_waiting;
 
@@ -78,13 +77,12 @@ struct reel_manager {
     reel_table shared_by_hash;
     uint32_t has_stale_hashes; /* Atomic: a shared value was written in place. */
     REEL_ARRAY(reel_query *) queries;
-    REEL_ARRAY(struct reel_bundle *) traits;
-    REEL_ARRAY(struct reel_bundle *) templates;
+    REEL_ARRAY(struct reel_trait_data) traits;
+    REEL_ARRAY(struct reel_template_data) templates;
 
     /* Scratch for the call in progress. */
     REEL_ARRAY(reel_entity) selection;
     REEL_ARRAY(reel_member) members;
-    REEL_ARRAY(reel_component_value) values;
     reel_arena staged;
 
     size_t pins;

@@ -1,5 +1,7 @@
 #include "lib/support/arena.h"
 
+#include <string.h>
+
 enum {
     SMALLEST_BLOCK = 1024
 };
@@ -25,7 +27,8 @@ bool reel_arena_reserve(const reel_allocator *allocator, reel_arena *arena, size
         return false;
     block->older = arena->newest;
     block->capacity = grown;
-    *arena = (reel_arena){.newest = block};
+    arena->newest = block;
+    arena->used = 0;
     return true;
 }
 
@@ -44,6 +47,13 @@ void *reel_arena_allocate(const reel_allocator *allocator, reel_arena *arena, si
     return reel_arena_take(arena, size, alignment);
 }
 
+void *reel_arena_copy(const reel_allocator *allocator, reel_arena *arena, const void *bytes,
+                      size_t size)
+{
+    void *piece = reel_arena_allocate(allocator, arena, size, REEL_DEFAULT_ALIGNMENT);
+    return piece && size > 0 ? memcpy(piece, bytes, size) : piece;
+}
+
 static void release_blocks(const reel_allocator *allocator, reel_arena_block *block)
 {
     while (block) {
@@ -57,14 +67,18 @@ void reel_arena_clear(const reel_allocator *allocator, reel_arena *arena)
 {
     if (!arena->newest)
         return;
-    reel_arena_block *newest = arena->newest;
-    release_blocks(allocator, newest->older);
-    newest->older = NULL;
+    for (const reel_arena_cleanup *cleanup; (cleanup = arena->cleanups) != NULL;) {
+        arena->cleanups = cleanup->older;
+        cleanup->destroy(cleanup->context, cleanup->piece);
+    }
+    release_blocks(allocator, arena->newest->older);
+    arena->newest->older = NULL;
     arena->used = 0;
 }
 
 void reel_arena_release(const reel_allocator *allocator, reel_arena *arena)
 {
+    reel_arena_clear(allocator, arena);
     release_blocks(allocator, arena->newest);
     *arena = (reel_arena){0};
 }

@@ -6,10 +6,18 @@
 
 typedef struct reel_arena_block reel_arena_block;
 
+/* A piece that owns something. */
+typedef struct reel_arena_cleanup {
+    void (*destroy)(void *context, void *piece);
+    void *context, *piece;
+    struct reel_arena_cleanup *older;
+} reel_arena_cleanup;
+
 /* Empty when zeroed. */
 typedef struct reel_arena {
     reel_arena_block *newest;
     size_t used;
+    reel_arena_cleanup *cleanups;
 } reel_arena;
 
 static inline char *reel_align_address(char *address, size_t alignment)
@@ -23,11 +31,13 @@ bool reel_arena_reserve(const reel_allocator *allocator, reel_arena *arena, size
 /* A piece of the reserved room. */
 void *reel_arena_take(reel_arena *arena, size_t size, size_t alignment);
 
-/* Reserves and takes. NULL if memory runs out. */
+/* Each reserves and takes. NULL if memory runs out. */
 void *reel_arena_allocate(const reel_allocator *allocator, reel_arena *arena, size_t size,
                           size_t alignment);
+void *reel_arena_copy(const reel_allocator *allocator, reel_arena *arena, const void *bytes,
+                      size_t size);
 
-/* Takes every piece back, and keeps the largest block. */
+/* Runs the cleanups, takes every piece back, and keeps the largest block. */
 void reel_arena_clear(const reel_allocator *allocator, reel_arena *arena);
 void reel_arena_release(const reel_allocator *allocator, reel_arena *arena);
 
