@@ -2,7 +2,7 @@
 #include "lib/entity/archetypes.h"
 #include "lib/entity/rows.h"
 #include "lib/query/query.h"
-#include "lib/reactive/writes.h"
+#include "lib/reactive/changes.h"
 #include "lib/storage/checks.h"
 #include "lib/support/error.h"
 

@@ -3,7 +3,7 @@
 #include "lib/entity/template.h"
 #include "lib/query/query.h"
 #include "lib/reactive/changes.h"
-#include "lib/reactive/retain.h"
+#include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
 #include "lib/storage/slots.h"
 #include "lib/support/error.h"
@@ -95,6 +95,7 @@ static void release_storage(reel_manager *manager)
     REEL_ARRAY_RELEASE(allocator, &manager->archetypes);
     REEL_ARRAY_RELEASE(allocator, &manager->allocations);
     REEL_ARRAY_RELEASE(allocator, &manager->free_allocations);
+    REEL_ARRAY_RELEASE(allocator, &manager->written);
     REEL_ARRAY_RELEASE(allocator, &manager->shared);
     reel_table_release(allocator, &manager->archetypes_by_hash);
     reel_table_release(allocator, &manager->shared_by_hash);

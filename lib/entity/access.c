@@ -1,5 +1,5 @@
 /* Reading and writing one entity's components in place. */
-#include "lib/reactive/writes.h"
+#include "lib/reactive/changes.h"
 #include "lib/storage/checks.h"
 #include "lib/storage/manager.h"
 #include "lib/support/error.h"

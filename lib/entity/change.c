@@ -4,7 +4,7 @@
 #include "lib/entity/pin.h"
 #include "lib/entity/rows.h"
 #include "lib/entity/selection.h"
-#include "lib/reactive/writes.h"
+#include "lib/reactive/changes.h"
 #include "lib/storage/checks.h"
 #include "lib/support/error.h"
 

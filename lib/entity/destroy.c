@@ -1,7 +1,7 @@
 /* Destroying entities. */
 #include "lib/entity/rows.h"
 #include "lib/entity/selection.h"
-#include "lib/reactive/writes.h"
+#include "lib/reactive/changes.h"
 #include "lib/storage/checks.h"
 #include "lib/storage/links.h"
 #include "lib/storage/slots.h"

@@ -9,8 +9,8 @@
 #include "lib/entity/reservation.h"
 #include "lib/entity/rows.h"
 #include "lib/query/run.h"
-#include "lib/reactive/index.h"
-#include "lib/reactive/writes.h"
+#include "lib/reactive/changes.h"
+#include "lib/reactive/reactive.h"
 #include "lib/support/error.h"
 
 typedef struct editing {

@@ -1,6 +1,6 @@
 /* Emptying a manager. */
 #include "lib/entity/selection.h"
-#include "lib/reactive/collector.h"
+#include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
 #include "lib/storage/links.h"
 #include "lib/storage/slots.h"
@@ -47,10 +47,12 @@ reel_status reel_manager_reset(reel_manager *manager)
     REEL_TRY(reel_destroy_selection(manager, REEL_BOTH));
 
     /* Entities that observers made or retained meanwhile stay, so their slots cannot be reused. */
-    if (!has_entities(manager)) {
-        reel_collectors_clear(manager);
-        if (manager->retains.count == 0)
-            reel_slots_restart(manager);
-    }
+    if (has_entities(manager))
+        return REEL_OK;
+    for (size_t at = 0; at < manager->changes->collectors.count; at++)
+        if (!manager->changes->collectors.items[at]->is_of_index)
+            manager->changes->collectors.items[at]->gathered.entities.count = 0;
+    if (manager->retains.count == 0)
+        reel_slots_restart(manager);
     return REEL_OK;
 }

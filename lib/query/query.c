@@ -157,10 +157,7 @@ reel_status reel_query_destroy(reel_query *query)
     if (query->users > 0)
         return REEL_REFUSE(manager, REEL_ERROR_PHASE,
                            "cannot destroy a query that a group or an unfinished pass uses");
-    size_t at = 0;
-    while (manager->queries.items[at] != query)
-        at++;
-    manager->queries.items[at] = manager->queries.items[--manager->queries.count];
+    REEL_ARRAY_REMOVE(&manager->queries, query);
     free_query(query);
     return REEL_OK;
 }

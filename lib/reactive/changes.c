@@ -1,10 +1,8 @@
 /* Recording changes. */
 #include "lib/reactive/changes.h"
 
-#include "lib/reactive/collector.h"
-#include "lib/reactive/group.h"
-#include "lib/reactive/index.h"
-#include "lib/reactive/writes.h"
+#include "lib/reactive/changes.h"
+#include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
 
 reel_status reel_changes_reserve(reel_manager *manager, reel_change_cost cost)
@@ -13,12 +11,12 @@ reel_status reel_changes_reserve(reel_manager *manager, reel_change_cost cost)
         return REEL_OK;
     const reel_allocator *allocator = &manager->allocator;
     reel_changes *changes = manager->changes;
-    const size_t slot_count = manager->pages.count * REEL_PAGE_SIZE;
+    for (size_t at = 0; at < changes->collectors.count; at++)
+        if (!reel_collector_reserve(changes->collectors.items[at], cost.entities))
+            return REEL_OUT_OF_MEMORY(manager);
     const size_t records = changes->records.count + cost.records;
-    if (reel_collectors_reserve(manager, cost.entities, slot_count) &&
-        reel_indexes_reserve(manager, cost.entities, slot_count) &&
-        (changes->kinds == 0 || (REEL_ARRAY_RESERVE(allocator, &changes->records, records) &&
-                                 reel_arena_reserve(allocator, &changes->saved, cost.bytes))))
+    if (changes->kinds == 0 || (REEL_ARRAY_RESERVE(allocator, &changes->records, records) &&
+                                reel_arena_reserve(allocator, &changes->saved, cost.bytes)))
         return REEL_OK;
     return REEL_OUT_OF_MEMORY(manager);
 }
@@ -29,13 +27,6 @@ void reel_changes_record(reel_manager *manager, reel_change_record record)
     record.last_order = changes->last_order;
     if (changes->kinds != 0)
         changes->records.items[changes->records.count++] = record;
-}
-
-static void feed(reel_manager *manager, const reel_change_record *record,
-                 const reel_entity *entities, size_t count)
-{
-    reel_collectors_feed(manager, record, entities, count);
-    reel_indexes_feed(manager, record, entities, count);
 }
 
 /* The values that a row loses, by member. A pinned row goes on owning its own. */
@@ -71,7 +62,7 @@ bool reel_changes_record_move(reel_manager *manager, const reel_allocation *from
                                  .entity = from->entities[row],
                                  .from = reel_row_archetype(manager, from, row),
                                  .to = to};
-    feed(manager, &record, &record.entity, 1);
+    reel_collectors_feed(manager, &record, &record.entity, 1);
     if (manager->changes->kinds & REEL_COMPONENT_REMOVED)
         record.lost = save_lost_values(manager, &record, from, row);
     reel_changes_record(manager, record);
@@ -87,7 +78,7 @@ bool reel_changes_record_replace(reel_manager *manager, const reel_allocation *a
                                  .entity = allocation->entities[row],
                                  .from = source,
                                  .to = reel_row_archetype(manager, allocation, row)};
-    feed(manager, &record, &record.entity, 1);
+    reel_collectors_feed(manager, &record, &record.entity, 1);
     if ((manager->changes->kinds & (REEL_COMPONENT_REPLACED | REEL_GROUP_UPDATED)) &&
         reel_type_is_per_entity(type)) {
         const int slot = reel_archetype_slot(record.to, type->handle);
@@ -105,7 +96,7 @@ void reel_changes_record_creation(reel_manager *manager, reel_entity entity,
                                        .entity = entity,
                                        .from = manager->archetypes.items[REEL_NOWHERE],
                                        .to = archetype};
-    feed(manager, &record, &entity, 1);
+    reel_collectors_feed(manager, &record, &entity, 1);
     reel_changes_record(manager, record);
 }
 
@@ -138,7 +129,7 @@ void reel_changes_record_write(reel_manager *manager, const reel_allocation *all
         row += length;
         if (allocation->has_dead_rows && !reel_locate(manager, rows[0]))
             continue;
-        feed(manager, &record, rows, length);
+        reel_collectors_feed(manager, &record, rows, length);
         if (kept)
             memcpy(kept + count, rows, length * sizeof *kept);
         count += length;
@@ -152,8 +143,10 @@ void reel_changes_record_write(reel_manager *manager, const reel_allocation *all
 
 void reel_changes_rewatch(reel_manager *manager)
 {
-    manager->is_watched = manager->changes->kinds != 0 || manager->changes->indexes.count > 0 ||
-                          reel_collectors_are_active(manager);
+    const reel_changes *changes = manager->changes;
+    manager->is_watched = changes->kinds != 0;
+    for (size_t at = 0; at < changes->collectors.count; at++)
+        manager->is_watched |= changes->collectors.items[at]->is_active;
     if (!manager->is_watched)
         reel_writes_forget_all(manager);
 }
@@ -164,10 +157,15 @@ void reel_changes_release(reel_manager *manager)
     reel_changes *changes = manager->changes;
     manager->is_watched = false;
     reel_writes_forget_all(manager);
-    reel_indexes_release(manager);
-    reel_collectors_release(manager);
-    reel_groups_release(manager);
-    REEL_ARRAY_RELEASE(allocator, &changes->written_order);
+    for (size_t at = 0; at < changes->indexes.count; at++)
+        reel_index_free(changes->indexes.items[at]);
+    for (size_t at = 0; at < changes->collectors.count; at++)
+        reel_collector_free(changes->collectors.items[at]);
+    for (size_t at = 0; at < changes->groups.count; at++)
+        reel_release(allocator, changes->groups.items[at], sizeof(reel_entity_group));
+    REEL_ARRAY_RELEASE(allocator, &changes->indexes);
+    REEL_ARRAY_RELEASE(allocator, &changes->collectors);
+    REEL_ARRAY_RELEASE(allocator, &changes->groups);
     REEL_ARRAY_RELEASE(allocator, &changes->records);
     REEL_ARRAY_RELEASE(allocator, &changes->subscriptions);
     REEL_ARRAY_RELEASE(allocator, &changes->general);

@@ -1,5 +1,5 @@
 /* The change log. A call that changes entities reserves room here, does its work while recording
- * it, and then delivers. Collectors and indexes are fed as it records; observers hear at delivery.
+ * it, and then delivers. Collectors are fed as it records; observers hear at delivery.
  * Nothing here is reached while the manager is not watched. */
 #ifndef REEL_LIB_CHANGES_H
 #define REEL_LIB_CHANGES_H
@@ -47,7 +47,6 @@ enum {
 };
 
 typedef struct reel_changes {
-    REEL_ARRAY(uint32_t) written_order;
     REEL_ARRAY(reel_change_record) records;
     reel_arena saved;
     uint32_t delivering;       /* How many deliveries and announcements are under way. */
@@ -81,6 +80,8 @@ static inline void reel_change_cost_add(reel_change_cost *cost, const reel_arche
     cost->records += count * (1 + extra);
     cost->bytes += count * from->saved_bytes;
 }
+
+/* changes.c */
 
 reel_status reel_changes_reserve(reel_manager *manager, reel_change_cost cost);
 
@@ -118,6 +119,13 @@ static inline bool reel_move_reshares(const reel_archetype_data *to, const reel_
     return member->shared && slot >= 0 && to->columns[slot].shared != member->shared;
 }
 
+/* Works out again whether the manager is watched. */
+void reel_changes_rewatch(reel_manager *manager);
+
+void reel_changes_release(reel_manager *manager);
+
+/* deliver.c */
+
 /* Tells the observers of every record, unless the manager is locked or a caller is doing so. */
 void reel_changes_deliver(reel_manager *manager);
 
@@ -129,10 +137,19 @@ reel_status reel_changes_announce(reel_manager *manager, const reel_entity *enti
 /* Records the column writes and delivers, unless the manager is locked. */
 reel_status reel_changes_report(reel_manager *manager);
 
-/* Works out again whether the manager is watched. */
-void reel_changes_rewatch(reel_manager *manager);
+/* writes.c */
 
-void reel_changes_release(reel_manager *manager);
+/* Marks rows of a column as written, and gives the first one's value; NULL if it is constant.
+ * Any thread, under the lock. */
+void *reel_column_write(reel_manager *manager, reel_allocation *allocation, size_t column,
+                        uint32_t first, uint32_t count);
+
+/* Records the column writes noted so far, as must be done before a row moves. */
+reel_status reel_writes_record(reel_manager *manager);
+
+/* Adds the rows of a type that were written since a checkpoint, and leaves the writes noted. */
+void reel_writes_peek(reel_collector *collector, const reel_component_type *type, uint64_t since);
+void reel_writes_forget_all(reel_manager *manager);
 
 /* Locks an unlocked manager while a change runs the host's hooks, which must not start another. */
 static inline void reel_change_begin(reel_manager *manager)

@@ -1,34 +1,32 @@
 /* Collectors. */
-#include "lib/reactive/collector.h"
+#include "lib/reactive/reactive.h"
 
-#include "lib/reactive/group.h"
-#include "lib/reactive/writes.h"
+#include "lib/reactive/changes.h"
+#include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
 #include "lib/support/error.h"
-
-struct reel_collector {
-    reel_manager *manager;
-    reel_handle_set gathered;
-    bool is_active;
-    size_t systems; /* that have it */
-    size_t trigger_count;
-    reel_trigger triggers[];
-};
 
 static size_t size_of_collector(size_t trigger_count)
 {
     return sizeof(reel_collector) + trigger_count * sizeof(reel_trigger);
 }
 
-bool reel_collectors_reserve(reel_manager *manager, size_t count, size_t slot_count)
+bool reel_collector_reserve(reel_collector *collector, size_t count)
 {
-    for (size_t at = 0; at < manager->changes->collectors.count; at++) {
-        reel_collector *collector = manager->changes->collectors.items[at];
-        if (collector->is_active &&
-            !reel_handle_set_reserve(&manager->allocator, &collector->gathered, count, slot_count))
-            return false;
-    }
-    return true;
+    const size_t slot_count = collector->manager->pages.count * REEL_PAGE_SIZE;
+    if (collector->is_of_index && count > slot_count - collector->gathered.entities.count)
+        count = slot_count - collector->gathered.entities.count;
+    return !collector->is_active ||
+           reel_handle_set_reserve(&collector->manager->allocator, &collector->gathered, count,
+                                   slot_count);
+}
+
+void reel_collector_add(reel_collector *collector, const reel_entity *entities, size_t count)
+{
+    for (size_t at = 0; at < count; at++)
+        (void)reel_handle_set_add(&collector->gathered, collector->is_of_index
+                                                            ? (reel_entity){entities[at].index, 0}
+                                                            : entities[at]);
 }
 
 static bool is_triggered(const reel_collector *collector, const reel_change_record *record)
@@ -44,39 +42,16 @@ void reel_collectors_feed(reel_manager *manager, const reel_change_record *recor
 {
     for (size_t number = 0; number < manager->changes->collectors.count; number++) {
         reel_collector *collector = manager->changes->collectors.items[number];
-        if (!collector->is_active || !is_triggered(collector, record))
-            continue;
-        for (size_t at = 0; at < count; at++)
-            (void)reel_handle_set_add(&collector->gathered, entities[at]);
+        if (collector->is_active && is_triggered(collector, record))
+            reel_collector_add(collector, entities, count);
     }
 }
 
-bool reel_collectors_are_active(const reel_manager *manager)
-{
-    for (size_t at = 0; at < manager->changes->collectors.count; at++)
-        if (manager->changes->collectors.items[at]->is_active)
-            return true;
-    return false;
-}
-
-void reel_collectors_clear(reel_manager *manager)
-{
-    for (size_t at = 0; at < manager->changes->collectors.count; at++)
-        manager->changes->collectors.items[at]->gathered.entities.count = 0;
-}
-
-static void free_collector(reel_collector *collector)
+void reel_collector_free(reel_collector *collector)
 {
     const reel_allocator *allocator = &collector->manager->allocator;
     reel_handle_set_release(allocator, &collector->gathered);
     reel_release(allocator, collector, size_of_collector(collector->trigger_count));
-}
-
-void reel_collectors_release(reel_manager *manager)
-{
-    for (size_t at = 0; at < manager->changes->collectors.count; at++)
-        free_collector(manager->changes->collectors.items[at]);
-    REEL_ARRAY_RELEASE(&manager->allocator, &manager->changes->collectors);
 }
 
 reel_status reel_collector_create(reel_manager *manager, const reel_trigger *triggers, size_t count,
@@ -107,44 +82,19 @@ reel_status reel_collector_create(reel_manager *manager, const reel_trigger *tri
     return REEL_OK;
 }
 
-/* Its place in the manager's list, or the list's length. */
-static size_t place_of(const reel_manager *manager, const reel_collector *collector)
-{
-    size_t at = 0;
-    while (at < manager->changes->collectors.count &&
-           manager->changes->collectors.items[at] != collector)
-        at++;
-    return at;
-}
-
 reel_status reel_collector_destroy(reel_collector *collector)
 {
     if (!collector)
         return REEL_OK;
     reel_manager *manager = collector->manager;
-    reel_changes *changes = manager->changes;
     REEL_TRY(reel_check_unlocked(manager, "destroy a collector"));
     if (collector->systems > 0)
         return REEL_REFUSE(manager, REEL_ERROR_PHASE,
                            "cannot destroy a collector that a system has: remove the system first");
-    const size_t at = place_of(manager, collector);
-    changes->collectors.items[at] = changes->collectors.items[--changes->collectors.count];
-    free_collector(collector);
+    REEL_ARRAY_REMOVE(&manager->changes->collectors, collector);
+    reel_collector_free(collector);
     reel_changes_rewatch(manager);
     return REEL_OK;
-}
-
-bool reel_collector_lend(reel_collector *collector, const reel_manager *manager)
-{
-    if (collector->manager != manager)
-        return false;
-    collector->systems++;
-    return true;
-}
-
-void reel_collector_give_back(reel_collector *collector)
-{
-    collector->systems--;
 }
 
 /* Reports the writes that came before this call. */
@@ -154,7 +104,7 @@ static reel_status catch_up(reel_collector *collector)
         return REEL_ERROR_ARGUMENT;
     reel_manager *manager = collector->manager;
     REEL_TRY(reel_changes_report(manager));
-    if (place_of(manager, collector) == manager->changes->collectors.count)
+    if (!REEL_ARRAY_HAS(&manager->changes->collectors, collector))
         return REEL_REFUSE(manager, REEL_ERROR_STALE, "an observer destroyed the collector");
     return REEL_OK;
 }

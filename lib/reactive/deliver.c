@@ -1,7 +1,6 @@
 /* Turning the change log's records into calls of observers. */
-#include "lib/reactive/group.h"
-#include "lib/reactive/observer.h"
-#include "lib/reactive/writes.h"
+#include "lib/reactive/changes.h"
+#include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
 
 static void tell(reel_manager *manager, const reel_change_record *record, reel_change change)

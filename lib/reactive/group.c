@@ -1,5 +1,5 @@
 /* Groups. One is a query with its terms in a standard order, and keeps no list of its own. */
-#include "lib/reactive/group.h"
+#include "lib/reactive/reactive.h"
 
 #include "lib/query/query.h"
 #include "lib/storage/checks.h"
@@ -132,14 +132,6 @@ reel_status reel_entity_group_get(reel_manager *manager, const reel_matcher *mat
         status = make(manager, &desc, group);
     reel_release(host, terms, most * sizeof *terms);
     return status;
-}
-
-void reel_groups_release(reel_manager *manager)
-{
-    for (size_t at = 0; at < manager->changes->groups.count; at++)
-        reel_release(&manager->allocator, manager->changes->groups.items[at],
-                     sizeof(reel_entity_group));
-    REEL_ARRAY_RELEASE(&manager->allocator, &manager->changes->groups);
 }
 
 reel_query *reel_entity_group_query(reel_entity_group *group)

@@ -1,9 +1,9 @@
 /* Indexes. A change only marks its entity's slot as stale, and the next look-up files the stale
  * slots again. So changes stay cheap, and never fail halfway for want of room for a key. */
-#include "lib/reactive/index.h"
+#include "lib/reactive/reactive.h"
 
+#include "lib/reactive/changes.h"
 #include "lib/reactive/multimap.h"
-#include "lib/reactive/writes.h"
 #include "lib/storage/checks.h"
 #include "lib/storage/links.h"
 #include "lib/support/error.h"
@@ -12,53 +12,10 @@ struct reel_index {
     reel_manager *manager;
     reel_index_desc desc;
     reel_multimap map;
-    reel_handle_set
-        stale;       /* With serials of zero, so a slot is there once however often it is used. */
+    reel_entity_group holders; /* Of the component. The host does not hear of this group. */
+    reel_collector *stale;
     uint64_t peeked; /* The checkpoint up to which writes under the lock have been seen. */
 };
-
-static void mark_stale(void *context, reel_entity entity)
-{
-    reel_index *index = context;
-    (void)reel_handle_set_add(&index->stale, (reel_entity){entity.index, 0});
-}
-
-static bool reserve_stale(reel_index *index, size_t count, size_t slot_count)
-{
-    const size_t unmarked = slot_count - index->stale.entities.count;
-    return reel_handle_set_reserve(&index->manager->allocator, &index->stale,
-                                   count < unmarked ? count : unmarked, slot_count);
-}
-
-bool reel_indexes_reserve(reel_manager *manager, size_t count, size_t slot_count)
-{
-    for (size_t at = 0; at < manager->changes->indexes.count; at++)
-        if (!reserve_stale(manager->changes->indexes.items[at], count, slot_count))
-            return false;
-    return true;
-}
-
-static bool touches(const reel_change_record *record, reel_component component)
-{
-    if (record->kind != REEL_RECORD_MOVE)
-        return record->component.id == component.id;
-    const int slot = reel_archetype_slot(record->from, component);
-    return (slot >= 0) != reel_archetype_has(record->to, component) ||
-           (slot >= 0 && (uint32_t)slot < record->from->dense_count &&
-            reel_move_reshares(record->to, &record->from->columns[slot]));
-}
-
-void reel_indexes_feed(reel_manager *manager, const reel_change_record *record,
-                       const reel_entity *entities, size_t count)
-{
-    for (size_t number = 0; number < manager->changes->indexes.count; number++) {
-        reel_index *index = manager->changes->indexes.items[number];
-        if (!touches(record, index->desc.component))
-            continue;
-        for (size_t at = 0; at < count; at++)
-            mark_stale(index, entities[at]);
-    }
-}
 
 static bool key_of(const reel_index *index, const void *value, size_t number, reel_index_key *key)
 {
@@ -92,16 +49,17 @@ static bool refile(reel_index *index, uint32_t slot)
 /* After a failure the slots all stay stale, and filing one twice does no harm. */
 static reel_status refile_stale(reel_index *index)
 {
-    if (index->stale.entities.count == 0)
+    reel_entity_list *stale = &index->stale->gathered.entities;
+    if (stale->count == 0)
         return REEL_OK;
     bool has_room = true;
     reel_lock_enter(index->manager);
-    for (size_t at = 0; has_room && at < index->stale.entities.count; at++)
-        has_room = refile(index, index->stale.entities.items[at].index);
+    for (size_t at = 0; has_room && at < stale->count; at++)
+        has_room = refile(index, stale->items[at].index);
     reel_lock_leave(index->manager);
     if (!has_room)
         return REEL_OUT_OF_MEMORY(index->manager);
-    index->stale.entities.count = 0;
+    stale->count = 0;
     return REEL_OK;
 }
 
@@ -179,10 +137,17 @@ static reel_status refuse_repeat(const reel_index *index, const reel_bucket *buc
 static reel_status fill(reel_index *index)
 {
     reel_manager *manager = index->manager;
-    if (!index->desc.name || !reserve_stale(index, manager->slot_count, manager->slot_count))
+    reel_query_desc query = reel_query_defaults();
+    query.terms = &(reel_query_term){index->desc.component, REEL_READ, REEL_ALL};
+    query.term_count = 1;
+    REEL_TRY(reel_query_create(manager, &query, &index->holders.query));
+    REEL_TRY(reel_collector_create(manager, &(reel_trigger){&index->holders, REEL_MEMBERSHIP_KINDS},
+                                   1, &index->stale));
+    index->stale->is_of_index = true;
+    if (!index->desc.name || !reel_collector_reserve(index->stale, manager->slot_count))
         return REEL_OUT_OF_MEMORY(manager);
     for (uint32_t slot = 1; slot < manager->slot_count; slot++)
-        mark_stale(index, reel_entity_at(manager, slot));
+        reel_collector_add(index->stale, &(reel_entity){slot, 0}, 1);
     REEL_TRY(refile_stale(index));
     for (size_t at = 0; index->desc.primary && at < index->map.buckets.count; at++)
         if (index->map.buckets.items[at].count > 1)
@@ -192,11 +157,10 @@ static reel_status fill(reel_index *index)
     return REEL_OK;
 }
 
-static void free_index(reel_index *index)
+void reel_index_free(reel_index *index)
 {
     const reel_allocator *allocator = &index->manager->allocator;
     reel_multimap_release(index->manager, &index->map);
-    reel_handle_set_release(allocator, &index->stale);
     reel_string_release(allocator, (char *)index->desc.name);
     reel_release(allocator, index, sizeof *index);
 }
@@ -218,43 +182,23 @@ reel_status reel_index_create(reel_manager *manager, const reel_index_desc *desc
     made->desc = settings;
     made->desc.name = reel_string_copy(&manager->allocator, settings.name);
     const reel_status status = fill(made);
-    if (status != REEL_OK) {
-        free_index(made);
-        return status;
-    }
-    reel_changes_rewatch(manager);
-    *index = made;
-    return REEL_OK;
-}
-
-/* Its place in the manager's list, or the list's length. */
-static size_t place_of(const reel_manager *manager, const reel_index *index)
-{
-    size_t at = 0;
-    while (at < manager->changes->indexes.count && manager->changes->indexes.items[at] != index)
-        at++;
-    return at;
+    if (status == REEL_OK)
+        *index = made;
+    else
+        (void)reel_index_destroy(made);
+    return status;
 }
 
 reel_status reel_index_destroy(reel_index *index)
 {
     if (!index)
         return REEL_OK;
-    reel_manager *manager = index->manager;
-    reel_changes *changes = manager->changes;
-    REEL_TRY(reel_check_unlocked(manager, "destroy an index"));
-    const size_t at = place_of(manager, index);
-    changes->indexes.items[at] = changes->indexes.items[--changes->indexes.count];
-    free_index(index);
-    reel_changes_rewatch(manager);
+    REEL_TRY(reel_check_unlocked(index->manager, "destroy an index"));
+    REEL_ARRAY_REMOVE(&index->manager->changes->indexes, index);
+    (void)reel_collector_destroy(index->stale);
+    (void)reel_query_destroy(index->holders.query);
+    reel_index_free(index);
     return REEL_OK;
-}
-
-void reel_indexes_release(reel_manager *manager)
-{
-    for (size_t at = 0; at < manager->changes->indexes.count; at++)
-        free_index(manager->changes->indexes.items[at]);
-    REEL_ARRAY_RELEASE(&manager->allocator, &manager->changes->indexes);
 }
 
 reel_index *reel_index_find(const reel_manager *manager, const char *name)
@@ -269,12 +213,12 @@ reel_index *reel_index_find(const reel_manager *manager, const char *name)
 static reel_status peek_at_writes(reel_index *index)
 {
     reel_manager *manager = index->manager;
-    if (reel_type_of(manager, index->desc.component)->serial <= index->peeked ||
-        manager->written == 0)
+    const reel_component_type *type = reel_type_of(manager, index->desc.component);
+    if (type->serial <= index->peeked || manager->written_count == 0)
         return REEL_OK;
-    if (!reserve_stale(index, SIZE_MAX, manager->pages.count * REEL_PAGE_SIZE))
+    if (!reel_collector_reserve(index->stale, SIZE_MAX))
         return REEL_OUT_OF_MEMORY(manager);
-    reel_writes_peek(manager, index->desc.component, index->peeked, mark_stale, index);
+    reel_writes_peek(index->stale, type, index->peeked);
     index->peeked = reel_manager_checkpoint(manager);
     return REEL_OK;
 }
@@ -284,7 +228,7 @@ static reel_status look_up(reel_index *index, reel_index_key key, const reel_buc
     reel_manager *manager = index->manager;
     REEL_REQUIRE(manager, key.bytes || key.size == 0, "the key");
     REEL_TRY(reel_changes_report(manager));
-    if (place_of(manager, index) == manager->changes->indexes.count)
+    if (!REEL_ARRAY_HAS(&manager->changes->indexes, index))
         return REEL_REFUSE(manager, REEL_ERROR_STALE, "an observer destroyed the index");
     REEL_TRY(peek_at_writes(index));
     REEL_TRY(refile_stale(index));

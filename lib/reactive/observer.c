@@ -1,9 +1,9 @@
 /* Subscriptions, and calling them. An observer may subscribe or unsubscribe anything, so no place
  * in a list is kept across a call: the next one is looked up by its order. */
-#include "lib/reactive/observer.h"
+#include "lib/reactive/reactive.h"
 
-#include "lib/reactive/group.h"
-#include "lib/reactive/writes.h"
+#include "lib/reactive/changes.h"
+#include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
 #include "lib/support/error.h"
 

@@ -1,4 +1,5 @@
-#include "lib/reactive/retain.h"
+/* Retained entities. */
+#include "lib/reactive/reactive.h"
 
 #include "lib/reactive/changes.h"
 #include "lib/storage/checks.h"

@@ -1,10 +1,11 @@
 /* Column writes. Threads note them without a lock: each column keeps the span of rows that was
- * open to writing, and allocations with such spans form a stack. They are recorded in order of
+ * open to writing, and allocations with such spans are listed. They are recorded in order of
  * allocation, so what observers hear does not depend on threads. */
-#include "lib/reactive/writes.h"
+#include "lib/reactive/changes.h"
 
 #include "lib/query/run.h"
 #include "lib/reactive/changes.h"
+#include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
 #include "lib/support/error.h"
 #include "lib/support/sort.h"
@@ -36,20 +37,15 @@ static void widen(reel_column *column, span rows)
     }
 }
 
-/* The stack is read only once the writers have stopped, so the link may come after the push. */
-static void push(reel_manager *manager, reel_allocation *allocation)
+static void list_as_written(reel_manager *manager, reel_allocation *allocation)
 {
-    if (ck_pr_load_32(&allocation->next_written) != 0 ||
-        !ck_pr_cas_32(&allocation->next_written, 0, REEL_LAST_WRITTEN))
-        return;
-    const uint32_t below = ck_pr_fas_32(&manager->written, allocation->id);
-    if (below != 0)
-        ck_pr_store_32(&allocation->next_written, below);
+    if (!ck_pr_load_32(&allocation->is_written) && !ck_pr_fas_32(&allocation->is_written, true))
+        manager->written.items[ck_pr_faa_32(&manager->written_count, 1)] = allocation->id;
 }
 
-static reel_allocation *stacked(const reel_manager *manager, uint32_t id)
+static reel_allocation *written_at(const reel_manager *manager, size_t at)
 {
-    return id != 0 && id != REEL_LAST_WRITTEN ? manager->allocations.items[id] : NULL;
+    return manager->allocations.items[manager->written.items[at]];
 }
 
 /* Outside the lock there is one thread, so a span can be recorded rather than stretched over rows
@@ -77,7 +73,7 @@ static void note_write(reel_manager *manager, reel_allocation *allocation, size_
         avoid_gap(manager, &allocation->columns[column], rows);
     reel_mark_written(manager, &member->type->serial);
     widen(&allocation->columns[column], rows);
-    push(manager, allocation);
+    list_as_written(manager, allocation);
 }
 
 void *reel_column_write(reel_manager *manager, reel_allocation *allocation, size_t column,
@@ -120,7 +116,7 @@ static void note_whole_column(reel_manager *manager, const reel_archetype_data *
     for (size_t at = 0; at < archetype->allocations.count; at++) {
         reel_allocation *allocation = archetype->allocations.items[at];
         widen(&allocation->columns[column], (span){0, allocation->size});
-        push(manager, allocation);
+        list_as_written(manager, allocation);
     }
 }
 
@@ -157,15 +153,11 @@ static bool is_lower_id(const void *a, const void *b, const void *context)
     return *(const uint32_t *)a < *(const uint32_t *)b;
 }
 
-static reel_status list_written(reel_manager *manager)
+static reel_status reserve_records(reel_manager *manager)
 {
-    reel_changes *changes = manager->changes;
     reel_change_cost cost = {0};
-    changes->written_order.count = 0;
-    for (const reel_allocation *allocation = stacked(manager, manager->written); allocation;
-         allocation = stacked(manager, allocation->next_written)) {
-        if (!REEL_ARRAY_PUSH(&manager->allocator, &changes->written_order, allocation->id))
-            return REEL_OUT_OF_MEMORY(manager);
+    for (size_t number = 0; number < manager->written_count; number++) {
+        const reel_allocation *allocation = written_at(manager, number);
         for (size_t at = 0; at < allocation->archetype->column_count; at++) {
             const span rows = written_rows(allocation, at);
             cost.entities += rows.end - rows.first;
@@ -173,25 +165,23 @@ static reel_status list_written(reel_manager *manager)
         }
     }
     cost.bytes = (cost.entities + 1) * sizeof(reel_entity);
-    const size_t count = changes->written_order.count;
-    if (!REEL_ARRAY_RESERVE(&manager->allocator, &changes->written_order, 2 * count))
-        return REEL_OUT_OF_MEMORY(manager);
-    uint32_t *ids = changes->written_order.items;
-    reel_sort_all(ids, ids + count, count, sizeof *ids, is_lower_id, NULL);
     return reel_changes_reserve(manager, cost);
 }
 
 reel_status reel_writes_record(reel_manager *manager)
 {
-    reel_changes *changes = manager->changes;
     if (manager->has_written_shared)
         spread_shared_writes(manager);
-    if (manager->written == 0)
+    const size_t count = manager->written_count;
+    if (count == 0)
         return REEL_OK;
-    REEL_TRY(list_written(manager));
-    for (size_t number = 0; number < changes->written_order.count; number++) {
-        const reel_allocation *allocation =
-            manager->allocations.items[changes->written_order.items[number]];
+    REEL_TRY(reserve_records(manager));
+    if (!REEL_ARRAY_RESERVE(&manager->allocator, &manager->written, 2 * count))
+        return REEL_OUT_OF_MEMORY(manager);
+    uint32_t *ids = manager->written.items;
+    reel_sort_all(ids, ids + count, count, sizeof *ids, is_lower_id, NULL);
+    for (size_t number = 0; number < count; number++) {
+        const reel_allocation *allocation = written_at(manager, number);
         for (size_t at = 0; at < allocation->archetype->column_count; at++) {
             const span rows = written_rows(allocation, at);
             for (uint32_t first = rows.first, end = 0; first < rows.end; first = end) {
@@ -204,24 +194,21 @@ reel_status reel_writes_record(reel_manager *manager)
     return REEL_OK;
 }
 
-void reel_writes_peek(reel_manager *manager, reel_component component, uint64_t since,
-                      void (*visit)(void *context, reel_entity entity), void *context)
+void reel_writes_peek(reel_collector *collector, const reel_component_type *type, uint64_t since)
 {
-    for (const reel_allocation *allocation = stacked(manager, manager->written); allocation;
-         allocation = stacked(manager, allocation->next_written)) {
-        const int slot =
-            reel_archetype_column_of(allocation->archetype, reel_type_of(manager, component));
+    for (size_t at = 0; at < collector->manager->written_count; at++) {
+        const reel_allocation *allocation = written_at(collector->manager, at);
+        const int slot = reel_archetype_column_of(allocation->archetype, type);
         if (slot < 0 || allocation->columns[slot].serial <= since)
             continue;
         const span rows = written_rows(allocation, (size_t)slot);
-        for (uint32_t row = rows.first; row < rows.end; row++)
-            visit(context, allocation->entities[row]);
+        reel_collector_add(collector, allocation->entities + rows.first, rows.end - rows.first);
     }
 }
 
 void reel_writes_forget_all(reel_manager *manager)
 {
-    while (manager->written != 0)
-        reel_allocation_forget_writes(manager, manager->allocations.items[manager->written]);
+    while (manager->written_count > 0)
+        reel_allocation_forget_writes(manager, written_at(manager, manager->written_count - 1));
     forget_shared_writes(manager);
 }

@@ -155,6 +155,7 @@ reel_allocation *reel_allocation_open(reel_manager *manager, reel_archetype_data
     const size_t ids = manager->allocations.count + (manager->free_allocations.count == 0);
     if (!REEL_ARRAY_RESERVE(allocator, &manager->allocations, ids) ||
         !REEL_ARRAY_RESERVE(allocator, &manager->free_allocations, ids) ||
+        !REEL_ARRAY_RESERVE(allocator, &manager->written, ids) ||
         !REEL_ARRAY_RESERVE(allocator, &archetype->allocations, archetype->allocations.count + 1))
         return NULL;
     reel_allocation *allocation =
@@ -226,13 +227,12 @@ static void destroy_values(const reel_allocation *allocation)
 
 void reel_allocation_forget_writes(reel_manager *manager, reel_allocation *allocation)
 {
-    uint32_t *link = &manager->written;
-    while (*link != allocation->id)
-        link = &manager->allocations.items[*link]->next_written;
-    *link = allocation->next_written;
-    if (manager->written == REEL_LAST_WRITTEN)
-        manager->written = 0;
-    allocation->next_written = 0;
+    uint32_t *ids = manager->written.items;
+    uint32_t place = --manager->written_count;
+    while (ids[place] != allocation->id)
+        place--;
+    ids[place] = ids[manager->written_count];
+    allocation->is_written = false;
     for (size_t at = 0; at < allocation->archetype->column_count; at++)
         allocation->columns[at].written = 0;
 }
@@ -241,7 +241,7 @@ void reel_allocation_close(reel_manager *manager, reel_allocation *allocation)
 {
     const reel_archetype_data *archetype = allocation->archetype;
     destroy_values(allocation);
-    if (allocation->next_written != 0)
+    if (allocation->is_written)
         reel_allocation_forget_writes(manager, allocation);
     leave_archetype(allocation);
     reel_side_columns_close(manager, allocation);

@@ -24,9 +24,6 @@ enum {
     REEL_MOST_ROWS = 32768 /* A row, and the end of a span of rows, each fit in 16 bits. */
 };
 
-/* As `next_written`, the end of the stack. */
-#define REEL_LAST_WRITTEN UINT32_MAX
-
 typedef struct reel_archetype_data reel_archetype_data;
 
 /* One component of an archetype. */
@@ -49,8 +46,8 @@ typedef struct reel_allocation {
     uint64_t serial;   /* When its rows last changed. */
     char *block;
     struct reel_allocation *next_open, *previous_open;
-    uint32_t next_written; /* Atomic: its link in the change log, or zero. */
-    bool has_dead_rows;    /* Of entities destroyed during a pin. */
+    uint32_t is_written; /* Atomic: it is on the manager's list of those. */
+    bool has_dead_rows;  /* Of entities destroyed during a pin. */
     reel_column own_columns[];
 } reel_allocation;
 
@@ -203,7 +200,7 @@ void reel_allocation_emptied(reel_manager *manager, reel_allocation *allocation)
 void reel_allocation_transfer(reel_manager *manager, reel_allocation *allocation,
                               reel_archetype_data *target);
 
-/* Takes an allocation off the manager's stack of written ones, and forgets what was written. */
+/* Takes an allocation off the manager's list of written ones, and forgets what was written. */
 void reel_allocation_forget_writes(reel_manager *manager, reel_allocation *allocation);
 void reel_allocation_list_open(reel_allocation *allocation);
 void reel_allocation_unlist_open(reel_allocation *allocation);

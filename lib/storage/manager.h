@@ -90,8 +90,9 @@ struct reel_manager {
     reel_waiting waiting;
 
     struct reel_changes *changes;
-    uint32_t written;            /* Atomic: the first allocation with column writes, or zero. */
-    uint32_t has_written_shared; /* Atomic. */
+    REEL_ARRAY(uint32_t) written; /* The allocations with column writes. There is room for all. */
+    uint32_t written_count;       /* Atomic: in place of the array's own. */
+    uint32_t has_written_shared;  /* Atomic. */
     REEL_ARRAY(reel_retain) retains;
     reel_table retains_by_entity;
 

@@ -78,3 +78,19 @@ bool reel_array_grow(const reel_allocator *allocator, void *items_address, size_
     *capacity = grown;
     return true;
 }
+
+size_t reel_array_find(const void *pointers, size_t count, const void *pointer)
+{
+    size_t at = 0;
+    while (at < count && memcmp((void *const *)pointers + at, &pointer, sizeof pointer) != 0)
+        at++;
+    return at;
+}
+
+void reel_array_remove(void *pointers, size_t *count, const void *pointer)
+{
+    const size_t at = reel_array_find(pointers, *count, pointer);
+    if (at < *count)
+        memmove((void **)pointers + at, (void **)pointers + at + 1,
+                (--*count - at) * sizeof pointer);
+}

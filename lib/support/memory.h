@@ -50,6 +50,15 @@ void reel_string_release(const reel_allocator *allocator, char *text);
 bool reel_array_grow(const reel_allocator *allocator, void *items_address, size_t *capacity,
                      size_t wanted, size_t item_size);
 
+/* For an array of pointers. Removing keeps the order, and ignores one that is not there. */
+#define REEL_ARRAY_HAS(array, pointer) \
+    (reel_array_find((array)->items, (array)->count, pointer) < (array)->count)
+#define REEL_ARRAY_REMOVE(array, pointer) \
+    reel_array_remove((array)->items, &(array)->count, pointer)
+
+size_t reel_array_find(const void *pointers, size_t count, const void *pointer);
+void reel_array_remove(void *pointers, size_t *count, const void *pointer);
+
 static inline size_t reel_align_up(size_t size, size_t alignment)
 {
     return (size + alignment - 1) & ~(alignment - 1);

@@ -102,11 +102,7 @@ static void release_names(reel_linker *linker, reel_graph_names *names)
 
 void reel_graph_remove(reel_linker *linker, reel_graph_node *node)
 {
-    size_t kept = 0;
-    for (size_t at = 0; at < linker->nodes.count; at++)
-        if (linker->nodes.items[at] != node)
-            linker->nodes.items[kept++] = linker->nodes.items[at];
-    linker->nodes.count = kept;
+    REEL_ARRAY_REMOVE(&linker->nodes, node);
     linker->is_ordered = linker->has_unit_steps = false;
 
     if (node->kind == REEL_GRAPH_SYSTEM)

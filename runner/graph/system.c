@@ -112,9 +112,11 @@ static reel_status build(reel_linker *linker, reel_system *system, const reel_sy
     reel_graph_node *phase = NULL;
     REEL_TRY(reel_graph_require(linker, desc->phase ? desc->phase : REEL_PHASE_EVALUATE,
                                 REEL_GRAPH_PHASE, &phase));
-    if (desc->collector && !reel_collector_lend(desc->collector, linker->manager))
+    if (desc->collector && desc->collector->manager != linker->manager)
         return REEL_FAIL(&linker->reporter.error, REEL_ERROR_ARGUMENT,
                          "system \"%s\" has another manager's collector", desc->name);
+    if (desc->collector)
+        desc->collector->systems++;
     const bool is_serial = phase->phase_kind == REEL_PHASE_SERIAL;
     system->phase = phase;
     system->is_pinned = is_serial || desc->flags & REEL_SYSTEM_FLUSHING_THREAD;
@@ -174,17 +176,11 @@ reel_status reel_linker_add_system(reel_linker *linker, const reel_system_desc *
 
 void reel_system_release(reel_linker *linker, reel_system *system)
 {
-    uint32_t kept = 0;
-    for (size_t at = 0; at < linker->systems.count; at++) {
-        reel_system *other = linker->systems.items[at];
-        if (other != system) {
-            other->number = kept;
-            linker->systems.items[kept++] = other;
-        }
-    }
-    linker->systems.count = kept;
+    REEL_ARRAY_REMOVE(&linker->systems, system);
+    for (uint32_t at = 0; at < linker->systems.count; at++)
+        linker->systems.items[at]->number = at;
     if (system->desc.collector)
-        reel_collector_give_back(system->desc.collector);
+        system->desc.collector->systems--;
     /* A query that cannot be freed now goes with its manager. */
     for (size_t at = 0; at < system->queries.count; at++)
         (void)reel_query_destroy(system->queries.items[at].query);

@@ -80,7 +80,7 @@ TEST(a_collector_gathers_only_while_it_is_active)
 
     ck_assert(reel_entity_get_mut(world.manager, entity, world.components[SMALL]));
     ASSERT_OK(reel_collector_destroy(collector));
-    ck_assert(!world.manager->is_watched && world.manager->written == 0);
+    ck_assert(!world.manager->is_watched && world.manager->written_count == 0);
     world_close(&world);
 }
 
