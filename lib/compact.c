@@ -1,10 +1,7 @@
 /* Compaction, pools and statistics. */
-#include "lib/entity/archetypes.h"
+#include "lib/entity/entity.h"
 #include "lib/entity/rows.h"
 #include "lib/query/query.h"
-#include "lib/reactive/changes.h"
-#include "lib/storage/checks.h"
-#include "lib/support/error.h"
 
 /* Fills the first allocations from the last. One that cannot be enlarged is filled as it is. */
 static void pack_rows(reel_manager *manager, reel_archetype_data *archetype)

@@ -1,12 +1,8 @@
 /* Making, freeing and locking a manager. */
 #include "lib/entity/pin.h"
-#include "lib/entity/template.h"
 #include "lib/query/query.h"
-#include "lib/reactive/changes.h"
 #include "lib/reactive/reactive.h"
-#include "lib/storage/checks.h"
 #include "lib/storage/slots.h"
-#include "lib/support/error.h"
 
 /* The manager knows its change log only by a pointer, but the two are allocated together. */
 typedef struct whole_manager {

@@ -1,8 +1,6 @@
 /* Reading and writing one entity's components in place. */
 #include "lib/reactive/changes.h"
 #include "lib/storage/checks.h"
-#include "lib/storage/manager.h"
-#include "lib/support/error.h"
 
 #include <stdio.h>
 

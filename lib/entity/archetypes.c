@@ -1,11 +1,8 @@
 /* Finding and making archetypes. */
-#include "lib/entity/archetypes.h"
-
+#include "lib/entity/entity.h"
 #include "lib/query/query.h"
-#include "lib/storage/checks.h"
 #include "lib/storage/side_columns.h"
 #include "lib/storage/slots.h"
-#include "lib/support/error.h"
 
 /* An archetype and its arrays are one block. */
 static size_t block_size(size_t member_count, size_t slot_count)

@@ -1,31 +1,14 @@
 /* Changing or destroying all of a query's matches. */
-#include "lib/entity/edit.h"
-#include "lib/entity/selection.h"
+#include "lib/entity/entity.h"
 #include "lib/query/query.h"
-#include "lib/storage/checks.h"
-#include "lib/storage/manager.h"
-#include "lib/support/error.h"
-
-static void select_rows(void *context, const reel_view *view)
-{
-    reel_manager *manager = context;
-    memcpy(manager->selection.items + manager->selection.count, view->entities,
-           view->count * sizeof *view->entities);
-    manager->selection.count += view->count;
-}
 
 static reel_status select_matches(reel_query *query)
 {
     reel_manager *manager = query->manager;
-    size_t most = 0;
-    for (size_t at = 0; at < query->matches.count; at++)
-        most += query->matches.items[at]->entity_count;
+    const size_t most = reel_query_most(query);
     if (!REEL_ARRAY_RESERVE(&manager->allocator, &manager->selection, most))
         return REEL_OUT_OF_MEMORY(manager);
-    manager->selection.count = 0;
-    reel_lock_enter(manager);
-    reel_query_visit(query, select_rows, manager);
-    reel_lock_leave(manager);
+    manager->selection.count = reel_query_list(query, manager->selection.items, most);
     return REEL_OK;
 }
 
@@ -49,5 +32,6 @@ reel_status reel_query_destroy_entities(reel_query *query, reel_recursion recurs
         return REEL_ERROR_ARGUMENT;
     REEL_TRY(reel_check_unlocked(query->manager, "destroy a query's entities"));
     REEL_TRY(select_matches(query));
-    return reel_destroy_selection(query->manager, recursion);
+    return reel_entities_destroy(query->manager, query->manager->selection.items,
+                                 query->manager->selection.count, recursion);
 }

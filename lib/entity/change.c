@@ -1,12 +1,7 @@
 /* The public calls that change an entity's components. Each checks its arguments and describes an
  * edit; the commonest take a short cut along an edge that an earlier edit left. */
-#include "lib/entity/edit.h"
 #include "lib/entity/pin.h"
 #include "lib/entity/rows.h"
-#include "lib/entity/selection.h"
-#include "lib/reactive/changes.h"
-#include "lib/storage/checks.h"
-#include "lib/support/error.h"
 
 static const reel_component no_component = {0};
 

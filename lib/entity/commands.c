@@ -1,10 +1,6 @@
 /* Command buffers. A stand-in has serial zero, which no entity has, and its index is one more than
  * the number of the command that creates it. */
-#include "lib/entity/commands.h"
-
-#include "lib/storage/checks.h"
-#include "lib/storage/manager.h"
-#include "lib/support/error.h"
+#include "lib/entity/entity.h"
 
 typedef enum command_kind {
     CREATE,

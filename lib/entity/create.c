@@ -1,15 +1,10 @@
 /* Creating and duplicating entities. */
-#include "lib/entity/create.h"
-
 #include "lib/entity/pin.h"
 #include "lib/entity/reservation.h"
 #include "lib/entity/rows.h"
-#include "lib/entity/selection.h"
-#include "lib/reactive/changes.h"
 #include "lib/reactive/reactive.h"
 #include "lib/storage/links.h"
 #include "lib/storage/slots.h"
-#include "lib/support/error.h"
 
 /* Makes an entity in the last row of `allocation`, with raw cells. */
 static inline reel_entity add_entity(reel_manager *manager, reel_allocation *allocation,

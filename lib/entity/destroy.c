@@ -1,11 +1,8 @@
 /* Destroying entities. */
+#include "lib/entity/entity.h"
 #include "lib/entity/rows.h"
-#include "lib/entity/selection.h"
-#include "lib/reactive/changes.h"
-#include "lib/storage/checks.h"
 #include "lib/storage/links.h"
 #include "lib/storage/slots.h"
-#include "lib/support/error.h"
 
 static void leave_hierarchy(reel_manager *manager, uint32_t index)
 {
@@ -52,21 +49,12 @@ static void destroy_one(reel_manager *manager, uint32_t index)
         reel_row_remove(manager, allocation, row);
 }
 
-/* Always destroys the first leaf and goes back to its parent, so the walk needs no stack. */
 static void destroy_descendants(reel_manager *manager, uint32_t root)
 {
-    uint32_t index = root;
-    for (;;) {
-        const reel_links *links = reel_links_at(manager, index);
-        if (links->first_child != 0) {
-            index = links->first_child;
-        } else if (index != root) {
-            const uint32_t parent = links->parent;
-            destroy_one(manager, index);
-            index = parent;
-        } else {
-            return;
-        }
+    for (uint32_t index = reel_first_leaf(manager, root); index != root;) {
+        const uint32_t next = reel_next_child_first(manager, index);
+        destroy_one(manager, index);
+        index = next;
     }
 }
 
@@ -96,16 +84,15 @@ static reel_status reserve_records(reel_manager *manager)
 static reel_status announce(reel_manager *manager, const reel_entity *roots, size_t count,
                             reel_recursion recursion)
 {
-    if (!(manager->changes->kinds & REEL_ENTITY_DESTROYING)) {
-        REEL_TRY(reel_select(manager, roots, count, recursion));
-        return reserve_records(manager);
-    }
+    /* The roots may be the selection, which is about to be overwritten. */
     roots = reel_changes_keep_list(manager, roots, count);
     if (!roots)
         return REEL_OUT_OF_MEMORY(manager);
     for (bool told = true; told;) {
         REEL_TRY(reel_check_unlocked(manager, "destroy an entity"));
         REEL_TRY(reel_select(manager, roots, count, recursion));
+        if (!(manager->changes->kinds & REEL_ENTITY_DESTROYING))
+            return reserve_records(manager);
         const size_t dying_count = manager->selection.count;
         const reel_entity *dying =
             reel_changes_keep_list(manager, manager->selection.items, dying_count);
@@ -158,17 +145,4 @@ reel_status reel_entity_destroy(reel_manager *manager, reel_entity entity, reel_
     destroy_subtree(manager, entity, recursion);
     reel_change_end(manager);
     return REEL_OK;
-}
-
-reel_status reel_destroy_selection(reel_manager *manager, reel_recursion recursion)
-{
-    const size_t count = manager->selection.count;
-    const reel_entity *roots = manager->selection.items;
-    /* A watched manager selects the subtrees, which would overwrite their roots. */
-    if (manager->is_watched) {
-        roots = reel_changes_keep_list(manager, roots, count);
-        if (!roots)
-            return REEL_OUT_OF_MEMORY(manager);
-    }
-    return reel_entities_destroy(manager, roots, count, recursion);
 }

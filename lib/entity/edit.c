@@ -1,17 +1,15 @@
-/* An edit first does all that can fail: it copies its values, finds each entity's new archetype
+/* The one way in which entities gain, lose and replace components.
+ *
+ * An edit first does all that can fail: it copies its values, finds each entity's new archetype
  * and makes room there. Only then do rows move.
  *
  * Applying an edit twice changes nothing more, so an archetype that gains rows never loses any.
  * That is why the room stays reserved while emptied allocations close. */
-#include "lib/entity/edit.h"
-
 #include "lib/entity/pin.h"
 #include "lib/entity/reservation.h"
 #include "lib/entity/rows.h"
 #include "lib/query/run.h"
-#include "lib/reactive/changes.h"
 #include "lib/reactive/reactive.h"
-#include "lib/support/error.h"
 
 typedef struct editing {
     reel_edit edit; /* With values that no move can disturb. */

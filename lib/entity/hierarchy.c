@@ -2,7 +2,6 @@
 #include "lib/storage/checks.h"
 #include "lib/storage/links.h"
 #include "lib/storage/slots.h"
-#include "lib/support/error.h"
 
 static bool is_within(const reel_manager *manager, uint32_t index, uint32_t root)
 {
@@ -57,47 +56,19 @@ reel_entity reel_entity_next_sibling(const reel_manager *manager, reel_entity en
     return links ? reel_entity_at(manager, links->next) : REEL_NO_ENTITY;
 }
 
-uint32_t reel_next_parent_first(const reel_manager *manager, uint32_t root, uint32_t index)
-{
-    const uint32_t child = reel_links_of(manager, index).first_child;
-    if (child != 0)
-        return child;
-    while (index != root && index != 0) {
-        const reel_links links = reel_links_of(manager, index);
-        if (links.next != 0)
-            return links.next;
-        index = links.parent;
-    }
-    return 0;
-}
-
-static uint32_t first_leaf(const reel_manager *manager, uint32_t index)
-{
-    for (uint32_t child = index; child != 0; child = reel_links_of(manager, child).first_child)
-        index = child;
-    return index;
-}
-
-static uint32_t next_child_first(const reel_manager *manager, uint32_t root, uint32_t index)
-{
-    if (index == root)
-        return 0;
-    const reel_links links = reel_links_of(manager, index);
-    return links.next != 0 ? first_leaf(manager, links.next) : links.parent;
-}
-
 reel_entity reel_entity_walk(const reel_manager *manager, reel_entity root, reel_entity previous,
                              reel_walk_order order)
 {
     if (!manager || !reel_locate(manager, root))
         return REEL_NO_ENTITY;
-    if (reel_entity_equal(previous, REEL_NO_ENTITY))
-        return order == REEL_PARENT_FIRST
-                   ? root
-                   : reel_entity_at(manager, first_leaf(manager, root.index));
-    if (!reel_locate(manager, previous))
+    const bool begins = reel_entity_equal(previous, REEL_NO_ENTITY);
+    if (!begins && !reel_locate(manager, previous))
         return REEL_NO_ENTITY;
-    return reel_entity_at(manager, order == REEL_PARENT_FIRST
-                                       ? reel_next_parent_first(manager, root.index, previous.index)
-                                       : next_child_first(manager, root.index, previous.index));
+    uint32_t next = 0;
+    if (order == REEL_PARENT_FIRST)
+        next = begins ? root.index : reel_next_parent_first(manager, root.index, previous.index);
+    else if (previous.index != root.index)
+        next = begins ? reel_first_leaf(manager, root.index)
+                      : reel_next_child_first(manager, previous.index);
+    return reel_entity_at(manager, next);
 }

@@ -2,13 +2,8 @@
  * away, and the edits that had to wait are applied. */
 #include "lib/entity/pin.h"
 
-#include "lib/entity/edit.h"
 #include "lib/entity/rows.h"
-#include "lib/entity/selection.h"
 #include "lib/query/query.h"
-#include "lib/reactive/changes.h"
-#include "lib/storage/checks.h"
-#include "lib/support/error.h"
 
 static bool copy_mask(reel_manager *manager, reel_component_mask *mask)
 {

@@ -2,8 +2,7 @@
 #ifndef REEL_LIB_PIN_H
 #define REEL_LIB_PIN_H
 
-#include "lib/entity/archetypes.h"
-#include "lib/storage/manager.h"
+#include "lib/entity/entity.h"
 
 /* Keeps the rows of the archetypes that match a query now where they are, across unlocks. New rows
  * go after them. A destroyed entity dies at once but leaves its row, with the stale handle in it.

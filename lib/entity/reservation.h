@@ -4,7 +4,6 @@
 #define REEL_LIB_RESERVATION_H
 
 #include "lib/storage/checks.h"
-#include "lib/storage/manager.h"
 
 /* The archetypes whose `reserving` is in use. Empty when zeroed. */
 typedef struct reel_reservation {

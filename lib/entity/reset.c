@@ -1,10 +1,8 @@
 /* Emptying a manager. */
-#include "lib/entity/selection.h"
+#include "lib/entity/entity.h"
 #include "lib/reactive/reactive.h"
-#include "lib/storage/checks.h"
 #include "lib/storage/links.h"
 #include "lib/storage/slots.h"
-#include "lib/support/error.h"
 
 static reel_status check_unretained(reel_manager *manager)
 {
@@ -44,7 +42,8 @@ reel_status reel_manager_reset(reel_manager *manager)
         return REEL_REFUSE(manager, REEL_ERROR_PHASE, "cannot reset from inside an observer");
     REEL_TRY(check_unretained(manager));
     REEL_TRY(select_roots(manager));
-    REEL_TRY(reel_destroy_selection(manager, REEL_BOTH));
+    REEL_TRY(reel_entities_destroy(manager, manager->selection.items, manager->selection.count,
+                                   REEL_BOTH));
 
     /* Entities that observers made or retained meanwhile stay, so their slots cannot be reused. */
     if (has_entities(manager))

@@ -1,6 +1,5 @@
-#include "lib/entity/selection.h"
-
-#include "lib/storage/checks.h"
+/* Selecting the entities that a call reaches. */
+#include "lib/entity/entity.h"
 #include "lib/storage/links.h"
 
 static bool select_one(reel_manager *manager, uint32_t index)
@@ -14,27 +13,12 @@ static bool select_one(reel_manager *manager, uint32_t index)
     return true;
 }
 
-/* All that is under a selected entity is selected too, so the walk never goes below one. */
-static uint32_t descend(const reel_manager *manager, uint32_t index)
-{
-    while (!reel_location_at(manager, index)->is_selected) {
-        const uint32_t child = reel_links_of(manager, index).first_child;
-        if (child == 0)
-            break;
-        index = child;
-    }
-    return index;
-}
-
 static bool select_descendants(reel_manager *manager, uint32_t root)
 {
-    uint32_t index = descend(manager, root);
-    while (index != root) {
+    for (uint32_t index = reel_first_leaf(manager, root); index != root;
+         index = reel_next_child_first(manager, index))
         if (!select_one(manager, index))
             return false;
-        const reel_links *links = reel_links_at(manager, index);
-        index = links->next != 0 ? descend(manager, links->next) : links->parent;
-    }
     return true;
 }
 
@@ -52,14 +36,4 @@ reel_status reel_select(reel_manager *manager, const reel_entity *roots, size_t 
     for (size_t at = 0; at < manager->selection.count; at++)
         reel_location_at(manager, manager->selection.items[at].index)->is_selected = false;
     return has_room ? REEL_OK : REEL_OUT_OF_MEMORY(manager);
-}
-
-reel_status reel_check_entities(reel_manager *manager, const reel_entity *entities, size_t count,
-                                const char *action)
-{
-    REEL_REQUIRE(manager, entities || count == 0, "the list of entities");
-    for (size_t at = 0; at < count; at++)
-        if (!reel_locate(manager, entities[at]))
-            return reel_check_entity(manager, entities[at], action);
-    return REEL_OK;
 }

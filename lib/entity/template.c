@@ -1,11 +1,5 @@
 /* Traits and templates. A trait owns its values, and a template borrows those of its traits. */
-#include "lib/entity/template.h"
-
-#include "lib/entity/archetypes.h"
-#include "lib/entity/create.h"
-#include "lib/storage/checks.h"
-#include "lib/storage/manager.h"
-#include "lib/support/error.h"
+#include "lib/entity/entity.h"
 
 typedef struct reel_trait_data {
     reel_trait_desc desc; /* All that it points to is in the arena. */

@@ -1,8 +1,5 @@
 /* Unique components. */
-#include "lib/entity/create.h"
 #include "lib/entity/pin.h"
-#include "lib/storage/checks.h"
-#include "lib/support/error.h"
 
 #include <reel/reactive.h>
 

@@ -24,42 +24,50 @@ static void visit_run(reel_query *query, reel_run run, reel_view_function *funct
         function(context, &view);
 }
 
-void reel_query_visit(reel_query *query, reel_view_function *function, void *context)
+static void visit_all(reel_query *query, reel_view_function *function, void *context)
 {
     for (size_t match = 0; match < query->matches.count; match++) {
-        reel_allocation *const *allocations = query->matches.items[match]->allocations.items;
-        const size_t count = query->matches.items[match]->allocations.count;
-        for (size_t at = 0; at < count; at++) {
-            if (at + 2 < count) {
-                __builtin_prefetch(allocations[at + 2]);
-                __builtin_prefetch(allocations[at + 2]->own_columns);
-            }
-            if (at + 1 < count)
-                reel_run_prefetch((reel_run){allocations[at + 1], 0, allocations[at + 1]->size},
-                                  query);
-            for (reel_run rest = {allocations[at], 0, allocations[at]->size}; rest.count > 0;)
+        const reel_archetype_data *archetype = query->matches.items[match];
+        for (size_t at = 0; at < archetype->allocations.count; at++) {
+            reel_allocation *allocation = archetype->allocations.items[at];
+            reel_prefetch_after(query, archetype, at);
+            for (reel_run rest = {allocation, 0, allocation->size}; rest.count > 0;)
                 visit_run(query, reel_run_split(&rest, query), function, context);
         }
     }
 }
 
-static void count_rows(void *context, const reel_view *view)
+typedef struct listing {
+    reel_entity *entities;
+    size_t capacity, count;
+} listing;
+
+static void list_rows(void *context, const reel_view *view)
 {
-    *(size_t *)context += view->count;
+    listing *list = context;
+    if (list->count < list->capacity) {
+        const size_t room = list->capacity - list->count;
+        memcpy(list->entities + list->count, view->entities,
+               (view->count < room ? view->count : room) * sizeof(reel_entity));
+    }
+    list->count += view->count;
+}
+
+size_t reel_query_list(reel_query *query, reel_entity *entities, size_t capacity)
+{
+    listing list = {entities, capacity, 0};
+    reel_lock_enter(query->manager);
+    visit_all(query, list_rows, &list);
+    reel_lock_leave(query->manager);
+    return list.count;
 }
 
 size_t reel_query_count(reel_query *query)
 {
-    size_t count = 0;
-    if (query && (query->filter || query->has_sparse)) {
-        reel_lock_enter(query->manager);
-        reel_query_visit(query, count_rows, &count);
-        reel_lock_leave(query->manager);
-    } else if (query) {
-        for (size_t at = 0; at < query->matches.count; at++)
-            count += query->matches.items[at]->entity_count;
-    }
-    return count;
+    if (!query)
+        return 0;
+    return query->filter || query->has_sparse ? reel_query_list(query, NULL, 0)
+                                              : reel_query_most(query);
 }
 
 /* Access is checked first, since an observer that hears of the writes may destroy the query. */
@@ -76,7 +84,7 @@ reel_status reel_query_each(reel_query *query, reel_view_function *function, voi
         return REEL_ERROR_ARGUMENT;
     REEL_REQUIRE(query->manager, function, "the function to show the views to");
     reel_lock_enter(query->manager);
-    reel_query_visit(query, function, context);
+    visit_all(query, function, context);
     return end_iteration(query);
 }
 

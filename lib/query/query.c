@@ -2,8 +2,6 @@
 #include "lib/query/query.h"
 
 #include "lib/storage/checks.h"
-#include "lib/storage/manager.h"
-#include "lib/support/error.h"
 
 enum {
     MOST_TERMS = INT16_MAX

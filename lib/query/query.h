@@ -32,12 +32,21 @@ static inline const int16_t *reel_query_slots(const reel_query *query,
     return entry[0] & REEL_QUERY_MATCHES ? entry + 1 : NULL;
 }
 
+/* How many entities may match: neither the filter nor sparse terms are asked. */
+static inline size_t reel_query_most(const reel_query *query)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < query->matches.count; at++)
+        count += query->matches.items[at]->entity_count;
+    return count;
+}
+
 /* Tells every query of a new archetype, or none of them if memory runs out. */
 bool reel_queries_admit(reel_manager *manager, reel_archetype_data *archetype);
 void reel_queries_forget_unused(reel_manager *manager);
 void reel_queries_release(reel_manager *manager);
 
-/* Shows the live rows of each matching allocation. The caller keeps the structure still. */
-void reel_query_visit(reel_query *query, reel_view_function *function, void *context);
+/* Copies up to `capacity` of the entities that match, and returns how many there are in all. */
+size_t reel_query_list(reel_query *query, reel_entity *entities, size_t capacity);
 
 #endif

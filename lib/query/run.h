@@ -84,20 +84,29 @@ static inline bool reel_run_view(reel_run run, reel_query *query, reel_view *vie
     return !query->filter || query->filter(query->filter_context, view);
 }
 
-/* Starts loading the columns of the run that comes next. The processor follows a column by itself,
- * but cannot guess where one begins. Unless it is inlined, GCC drops it as having no effect. */
-__attribute__((always_inline)) static inline void reel_run_prefetch(reel_run run,
-                                                                    const reel_query *query)
+/* Starts loading the columns of the allocation after an archetype's `current` one, and the header
+ * after that. The processor follows a column by itself, but cannot guess where one begins. A filter
+ * is there to leave most allocations untouched, so then nothing is fetched. Unless this is inlined,
+ * GCC drops it as having no effect. */
+__attribute__((always_inline)) static inline void
+reel_prefetch_after(const reel_query *query, const reel_archetype_data *archetype, size_t current)
 {
     const size_t most_bytes = 1024;
-    const int16_t *slots = reel_query_slots(query, run.allocation->archetype);
+    if (query->filter || current + 1 >= archetype->allocations.count)
+        return;
+    reel_allocation *const *next = archetype->allocations.items + current + 1;
+    if (current + 2 < archetype->allocations.count) {
+        __builtin_prefetch(next[1]);
+        __builtin_prefetch(next[1]->own_columns);
+    }
+    const int16_t *slots = reel_query_slots(query, archetype);
     for (size_t term = 0; slots && term < query->term_count; term++) {
         if (slots[term] < 0)
             continue;
-        const char *first = reel_cell(run.allocation, (size_t)slots[term], run.first);
-        const size_t size = (size_t)run.allocation->columns[slots[term]].stride * run.count;
+        const reel_column *column = &next[0]->columns[slots[term]];
+        const size_t size = (size_t)column->stride * next[0]->size;
         for (size_t at = 0; at < size && at < most_bytes; at += REEL_CACHE_LINE)
-            __builtin_prefetch(first + at);
+            __builtin_prefetch(column->data + at);
     }
 }
 
@@ -118,15 +127,6 @@ reel_list_prefetch(const reel_manager *manager, const reel_entity *entities, siz
     location = count > step ? reel_locate(manager, entities[step]) : NULL;
     if (location)
         __builtin_prefetch(reel_allocation_at(manager, location)->entities + location->row + 1);
-}
-
-/* Whether any entity may match: neither the filter nor sparse terms are asked. */
-static inline bool reel_query_has_entities(const reel_query *query)
-{
-    for (size_t at = 0; at < query->matches.count; at++)
-        if (query->matches.items[at]->entity_count > 0)
-            return true;
-    return false;
 }
 
 /* REEL_ERROR_ACCESS, with a message in the manager, if a view of this query was refused a write

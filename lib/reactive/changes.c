@@ -1,7 +1,6 @@
 /* Recording changes. */
 #include "lib/reactive/changes.h"
 
-#include "lib/reactive/changes.h"
 #include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
 

@@ -1,10 +1,6 @@
 /* Collectors. */
 #include "lib/reactive/reactive.h"
-
-#include "lib/reactive/changes.h"
-#include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
-#include "lib/support/error.h"
 
 static size_t size_of_collector(size_t trigger_count)
 {

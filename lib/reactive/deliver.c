@@ -1,5 +1,4 @@
 /* Turning the change log's records into calls of observers. */
-#include "lib/reactive/changes.h"
 #include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
 

@@ -1,9 +1,7 @@
 /* Groups. One is a query with its terms in a standard order, and keeps no list of its own. */
-#include "lib/reactive/reactive.h"
-
 #include "lib/query/query.h"
+#include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
-#include "lib/support/error.h"
 #include "lib/support/sort.h"
 
 static bool follows(const reel_query *query, reel_component component)
@@ -150,26 +148,11 @@ bool reel_entity_group_contains(const reel_entity_group *group, reel_entity enti
            reel_query_slots(group->query, reel_archetype_of(group->query->manager, entity));
 }
 
-typedef struct destination {
-    reel_entity *entities;
-    size_t room;
-} destination;
-
-static void copy_rows(void *context, const reel_view *view)
-{
-    destination *to = context;
-    const size_t count = view->count < to->room ? view->count : to->room;
-    memcpy(to->entities, view->entities, count * sizeof *to->entities);
-    to->entities += count;
-    to->room -= count;
-}
-
 size_t reel_entity_group_entities(const reel_entity_group *group, reel_entity *entities,
                                   size_t capacity)
 {
-    if (group && entities)
-        reel_query_visit(group->query, copy_rows, &(destination){entities, capacity});
-    return reel_entity_group_count(group);
+    return group && entities ? reel_query_list(group->query, entities, capacity)
+                             : reel_entity_group_count(group);
 }
 
 reel_status reel_entity_group_single(reel_entity_group *group, reel_entity *entity)

@@ -1,12 +1,9 @@
 /* Indexes. A change only marks its entity's slot as stale, and the next look-up files the stale
  * slots again. So changes stay cheap, and never fail halfway for want of room for a key. */
-#include "lib/reactive/reactive.h"
-
-#include "lib/reactive/changes.h"
 #include "lib/reactive/multimap.h"
+#include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
 #include "lib/storage/links.h"
-#include "lib/support/error.h"
 
 struct reel_index {
     reel_manager *manager;

@@ -1,11 +1,7 @@
 /* Subscriptions, and calling them. An observer may subscribe or unsubscribe anything, so no place
  * in a list is kept across a call: the next one is looked up by its order. */
 #include "lib/reactive/reactive.h"
-
-#include "lib/reactive/changes.h"
-#include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
-#include "lib/support/error.h"
 
 enum {
     ALL_KINDS = (1 << REEL_CHANGE_KINDS) - 1,

@@ -1,10 +1,7 @@
 /* Retained entities. */
 #include "lib/reactive/reactive.h"
-
-#include "lib/reactive/changes.h"
 #include "lib/storage/checks.h"
 #include "lib/storage/slots.h"
-#include "lib/support/error.h"
 
 #include <stdio.h>
 

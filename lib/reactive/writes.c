@@ -1,13 +1,9 @@
 /* Column writes. Threads note them without a lock: each column keeps the span of rows that was
  * open to writing, and allocations with such spans are listed. They are recorded in order of
  * allocation, so what observers hear does not depend on threads. */
-#include "lib/reactive/changes.h"
-
 #include "lib/query/run.h"
-#include "lib/reactive/changes.h"
 #include "lib/reactive/reactive.h"
 #include "lib/storage/checks.h"
-#include "lib/support/error.h"
 #include "lib/support/sort.h"
 
 enum {

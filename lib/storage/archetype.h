@@ -8,7 +8,6 @@
 #define REEL_LIB_ARCHETYPE_H
 
 #include "lib/storage/component.h"
-#include "lib/support/memory.h"
 
 /* A slot says where an archetype keeps a component: a column's number, or one of these. */
 enum {

@@ -40,6 +40,16 @@ reel_status reel_check_entity(reel_manager *manager, reel_entity entity, const c
                        REEL_ENTITY_ARGUMENTS(entity));
 }
 
+reel_status reel_check_entities(reel_manager *manager, const reel_entity *entities, size_t count,
+                                const char *action)
+{
+    REEL_REQUIRE(manager, entities || count == 0, "the list of entities");
+    for (size_t at = 0; at < count; at++)
+        if (!reel_locate(manager, entities[at]))
+            return reel_check_entity(manager, entities[at], action);
+    return REEL_OK;
+}
+
 reel_status reel_check_parent(reel_manager *manager, reel_entity parent)
 {
     if (reel_entity_equal(parent, REEL_NO_ENTITY))

@@ -14,6 +14,8 @@ reel_status reel_check_unlocked(reel_manager *manager, const char *action);
 reel_status reel_check_changeable(reel_manager *manager, reel_entity entity, const char *action,
                                   reel_component component);
 reel_status reel_check_entity(reel_manager *manager, reel_entity entity, const char *action);
+reel_status reel_check_entities(reel_manager *manager, const reel_entity *entities, size_t count,
+                                const char *action);
 reel_status reel_check_parent(reel_manager *manager, reel_entity parent);
 reel_status reel_check_name(reel_manager *manager, const char *name, const char *kind);
 reel_status reel_check_recursion(reel_manager *manager, reel_recursion recursion);

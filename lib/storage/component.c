@@ -2,8 +2,6 @@
 #include "lib/storage/component.h"
 
 #include "lib/storage/checks.h"
-#include "lib/storage/manager.h"
-#include "lib/support/error.h"
 
 enum {
     MOST_TYPES = INT16_MAX, /* A slot is an int16_t. */

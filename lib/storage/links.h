@@ -65,6 +65,36 @@ static inline void reel_unlink(reel_manager *manager, uint32_t child)
 }
 
 /* The entity after `index` in the subtree of `root`, parents first. */
-uint32_t reel_next_parent_first(const reel_manager *manager, uint32_t root, uint32_t index);
+static inline uint32_t reel_next_parent_first(const reel_manager *manager, uint32_t root,
+                                              uint32_t index)
+{
+    const uint32_t child = reel_links_of(manager, index).first_child;
+    if (child != 0)
+        return child;
+    while (index != root && index != 0) {
+        const reel_links links = reel_links_of(manager, index);
+        if (links.next != 0)
+            return links.next;
+        index = links.parent;
+    }
+    return 0;
+}
+
+/* Where a walk of a subtree begins, children first. While a selection is being made it does not go
+ * below a selected entity, since all that is under one is selected too. */
+static inline uint32_t reel_first_leaf(const reel_manager *manager, uint32_t index)
+{
+    while (!reel_location_at(manager, index)->is_selected &&
+           reel_links_of(manager, index).first_child != 0)
+        index = reel_links_at(manager, index)->first_child;
+    return index;
+}
+
+/* The entity after `index` in such a walk, which ends at its root. */
+static inline uint32_t reel_next_child_first(const reel_manager *manager, uint32_t index)
+{
+    const reel_links links = reel_links_of(manager, index);
+    return links.next != 0 ? reel_first_leaf(manager, links.next) : links.parent;
+}
 
 #endif

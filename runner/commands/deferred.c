@@ -1,8 +1,6 @@
 #include "runner/commands/deferred.h"
 
-#include "lib/entity/commands.h"
-#include "lib/storage/manager.h"
-#include "lib/support/error.h"
+#include "lib/entity/entity.h"
 
 /* The host's own allocator, since the manager's count of bytes is not for several threads. */
 static const reel_allocator *allocator_of(const reel_deferred *deferred)

@@ -24,10 +24,7 @@ static size_t count_rows(const reel_dispatch *dispatch, const reel_step *step)
         return 1;
     if (runs_on_list(dispatch, step))
         return dispatch->context.staged ? dispatch->row_count : step->system->gathered.count;
-    size_t rows = 0;
-    for (size_t at = 0; at < step->query->matches.count; at++)
-        rows += step->query->matches.items[at]->entity_count;
-    return rows;
+    return reel_query_most(step->query);
 }
 
 static float predict(const reel_dispatch *dispatch, const reel_step *step, size_t rows)

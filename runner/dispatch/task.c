@@ -37,19 +37,6 @@ static void show_run(chunk *work, reel_run run)
     }
 }
 
-/* A filter is there to leave most allocations untouched, so then nothing is fetched. */
-__attribute__((always_inline)) static inline void
-prefetch_after(const reel_query *query, const reel_archetype_data *archetype, size_t allocation)
-{
-    if (query->filter || allocation + 2 >= archetype->allocations.count)
-        return;
-    reel_allocation *next = archetype->allocations.items[allocation + 1];
-    const reel_allocation *after_next = archetype->allocations.items[allocation + 2];
-    __builtin_prefetch(after_next);
-    __builtin_prefetch(after_next->own_columns);
-    reel_run_prefetch((reel_run){next, 0, next->size}, query);
-}
-
 /* Each of these runs one chunk, and returns whether the task is done. */
 
 static bool run_allocations(chunk *work)
@@ -73,7 +60,7 @@ static bool run_allocations(chunk *work)
         if (run.count > work->quota - work->rows && !work->step->system->writes_chunks)
             run.count = (uint32_t)(work->quota - work->rows);
         if (at->row == 0 && !is_last)
-            prefetch_after(work->step->query, archetype, at->allocation);
+            reel_prefetch_after(work->step->query, archetype, at->allocation);
         reel_run rest = run;
         do
             show_run(work, reel_run_split(&rest, work->step->query));

@@ -2,7 +2,6 @@
 #ifndef REEL_RUNNER_EXECUTOR_H
 #define REEL_RUNNER_EXECUTOR_H
 
-#include "lib/support/atomic.h"
 #include "runner/executor/trace.h"
 #include "runner/graph/linker.h"
 #include "runner/threads/workers.h"

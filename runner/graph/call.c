@@ -1,8 +1,6 @@
 /* What a system can ask of its context. */
 #include "runner/graph/call.h"
 
-#include "lib/support/atomic.h"
-
 /* A system has no status to return, so the flush reports for it. */
 static reel_error *unreported(const reel_call *call)
 {

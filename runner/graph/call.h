@@ -2,7 +2,6 @@
 #ifndef REEL_RUNNER_CALL_H
 #define REEL_RUNNER_CALL_H
 
-#include "runner/commands/deferred.h"
 #include "runner/graph/linker.h"
 
 /* Memory that is handed out from the front, and taken back all at once. */

@@ -4,10 +4,7 @@
 
 #include "lib/entity/pin.h"
 #include "lib/query/run.h"
-#include "lib/reactive/changes.h"
 #include "lib/reactive/reactive.h"
-#include "lib/storage/checks.h"
-#include "lib/support/error.h"
 #include "runner/commands/deferred.h"
 #include "runner/graph/estimate.h"
 

@@ -192,7 +192,7 @@ void reel_system_release(reel_linker *linker, reel_system *system)
 bool reel_system_is_linked(const reel_system *system)
 {
     for (size_t at = 0; at < system->desc.query_count; at++)
-        if (reel_query_has_entities(system->queries.items[at].query))
+        if (reel_query_most(system->queries.items[at].query) > 0)
             return true;
     return system->desc.query_count == 0;
 }

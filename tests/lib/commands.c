@@ -1,5 +1,5 @@
 /* Command buffers, holds, and work on several threads. */
-#include "lib/entity/commands.h"
+#include "lib/entity/entity.h"
 #include "lib/entity/pin.h"
 #include "lib/query/run.h"
 #include "tests/lib/world.h"
