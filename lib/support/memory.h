@@ -6,6 +6,7 @@
 
 enum {
     REEL_CACHE_LINE = 64,
+    REEL_MEMORY_PAGE = 4096,
     REEL_DEFAULT_ALIGNMENT = 16
 };
 
@@ -64,11 +65,26 @@ static inline size_t reel_align_up(size_t size, size_t alignment)
     return (size + alignment - 1) & ~(alignment - 1);
 }
 
+/* Starts loading what lies `distance` bytes on. That may be outside the array, since it is never
+ * read. */
+static inline void reel_fetch(const void *item, size_t distance)
+{
+    __builtin_prefetch((const void *)((uintptr_t)item + distance), 1);
+}
+
 /* For a loop that goes up through memory: fetches what lies a page on, where the processor's own
- * prefetcher does not look. That may be outside the array, since it is never read. */
+ * prefetcher does not look. */
 static inline void reel_fetch_ahead(const void *item)
 {
-    __builtin_prefetch((const void *)((uintptr_t)item + 4096), 1);
+    reel_fetch(item, REEL_MEMORY_PAGE);
+}
+
+/* How far to fetch in a loop that follows pointers, going by two that are `steps` apart. If they
+ * are scattered it is zero, since each fetch would be a page walk for nothing. */
+static inline size_t reel_fetch_distance(const void *first, const void *last, size_t steps)
+{
+    return (uintptr_t)last - (uintptr_t)first <= steps * REEL_MEMORY_PAGE / 4 ? REEL_MEMORY_PAGE
+                                                                              : 0;
 }
 
 #endif

@@ -158,10 +158,12 @@ static float take_run(reel_units *units, uint32_t first, reel_slice *slice, room
     const uint32_t kind = slice->kind;
     const int harmless = REEL_UNIT_PREPARED | REEL_UNIT_STANDING | REEL_UNIT_TIMED |
                          REEL_UNIT_WANTED | REEL_UNIT_NEW;
+    /* Links mostly follow the order of the records. */
+    const size_t ahead = reel_fetch_distance(&records[first], &records[records[first].next], 1);
     room sum = {0};
     uint32_t index = first;
     for (reel_unit_record *unit = &records[index];;) {
-        reel_fetch_ahead(unit); /* Links mostly follow the order of the records. */
+        reel_fetch(unit, ahead);
         sum.cost += unit->cost;
         sum.scratch += unit->scratch;
         sum.rows += reel_unit_row_count(unit);

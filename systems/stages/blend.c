@@ -44,13 +44,13 @@ static inline bool collect(collector *from, const reel_contribution *contributio
 /* A widget's pose is one row, and inputs and the kernel would cost more than its blending. False if
  * the contribution does more than replace some lanes of that row. */
 static inline bool replace_row(collector *from, const reel_contribution *only, const float *base,
-                               float *pose)
+                               float *pose, size_t ahead)
 {
     const reel_samples *samples = reel_finder_get(&from->sections, only->section);
     if (!reel_samples_are_fresh(samples, from->slice) || samples->weight * only->share != 1 ||
         only->is_routed || only->blend != REEL_BLEND_ABSOLUTE || only->move_count != 1)
         return false;
-    reel_fetch_ahead(pose);
+    reel_fetch(pose, ahead);
     memcpy(pose, samples->values + only->moves->source, REEL_ROW_BYTES);
     for (unsigned others = ~(unsigned)only->moves->mask & UINT8_MAX; others != 0;
          others &= others - 1)
@@ -65,6 +65,8 @@ static void blend_whole(reel_context *context, const reel_view *view)
     const reel_contributions *lists = reel_view_read(view, 1);
     const reel_pose *poses = reel_view_write(view, 2);
     const reel_base *bases = reel_view_read(view, 3);
+    const size_t ahead =
+        reel_fetch_distance(lists[0].items, lists[view->count - 1].items, view->count);
     collector sections = make_collector(context);
     /* Like rigs take turns in one workspace, which keeps it in cache. */
     const reel_layout_version *version = NULL;
@@ -75,7 +77,7 @@ static void blend_whole(reel_context *context, const reel_view *view)
     for (uint32_t row = 0, rows = view->count; row < rows; row++) {
         const reel_contributions *list = &lists[row];
         reel_fetch_ahead(&rigs[row]);
-        reel_fetch_ahead(list->items);
+        reel_fetch(list->items, ahead);
         if (rigs[row].version != version || list->count > room) {
             version = rigs[row].version;
             room = list->count;
@@ -92,7 +94,7 @@ static void blend_whole(reel_context *context, const reel_view *view)
         const reel_base *own = REEL_OPTIONAL_ROW(scene, base, bases, view, row);
         const float *base = own && own->values ? own->values : authored;
         if (buffers.pose_floats == REEL_LANES && list->count == 1 &&
-            replace_row(&sections, list->items, base, poses[row].values))
+            replace_row(&sections, list->items, base, poses[row].values, ahead))
             continue;
         size_t count = 0;
         for (uint32_t at = 0; at < list->count; at++)
