@@ -127,3 +127,47 @@ TEST(asking_a_curve_fails_cleanly_at_each_allocation)
             break;
     }
 }
+
+/* The failed commit may have patched the compiler's copy, which the next must patch back. */
+TEST(a_refused_edit_never_plays_after_an_empty_commit)
+{
+    for (size_t granted = 0;; granted++) {
+        test_heap heap = {0};
+        reel_document_desc desc = reel_document_defaults();
+        desc.allocator = test_heap_allocator(&heap);
+        const lamp_scene scene = make_lamp_scene(&desc);
+        const uint64_t before = compiled_digest(scene.document);
+        test_heap_fail_at(&heap, granted);
+        const reel_status status = reel_key_move(scene.document, scene.last, 9);
+        test_heap_stop_failing(&heap);
+        ASSERT_OK(reel_document_begin(scene.document, REEL_HISTORY_STEP));
+        ASSERT_OK(reel_document_commit(scene.document));
+        ASSERT_OK(reel_document_set_extra(scene.document, "{}"));
+        ck_assert((compiled_digest(scene.document) == before) == (status != REEL_OK));
+        reel_document_destroy(scene.document);
+        if (status == REEL_OK)
+            break;
+    }
+}
+
+TEST(a_refused_commit_leaves_no_warning)
+{
+    for (size_t granted = 0;; granted++) {
+        test_heap heap = {0};
+        reel_document_desc desc = reel_document_defaults();
+        desc.allocator = test_heap_allocator(&heap);
+        const lamp_scene scene = make_lamp_scene(&desc);
+        reel_key_desc key = reel_key_defaults();
+        ASSERT_OK(reel_key_get(scene.document, scene.last, &key));
+        ASSERT_OK(reel_ease_find("ease_in", &key.ease));
+        test_heap_fail_at(&heap, granted);
+        const reel_status status = reel_key_set(scene.document, scene.last, &key);
+        test_heap_stop_failing(&heap);
+        ck_assert_uint_eq(reel_warning_count(scene.document), status == REEL_OK);
+        ASSERT_OK(reel_key_set(scene.document, scene.last, &key));
+        ck_assert_uint_eq(reel_warning_count(scene.document), 1);
+        reel_document_destroy(scene.document);
+        if (status == REEL_OK)
+            break;
+    }
+}

@@ -4,6 +4,7 @@
 #include "tests/document/author.h"
 
 #include <math.h>
+#include <reel/import.h>
 
 TEST(a_masks_weight_holds_down_the_tree_until_another_is_given)
 {
@@ -99,5 +100,35 @@ TEST(a_cut_follows_its_camera_through_a_rename_and_keeps_it_from_being_removed)
     ck_assert_ptr_null(reel_timeline_cut_at(revision->timelines[0], SECONDS(1) - 1));
     ck_assert_str_eq(reel_timeline_cut_at(revision->timelines[0], SECONDS(1))->name, "close");
     reel_revision_release(revision);
+    reel_document_destroy(document);
+}
+
+TEST(a_cuts_camera_goes_offline_when_its_import_loses_it)
+{
+    reel_document *document = new_document(NULL);
+    reel_document *model = new_document(NULL);
+    add_target(model, "lens");
+    add_target(model, "tripod");
+    reel_import import = {0};
+    reel_import_desc desc = reel_import_defaults();
+    desc.file = "set.glb";
+    ASSERT_OK(reel_import_update(document, &import, &desc, model));
+    const reel_track cuts = add_track(document, add_sequence(document, "film", 9), REEL_TRACK_CUT);
+    reel_key_desc cut = reel_key_defaults();
+    cut.camera = reel_target_find(document, "lens");
+    ASSERT_OK(reel_key_add(document, reel_track_cuts(document, cuts), &cut, NULL));
+
+    reel_target_desc lens = reel_target_defaults();
+    ASSERT_OK(reel_import_update(document, &import, &desc, NULL));
+    ASSERT_OK(reel_target_get(document, cut.camera, &lens));
+    ck_assert(lens.link.offline && reel_target_count(document) == 1);
+    ASSERT_OK(reel_import_update(document, &import, &desc, model));
+    ASSERT_OK(reel_target_get(document, cut.camera, &lens));
+    ck_assert(!lens.link.offline);
+
+    ASSERT_STATUS(reel_import_remove(document, import), REEL_ERROR_ARGUMENT);
+    ASSERT_OK(reel_track_remove(document, cuts));
+    ASSERT_OK(reel_import_remove(document, import));
+    reel_document_destroy(model);
     reel_document_destroy(document);
 }

@@ -22,7 +22,7 @@ static bool is_offline(const reel_document *document, const reel_object *object)
     if (object->kind == REEL_OBJECT_SECTION && REEL_DESC(section, object)->sequence.id != 0)
         return reel_is_offline(document, REEL_DESC(section, object)->sequence.id);
     for (size_t i = 0; i < object->record->reference_count; i++)
-        if (reel_is_offline(document, *object->record->references[i]))
+        if (reel_is_offline(document, *reel_record_reference(object->record, i)))
             return true;
     return false;
 }

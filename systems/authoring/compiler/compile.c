@@ -139,9 +139,14 @@ static reel_status compile(reel_document *document)
 
 reel_status reel_compile(reel_document *document)
 {
+    const size_t warnings = document->warnings.count;
     const reel_float_mode mode = reel_float_mode_enter();
     const reel_status status = compile(document);
     reel_float_mode_leave(mode);
     reel_arena_release(reel_heap(document), &document->compiler.arena);
+    if (status != REEL_OK)
+        document->warnings.count = warnings;
+    else if (document->warnings.count > warnings)
+        reel_mark_warned_channels(document);
     return status;
 }

@@ -32,8 +32,10 @@ bool reel_timeline_patch(reel_document *document, reel_object *section);
 
 reel_marker reel_marker_of(const reel_object *sequence, uint32_t index);
 
-/* Adds a warning, once for each channel, of an ease that has no effect. */
+/* Adds a warning, once for each channel, of an ease that has no effect. The second, which is for
+ * when the commit can no longer fail, keeps those channels from being warned of again. */
 reel_status reel_warn_of_unused_eases(reel_document *document);
+void reel_mark_warned_channels(reel_document *document);
 
 /* Hands the cached parts to other threads. */
 reel_status reel_revision_publish(reel_document *document);

@@ -25,8 +25,7 @@ static reel_timeline_event event_of(const reel_document *document, const reel_ob
     const uint32_t slot = reel_keys_slot(keys, index);
     const char *data = keys->columns.has_texts ? keys->columns.texts[slot].data : NULL;
     const bool is_cut = reel_rules_of(track)->contents == REEL_HOLDS_CUTS;
-    const uint32_t camera =
-        reel_placed_index(document, is_cut ? (uint32_t)keys->columns.bits[slot] : 0);
+    const uint32_t camera = reel_placed_index(document, is_cut ? reel_cut_camera(keys, index) : 0);
     return (reel_timeline_event){.time = keys->columns.times[slot],
                                  .order = order,
                                  .camera = camera,

@@ -80,7 +80,7 @@ static reel_status check_cuts(reel_document *document, const reel_object *track)
 {
     const reel_keys *keys = track->channels[REEL_CHANNEL_MAIN];
     for (uint32_t i = 0; i < reel_keys_count(keys); i++)
-        if (!reel_object_alive(document, (uint32_t)keys->columns.bits[reel_keys_slot(keys, i)]))
+        if (!reel_object_alive(document, reel_cut_camera(keys, i)))
             return REEL_REFUSE_ARGUMENT(document, track,
                                         "the camera of cut %u cannot be removed before the cut", i);
     return REEL_OK;

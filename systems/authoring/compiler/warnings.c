@@ -29,24 +29,28 @@ static bool may_have_unused_ease(const reel_keys *keys)
     return why_ease_is_unused(keys, keys->count - 1) || columns->width == 0;
 }
 
+/* Finds the first such key of a channel that has not been warned of. NULL if there is none. */
+static const char *find_unused_ease(const reel_keys *keys, uint32_t *index)
+{
+    const char *cause = NULL;
+    if (may_have_unused_ease(keys))
+        for (uint32_t i = 0; !cause && i < keys->count; i++)
+            cause = why_ease_is_unused(keys, *index = i);
+    return cause;
+}
+
 static reel_status warn_of_ease(reel_document *document, const reel_object *section,
                                 reel_channel_role role)
 {
-    reel_keys *keys = section->channels[role];
-    if (!may_have_unused_ease(keys))
+    uint32_t index;
+    const char *cause = find_unused_ease(section->channels[role], &index);
+    if (!cause)
         return REEL_OK;
-    for (uint32_t i = 0; !keys->warned_of_ease && i < keys->count; i++) {
-        const char *cause = why_ease_is_unused(keys, i);
-        if (!cause)
-            continue;
-        reel_message message = {0};
-        reel_message_add_place(&message, document, section);
-        reel_message_add(&message, ": %s %u: its ease has no effect: %s",
-                         reel_key_noun(section, role), i, cause);
-        REEL_TRY(reel_warning_add(document, message.text));
-        keys->warned_of_ease = true;
-    }
-    return REEL_OK;
+    reel_message message = {0};
+    reel_message_add_place(&message, document, section);
+    reel_message_add(&message, ": %s %u: its ease has no effect: %s", reel_key_noun(section, role),
+                     index, cause);
+    return reel_warning_add(document, message.text);
 }
 
 reel_status reel_warn_of_unused_eases(reel_document *document)
@@ -56,4 +60,13 @@ reel_status reel_warn_of_unused_eases(reel_document *document)
         for (int role = 0; section->alive && role < REEL_CHANNEL_ROLES; role++)
             REEL_TRY(warn_of_ease(document, section, (reel_channel_role)role));
     return REEL_OK;
+}
+
+void reel_mark_warned_channels(reel_document *document)
+{
+    for (const reel_object *section = document->compiler.dirty_sections; section;
+         section = section->next_dirty)
+        for (int role = 0; section->alive && role < REEL_CHANNEL_ROLES; role++)
+            if (find_unused_ease(section->channels[role], &(uint32_t){0}))
+                section->channels[role]->warned_of_ease = true;
 }

@@ -172,7 +172,7 @@ reel_status reel_edit_reorder(reel_document *document, reel_object_kind kind, ui
 static bool refers_to(const reel_object *user, const reel_object *used)
 {
     for (size_t i = 0; i < user->record->reference_count; i++)
-        if (*user->record->references[i] == used->id)
+        if (*reel_record_reference(user->record, i) == used->id)
             return true;
     return false;
 }

@@ -56,7 +56,8 @@ static void cancel(reel_document *document)
 static reel_status commit_outermost(reel_document *document, reel_edit_notices *notices)
 {
     reel_journal *journal = &document->journal;
-    if (journal->pending.changes.count > 0) {
+    const bool has_changes = journal->pending.changes.count > 0;
+    if (has_changes) {
         const reel_status status = reel_steps_reserve(document)
                                        ? publish(document, &journal->pending, notices)
                                        : REEL_REFUSE_MEMORY(document, NULL);
@@ -70,7 +71,8 @@ static reel_status commit_outermost(reel_document *document, reel_edit_notices *
         reel_steps_clear(document);
     reel_step_release(document, &journal->pending);
     journal->depth = 0;
-    reel_compiler_finish(document);
+    if (has_changes) /* or else nothing was compiled, and what is dirty must stay so */
+        reel_compiler_finish(document);
     return REEL_OK;
 }
 

@@ -27,6 +27,12 @@ static inline bool reel_channel_has_cuts(const reel_channel_view *view)
            reel_rules_of(view->owner)->contents == REEL_HOLDS_CUTS;
 }
 
+/* The id of its camera, which may have been removed in the open transaction. */
+static inline uint32_t reel_cut_camera(const reel_keys *cuts, uint32_t index)
+{
+    return (uint32_t)cuts->columns.bits[reel_keys_slot(cuts, index)];
+}
+
 /* Zero if `owner`, which may be NULL, has no such channel. */
 reel_channel reel_channel_of(const reel_document *document, reel_object *owner,
                              reel_channel_role role);

@@ -2,6 +2,11 @@
 
 #include "systems/compiled/bump.h"
 
+static size_t value_size(const reel_columns *columns)
+{
+    return columns->width > 0 ? columns->width * sizeof(float) : sizeof(uint64_t);
+}
+
 static size_t place_arrays(reel_columns *columns, void *memory)
 {
     reel_bump bump = {.memory = memory};
@@ -11,10 +16,7 @@ static size_t place_arrays(reel_columns *columns, void *memory)
     columns->ranks = REEL_BUMP_ARRAY(&bump, uint64_t, keys);
     if (columns->has_texts)
         columns->texts = REEL_BUMP_ARRAY(&bump, reel_key_texts, keys);
-    if (columns->width > 0)
-        columns->values = REEL_BUMP_ARRAY(&bump, float, floats);
-    else
-        columns->bits = REEL_BUMP_ARRAY(&bump, uint64_t, keys);
+    columns->values = reel_bump_take(&bump, keys * value_size(columns), _Alignof(uint64_t));
     if (columns->shaped) {
         columns->in_slopes = REEL_BUMP_ARRAY(&bump, float, floats);
         columns->out_slopes = REEL_BUMP_ARRAY(&bump, float, floats);
@@ -59,13 +61,11 @@ static void copy_array(void *to, size_t at, const void *from, size_t first, size
 void reel_columns_copy(reel_columns *to, uint32_t at, const reel_columns *from, uint32_t first,
                        uint32_t count)
 {
-    const size_t value_size = from->width * sizeof(float);
     copy_array(to->times, at, from->times, first, count, sizeof *to->times);
     copy_array(to->interps, at, from->interps, first, count, sizeof *to->interps);
-    copy_array(to->values, at, from->values, first, count, value_size);
-    copy_array(to->bits, at, from->bits, first, count, sizeof *to->bits);
-    copy_array(to->in_slopes, at, from->in_slopes, first, count, value_size);
-    copy_array(to->out_slopes, at, from->out_slopes, first, count, value_size);
+    copy_array(to->values, at, from->values, first, count, value_size(from));
+    copy_array(to->in_slopes, at, from->in_slopes, first, count, value_size(from));
+    copy_array(to->out_slopes, at, from->out_slopes, first, count, value_size(from));
     copy_array(to->texts, at, from->texts, first, count, sizeof *to->texts);
     copy_array(to->serials, at, from->serials, first, count, sizeof *to->serials);
     copy_array(to->ranks, at, from->ranks, first, count, sizeof *to->ranks);
@@ -86,8 +86,8 @@ reel_columns reel_columns_borrow(const reel_curve *curve)
                           .count = curve->key_count,
                           .times = (reel_ticks *)curve->times,
                           .interps = (uint8_t *)curve->interps,
-                          .values = (float *)curve->values,
-                          .bits = (uint64_t *)curve->bits,
+                          .values =
+                              curve->width > 0 ? (float *)curve->values : (float *)curve->bits,
                           .in_slopes = (float *)curve->in_slopes,
                           .out_slopes = (float *)curve->out_slopes,
                           .shapes = (reel_key_shape *)curve->shapes};
@@ -97,8 +97,7 @@ reel_columns reel_columns_of_draft(const reel_curve_draft *draft)
 {
     return (reel_columns){.times = draft->times,
                           .interps = draft->interps,
-                          .values = draft->values,
-                          .bits = draft->bits,
+                          .values = draft->width > 0 ? draft->values : (float *)draft->bits,
                           .in_slopes = draft->in_slopes,
                           .out_slopes = draft->out_slopes,
                           .shapes = draft->shapes};

@@ -20,8 +20,10 @@ typedef struct reel_columns {
 
     reel_ticks *times;
     uint8_t *interps;
-    float *values;
-    uint64_t *bits;
+    union {
+        float *values;
+        uint64_t *bits; /* if `width` is zero */
+    };
     float *in_slopes, *out_slopes;
     reel_key_shape *shapes;
     reel_key_texts *texts;

@@ -47,13 +47,6 @@ static inline reel_object *reel_object_of(const reel_document *document, uint32_
     return document->objects.items[id - document->id_base];
 }
 
-/* The object that one of a record's references names. */
-static inline reel_object *reel_referent(const reel_document *document, const reel_object *object,
-                                         size_t reference)
-{
-    return reel_object_of(document, *object->record->references[reference]);
-}
-
 /* Replaces `*text`, unless it is NULL, with the document's one copy of it. That copy lasts as long
  * as the document, so poses and revisions can point to it, and equal strings have equal addresses.
  * False if memory ran out. */

@@ -138,7 +138,7 @@ void reel_object_release(reel_document *document, reel_object *object)
 static void index_record(reel_document *document, const reel_object *object, bool listed)
 {
     for (size_t i = 0; i < object->record->reference_count; i++) {
-        reel_object *used = reel_referent(document, object, i);
+        reel_object *used = reel_object_of(document, *reel_record_reference(object->record, i));
         used->uses = listed ? used->uses + 1 : used->uses - 1;
     }
     const char *name = reel_unique_name(object->kind, object->record->desc);

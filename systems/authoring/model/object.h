@@ -53,11 +53,10 @@ typedef union reel_any_desc {
     reel_section_desc section;
 } reel_any_desc;
 
-/* An immutable copy of a desc, followed by the arrays that it points to. */
+/* An immutable copy of a desc, followed by the arrays that it points to. It ends with the offsets
+ * in it of its references: the ids of other objects that are not zero. */
 typedef struct reel_record {
-    size_t bytes;
-    uint32_t **references; /* where in it the ids of other objects are, leaving out zeroes */
-    size_t reference_count;
+    uint32_t bytes, reference_count;
     _Alignas(reel_any_desc) unsigned char desc[];
 } reel_record;
 

@@ -23,7 +23,8 @@ static void string(copying *copy, const char *const *text)
 static void reference(copying *copy, const uint32_t *id)
 {
     if (*id != 0 && copy->record)
-        copy->record->references[copy->reference_count] = (uint32_t *)id;
+        reel_record_offsets(copy->record)[copy->reference_count] =
+            (uint32_t)((const char *)id - (const char *)copy->record);
     copy->reference_count += *id != 0;
 }
 
@@ -139,14 +140,14 @@ reel_record *reel_record_create(reel_document *document, reel_object_kind kind, 
 {
     copying measured = {.arrays.used = sizeof(reel_record) + desc->size};
     copy_fields(&measured, kind, desc);
-    const size_t references = reel_align_up(measured.arrays.used, _Alignof(uint32_t *));
-    const size_t bytes = references + measured.reference_count * sizeof(uint32_t *);
-    reel_record *record = reel_allocate(reel_heap(document), bytes, _Alignof(reel_record));
+    const size_t bytes = measured.arrays.used + measured.reference_count * sizeof(uint32_t);
+    reel_record *record = bytes <= UINT32_MAX
+                              ? reel_allocate(reel_heap(document), bytes, _Alignof(reel_record))
+                              : NULL;
     if (!record)
         return NULL;
-    record->bytes = bytes;
-    record->references = (uint32_t **)((char *)record + references);
-    record->reference_count = measured.reference_count;
+    *record = (reel_record){.bytes = (uint32_t)bytes,
+                            .reference_count = (uint32_t)measured.reference_count};
 
     copying copy = {.document = document,
                     .record = record,

@@ -10,6 +10,17 @@ reel_record *reel_record_create(reel_document *document, reel_object_kind kind,
                                 reel_any_desc *desc);
 void reel_record_release(const reel_document *document, reel_record *record);
 
+static inline uint32_t *reel_record_offsets(const reel_record *record)
+{
+    return (uint32_t *)((char *)record + record->bytes) - record->reference_count;
+}
+
+/* It may be changed only in a record that is not in a document yet. */
+static inline uint32_t *reel_record_reference(const reel_record *record, size_t index)
+{
+    return (uint32_t *)((char *)record + reel_record_offsets(record)[index]);
+}
+
 /* A copy that can be changed. Its arrays are still the record's. */
 reel_any_desc reel_desc_of(const reel_object *object);
 

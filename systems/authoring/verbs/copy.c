@@ -44,7 +44,7 @@ static reel_status add_mapped(reel_copier *copier, reel_object_kind kind, reel_a
         return REEL_REFUSE_MEMORY(copier->to, NULL);
     reel_status status = REEL_OK;
     for (size_t i = 0; status == REEL_OK && i < draft->reference_count; i++)
-        status = map_reference(copier, draft->references[i]);
+        status = map_reference(copier, reel_record_reference(draft, i));
     if (status == REEL_OK)
         status = reel_edit_add(copier->to, kind, owner, draft->desc, out);
     reel_record_release(copier->to, draft);

@@ -179,11 +179,30 @@ static reel_status take_all(const update *job)
     return REEL_OK;
 }
 
+/* Cuts are keys, which do not count as uses of their cameras, unless this adds them. */
+static void count_cameras(reel_document *document, int step)
+{
+    for (size_t id = 1; id < document->objects.count; id++) {
+        const reel_object *track = document->objects.items[id];
+        if (!track || !track->alive || track->kind != REEL_OBJECT_TRACK ||
+            reel_rules_of(track)->contents != REEL_HOLDS_CUTS)
+            continue;
+        const reel_keys *cuts = track->channels[REEL_CHANNEL_MAIN];
+        for (uint32_t i = 0; i < reel_keys_count(cuts); i++) {
+            reel_object *camera = reel_object_alive(document, reel_cut_camera(cuts, i));
+            if (camera)
+                camera->uses += (uint32_t)step;
+        }
+    }
+}
+
 static reel_status replace_content(const update *job)
 {
     REEL_TRY(each_in_document(job, clear));
-    REEL_TRY(each_in_document(job, retire));
-    return job->content ? take_all(job) : REEL_OK;
+    count_cameras(job->document, 1);
+    const reel_status status = each_in_document(job, retire);
+    count_cameras(job->document, -1);
+    return status == REEL_OK && job->content ? take_all(job) : status;
 }
 
 static void begin(reel_document *document)
