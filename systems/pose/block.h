@@ -91,4 +91,36 @@ REEL_INLINE void take_euler_lanes(const reel_euler_lanes *lanes, size_t first,
         rotation[c] = choose(mask, turned[c], rotation[c]);
 }
 
+/* Matrices have their columns in the lanes. */
+enum {
+    MATRIX_PARTS = 4 / COLUMNS_AT_ONCE
+};
+
+REEL_INLINE void multiply_columns(const float *left, const float *right,
+                                  columns product[MATRIX_PARTS])
+{
+    columns axes[4];
+    FOR_EACH (i, 4)
+        axes[i] = repeat_column(left + 4 * i);
+    FOR_EACH (part, MATRIX_PARTS) {
+        columns by[4];
+        spread_elements(right + part * COLUMNS_AT_ONCE * 4, by);
+        product[part] = (axes[0] * by[0] + axes[1] * by[1]) + (axes[2] * by[2] + axes[3] * by[3]);
+    }
+}
+
+REEL_INLINE void store_matrix(float *floats, const columns matrix[MATRIX_PARTS])
+{
+    FOR_EACH (part, MATRIX_PARTS)
+        store_columns(floats + part * COLUMNS_AT_ONCE * 4, matrix[part]);
+}
+
+/* The product may be either factor. */
+REEL_INLINE void multiply(const float *left, const float *right, float *product)
+{
+    columns made[MATRIX_PARTS];
+    multiply_columns(left, right, made);
+    store_matrix(product, made);
+}
+
 #endif

@@ -7,6 +7,7 @@
 #define REEL_IDENTITY ((reel_matrix){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}})
 
 enum {
+    REEL_MATRIX_FLOATS = 16,
     REEL_POSITION = 12 /* the offset of a matrix's last column */
 };
 

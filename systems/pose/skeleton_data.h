@@ -3,11 +3,10 @@
 #define REEL_POSE_SKELETON_DATA_H
 
 #include "systems/pose/euler.h"
+#include "systems/pose/matrix.h"
 #include "systems/pose/skeleton.h"
 
 enum {
-    REEL_MATRIX_FLOATS = 16,
-
     /* Run r is kept in slot r modulo REEL_KEPT_RUNS, and the first runs are there to begin with. */
     REEL_KEPT_ROW_FLOATS = 4 * REEL_LANES,
     REEL_KEPT_RUN_FLOATS = 3 * REEL_KEPT_ROW_FLOATS

@@ -1,33 +1,9 @@
 /* The skin kernel: each joint's matrix times its inverse bind matrix, with the columns in the
  * lanes, and the box around the joints. */
+#include "systems/pose/block.h"
 #include "systems/pose/kernels.h"
-#include "systems/pose/vector.h"
 
 #include <math.h>
-
-enum {
-    MATRIX_FLOATS = 16,
-    PARTS = 4 / COLUMNS_AT_ONCE
-};
-
-/* The same bits as the multiply kernel. */
-REEL_INLINE void multiply_columns(const float *left, const float *right, columns product[PARTS])
-{
-    columns axes[4];
-    FOR_EACH (i, 4)
-        axes[i] = repeat_column(left + 4 * i);
-    FOR_EACH (part, PARTS) {
-        columns by[4];
-        spread_elements(right + part * COLUMNS_AT_ONCE * 4, by);
-        product[part] = (axes[0] * by[0] + axes[1] * by[1]) + (axes[2] * by[2] + axes[3] * by[3]);
-    }
-}
-
-REEL_INLINE void store_matrix(float *floats, const columns matrix[PARTS])
-{
-    FOR_EACH (part, PARTS)
-        store_columns(floats + part * COLUMNS_AT_ONCE * 4, matrix[part]);
-}
 
 REEL_INLINE void skin_joints(const reel_skin_job *job, reel_matrix_form form, bool is_reduced)
 {
@@ -35,18 +11,17 @@ REEL_INLINE void skin_joints(const reel_skin_job *job, reel_matrix_form form, bo
     quad most = -least;
     for (size_t joint = 0; joint < job->joint_count; joint++) {
         const size_t node = job->joints[joint];
-        const float *world = job->matrices + node * MATRIX_FLOATS;
-        columns product[PARTS];
-        float carried[MATRIX_FLOATS];
+        const float *world = job->matrices + node * REEL_MATRIX_FLOATS;
+        columns product[MATRIX_PARTS];
+        float carried[REEL_MATRIX_FLOATS];
         if (is_reduced && job->carriers[node] != node) {
-            multiply_columns(job->matrices + job->carriers[node] * (size_t)MATRIX_FLOATS,
-                             job->offsets + node * MATRIX_FLOATS, product);
-            store_matrix(carried, product);
+            multiply(job->matrices + job->carriers[node] * (size_t)REEL_MATRIX_FLOATS,
+                     job->offsets + node * REEL_MATRIX_FLOATS, carried);
             world = carried;
         }
         least = least_of_quads(load_quad(world + 12), least);
         most = most_of_quads(load_quad(world + 12), most);
-        multiply_columns(world, job->inverse_binds + joint * MATRIX_FLOATS, product);
+        multiply_columns(world, job->inverse_binds + joint * REEL_MATRIX_FLOATS, product);
         __builtin_prefetch(job->upcoming + joint * job->stride, 1);
         if (form == REEL_MATRIX_3X4)
             store_top_rows(job->output + joint * job->stride, product);

@@ -105,33 +105,18 @@ REEL_INLINE void compose(const float *parent, const float *local, float *matrix)
 {
     columns axes[3];
     columns rows[3];
-    columns world[4 / COLUMNS_AT_ONCE];
+    columns world[MATRIX_PARTS];
     FOR_EACH (i, 3) {
         axes[i] = repeat_column(parent + 4 * i);
         rows[i] = repeat_column(local + i * REEL_KEPT_ROW_FLOATS);
     }
-    FOR_EACH (part, 4 / COLUMNS_AT_ONCE) {
+    FOR_EACH (part, MATRIX_PARTS) {
         const size_t first = part * COLUMNS_AT_ONCE;
         world[part] =
             (axes[0] * spread_row(rows[0], first) + axes[1] * spread_row(rows[1], first)) +
             (axes[2] * spread_row(rows[2], first) + as_last_column(parent + 12, first));
     }
-    FOR_EACH (part, 4 / COLUMNS_AT_ONCE)
-        store_columns(matrix + part * COLUMNS_AT_ONCE * 4, world[part]);
-}
-
-REEL_INLINE void multiply(const float *left, const float *right, float *product)
-{
-    quad axes[4];
-    quad result[4];
-    FOR_EACH (i, 4)
-        axes[i] = load_quad(left + 4 * i);
-    FOR_EACH (i, 4) {
-        const float *column = right + 4 * i;
-        result[i] = (axes[0] * column[0] + axes[1] * column[1]) +
-                    (axes[2] * column[2] + axes[3] * column[3]);
-    }
-    memcpy(product, result, sizeof result);
+    store_matrix(matrix, world);
 }
 
 void REEL_KERNEL(multiply)(const float *left, const float *right, float *product)
