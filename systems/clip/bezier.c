@@ -10,8 +10,8 @@ double reel_bezier_at(double p0, double p1, double p2, double p3, double s)
     return p0 + 3 * r * s * (r * (p1 - p0) + s * (p2 - p0)) + s * s * s * (p3 - p0);
 }
 
-/* The curve never falls, so Newton's
- * steps can be kept inside a bracket, which is halved where the curve is too flat for them. */
+/* The curve never falls, so Newton's steps can be kept inside a bracket, which is halved where the
+ * curve is too flat for them. */
 double reel_bezier_solve(double x1, double x2, double x)
 {
     double low = 0;
@@ -42,10 +42,8 @@ float reel_bezier_parameter(float x1, double x2, reel_ticks elapsed, reel_ticks 
         lanes.elapsed[half] = (double)elapsed - (doubles){0};
         lanes.length[half] = (double)length - (doubles){0};
     }
-    bezier_begin(&lanes);
-    FOR_EACH (step, BEZIER_HALLEY_STEPS)
-        bezier_halley_step(&lanes);
-    if (all_of(bezier_finish(&lanes)))
+    bezier_solve(&(bezier_lanes *){&lanes}, 1);
+    if (all_of(lanes.settled))
         return lanes.s[0];
     return (float)reel_bezier_solve(x1, x2, (double)elapsed / (double)length);
 }

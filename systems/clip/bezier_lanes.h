@@ -1,6 +1,5 @@
 /* Solves a Bézier's time in each lane, in a fixed number of steps. A lane's result depends on that
- * lane alone. Each step waits for the last, so callers take several vectors through one together.
- */
+ * lane alone. */
 #ifndef REEL_CLIP_BEZIER_LANES_H
 #define REEL_CLIP_BEZIER_LANES_H
 
@@ -12,6 +11,7 @@ typedef struct bezier_lanes {
     vector x1, x2, x2_rest; /* the true x2 is the sum of the two */
     vector a, b, c;         /* x(s) = ((a s + b) s + c) s */
     vector s;
+    int_vector settled; /* the lanes whose `s` is within 1e-7 */
 } bezier_lanes;
 
 enum {
@@ -56,9 +56,9 @@ REEL_INLINE void bezier_halley_step(bezier_lanes *lanes)
     lanes->s = clamp_to_unit(lanes->s - (at.error * at.slope) / divisor);
 }
 
-/* A last Newton step, on an error taken in doubles, since a steep ease magnifies it. Gives the
- * lanes that are now within 1e-7. Of random eases, fewer than one in a thousand is not. */
-REEL_INLINE int_vector bezier_finish(bezier_lanes *lanes)
+/* A last Newton step, on an error taken in doubles, since a steep ease magnifies it. Of random
+ * eases, fewer than one in a thousand is not settled by then. */
+REEL_INLINE void bezier_finish(bezier_lanes *lanes)
 {
     const vector s = lanes->s;
     doubles errors[2];
@@ -74,7 +74,19 @@ REEL_INLINE int_vector bezier_finish(bezier_lanes *lanes)
     const vector error = narrow(errors) + (s * s) * (1.0F - s) * ((3.0F * length) * lanes->x2_rest);
     const vector step = error / (at.slope * length);
     lanes->s = s - step;
-    return (step * step) * (absolute(at.bend) + 0.01F) <= 3e-8F * (at.slope - 1e-3F);
+    lanes->settled = (step * step) * (absolute(at.bend) + 0.01F) <= 3e-8F * (at.slope - 1e-3F);
+}
+
+/* Each step waits for the last, so several vectors go through one together. */
+REEL_INLINE void bezier_solve(bezier_lanes *const *all, size_t count)
+{
+    for (size_t at = 0; at < count; at++)
+        bezier_begin(all[at]);
+    for (int step = 0; step < BEZIER_HALLEY_STEPS; step++)
+        for (size_t at = 0; at < count; at++)
+            bezier_halley_step(all[at]);
+    for (size_t at = 0; at < count; at++)
+        bezier_finish(all[at]);
 }
 
 #endif

@@ -14,6 +14,7 @@ void reel_ease_batch_solve(reel_ease_batch *batch)
         batch->lengths[spare] = batch->lengths[0];
     }
     bezier_lanes lanes[MOST_VECTORS];
+    bezier_lanes *all[MOST_VECTORS];
     vector handles[MOST_VECTORS][4]; /* as in a reel_ease */
     for (size_t v = 0; v < vectors; v++) {
         const void *eases[VECTOR_LANES];
@@ -26,15 +27,12 @@ void reel_ease_batch_solve(reel_ease_batch *batch)
         lanes[v].x1 = handles[v][0];
         lanes[v].x2 = handles[v][2];
         lanes[v].x2_rest = splat(0);
-        bezier_begin(&lanes[v]);
+        all[v] = &lanes[v];
     }
-    for (int step = 0; step < BEZIER_HALLEY_STEPS; step++)
-        for (size_t v = 0; v < vectors; v++)
-            bezier_halley_step(&lanes[v]);
+    bezier_solve(all, vectors);
     for (size_t v = 0; v < vectors; v++) {
-        int_vector settled = bezier_finish(&lanes[v]);
         const vector progress = reel_ease_progress(handles[v][1], handles[v][3], lanes[v].s);
-        settled &= absolute(progress) <= FLT_MAX;
+        const int_vector settled = lanes[v].settled & (absolute(progress) <= FLT_MAX);
         store(&batch->progress[v * VECTOR_LANES], progress);
         for (size_t lane = 0, at = v * VECTOR_LANES; !all_of(settled) && lane < VECTOR_LANES;
              lane++, at++)

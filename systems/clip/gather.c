@@ -5,21 +5,11 @@
 /* Where a pack's lanes are in their curves. */
 typedef struct cursor {
     position at[ROW_PARTS];
-    const uint8_t *merged_keys;
     uint32_t keys[REEL_LANES];
 } cursor;
 
-/* The key of each lane of a vector: from `bytes` if the pack is merged, and else from `words`. */
-typedef struct lane_keys {
-    bool merged;
-    const uint8_t *bytes;
-    const uint32_t *words;
-    size_t stride;
-} lane_keys;
-
-/* Where segments are short, the low halves of the times are enough, and vectors can convert those.
- */
-REEL_INLINE position locate_short(const reel_ticks *const *times, const uint8_t *keys,
+/* Where segments are short, the low halves of the times are enough, and vectors convert those. */
+REEL_INLINE position locate_short(const reel_ticks *const *times, const uint32_t *keys,
                                   reel_ticks time)
 {
     enum {
@@ -51,49 +41,46 @@ static void locate_each(const reel_pack *pack, reel_ticks time, cursor *found)
     }
 }
 
-static __attribute__((noinline)) void locate_long(const reel_pack *pack, reel_ticks time,
-                                                  cursor *found)
-{
-    FOR_EACH (lane, REEL_LANES)
-        found->keys[lane] = found->merged_keys[lane];
-    locate_each(pack, time, found);
-}
-
-REEL_INLINE void locate_merged(const task *tasks, size_t count, cursor *found)
+static void locate_merged(const task *tasks, size_t count, cursor *found)
 {
     for (size_t t = 0; t < count; t++) {
         const reel_time_index *index = &tasks[t].pack->index;
         const size_t entry =
             reel_time_index_find(index, reel_time_index_clamp(index, tasks[t].time));
-        found[t].merged_keys = tasks[t].pack->keys + entry * REEL_LANES;
+        uint8_t keys[REEL_LANES];
+        memcpy(keys, tasks[t].pack->keys + entry * REEL_LANES, sizeof keys);
+        FOR_EACH (lane, REEL_LANES)
+            found[t].keys[lane] = keys[lane];
     }
     for (size_t t = 0; t < count; t++) {
         const reel_pack *pack = tasks[t].pack;
-        const uint8_t *keys = found[t].merged_keys;
         if (!pack->short_segments) {
-            locate_long(pack, tasks[t].time, &found[t]);
+            locate_each(pack, tasks[t].time, &found[t]);
             continue;
         }
         const reel_ticks clamped = reel_time_index_clamp(&pack->index, tasks[t].time);
         FOR_EACH (part, ROW_PARTS)
             found[t].at[part] = locate_short(pack->sources->times + part * VECTOR_LANES,
-                                             keys + part * VECTOR_LANES, clamped);
+                                             found[t].keys + part * VECTOR_LANES, clamped);
     }
 }
 
-static void locate_searched(const reel_pack *pack, reel_ticks time, cursor *found)
+static void locate_searched(const task *tasks, size_t count, cursor *found)
 {
-    for (size_t lane = 0; lane < REEL_LANES; lane++) {
-        const bool moving = pack->moving >> lane & 1;
-        found->keys[lane] = moving ? reel_curve_find_key(pack->lanes.curves[lane], time) : 0;
+    for (size_t t = 0; t < count; t++) {
+        const reel_pack *pack = tasks[t].pack;
+        for (size_t lane = 0; lane < REEL_LANES; lane++)
+            found[t].keys[lane] = pack->moving >> lane & 1
+                                      ? reel_curve_find_key(pack->lanes.curves[lane], tasks[t].time)
+                                      : 0;
+        locate_each(pack, tasks[t].time, &found[t]);
     }
-    locate_each(pack, time, found);
 }
 
 /* Loads each lane's key from one array of its curve, and the key after it from another. */
 REEL_INLINE void gather_pairs(size_t rows, const float *const *firsts, const float *const *seconds,
-                              const uint32_t *widths, lane_keys keys, vector first[4],
-                              vector second[4])
+                              const uint32_t *widths, const uint32_t *keys, size_t stride,
+                              vector first[4], vector second[4])
 {
     /* Both keys of a lane are loaded together, or there would be too many addresses to keep. */
     FOR_EACH (i, 4) {
@@ -102,7 +89,7 @@ REEL_INLINE void gather_pairs(size_t rows, const float *const *firsts, const flo
         FOR_EACH (q, QUADS) {
             const size_t lane = i + 4 * q;
             const size_t width = rows == REEL_BLOCK_SCALAR ? widths[lane] : rows;
-            const size_t key = keys.merged ? keys.bytes[lane] : keys.words[lane * keys.stride];
+            const size_t key = keys[lane * stride];
             at_key[q] = firsts[lane] + key * width;
             at_next[q] = seconds[lane] + key * width + width;
         }
@@ -113,23 +100,24 @@ REEL_INLINE void gather_pairs(size_t rows, const float *const *firsts, const flo
     transpose(second);
 }
 
-/* Samples a vector of a pack's lanes, from `first` on, straight from their curves. */
+/* Samples a vector of a pack's lanes, from `first` on, straight from their curves. A `stride` of
+ * zero gives them all one key. */
 REEL_INLINE void sample_lanes(size_t rows, bool cubic, const reel_pack *pack, size_t first,
-                              lane_keys keys, position at, float *block)
+                              const uint32_t *keys, size_t stride, position at, float *block)
 {
     const float *const *values = pack->sources->values + first;
     const uint32_t *widths = pack->sources->widths + first;
     vector from[4];
     vector to[4];
     vector value[4];
-    gather_pairs(rows, values, values, widths, keys, from, to);
+    gather_pairs(rows, values, values, widths, keys, stride, from, to);
 
     if (cubic) {
         const reel_hermite basis = reel_hermite_at(at.progress, at.length);
         vector out[4];
         vector in[4];
-        gather_pairs(rows, pack->slopes->out + first, pack->slopes->in + first, widths, keys, out,
-                     in);
+        gather_pairs(rows, pack->slopes->out + first, pack->slopes->in + first, widths, keys,
+                     stride, out, in);
         FOR_EACH (c, rows)
             value[c] = reel_hermite_value(basis, from[c], to[c], out[c], in[c]);
         if (rows == REEL_BLOCK_ROTATION)
@@ -148,27 +136,23 @@ REEL_INLINE void sample_lanes(size_t rows, bool cubic, const reel_pack *pack, si
 }
 
 /* Each lane has a key of its own. These packs have no splines. */
-REEL_INLINE void sample_apart(size_t rows, bool merged, const task *tasks, size_t count,
-                              const cursor *found)
+REEL_INLINE void sample_apart(size_t rows, const task *tasks, size_t count, const cursor *found)
 {
     for (size_t t = 0; t < count; t++) {
         for (size_t part = 0; part < ROW_PARTS; part++) {
             const size_t first = part * VECTOR_LANES;
-            const lane_keys keys = {merged, merged ? found[t].merged_keys + first : NULL,
-                                    found[t].keys + first, 1};
-            sample_lanes(rows, false, tasks[t].pack, first, keys, found[t].at[part],
-                         tasks[t].samples + tasks[t].step->offset);
+            sample_lanes(rows, false, tasks[t].pack, first, found[t].keys + first, 1,
+                         found[t].at[part], tasks[t].samples + tasks[t].step->offset);
         }
     }
 }
 
 REEL_INLINE void sample_shared(size_t rows, const task *batch, const cursor *found)
 {
-    const lane_keys keys = {.words = found->keys};
     FOR_EACH_STEP (step, batch) {
         for (size_t first = 0; first < REEL_LANES; first += VECTOR_LANES)
-            sample_lanes(rows, step->pack->has_cubic, step->pack, first, keys, found->at[0],
-                         batch->samples + step->offset);
+            sample_lanes(rows, step->pack->has_cubic, step->pack, first, found->keys, 0,
+                         found->at[0], batch->samples + step->offset);
     }
 }
 
@@ -181,13 +165,10 @@ REEL_INLINE void sample_curves(size_t rows, const task *tasks, size_t count)
                 (uint32_t)locate_shared(&tasks[t].pack->index, tasks[t].time, found[t].at);
         for (size_t t = 0; t < count; t++)
             sample_shared(rows, &tasks[t], &found[t]);
-    } else if (tasks->pack->method == REEL_PACK_MERGED) {
-        locate_merged(tasks, count, found);
-        sample_apart(rows, true, tasks, count, found);
     } else {
-        for (size_t t = 0; t < count; t++)
-            locate_searched(tasks[t].pack, tasks[t].time, &found[t]);
-        sample_apart(rows, false, tasks, count, found);
+        (tasks->pack->method == REEL_PACK_MERGED ? locate_merged : locate_searched)(tasks, count,
+                                                                                    found);
+        sample_apart(rows, tasks, count, found);
     }
     /* Splines are normalised already, and this leaves them as they are. */
     if (rows == REEL_BLOCK_ROTATION)

@@ -11,11 +11,6 @@ typedef struct block_list {
     uint32_t floats;
 } block_list;
 
-static uint32_t lane_count(const reel_group_channel *channel)
-{
-    return channel->kind == REEL_BLOCK_SCALAR ? channel->component_count : 1;
-}
-
 static uint32_t block_at(uint32_t offset)
 {
     return offset - offset % REEL_LANES;
@@ -53,7 +48,7 @@ static void list_blocks(block_list *blocks, const reel_group_channel *channels, 
 {
     blocks->count = blocks->floats = 0;
     for (uint32_t c = 0; c < count; c++) {
-        for (uint32_t lane = 0; lane < lane_count(&channels[c]); lane++)
+        for (uint32_t lane = 0; lane < reel_channel_lanes(&channels[c]); lane++)
             add_lane(blocks, channels[c].kind, channels[c].destination + lane);
     }
     blocks->move_count = blocks->count;
@@ -80,19 +75,37 @@ static uint32_t sampled_block(const block_list *blocks, const reel_group_channel
     return channel->euler != REEL_EULER_NONE ? blocks->angles[move] : move;
 }
 
-static void place_channels(const reel_group *group, const block_list *blocks, uint32_t *sources,
-                           reel_euler_block *eulers)
+/* Whether there are times at which packs do not give the curve's value. */
+static bool needs_own_sampling(const reel_curve *curve)
 {
-    for (uint32_t c = 0; c < group->channel_count; c++) {
-        const reel_group_channel *channel = &group->channels[c];
-        const uint32_t move = find_move(group->moves, group->move_count, channel->destination);
+    const bool extrapolates =
+        curve->before != REEL_EXTRAPOLATE_HOLD || curve->after != REEL_EXTRAPOLATE_HOLD;
+    return curve->style == REEL_CURVE_UNPACKED ||
+           (extrapolates && curve->style != REEL_CURVE_STILL);
+}
+
+/* Fills `sources`, `unpacked` and `eulers`. */
+static void place_channels(reel_group_data *data, const block_list *blocks)
+{
+    reel_unpacked_channel *unpacked = data->unpacked;
+    for (uint32_t c = 0; c < data->group.channel_count; c++) {
+        const reel_group_channel *channel = &data->group.channels[c];
+        const reel_curve *curve = channel->curve;
         const uint32_t lane = channel->destination % REEL_LANES;
-        sources[c] = group->moves[move].source + lane;
+        const uint32_t move = find_move(blocks->moves, blocks->move_count, channel->destination);
+        const uint32_t block = sampled_block(blocks, channel);
+        const uint32_t sampled = blocks->moves[block].source;
+        data->sources[c] = blocks->moves[move].source + lane;
+        if (curve->style == REEL_CURVE_UNPACKED)
+            *unpacked++ = (reel_unpacked_channel){INT64_MAX, INT64_MIN, c, sampled + lane};
+        else if (needs_own_sampling(curve))
+            *unpacked++ = (reel_unpacked_channel){
+                curve->times[0], curve->times[curve->key_count - 1], c, sampled + lane};
         if (channel->euler == REEL_EULER_NONE)
             continue;
-        reel_euler_block *euler = &eulers[blocks->angles[move] - blocks->move_count];
-        euler->angles = blocks->moves[blocks->angles[move]].source;
-        euler->rotations = group->moves[move].source;
+        reel_euler_block *euler = &data->eulers[block - blocks->move_count];
+        euler->angles = sampled;
+        euler->rotations = blocks->moves[move].source;
         reel_euler_lanes_add(&euler->lanes, lane, channel->euler);
     }
 }
@@ -102,7 +115,7 @@ static void assign_lanes(const reel_group *group, const block_list *blocks, reel
     for (uint32_t c = 0; c < group->channel_count; c++) {
         const reel_group_channel *channel = &group->channels[c];
         const uint32_t first = sampled_block(blocks, channel);
-        for (uint32_t i = 0; i < lane_count(channel); i++) {
+        for (uint32_t i = 0; i < reel_channel_lanes(channel); i++) {
             const uint32_t lane = channel->destination % REEL_LANES + i;
             reel_pack_lanes *block = &lanes[first + lane / REEL_LANES];
             block->curves[lane % REEL_LANES] = channel->curve;
@@ -157,50 +170,6 @@ static bool pack_blocks(reel_group_data *data, const reel_group *previous, const
     return packed == count;
 }
 
-/* Only while the steps are still in the order of the blocks. */
-static bool is_left_unpacked(const reel_group_data *data, const reel_group_channel *channel,
-                             uint32_t first)
-{
-    for (uint32_t i = 0; i < lane_count(channel); i++) {
-        const uint32_t lane = channel->destination % REEL_LANES + i;
-        if (data->steps[first + lane / REEL_LANES].pack->unpacked >> lane % REEL_LANES & 1)
-            return true;
-    }
-    return false;
-}
-
-static bool extrapolates(const reel_curve *curve)
-{
-    return curve->before != REEL_EXTRAPOLATE_HOLD || curve->after != REEL_EXTRAPOLATE_HOLD;
-}
-
-/* False if memory ran out. */
-static bool list_unpacked_channels(reel_group_data *data, const block_list *blocks)
-{
-    reel_unpacked_channel found[REEL_GROUP_LANES];
-    uint32_t count = 0;
-    for (uint32_t c = 0; c < data->group.channel_count; c++) {
-        const reel_group_channel *channel = &data->group.channels[c];
-        const reel_curve *curve = channel->curve;
-        const uint32_t block = sampled_block(blocks, channel);
-        const uint32_t offset = blocks->moves[block].source + channel->destination % REEL_LANES;
-        if (is_left_unpacked(data, channel, block))
-            found[count++] = (reel_unpacked_channel){INT64_MAX, INT64_MIN, c, offset};
-        else if (extrapolates(curve) && curve->style != REEL_CURVE_STILL)
-            found[count++] = (reel_unpacked_channel){curve->times[0],
-                                                     curve->times[curve->key_count - 1], c, offset};
-    }
-    if (count == 0)
-        return true;
-    reel_unpacked_channel *unpacked =
-        reel_allocate(&data->counted.allocator, count * sizeof *unpacked, _Alignof(reel_ticks));
-    if (!unpacked)
-        return false;
-    data->unpacked = memcpy(unpacked, found, count * sizeof *unpacked);
-    data->unpacked_count = count;
-    return true;
-}
-
 static bool shares_a_search(const reel_pack *pack)
 {
     return pack->method == REEL_PACK_TABLE || pack->method == REEL_PACK_SHARED;
@@ -233,9 +202,9 @@ static void batch_steps(reel_group_step *steps, uint32_t count)
 }
 
 /* Rotations are stored inverted, ready to multiply by. */
-static void fill_first_keys(const reel_group_data *data, float *first_keys)
+static void fill_first_keys(reel_group_data *data, float *first_keys)
 {
-    memset(first_keys, 0, data->group.sample_floats * sizeof(float));
+    data->first_keys = memset(first_keys, 0, data->group.sample_floats * sizeof(float));
     for (uint32_t c = 0; c < data->group.channel_count; c++) {
         const reel_group_channel *channel = &data->group.channels[c];
         float *lane = first_keys + data->sources[c];
@@ -280,12 +249,17 @@ const reel_group *reel_group_create(const reel_allocator *allocator, const reel_
 {
     block_list blocks;
     list_blocks(&blocks, channels, count);
+    uint32_t unpacked_count = 0;
+    for (uint32_t c = 0; c < count; c++)
+        unpacked_count += needs_own_sampling(channels[c].curve);
 
     size_t size = sizeof(reel_group_data) + blocks.count * sizeof(reel_group_step);
     const uint32_t euler_count = blocks.count - blocks.move_count;
     const size_t at_eulers = reel_make_room(&size, euler_count * sizeof(reel_euler_block), 4);
     const size_t at_moves = reel_make_room(&size, blocks.move_count * sizeof(reel_move), 8);
     const size_t at_channels = reel_make_room(&size, count * sizeof *channels, 8);
+    const size_t at_unpacked =
+        reel_make_room(&size, unpacked_count * sizeof(reel_unpacked_channel), 8);
     const size_t at_sources = reel_make_room(&size, count * sizeof(uint32_t), 4);
     const size_t at_first_keys =
         reel_make_room(&size, from_first_key ? blocks.floats * sizeof(float) : 0, 4);
@@ -296,7 +270,9 @@ const reel_group *reel_group_create(const reel_allocator *allocator, const reel_
     memset(bytes + sizeof data->counted, 0, at_moves - sizeof data->counted);
     data->sources = (uint32_t *)(bytes + at_sources);
     data->eulers = (reel_euler_block *)(bytes + at_eulers);
+    data->unpacked = (reel_unpacked_channel *)(bytes + at_unpacked);
     data->euler_count = euler_count;
+    data->unpacked_count = unpacked_count;
     data->step_count = blocks.count;
     data->group = (reel_group){
         .channel_count = count,
@@ -307,17 +283,14 @@ const reel_group *reel_group_create(const reel_allocator *allocator, const reel_
     for (uint32_t c = 0; c < count; c++)
         reel_curve_retain(channels[c].curve);
 
-    place_channels(&data->group, &blocks, (uint32_t *)(bytes + at_sources),
-                   (reel_euler_block *)(bytes + at_eulers));
-    if (!pack_blocks(data, previous, &blocks) || !list_unpacked_channels(data, &blocks)) {
+    place_channels(data, &blocks);
+    if (!pack_blocks(data, previous, &blocks)) {
         reel_group_release(&data->group);
         return NULL;
     }
     batch_steps(data->steps, blocks.count);
-    if (from_first_key) {
+    if (from_first_key)
         fill_first_keys(data, (float *)(bytes + at_first_keys));
-        data->first_keys = (const float *)(bytes + at_first_keys);
-    }
     data->needs_finishing = from_first_key || data->unpacked_count > 0 || euler_count > 0;
     data->group.cost = guess_cost(data);
     return &data->group;
@@ -338,8 +311,6 @@ void reel_group_release(const reel_group *group)
         reel_pack_release(data->steps[s].pack);
     for (uint32_t c = 0; c < group->channel_count; c++)
         reel_curve_release(group->channels[c].curve);
-    reel_release(&data->counted.allocator, (void *)data->unpacked,
-                 data->unpacked_count * sizeof *data->unpacked);
     reel_counted_destroy(&data->counted);
 }
 

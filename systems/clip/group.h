@@ -24,6 +24,11 @@ typedef struct reel_group_channel {
     reel_euler_order euler;
 } reel_group_channel;
 
+static inline uint32_t reel_channel_lanes(const reel_group_channel *channel)
+{
+    return channel->kind == REEL_BLOCK_SCALAR ? channel->component_count : 1;
+}
+
 typedef struct reel_group {
     uint32_t channel_count;
     uint32_t move_count;

@@ -34,21 +34,15 @@ typedef struct reel_euler_block {
 
 typedef struct reel_group_data {
     reel_counted counted;
-    const uint32_t *sources; /* by channel: its offset in the samples */
-    const reel_unpacked_channel *unpacked;
+    uint32_t *sources; /* by channel: its offset in the samples */
+    reel_unpacked_channel *unpacked;
     const float *first_keys; /* samples to take off, or NULL */
-    const reel_euler_block *eulers;
+    reel_euler_block *eulers;
     uint32_t step_count, unpacked_count, euler_count;
     bool needs_finishing; /* it has unpacked channels, Euler angles or first keys */
     reel_group group;
     reel_group_step steps[]; /* one for each move and each block of angles */
 } reel_group_data;
-
-/* The kind of block that a channel's curve is sampled into. */
-static inline reel_block_kind reel_sampled_kind(const reel_group_channel *channel)
-{
-    return channel->euler != REEL_EULER_NONE ? REEL_BLOCK_VECTOR : channel->kind;
-}
 
 static inline reel_group_data *reel_group_data_of(const reel_group *group)
 {

@@ -1,8 +1,5 @@
 #include "systems/clip/pack.h"
 
-#include "systems/clip/pack_segments.h"
-#include "systems/clip/pack_table.h"
-
 enum {
     /* A table copies its lanes' keys, and a wide one has room for all eight. These keep a clip
      * within three times the size of its keys, and an edit quick. */
@@ -53,7 +50,6 @@ static void sort_lanes(reel_pack *pack)
                    lanes_of_style(pack, REEL_CURVE_HERMITE) |
                    lanes_of_style(pack, REEL_CURVE_MIXED);
     pack->still = lanes_of_style(pack, REEL_CURVE_STILL);
-    pack->unpacked = lanes_of_style(pack, REEL_CURVE_UNPACKED);
     reel_pack_note_styles(pack);
 }
 
@@ -166,6 +162,43 @@ static void fill_still_block(const reel_pack *pack, float *block)
                          block + lane);
 }
 
+/* Writes one lane of a table whose rows have `width` lanes. */
+static void fill_column(const reel_pack *pack, uint32_t lane, size_t width, float *column)
+{
+    for (size_t key = 0; key <= pack->index.count; key++) {
+        float value[4];
+        reel_pack_key(pack, lane, key, value);
+        for (size_t c = 0; c < pack->kind; c++)
+            column[(key * pack->kind + c) * width] = value[c];
+    }
+}
+
+/* The first block is already filled with what does not move. */
+static void fill_wide(const reel_pack *pack, float *rows)
+{
+    const size_t block_floats = (size_t)pack->kind * REEL_LANES;
+    for (size_t key = 1; key <= pack->index.count; key++)
+        memcpy(rows + key * block_floats, rows, block_floats * sizeof(float));
+    REEL_FOR_EACH_LANE_IN (lane, pack->moving)
+        fill_column(pack, lane, REEL_LANES, rows + lane);
+}
+
+static size_t narrow_bytes(const reel_pack *pack)
+{
+    const size_t width = (size_t)moving_count(pack);
+    const size_t floats = (pack->index.count + (size_t)1) * pack->kind * width + REEL_LANES;
+    return sizeof(reel_pack_narrow) + floats * sizeof(float);
+}
+
+static void fill_narrow(const reel_pack *pack, reel_pack_narrow *narrow)
+{
+    memset(narrow, 0, narrow_bytes(pack));
+    REEL_FOR_EACH_LANE_IN (lane, pack->moving)
+        narrow->places[lane] = narrow->width++;
+    REEL_FOR_EACH_LANE_IN (lane, pack->moving)
+        fill_column(pack, lane, narrow->width, narrow->rows + narrow->places[lane]);
+}
+
 static void fill_sources(reel_pack *pack, reel_pack_sources *sources, reel_pack_slopes *slopes)
 {
     for (uint32_t lane = 0; lane < REEL_LANES; lane++) {
@@ -247,7 +280,7 @@ static pack_layout lay_out(const reel_pack *pack)
         at.parts = reel_make_room(&at.size, reel_pack_part_count(pack) * sizeof(reel_segment_part),
                                   REEL_CACHE_LINE);
     at.rows = room_for(&at, blocks * pack->kind, REEL_ROW_BYTES);
-    at.narrow = room_for(&at, sparse && !is_single_curve(pack), reel_pack_narrow_bytes(pack));
+    at.narrow = room_for(&at, sparse && !is_single_curve(pack), narrow_bytes(pack));
     return at;
 }
 
@@ -278,12 +311,12 @@ static void fill_arrays(reel_pack *pack, const pack_layout *at, const merged_key
         pack->rows = (const float *)(bytes + at->rows);
     }
     if (at->narrow) {
-        reel_pack_fill_narrow(pack, (reel_pack_narrow *)(bytes + at->narrow));
+        fill_narrow(pack, (reel_pack_narrow *)(bytes + at->narrow));
         pack->narrow = (const reel_pack_narrow *)(bytes + at->narrow);
     } else if (pack->method == REEL_PACK_TABLE && is_single_curve(pack)) {
         pack->single_curve = first_moving(pack)->values;
     } else if (pack->method == REEL_PACK_TABLE) {
-        reel_pack_fill_wide(pack, (float *)(bytes + at->rows));
+        fill_wide(pack, (float *)(bytes + at->rows));
     }
     if (at->sources)
         fill_sources(pack, (reel_pack_sources *)(bytes + at->sources),

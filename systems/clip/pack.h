@@ -7,6 +7,7 @@
 #include "systems/clip/curve.h"
 #include "systems/clip/time_index.h"
 #include "systems/pose/lanes.h"
+#include "systems/pose/rotation.h"
 
 /* How a pack finds its lanes' keys. SHARED, MERGED and SEARCHED load them from the curves, and so
  * take little memory of their own. The others have copies, laid out for the kernel. */
@@ -39,8 +40,7 @@ typedef struct reel_pack_slopes {
     const float *in[REEL_LANES];
 } reel_pack_slopes;
 
-/* For each key, a block whose rows have only the lanes that move. A whole row can be read from any.
- */
+/* For each key, a block whose rows have only the lanes that move. Reading a whole row is safe. */
 typedef struct reel_pack_narrow {
     uint32_t places[REEL_LANES]; /* each lane's, or its stand-in's, in a row */
     uint32_t width;
@@ -99,8 +99,7 @@ typedef struct reel_pack {
     uint8_t kind;              /* a reel_block_kind */
     uint8_t moving;            /* a bit a lane: those that follow their keys, */
     uint8_t stepping;          /* those of them that step, */
-    uint8_t still;             /* those that keep one value, */
-    uint8_t unpacked;          /* and those that it leaves to reel_curve_sample() */
+    uint8_t still;             /* and those that keep one value. It leaves the rest to the group */
     bool has_cubic, has_timed; /* among its segments */
     bool needs_normalising;
     bool short_segments; /* the ticks from a lane's key to any time that matters fit in 32 bits */
@@ -126,5 +125,30 @@ void reel_pack_release(reel_pack *pack);
  * from `first` on, in neighbouring lanes. */
 void reel_lane_sample(const reel_curve *curve, reel_block_kind kind, uint32_t first, uint32_t count,
                       reel_ticks time, float *lane);
+
+/* Four floats of a lane's key, with a rotation normalised. */
+static inline void reel_pack_key(const reel_pack *pack, uint32_t lane, size_t key, float value[4])
+{
+    const reel_curve *curve = pack->lanes.curves[lane];
+    memcpy(value, curve->values + key * curve->width + pack->lanes.components[lane],
+           4 * sizeof(float));
+    if (curve->needs_normalising)
+        reel_rotation_normalise(value);
+}
+
+/* pack_segments.c */
+
+/* Sets `has_cubic` and `has_timed`. */
+void reel_pack_note_styles(reel_pack *pack);
+
+size_t reel_pack_part_count(const reel_pack *pack);
+
+/* `keys` has each lane's key for each time of the pack's index. */
+void reel_pack_fill_segments(const reel_pack *pack, const uint8_t *keys,
+                             reel_pack_interval *intervals, reel_segment_part *parts);
+
+/* For a pack that has no copies: makes those for one time. */
+void reel_pack_find_segments(const reel_pack *pack, reel_ticks time, reel_pack_interval *interval,
+                             reel_segment_part parts[REEL_LANES * REEL_MOST_SEGMENT_PARTS]);
 
 #endif

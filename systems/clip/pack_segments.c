@@ -1,6 +1,5 @@
-#include "systems/clip/pack_segments.h"
-
-#include "systems/pose/rotation.h"
+/* Copying segments of any style into the form that the kernel loads a lane at a time. */
+#include "systems/clip/pack.h"
 
 static bool is_timed(reel_curve_style style)
 {
@@ -38,20 +37,6 @@ size_t reel_pack_part_count(const reel_pack *pack)
     return segments * parts_a_segment(pack);
 }
 
-static void fill_line(const reel_pack *pack, uint32_t lane, uint32_t key, reel_segment_part *rows)
-{
-    const reel_curve *curve = pack->lanes.curves[lane];
-    float ends[2][4];
-    for (size_t end = 0; end < 2; end++) {
-        memcpy(ends[end], curve->values + (key + end) * curve->width + pack->lanes.components[lane],
-               sizeof ends[end]);
-        if (curve->needs_normalising)
-            reel_rotation_normalise(ends[end]);
-    }
-    for (size_t c = 0; c < pack->kind; c++)
-        rows[c].values = (reel_segment_values){.from = ends[0][c], .to = ends[1][c]};
-}
-
 static void fill_segment(const reel_pack *pack, uint32_t lane, uint32_t key,
                          reel_segment_part *parts)
 {
@@ -64,7 +49,11 @@ static void fill_segment(const reel_pack *pack, uint32_t lane, uint32_t key,
         for (uint32_t c = 0; c < pack->kind; c++)
             parts[1 + c].values = reel_curve_spline(curve, key, pack->lanes.components[lane] + c);
     } else {
-        fill_line(pack, lane, key, parts + 1);
+        float ends[2][4];
+        reel_pack_key(pack, lane, key, ends[0]);
+        reel_pack_key(pack, lane, key + 1, ends[1]);
+        for (size_t c = 0; c < pack->kind; c++)
+            parts[1 + c].values = (reel_segment_values){.from = ends[0][c], .to = ends[1][c]};
     }
     if (!pack->has_timed)
         return;

@@ -124,8 +124,10 @@ static void sample_unpacked(const reel_group_data *data, reel_ticks time, float 
     for (uint32_t i = 0; i < data->unpacked_count; i++) {
         const reel_unpacked_channel *unpacked = &data->unpacked[i];
         const reel_group_channel *channel = &data->group.channels[unpacked->channel];
+        const reel_block_kind kind =
+            channel->euler != REEL_EULER_NONE ? REEL_BLOCK_VECTOR : channel->kind;
         if (time < unpacked->from || time > unpacked->to)
-            reel_lane_sample(channel->curve, reel_sampled_kind(channel), channel->first_component,
+            reel_lane_sample(channel->curve, kind, channel->first_component,
                              channel->component_count, time, samples + unpacked->offset);
     }
 }

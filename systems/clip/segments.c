@@ -1,14 +1,12 @@
 /* Sampling packs of segments, in which each lane may be a line, an ease, a spline or a Bézier. */
 #include "systems/clip/bezier_lanes.h"
 #include "systems/clip/interpolate.h"
-#include "systems/clip/pack_segments.h"
 
 /* A vector of one task's lanes. */
 typedef struct segment_lanes {
     bezier_lanes time;
     vector length;
     vector y1, y2;
-    int_vector settled; /* the others are left to reel_lane_sample() */
 } segment_lanes;
 
 /* Where one task's segments are. */
@@ -56,18 +54,7 @@ REEL_INLINE void locate(size_t rows, const task *of, segment_cursor at, size_t f
     lanes->y2 = timing[3];
 }
 
-static void solve(segment_lanes *const *timed, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        bezier_begin(&timed[i]->time);
-    for (int step = 0; step < BEZIER_HALLEY_STEPS; step++) {
-        for (size_t i = 0; i < count; i++)
-            bezier_halley_step(&timed[i]->time);
-    }
-    for (size_t i = 0; i < count; i++)
-        timed[i]->settled = bezier_finish(&timed[i]->time);
-}
-
+/* For the lanes that the vector code could not settle. */
 static __attribute__((cold, noinline)) void sample_each(const task *of, size_t first,
                                                         int_vector settled)
 {
@@ -92,7 +79,7 @@ REEL_INLINE void evaluate(size_t rows, const task *of, segment_cursor at, size_t
         const vector s = lanes->time.s;
         progress =
             choose(timed, choose(cubic, s, reel_ease_progress(lanes->y1, lanes->y2, s)), progress);
-        settled = lanes->settled;
+        settled = lanes->time.settled;
         if (rows == REEL_BLOCK_ROTATION) /* the slerp here does not overshoot */
             settled &= cubic | ((progress >= 0) & (progress <= 1));
         settled |= ~timed;
@@ -142,17 +129,16 @@ REEL_INLINE void sample_segments(size_t rows, const task *tasks, size_t count)
     }
 
     segment_lanes lanes[MOST_TASKS][ROW_PARTS];
-    segment_lanes *timed[MOST_TASKS * ROW_PARTS];
+    bezier_lanes *timed[MOST_TASKS * ROW_PARTS];
     size_t timed_count = 0;
     for (size_t t = 0; t < count; t++) {
         FOR_EACH (part, ROW_PARTS) {
             locate(rows, &tasks[t], cursors[t], part * VECTOR_LANES, &lanes[t][part]);
-            timed[timed_count] = &lanes[t][part];
+            timed[timed_count] = &lanes[t][part].time;
             timed_count += tasks[t].pack->has_timed;
         }
     }
-    if (timed_count > 0)
-        solve(timed, timed_count);
+    bezier_solve(timed, timed_count);
     for (size_t t = 0; t < count; t++) {
         for (size_t part = 0; part < ROW_PARTS; part++)
             evaluate(rows, &tasks[t], cursors[t], part * VECTOR_LANES, &lanes[t][part]);
