@@ -157,18 +157,17 @@ reel_status reel_time_to_outer(const reel_document *document, const reel_section
                                               .path = path,
                                               .depth = depth};
     reel_event_sweep sweep = {0};
-    reel_event_sweep_result result;
     reel_status status = REEL_OK;
-    if (!reel_event_sweep_run(&found.allocator, &sweep, &request, &result)) {
+    if (!reel_event_sweep_run(&found.allocator, &sweep, &request)) {
         status = REEL_FAIL(error, REEL_ERROR_MEMORY, "mapping time ran out of memory");
-    } else if (result.gave_up) {
+    } else if (sweep.gave_up) {
         status = REEL_FAIL(error, REEL_ERROR_LIMIT,
                            "the path's time warps turn too often to map time back through them");
     } else {
-        const size_t listed = sweep.hits.list.count;
+        const size_t listed = sweep.hits.count;
         for (size_t i = 0; i < listed; i++)
-            outer[i] = (reel_ticks)reel_exact_nearest(sweep.hits.list.items[i].time);
-        *count = result.dropped > SIZE_MAX - listed ? SIZE_MAX : listed + (size_t)result.dropped;
+            outer[i] = (reel_ticks)reel_exact_nearest(sweep.hits.items[i].time);
+        *count = sweep.dropped > SIZE_MAX - listed ? SIZE_MAX : listed + (size_t)sweep.dropped;
     }
     reel_event_sweep_release(&found.allocator, &sweep);
     reel_revision_release(found.revision);

@@ -45,16 +45,15 @@ static bool tell_events(move *moving, const reel_travel *travel)
     const reel_player_data *player = report->player->data;
     const reel_revision *revision = reel_player_revision(player);
     const size_t limit = animator->desc.event_limit;
-    uint64_t dropped = 0;
     if (!moving->fade && !report->point &&
         fabsf(report->weight) < report->listener.min_event_weight)
         return true;
-    if (!reel_events_collect(
-            &animator->scene.allocator, &animator->sweep, revision, player->timeline, travel,
-            report->counts.events < limit ? limit - report->counts.events : 0, &dropped))
+    if (!reel_events_collect(&animator->scene.allocator, &animator->sweep, revision,
+                             player->timeline, travel,
+                             report->counts.events < limit ? limit - report->counts.events : 0))
         return false;
-    for (size_t at = 0; at < animator->sweep.hits.list.count; at++) {
-        const reel_hit *hit = &animator->sweep.hits.list.items[at];
+    for (size_t at = 0; at < animator->sweep.hits.count; at++) {
+        const reel_hit *hit = &animator->sweep.hits.items[at];
         if (report->point && !reel_blend_point_fires(report->point, player, hit,
                                                      direction_at(travel, hit), &report->leader))
             continue;
@@ -70,6 +69,7 @@ static bool tell_events(move *moving, const reel_travel *travel)
         notice->name = hit->event->name;
         notice->data = hit->event->data ? hit->event->data : "";
     }
+    const uint64_t dropped = animator->sweep.dropped;
     moving->overflows += dropped > 0;
     return dropped == 0 || reel_report_drop(report, dropped);
 }

@@ -82,7 +82,7 @@ bool reel_constraints_add(const reel_allocator *allocator, reel_constraint_list 
         .visit = visit,
         .destination = router->rules.destination,
         .holder = holder,
-        .order = reel_router_order(router, &walk->visits.items[visit]),
+        .order = reel_router_order(router, walk, visit),
         .share = property != REEL_NO_INDEX
                      ? reel_router_resolve(router, walk, visit, property).share
                      : 0,

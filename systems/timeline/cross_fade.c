@@ -18,8 +18,7 @@ static const reel_visit *visit_at(const fade *fade, uint32_t index)
 static uint32_t side_of(const fade *fade, uint32_t index)
 {
     const reel_visit *visit = visit_at(fade, index);
-    if (visit->entry->kind != REEL_ENTRY_VALUES || visit->blend == REEL_BLEND_ADDITIVE ||
-        visit->blend == REEL_BLEND_ADDITIVE_FROM_BASE)
+    if (visit->entry->kind != REEL_ENTRY_VALUES || reel_blend_adds(visit->blend))
         return 0;
     for (; visit->parent != fade->holder; visit = visit_at(fade, visit->parent))
         if (visit->entry->kept)

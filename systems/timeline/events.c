@@ -1,21 +1,34 @@
 #include "systems/timeline/events.h"
 
+/* A quick look that settles most steps: true if no seam, key or section lies near the travel. */
+static bool is_quiet(const reel_allocator *allocator, reel_event_sweep *sweep,
+                     const reel_timeline *timeline, const reel_travel *travel)
+{
+    const bool forward = travel->direction > 0;
+    const reel_span span = {forward ? travel->start : travel->end,
+                            (forward ? travel->end : travel->start) + 1};
+    const uint32_t next = reel_events_before(timeline->events, timeline->event_count, span.from);
+    if (travel->seams > 0 ||
+        (next < timeline->event_count && timeline->events[next].time <= span.to))
+        return false;
+    const bool quiet =
+        reel_timeline_nested(timeline, span, allocator, &sweep->nested) && sweep->nested.count == 0;
+    sweep->nested.count = 0;
+    return quiet;
+}
+
 bool reel_events_collect(const reel_allocator *allocator, reel_event_sweep *sweep,
                          const reel_revision *revision, uint32_t timeline,
-                         const reel_travel *travel, size_t limit, uint64_t *dropped)
+                         const reel_travel *travel, size_t limit)
 {
-    sweep->hits.list.count = 0;
-    *dropped = 0;
+    sweep->hits.count = 0;
+    sweep->dropped = 0;
     if (!revision->has_events[timeline] ||
-        reel_event_sweep_is_quiet(allocator, sweep, revision->timelines[timeline], travel))
+        is_quiet(allocator, sweep, revision->timelines[timeline], travel))
         return true;
     const reel_event_sweep_request request = {
         .revision = revision, .timeline = timeline, .travel = travel, .limit = limit};
-    reel_event_sweep_result result;
-    if (!reel_event_sweep_run(allocator, sweep, &request, &result))
-        return false;
-    *dropped = result.dropped;
-    return true;
+    return reel_event_sweep_run(allocator, sweep, &request);
 }
 
 reel_wide reel_hit_distance(const reel_travel *travel, const reel_hit *hit)
@@ -26,31 +39,11 @@ reel_wide reel_hit_distance(const reel_travel *travel, const reel_hit *hit)
            reel_exact_scale(start, travel->denominator, 1).ticks;
 }
 
-/* The distance to the sequence's own next key in this pass, or REEL_ENDLESS. */
-static reel_wide distance_to_key(const reel_timeline *timeline, const reel_playhead *playhead)
-{
-    const bool is_forward = playhead->direction > 0;
-    const bool meets_tick = playhead->remainder == 0 ? playhead->includes_start : !is_forward;
-    const uint32_t before = reel_events_before(timeline->events, timeline->event_count,
-                                               playhead->ticks + (is_forward != meets_tick));
-    if (before == (is_forward ? timeline->event_count : 0))
-        return REEL_ENDLESS;
-    const reel_ticks time = timeline->events[before - !is_forward].time;
-    return time >= playhead->from && time <= playhead->to
-               ? reel_playhead_distance_to(playhead, time)
-               : REEL_ENDLESS;
-}
-
 reel_wide reel_events_distance(const reel_allocator *allocator, reel_event_sweep *sweep,
                                const reel_revision *revision, uint32_t timeline,
                                const reel_playhead *playhead, reel_wide most)
 {
     if (!revision->has_events[timeline] || playhead->finished)
-        return most;
-    const reel_timeline *own = revision->timelines[timeline];
-    most = reel_wide_min(most, distance_to_key(own, playhead));
-    if (!own->has_sub_sequences && most != REEL_ENDLESS &&
-        most <= reel_playhead_distance_to_seam(playhead) && playhead->from != playhead->to)
         return most;
 
     /* Looking further by degrees costs what lies before the next event, not the whole timeline. */
@@ -66,11 +59,10 @@ reel_wide reel_events_distance(const reel_allocator *allocator, reel_event_sweep
                                                   .travel = &travel,
                                                   .limit = 1,
                                                   .skips_count = true};
-        reel_event_sweep_result result;
-        if (!reel_event_sweep_run(allocator, sweep, &request, &result) || result.gave_up)
+        if (!reel_event_sweep_run(allocator, sweep, &request) || sweep->gave_up)
             return quiet;
-        if (sweep->hits.list.count > 0)
-            return reel_hit_distance(&travel, sweep->hits.list.items);
+        if (sweep->hits.count > 0)
+            return reel_hit_distance(&travel, sweep->hits.items);
         /* Three seams enclose a whole pass in each direction, and the rest only repeat those. */
         if (travel.finished || travel.seams >= 3 || distance == 0)
             return most;

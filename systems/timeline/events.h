@@ -5,12 +5,11 @@
 #include "systems/timeline/sweep.h"
 
 /* Replaces the sweep's hits with the first `limit` events of the travel, and counts the rest in
- * `*dropped`. The cost does not grow with the passes that are only counted. False if memory ran
- * out.
- */
+ * its `dropped`. The cost does not grow with the passes that are only counted. False if memory ran
+ * out. */
 bool reel_events_collect(const reel_allocator *allocator, reel_event_sweep *sweep,
                          const reel_revision *revision, uint32_t timeline,
-                         const reel_travel *travel, size_t limit, uint64_t *dropped);
+                         const reel_travel *travel, size_t limit);
 
 /* The distance from the start of a travel to one of its hits. */
 reel_wide reel_hit_distance(const reel_travel *travel, const reel_hit *hit);

@@ -3,11 +3,11 @@
 #include "systems/compiled/property.h"
 
 /* What the router's table says of a target. */
-typedef enum fact {
+typedef enum target_state {
     REDIRECTED,
     SPAWNED,
     ABSENT
-} fact;
+} target_state;
 
 enum {
     /* A node's translation, rotation and scale take turns, so their open moves lie this near. */
@@ -20,17 +20,18 @@ enum {
 /* More than the biases down any tree of sequences can add up to. */
 #define BIASES_A_LAYER ((int64_t)1 << 40)
 
-static bool knows(const reel_router *router, fact what, uint32_t target, uint32_t *value)
+static bool find_state(const reel_router *router, target_state state, uint32_t target,
+                       uint32_t *value)
 {
-    return router->redirected.count > 0 &&
-           reel_table_find(&router->redirected, (uint64_t)what << 32 | target, value);
+    return router->target_states.count > 0 &&
+           reel_table_find(&router->target_states, (uint64_t)state << 32 | target, value);
 }
 
-static bool learn(const reel_allocator *allocator, reel_router *router, fact what, uint32_t target,
-                  size_t value)
+static bool add_state(const reel_allocator *allocator, reel_router *router, target_state state,
+                      uint32_t target, size_t value)
 {
-    return knows(router, what, target, &(uint32_t){0}) ||
-           reel_table_insert(allocator, &router->redirected, (uint64_t)what << 32 | target,
+    return find_state(router, state, target, &(uint32_t){0}) ||
+           reel_table_insert(allocator, &router->target_states, (uint64_t)state << 32 | target,
                              (uint32_t)value);
 }
 
@@ -43,15 +44,15 @@ void reel_router_clear(reel_router *router)
 
 bool reel_router_begin(const reel_allocator *allocator, reel_router *router, const reel_walk *walk)
 {
-    reel_table_recycle(allocator, &router->redirected);
+    reel_table_recycle(allocator, &router->target_states);
     for (size_t at = 0; at < router->redirects.count; at++)
-        if (!learn(allocator, router, REDIRECTED, router->redirects.items[at].from, at))
+        if (!add_state(allocator, router, REDIRECTED, router->redirects.items[at].from, at))
             return false;
     for (uint32_t visit = 0; visit < walk->visits.count; visit++) {
         const reel_entry *entry = walk->visits.items[visit].entry;
         if ((entry->kind == REEL_ENTRY_SPAWNED || entry->kind == REEL_ENTRY_ABSENT) &&
-            !learn(allocator, router, entry->kind == REEL_ENTRY_SPAWNED ? SPAWNED : ABSENT,
-                   reel_walk_rename(walk, visit, entry->target), 0))
+            !add_state(allocator, router, entry->kind == REEL_ENTRY_SPAWNED ? SPAWNED : ABSENT,
+                       reel_walk_rename(walk, visit, entry->target), 0))
             return false;
     }
     return true;
@@ -60,7 +61,8 @@ bool reel_router_begin(const reel_allocator *allocator, reel_router *router, con
 bool reel_router_is_absent(const reel_router *router, uint32_t target)
 {
     uint32_t unused = 0;
-    return knows(router, ABSENT, target, &unused) && !knows(router, SPAWNED, target, &unused);
+    return find_state(router, ABSENT, target, &unused) &&
+           !find_state(router, SPAWNED, target, &unused);
 }
 
 static bool is_root_motion(const reel_router *router, uint32_t target, const char *name)
@@ -77,7 +79,7 @@ reel_redirect reel_router_find_target(const reel_router *router, const reel_walk
     reel_redirect found = {target, router->rules.destination, target};
     const reel_layout *own = router->destinations.items[found.destination].layout;
     uint32_t at = 0;
-    if (knows(router, REDIRECTED, target, &at))
+    if (find_state(router, REDIRECTED, target, &at))
         found = router->redirects.items[at];
     else if (own != source)
         found.to = reel_layout_find_target(own, source->targets[target].name);
@@ -175,8 +177,7 @@ static reel_resolved resolve_channel(const reel_router *router, const reel_walk 
     return found;
 }
 
-/* Puts a lane in an open move of the last route if it can. Two writes of one lane keep their order.
- */
+/* Puts a lane in an open move of the last route if it can. Writes of one lane keep their order. */
 static bool add_lane(const reel_allocator *allocator, reel_router *router, reel_block_kind kind,
                      uint32_t source, uint32_t destination)
 {
@@ -233,8 +234,7 @@ static bool route_by_name(const reel_allocator *allocator, reel_router *router,
             if (!REEL_ARRAY_PUSH(allocator, &router->routes, route))
                 return false;
         }
-        const uint32_t lanes = channel->kind == REEL_BLOCK_SCALAR ? channel->component_count : 1;
-        for (uint32_t lane = 0; lane < lanes; lane++)
+        for (uint32_t lane = 0; lane < reel_channel_lanes(channel); lane++)
             if (!add_lane(allocator, router, channel->kind,
                           reel_group_source(group, route.channel, lane), offset + lane))
                 return false;
@@ -345,6 +345,14 @@ static bool route_by_cache(const reel_allocator *allocator, reel_router *router,
     return true;
 }
 
+uint64_t reel_router_order(const reel_router *router, const reel_walk *walk, uint32_t visit)
+{
+    while (walk->visits.items[visit].kept_index == REEL_KEPT_WITH_HOLDER)
+        visit = walk->visits.items[visit].parent;
+    const uint32_t kept = walk->visits.items[visit].kept_index;
+    return kept == REEL_NOT_KEPT ? UINT64_MAX : (uint64_t)router->rules.rank << 32 | kept;
+}
+
 bool reel_router_add(const reel_allocator *allocator, reel_router *router, const reel_walk *walk,
                      uint32_t visit, reel_entity section, long *work)
 {
@@ -356,7 +364,7 @@ bool reel_router_add(const reel_allocator *allocator, reel_router *router, const
         .destination = rules->destination,
         .visit = visit,
         .section = section,
-        .order = reel_router_order(router, visited),
+        .order = reel_router_order(router, walk, visit),
         .bias = visited->bias + rules->layer * BIASES_A_LAYER,
         .share = 1,
         .blend = (uint8_t)(visited->blend != REEL_BLEND_ABSOLUTE ? visited->blend : rules->blend)};
@@ -370,7 +378,7 @@ bool reel_router_add(const reel_allocator *allocator, reel_router *router, const
                              NULL);
     }
     uint32_t mask = REEL_NO_INDEX;
-    if (count_nested_masks(walk, visit, &mask) > 1 || router->redirected.count > 0)
+    if (count_nested_masks(walk, visit, &mask) > 1 || router->target_states.count > 0)
         return route_by_share(allocator, router, walk, route, work);
     if (rules->mask || mask != REEL_NO_INDEX || rules->root_motion != REEL_NO_INDEX ||
         own->layout != walk->revision->layout)
@@ -422,7 +430,7 @@ void reel_router_release(const reel_allocator *allocator, reel_router *router)
     REEL_ARRAY_RELEASE(allocator, &router->spare_routes);
     REEL_ARRAY_RELEASE(allocator, &router->moves);
     REEL_ARRAY_RELEASE(allocator, &router->spare_moves);
-    reel_table_release(allocator, &router->redirected);
+    reel_table_release(allocator, &router->target_states);
 }
 
 void reel_route_cache_release(const reel_allocator *allocator, reel_route_cache *cache)

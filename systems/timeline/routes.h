@@ -99,7 +99,7 @@ typedef struct reel_router {
     reel_route_list routes, spare_routes;
     reel_move_list moves, spare_moves;
     reel_sort sort;
-    reel_table redirected; /* by target: a redirect, or whether it is spawned */
+    reel_table target_states; /* by target: a redirect, or whether it is spawned */
 } reel_router;
 
 /* Empties everything but the cache. */
@@ -112,8 +112,7 @@ bool reel_router_begin(const reel_allocator *allocator, reel_router *router, con
 bool reel_router_add(const reel_allocator *allocator, reel_router *router, const reel_walk *walk,
                      uint32_t visit, reel_entity section, long *work);
 
-/* Sorts by destination and then into the order of blending, until `*is_done` or `*work` is used up.
- */
+/* Sorts by destination and then into the order of blending, until `*is_done` or out of `*work`. */
 bool reel_router_sort(const reel_allocator *allocator, reel_router *router, long *work,
                       bool *is_done);
 
@@ -136,12 +135,7 @@ reel_redirect reel_router_find_target(const reel_router *router, const reel_walk
 bool reel_router_is_absent(const reel_router *router, uint32_t target);
 
 /* As in reel_route. */
-static inline uint64_t reel_router_order(const reel_router *router, const reel_visit *visit)
-{
-    return visit->kept_index == REEL_NOT_KEPT
-               ? UINT64_MAX
-               : (uint64_t)router->rules.rank << 32 | visit->kept_index;
-}
+uint64_t reel_router_order(const reel_router *router, const reel_walk *walk, uint32_t visit);
 
 static inline const reel_move *reel_route_moves(const reel_router *router, const reel_route *route)
 {

@@ -2,6 +2,7 @@
 #include "systems/timeline/sweeper.h"
 
 #include "lib/support/float_mode.h"
+#include "lib/support/sort.h"
 
 enum {
     /* Intervals and warp pieces, a tenth of a second's worth, before a sweep gives up. */
@@ -10,7 +11,7 @@ enum {
     MOST_REMEMBERED_COUNTS = 1 << 14
 };
 
-static uint64_t sweep_interval(reel_sweeper *s, uint32_t timeline, reel_interval interval,
+static uint64_t sweep_interval(reel_event_sweep *s, uint32_t timeline, reel_interval interval,
                                size_t room);
 
 static uint64_t count_product(uint64_t count, reel_wide times)
@@ -48,21 +49,21 @@ static bool clip_to_section(reel_interval *interval, const reel_entry *entry)
     return reel_exact_compare(interval->start, interval->end) != 0;
 }
 
-static uint64_t sweep_pass(reel_sweeper *s, uint32_t timeline, const reel_traversal *traversal,
+static uint64_t sweep_pass(reel_event_sweep *s, uint32_t timeline, const reel_traversal *traversal,
                            reel_wide pass, size_t room)
 {
-    const size_t first = held(s);
+    const size_t first = s->hits.count;
     const uint64_t count =
         sweep_interval(s, timeline, reel_traversal_interval(traversal, pass), room);
-    for (size_t i = first; i < held(s); i++) {
-        reel_hit *hit = hit_at(s, i);
+    for (size_t i = first; i < s->hits.count; i++) {
+        reel_hit *hit = &s->hits.items[i];
         *(s->depth > 0 ? &hit->time : &hit->distance) =
             reel_traversal_unfold(traversal, pass, hit->time);
     }
     return count;
 }
 
-uint64_t reel_event_sweep_traversal(reel_sweeper *s, uint32_t timeline,
+uint64_t reel_event_sweep_traversal(reel_event_sweep *s, uint32_t timeline,
                                     const reel_traversal *traversal, size_t room)
 {
     uint64_t count = sweep_pass(s, timeline, traversal, 0, room);
@@ -71,11 +72,11 @@ uint64_t reel_event_sweep_traversal(reel_sweeper *s, uint32_t timeline,
     /* Whole passes repeat in pairs, a ping-pong's too. Once a pair leaves nothing to collect, it
      * stands for all the others. */
     while (traversal->seams - pass >= 2) {
-        const size_t first = held(s);
+        const size_t first = s->hits.count;
         uint64_t pair = sweep_pass(s, timeline, traversal, pass, room_after(room, count));
         const size_t left = room_after(room, count_sum(count, pair));
         pair = count_sum(pair, sweep_pass(s, timeline, traversal, pass + 1, left));
-        const reel_wide pairs = held(s) == first ? (traversal->seams - pass) / 2 : 1;
+        const reel_wide pairs = s->hits.count == first ? (traversal->seams - pass) / 2 : 1;
         count = count_sum(count, count_product(pair, pairs));
         pass += 2 * pairs;
     }
@@ -85,8 +86,8 @@ uint64_t reel_event_sweep_traversal(reel_sweeper *s, uint32_t timeline,
 }
 
 /* Only counts what comes after `cutoff`, so that many sections cost little more than one. */
-static uint64_t sweep_section_until(reel_sweeper *s, reel_nested section, reel_interval interval,
-                                    reel_exact cutoff, size_t room)
+static uint64_t sweep_section_until(reel_event_sweep *s, reel_nested section,
+                                    reel_interval interval, reel_exact cutoff, size_t room)
 {
     if (reel_exact_compare(cutoff, interval.end) * interval.direction >= 0)
         return reel_event_sweep_section(s, section, interval, room);
@@ -99,7 +100,7 @@ static uint64_t sweep_section_until(reel_sweeper *s, reel_nested section, reel_i
                      reel_event_sweep_section(s, section, late, 0));
 }
 
-static bool leads_to_keys(const reel_sweeper *s, const reel_entry *entry)
+static bool leads_to_keys(const reel_event_sweep *s, const reel_entry *entry)
 {
     const reel_event_sweep_request *request = s->request;
     const reel_nesting *nesting = entry->nesting;
@@ -111,23 +112,35 @@ static bool leads_to_keys(const reel_sweeper *s, const reel_entry *entry)
     return s->depth < request->depth && request->path[s->depth].id == entry->section.id;
 }
 
-/* Sorts the hits from `first` on, and keeps `room` of them. */
-static void keep_earliest(reel_sweeper *s, size_t first, int direction, size_t room)
+static bool is_met_earlier(const void *first, const void *second, const void *direction)
 {
-    if (!reel_hits_sort(s->allocator, &s->sweep->hits, first, direction))
+    const reel_hit *a = first;
+    const reel_hit *b = second;
+    const int side = reel_exact_compare(a->time, b->time) * *(const int *)direction;
+    return side != 0 ? side < 0 : a->order < b->order;
+}
+
+/* Sorts the hits from `first` on, and keeps `room` of them. */
+static void keep_earliest(reel_event_sweep *s, size_t first, int direction, size_t room)
+{
+    const size_t count = s->hits.count - first;
+    if (count > 1 && !REEL_ARRAY_RESERVE(s->allocator, &s->spare_hits, count))
         s->out_of_memory = true;
-    if (held(s) - first > room)
-        s->sweep->hits.list.count = first + room;
+    else if (count > 1)
+        reel_sort_all(s->hits.items + first, s->spare_hits.items, count, sizeof(reel_hit),
+                      is_met_earlier, &direction);
+    if (count > room)
+        s->hits.count = first + room;
 }
 
 /* The interval's hits so far begin at `first`. */
-static uint64_t sweep_sections(reel_sweeper *s, const reel_timeline *timeline,
+static uint64_t sweep_sections(reel_event_sweep *s, const reel_timeline *timeline,
                                reel_interval interval, size_t first, size_t room)
 {
     const reel_exact low = interval.direction > 0 ? interval.start : interval.end;
     const reel_exact high = interval.direction > 0 ? interval.end : interval.start;
     const reel_span span = {(reel_ticks)low.ticks, (reel_ticks)reel_exact_up(high)};
-    reel_nested_list *nested = &s->sweep->nested;
+    reel_nested_list *nested = &s->nested;
     const size_t bottom = nested->count;
     if (!reel_timeline_nested(timeline, span, s->allocator, nested))
         s->out_of_memory = true;
@@ -139,9 +152,9 @@ static uint64_t sweep_sections(reel_sweeper *s, const reel_timeline *timeline,
         reel_interval share = interval;
         if (!leads_to_keys(s, section.entry) || !clip_to_section(&share, section.entry))
             continue;
-        if (room > 0 && (held(s) - first) / 2 >= room) {
+        if (room > 0 && (s->hits.count - first) / 2 >= room) {
             keep_earliest(s, first, interval.direction, room);
-            cutoff = hit_at(s, held(s) - 1)->time;
+            cutoff = s->hits.items[s->hits.count - 1].time;
         }
         count = count_sum(count, sweep_section_until(s, section, share, cutoff, room));
     }
@@ -162,7 +175,8 @@ uint32_t reel_events_before(const reel_timeline_event *keys, uint32_t count, ree
     return low;
 }
 
-static uint64_t sweep_keys(reel_sweeper *s, uint32_t timeline, reel_interval interval, size_t room)
+static uint64_t sweep_keys(reel_event_sweep *s, uint32_t timeline, reel_interval interval,
+                           size_t room)
 {
     const reel_event_sweep_request *request = s->request;
     const reel_timeline_event *keys = request->revision->timelines[timeline]->events;
@@ -187,25 +201,25 @@ static uint64_t sweep_keys(reel_sweeper *s, uint32_t timeline, reel_interval int
         end = begin + (uint32_t)room;
     else if (count > room)
         begin = reel_events_before(keys, key_count, keys[end - room].time);
-    if (!REEL_ARRAY_RESERVE(s->allocator, &s->sweep->hits.list, held(s) + (end - begin))) {
+    if (!REEL_ARRAY_RESERVE(s->allocator, &s->hits, s->hits.count + (end - begin))) {
         s->out_of_memory = true;
         return 0;
     }
     for (uint32_t i = begin; i < end; i++)
-        *hit_at(s, s->sweep->hits.list.count++) = (reel_hit){.time = reel_exact_ticks(keys[i].time),
-                                                             .event = &keys[i],
-                                                             .timeline = timeline,
-                                                             .order = keys[i].order,
-                                                             .clip = REEL_NO_INDEX};
+        s->hits.items[s->hits.count++] = (reel_hit){.time = reel_exact_ticks(keys[i].time),
+                                                    .event = &keys[i],
+                                                    .timeline = timeline,
+                                                    .order = keys[i].order,
+                                                    .clip = REEL_NO_INDEX};
     return count;
 }
 
-static uint64_t sweep_contents(reel_sweeper *s, uint32_t timeline, reel_interval interval,
+static uint64_t sweep_contents(reel_event_sweep *s, uint32_t timeline, reel_interval interval,
                                size_t room)
 {
     if (!spend_effort(s, room))
         return 0;
-    const size_t first = held(s);
+    const size_t first = s->hits.count;
     const uint64_t own = sweep_keys(s, timeline, interval, room);
     const uint64_t beneath =
         sweep_sections(s, s->request->revision->timelines[timeline], interval, first, room);
@@ -220,31 +234,30 @@ static bool is_same_interval(const reel_interval *a, const reel_interval *b)
 }
 
 /* Loops within loops meet the same few intervals again at each level. */
-static uint64_t count_interval(reel_sweeper *s, uint32_t timeline, reel_interval interval)
+static uint64_t count_interval(reel_event_sweep *s, uint32_t timeline, reel_interval interval)
 {
-    reel_event_sweep *sweep = s->sweep;
     const int64_t key_parts[] = {timeline, (int64_t)interval.start.ticks,
                                  (int64_t)interval.end.ticks, interval.start.part,
                                  interval.end.part};
     const uint64_t key = reel_hash_bytes(0, key_parts, sizeof key_parts);
     size_t cursor = 0;
     uint32_t index = 0;
-    while (reel_table_next(&sweep->counts_by_interval, key, &cursor, &index)) {
-        const reel_interval_count *known = &sweep->counts.items[index];
+    while (reel_table_next(&s->counts_by_interval, key, &cursor, &index)) {
+        const reel_interval_count *known = &s->counts.items[index];
         if (known->timeline == timeline && is_same_interval(&known->interval, &interval))
             return known->count;
     }
     const reel_interval_count counted = {interval, timeline,
                                          sweep_contents(s, timeline, interval, 0)};
-    index = (uint32_t)sweep->counts.count;
+    index = (uint32_t)s->counts.count;
     if (index < MOST_REMEMBERED_COUNTS &&
-        !(REEL_ARRAY_PUSH(s->allocator, &sweep->counts, counted) &&
-          reel_table_insert(s->allocator, &sweep->counts_by_interval, key, index)))
+        !(REEL_ARRAY_PUSH(s->allocator, &s->counts, counted) &&
+          reel_table_insert(s->allocator, &s->counts_by_interval, key, index)))
         s->out_of_memory = true;
     return counted.count;
 }
 
-static uint64_t sweep_interval(reel_sweeper *s, uint32_t timeline, reel_interval interval,
+static uint64_t sweep_interval(reel_event_sweep *s, uint32_t timeline, reel_interval interval,
                                size_t room)
 {
     if (!clip_interval(&interval, 0, s->request->revision->timelines[timeline]->duration))
@@ -254,53 +267,32 @@ static uint64_t sweep_interval(reel_sweeper *s, uint32_t timeline, reel_interval
     return s->request->skips_count ? 0 : count_interval(s, timeline, interval);
 }
 
-bool reel_event_sweep_is_quiet(const reel_allocator *allocator, reel_event_sweep *sweep,
-                               const reel_timeline *timeline, const reel_travel *travel)
-{
-    const bool forward = travel->direction > 0;
-    const reel_span span = {forward ? travel->start : travel->end,
-                            (forward ? travel->end : travel->start) + 1};
-    const uint32_t next = reel_events_before(timeline->events, timeline->event_count, span.from);
-    if (travel->seams > 0 ||
-        (next < timeline->event_count && timeline->events[next].time <= span.to))
-        return false;
-    const bool quiet =
-        reel_timeline_nested(timeline, span, allocator, &sweep->nested) && sweep->nested.count == 0;
-    sweep->nested.count = 0;
-    return quiet;
-}
-
 bool reel_event_sweep_run(const reel_allocator *allocator, reel_event_sweep *sweep,
-                          const reel_event_sweep_request *request, reel_event_sweep_result *result)
+                          const reel_event_sweep_request *request)
 {
-    sweep->hits.list.count = 0;
-    if (sweep->counts.count > 0) {
-        sweep->counts.count = 0;
-        reel_table_clear(&sweep->counts_by_interval);
-    }
     const size_t most_hits = request->limit < UINT32_MAX ? request->limit : UINT32_MAX;
-    reel_sweeper s = {.allocator = allocator,
-                      .sweep = sweep,
-                      .request = request,
-                      .effort_to_collect = EFFORT + (uint64_t)most_hits * EFFORT_FOR_EACH_HIT,
-                      .effort_to_count = EFFORT};
+    sweep->allocator = allocator;
+    sweep->request = request;
+    sweep->effort_to_collect = EFFORT + (uint64_t)most_hits * EFFORT_FOR_EACH_HIT;
+    sweep->effort_to_count = EFFORT;
+    sweep->gave_up = sweep->out_of_memory = false;
+    sweep->hits.count = sweep->counts.count = 0;
+    reel_table_recycle(allocator, &sweep->counts_by_interval);
+
     const reel_traversal traversal = reel_traversal_of_travel(request->travel);
     const reel_float_mode mode = reel_float_mode_enter();
-    const uint64_t count = reel_event_sweep_traversal(&s, request->timeline, &traversal, most_hits);
+    const uint64_t count =
+        reel_event_sweep_traversal(sweep, request->timeline, &traversal, most_hits);
     reel_float_mode_leave(mode);
-    if (s.out_of_memory) {
-        sweep->hits.list.count = 0;
-        return false;
-    }
-    result->dropped = count == UINT64_MAX ? count : count - held(&s);
-    result->dropped += s.gave_up && result->dropped == 0;
-    result->gave_up = s.gave_up;
-    return true;
+    sweep->dropped = count == UINT64_MAX ? count : count - sweep->hits.count;
+    sweep->dropped += sweep->gave_up && sweep->dropped == 0;
+    return !sweep->out_of_memory;
 }
 
 void reel_event_sweep_release(const reel_allocator *allocator, reel_event_sweep *sweep)
 {
-    reel_hits_release(allocator, &sweep->hits);
+    REEL_ARRAY_RELEASE(allocator, &sweep->hits);
+    REEL_ARRAY_RELEASE(allocator, &sweep->spare_hits);
     REEL_ARRAY_RELEASE(allocator, &sweep->nested);
     REEL_ARRAY_RELEASE(allocator, &sweep->counts);
     reel_table_release(allocator, &sweep->counts_by_interval);

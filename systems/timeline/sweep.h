@@ -11,23 +11,25 @@
 
 #include "lib/support/table.h"
 #include "systems/compiled/revision.h"
-#include "systems/timeline/hits.h"
 #include "systems/timeline/traversal.h"
 
+/* A key that was passed over. `time` and `order` are in terms of the sequence that the sweep has
+ * come back up to. */
+typedef struct reel_hit {
+    reel_exact time;
+    reel_exact distance; /* once it is back at the top: from where the first pass began */
+    const reel_timeline_event *event;
+    uint32_t timeline; /* the one that has the key */
+    uint32_t order;    /* the track that holds the key, or the section that leads to it */
+    uint32_t clip;     /* of a blend space, that it is in; or REEL_NO_INDEX */
+} reel_hit;
+
+/* Of an interval that was only counted, which nested loops repeat. */
 typedef struct reel_interval_count {
     reel_interval interval;
     uint32_t timeline;
     uint64_t count;
 } reel_interval_count;
-
-/* Empty when zeroed. It keeps its memory. */
-typedef struct reel_event_sweep {
-    reel_hits hits;
-    reel_nested_list nested; /* a stack: the sections that each open interval meets */
-    REEL_ARRAY(reel_interval_count)
-    counts; /* of intervals that were only counted, which nested loops repeat */
-    reel_table counts_by_interval;
-} reel_event_sweep;
 
 typedef struct reel_event_sweep_request {
     const reel_revision *revision;
@@ -42,23 +44,31 @@ typedef struct reel_event_sweep_request {
     size_t depth;
 } reel_event_sweep_request;
 
-typedef struct reel_event_sweep_result {
+/* Empty when zeroed. It keeps its memory. */
+typedef struct reel_event_sweep {
+    REEL_ARRAY(reel_hit) hits, spare_hits;
     uint64_t dropped; /* hits beyond the limit; it stops at UINT64_MAX */
     /* It met millions of intervals that neither repeat nor gave a hit to keep, as a cycling time
      * warp can make. Some hits may be missing, and `dropped` is a lower bound of at least one. */
     bool gave_up;
-} reel_event_sweep_result;
+
+    /* While it runs. */
+    const reel_allocator *allocator;
+    const reel_event_sweep_request *request;
+    size_t depth;
+    uint64_t effort_to_collect, effort_to_count;
+    bool out_of_memory;
+    reel_nested_list nested; /* a stack: the sections that each open interval meets */
+    REEL_ARRAY(reel_interval_count) counts;
+    reel_table counts_by_interval;
+} reel_event_sweep;
 
 /* How many of the keys come before `time`. */
 uint32_t reel_events_before(const reel_timeline_event *keys, uint32_t count, reel_wide time);
 
-/* A quick look that settles most steps: true if no seam, key or section lies near the travel. */
-bool reel_event_sweep_is_quiet(const reel_allocator *allocator, reel_event_sweep *sweep,
-                               const reel_timeline *timeline, const reel_travel *travel);
-
 /* Replaces `hits` with the first `limit` of the travel, in order. False if memory ran out. */
 bool reel_event_sweep_run(const reel_allocator *allocator, reel_event_sweep *sweep,
-                          const reel_event_sweep_request *request, reel_event_sweep_result *result);
+                          const reel_event_sweep_request *request);
 
 void reel_event_sweep_release(const reel_allocator *allocator, reel_event_sweep *sweep);
 

@@ -1,21 +1,21 @@
-/* From a sub-sequence section's share of an interval, through its time map, to inner courses. */
+/* From a sub-sequence section's share of an interval, through its time map, to inner traversals. */
 #include "systems/timeline/nesting.h"
 #include "systems/timeline/sweeper.h"
 
 /* Hits get the time from the section's start: through `piece`, or `moment` if there is none. */
-static uint64_t sweep_inner_move(reel_sweeper *s, const reel_nesting *nesting,
+static uint64_t sweep_inner_move(reel_event_sweep *s, const reel_nesting *nesting,
                                  const reel_inner_move *inner_move, const reel_warp_piece *piece,
                                  reel_interval moment, size_t room)
 {
     const reel_ticks duration = s->request->revision->timelines[nesting->timeline]->duration;
     const reel_traversal traversal =
         reel_traversal_of_inner_move(inner_move, duration, nesting->loop);
-    const size_t first = held(s);
+    const size_t first = s->hits.count;
     s->depth++;
     const uint64_t count = reel_event_sweep_traversal(s, nesting->timeline, &traversal, room);
     s->depth--;
-    for (size_t i = first; i < held(s); i++) {
-        reel_hit *hit = hit_at(s, i);
+    for (size_t i = first; i < s->hits.count; i++) {
+        reel_hit *hit = &s->hits.items[i];
         hit->time =
             piece ? reel_warp_piece_outer(piece, hit->time, moment.direction) : moment.start;
         /* A curved piece can rest on a key for a tick or two, and may have reached it earlier. */
@@ -36,7 +36,7 @@ static reel_inner_move inner_move_along(const reel_warp_piece *piece, reel_inter
 }
 
 /* A warp's step from one piece to the next crosses all that lies between, in no time. */
-static uint64_t sweep_jump(reel_sweeper *s, const reel_nesting *nesting, reel_inner_move jump,
+static uint64_t sweep_jump(reel_event_sweep *s, const reel_nesting *nesting, reel_inner_move jump,
                            reel_interval moment, size_t room)
 {
     jump.interval.direction = reel_exact_compare(jump.interval.end, jump.interval.start);
@@ -57,7 +57,7 @@ static reel_warp_piece piece_ahead(const reel_nesting *nesting, reel_exact time,
 }
 
 /* `interval` counts from the section's start, and lies within its `length`. */
-static uint64_t sweep_pieces(reel_sweeper *s, const reel_nesting *nesting, reel_ticks length,
+static uint64_t sweep_pieces(reel_event_sweep *s, const reel_nesting *nesting, reel_ticks length,
                              reel_interval interval, size_t room)
 {
     const int direction = interval.direction;
@@ -116,24 +116,26 @@ static bool ends_as_it_begins(const reel_nesting *nesting)
     return duration > 0 && times[0] % duration != 0;
 }
 
-uint64_t reel_event_sweep_section(reel_sweeper *s, reel_nested section, reel_interval interval,
+uint64_t reel_event_sweep_section(reel_event_sweep *s, reel_nested section, reel_interval interval,
                                   size_t room)
 {
     const reel_entry *entry = section.entry;
     interval.start = reel_exact_add(interval.start, -entry->start);
     interval.end = reel_exact_add(interval.end, -entry->start);
-    const size_t first = held(s);
+    const size_t first = s->hits.count;
     const reel_nesting *nesting = entry->nesting;
     const reel_ticks length = entry->end - entry->start;
     const bool omits_end = ends_as_it_begins(nesting);
     interval.includes_start &= !(omits_end && is_at(interval.start, length));
     uint64_t count = sweep_pieces(s, nesting, length, interval, room);
-    for (; omits_end && held(s) > first && is_at(hit_at(s, held(s) - 1)->time, length); count--)
-        s->sweep->hits.list.count--;
-    for (size_t i = first; i < held(s); i++) {
-        hit_at(s, i)->time = reel_exact_add(hit_at(s, i)->time, entry->start);
-        hit_at(s, i)->order = section.order;
-        hit_at(s, i)->clip = nesting->space ? nesting->clip : REEL_NO_INDEX;
+    for (;
+         omits_end && s->hits.count > first && is_at(s->hits.items[s->hits.count - 1].time, length);
+         count--)
+        s->hits.count--;
+    for (size_t i = first; i < s->hits.count; i++) {
+        s->hits.items[i].time = reel_exact_add(s->hits.items[i].time, entry->start);
+        s->hits.items[i].order = section.order;
+        s->hits.items[i].clip = nesting->space ? nesting->clip : REEL_NO_INDEX;
     }
     return count;
 }

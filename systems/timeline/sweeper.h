@@ -7,20 +7,11 @@
 
 #include "systems/timeline/sweep.h"
 
-typedef struct reel_sweeper {
-    const reel_allocator *allocator;
-    reel_event_sweep *sweep;
-    const reel_event_sweep_request *request;
-    size_t depth;
-    uint64_t effort_to_collect, effort_to_count;
-    bool gave_up, out_of_memory;
-} reel_sweeper;
-
-uint64_t reel_event_sweep_traversal(reel_sweeper *s, uint32_t timeline,
+uint64_t reel_event_sweep_traversal(reel_event_sweep *s, uint32_t timeline,
                                     const reel_traversal *traversal, size_t room);
 
 /* `interval` lies within the section. */
-uint64_t reel_event_sweep_section(reel_sweeper *s, reel_nested section, reel_interval interval,
+uint64_t reel_event_sweep_section(reel_event_sweep *s, reel_nested section, reel_interval interval,
                                   size_t room);
 
 static inline uint64_t count_sum(uint64_t a, uint64_t b)
@@ -33,17 +24,7 @@ static inline size_t room_after(size_t room, uint64_t count)
     return count < room ? room - (size_t)count : 0;
 }
 
-static inline size_t held(const reel_sweeper *s)
-{
-    return s->sweep->hits.list.count;
-}
-
-static inline reel_hit *hit_at(const reel_sweeper *s, size_t index)
-{
-    return &s->sweep->hits.list.items[index];
-}
-
-static inline bool spend_effort(reel_sweeper *s, size_t room)
+static inline bool spend_effort(reel_event_sweep *s, size_t room)
 {
     if (s->out_of_memory || (room == 0 && s->request->skips_count))
         return false;

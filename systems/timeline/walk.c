@@ -3,9 +3,6 @@
 #include "systems/timeline/cross_fade.h"
 #include "systems/timeline/nesting.h"
 
-/* Until the walk settles it: the kept index of the sub-sequence that holds the visit. */
-#define KEPT_WITH_HOLDER (REEL_NOT_KEPT - 1)
-
 enum {
     PAGE_ENTRIES = 256
 };
@@ -64,7 +61,6 @@ bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk, const ree
                                   .pins = start->pins,
                                   .pin_count = start->pin_count};
     walk->visits.count = walk->frames.count = walk->pending.count = 0;
-    walk->settled = 0;
     walk->kept_count = 0;
     walk->done = false;
     walk->revision = start->revision;
@@ -143,7 +139,7 @@ static bool visit_next_entry(const reel_allocator *allocator, reel_walk *walk)
     *visit =
         (reel_visit){.entry = entry,
                      .parent = frame->holder,
-                     .kept_index = frame->frozen ? KEPT_WITH_HOLDER : REEL_NOT_KEPT,
+                     .kept_index = frame->frozen ? REEL_KEPT_WITH_HOLDER : REEL_NOT_KEPT,
                      .bias = frame->bias + entry->layer,
                      .blend = entry->blend != REEL_BLEND_ABSOLUTE ? entry->blend : frame->blend,
                      .time = frame->time,
@@ -162,6 +158,7 @@ static void leave_sequence(reel_walk *walk)
 {
     const reel_walk_frame *frame = &walk->frames.items[--walk->frames.count];
     walk->pending.count = frame->first;
+    walk->done = walk->frames.count == 0;
     if (frame->holder != REEL_NO_INDEX && walk->visits.items[frame->holder].entry->kept)
         walk->visits.items[frame->holder].kept_index = walk->kept_count++;
 }
@@ -179,24 +176,11 @@ static bool descend(const reel_allocator *allocator, reel_walk *walk)
     return true;
 }
 
-static void settle_next_visit(reel_walk *walk)
-{
-    reel_visit *visit = &walk->visits.items[walk->settled++];
-    if (visit->kept_index == KEPT_WITH_HOLDER)
-        visit->kept_index = walk->visits.items[visit->parent].kept_index;
-}
-
 bool reel_walk_continue(const reel_allocator *allocator, reel_walk *walk, size_t work)
 {
-    for (size_t step = 0; !walk->done && (step < work || step == 0); step++) {
-        if (walk->frames.count == 0)
-            settle_next_visit(walk);
-        else if (!descend(allocator, walk))
+    for (size_t step = 0; !walk->done && (step < work || step == 0); step++)
+        if (!descend(allocator, walk))
             return false;
-        /* With nothing kept, every index is settled already. */
-        walk->done = walk->frames.count == 0 &&
-                     (walk->kept_count == 0 || walk->settled == walk->visits.count);
-    }
     return true;
 }
 

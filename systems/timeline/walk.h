@@ -6,13 +6,14 @@
 #include "systems/compiled/revision.h"
 
 /* Kept sections apply one by one before the active ones, and are numbered in that order. All that
- * is active inside a kept sub-sequence has its number. */
+ * is active inside a kept sub-sequence goes by its holder's number. */
 #define REEL_NOT_KEPT UINT32_MAX
+#define REEL_KEPT_WITH_HOLDER (REEL_NOT_KEPT - 1)
 
 typedef struct reel_visit {
     const reel_entry *entry;
     uint32_t parent;       /* the visit of the sub-sequence that holds it, or REEL_NO_INDEX */
-    uint32_t kept_index;   /* or REEL_NOT_KEPT */
+    uint32_t kept_index;   /* or one of the two above */
     int64_t bias;          /* with its own layer, and as a cross-fade has aligned it */
     reel_blend blend;      /* its own, or if that is absolute the nearest other one above it */
     reel_ticks time;       /* of the sequence that holds it */
@@ -92,7 +93,6 @@ typedef struct reel_walk {
     reel_entry_list pending;
     reel_table lowest_writers; /* scratch for aligning cross-fades */
     REEL_ARRAY(uint32_t) aligned;
-    size_t settled; /* visits whose kept index is final */
 } reel_walk;
 
 /* Starts a walk, giving up any that is under way. False if memory ran out. */

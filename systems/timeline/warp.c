@@ -114,15 +114,8 @@ static void cut_at_turns(reel_warp_piece *piece, reel_ticks tick)
 /* `tick` is from the first key's time to just before the last's. */
 static reel_warp_piece piece_between_keys(const reel_curve *warp, reel_ticks tick)
 {
-    uint32_t key = 0;
-    uint32_t after = warp->key_count - 1;
-    while (after - key > 1) {
-        const uint32_t middle = key + (after - key) / 2;
-        if (warp->times[middle] <= tick)
-            key = middle;
-        else
-            after = middle;
-    }
+    const uint32_t key = reel_curve_find_key(warp, tick);
+    const uint32_t after = key + 1;
     reel_warp_piece piece = {.from = warp->times[key], .to = warp->times[after], .last = 1};
     piece.line = (reel_line){key_ticks(warp, key), piece.from, 0, piece.to - piece.from};
     if (warp->interps[key] == REEL_INTERP_STEP)

@@ -109,7 +109,6 @@ TEST_LOOP(the_wait_ends_on_the_next_event, 20)
     reel_playhead playhead =
         reel_playhead_make(ticks(4), ticks(1.5), rate, (reel_loop)(iteration % 3), 0);
     reel_event_sweep search = {0};
-    uint64_t dropped = 0;
     for (int i = 0; i < 30; i++) {
         const reel_ticks wait = reel_playhead_wait(
             &playhead, reel_events_distance(&plain_heap, &search, root.revision, root.timeline,
@@ -118,9 +117,9 @@ TEST_LOOP(the_wait_ends_on_the_next_event, 20)
             const reel_ticks short_of_it = wait == REEL_NEVER ? ticks(1000) : wait - 1;
             const reel_travel travel =
                 reel_playhead_advance(&playhead, reaches ? wait > 0 : short_of_it);
-            if (!reel_events_collect(&plain_heap, &search, root.revision, root.timeline, &travel, 9,
-                                     &dropped) ||
-                (search.hits.list.count > 0) != reaches)
+            if (!reel_events_collect(&plain_heap, &search, root.revision, root.timeline, &travel,
+                                     9) ||
+                (search.hits.count > 0) != reaches)
                 ck_abort_msg("wait %d, of %lld ticks, is wrong", i, (long long)wait);
         }
     }
@@ -145,18 +144,17 @@ TEST(a_search_reports_each_failed_allocation_and_then_allocates_nothing)
         test_heap heap = {0};
         const reel_allocator allocator = test_heap_allocator(&heap);
         reel_event_sweep search = {0};
-        uint64_t dropped = 0;
         test_heap_fail_at(&heap, n);
-        const bool found = reel_events_collect(&allocator, &search, root.revision, root.timeline,
-                                               &travel, 4, &dropped);
+        const bool found =
+            reel_events_collect(&allocator, &search, root.revision, root.timeline, &travel, 4);
         failures = heap.failures;
         ck_assert(found == (failures == 0));
         if (found)
             test_heap_fail_from(&heap, 0);
-        ck_assert(reel_events_collect(&allocator, &search, root.revision, root.timeline, &travel, 4,
-                                      &dropped));
-        ck_assert(search.hits.list.count == 4 && dropped == 7);
-        ck_assert_str_eq(search.hits.list.items[1].event->name, "outer");
+        ck_assert(
+            reel_events_collect(&allocator, &search, root.revision, root.timeline, &travel, 4));
+        ck_assert(search.hits.count == 4 && search.dropped == 7);
+        ck_assert_str_eq(search.hits.items[1].event->name, "outer");
         reel_event_sweep_release(&allocator, &search);
         ASSERT_NO_LEAKS(&heap);
     }
