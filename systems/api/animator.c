@@ -166,7 +166,7 @@ static void leave_runner(reel_animator *animator)
     /* Rigs and players exist only once the outbox does, which is the last step of joining. */
     const bool has_joined = animator->outbox.unit.serial != 0;
     if (has_joined) {
-        scene->is_sealed = true;
+        scene->is_read_only = true;
         reel_query_each(scene->rigs, release_rigs, animator);
         reel_notices_discard(scene, &animator->outbox.notices);
     }

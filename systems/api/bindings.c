@@ -51,7 +51,7 @@ static reel_status bind(reel_animator *animator, reel_entity rig, const reel_lay
     bindings->has_handlers |= !is_memory;
     bindings->have_changed = true;
     if (is_memory)
-        reel_history_renew_spans(animator, rig);
+        reel_history_outdate_spans(animator, rig);
     else
         REEL_GET(scene, publication, rig)->needs_full_commit = true;
     return REEL_OK;

@@ -22,7 +22,7 @@ reel_status reel_animator_check_readable(reel_animator *animator)
 reel_status reel_animator_check_changeable(reel_animator *animator)
 {
     REEL_TRY(reel_animator_check_readable(animator));
-    if (animator->scene.is_sealed)
+    if (animator->scene.is_read_only)
         return REEL_DENY(
             &animator->scene, REEL_ERROR_PHASE,
             "the animator cannot be changed from a write handler, a log or an observer");
@@ -118,7 +118,7 @@ static reel_status follow_edits(reel_animator *animator, reel_entity rig,
     reel_scene *scene = &animator->scene;
     const reel_layout_version *version = reel_rig_peek(scene, rig)->version;
     reel_asset *asset = version->asset;
-    if (!scene->is_sealed && (version->next || reel_asset_was_edited(asset))) {
+    if (!scene->is_read_only && (version->next || reel_asset_was_edited(asset))) {
         if (!reel_edits_follow(animator, asset))
             return REEL_NO_MEMORY(scene);
         if (reel_rig_peek(scene, rig)->version->next)

@@ -55,7 +55,7 @@ reel_status reel_rig_set_root_motion(reel_animator *animator, reel_rig rig, cons
         player.data->moves_rig = node != NULL;
         reel_player_move_on(scene, &player, scene->clock.now);
         reel_root_motion_forget(scene, player.entity);
-        reel_rig_motion_rejoin(scene, &player);
+        reel_rig_motion_copy_clock(scene, &player);
     }
     reel_island_replan(scene, entity);
     return REEL_OK;

@@ -29,7 +29,7 @@ reel_status reel_rig_set_transform(reel_animator *animator, reel_rig rig,
         return REEL_OK;
     own->is_set = transform != NULL;
     own->matrix = transform ? *transform : REEL_IDENTITY;
-    if (reel_constraints_outdate(scene, reel_rig_entity(rig), true) || !own->is_apart)
+    if (reel_constraints_outdate(scene, reel_rig_entity(rig), true) || !own->is_model_space)
         reel_rig_update(animator, reel_rig_entity(rig), scene->clock.now, false);
     return REEL_OK;
 }
@@ -43,8 +43,8 @@ reel_status reel_rig_set_space(reel_animator *animator, reel_rig rig, reel_space
     reel_transform *own = REEL_NEED(scene, transform, reel_rig_entity(rig));
     if (!own)
         return REEL_NO_MEMORY(scene);
-    if (own->is_apart != (space == REEL_SPACE_MODEL)) {
-        own->is_apart = !own->is_apart;
+    if (own->is_model_space != (space == REEL_SPACE_MODEL)) {
+        own->is_model_space = !own->is_model_space;
         reel_island_queue(scene, reel_rig_entity(rig), false);
     }
     return REEL_OK;
@@ -70,7 +70,7 @@ reel_status reel_rig_world_offset(reel_animator *animator, reel_rig rig, reel_ma
         const reel_attachment *attachment = REEL_PEEK(scene, attachment, at);
         reel_matrix product;
         const reel_matrix *joint = reel_attachment_matrix(scene, attachment, &product);
-        if (transform && transform->is_apart) {
+        if (transform && transform->is_model_space) {
             put_under(scene, transform->is_set ? &transform->matrix : NULL, place);
             put_under(scene, joint, place);
         }
@@ -96,7 +96,7 @@ reel_status reel_rig_attach(reel_animator *animator, reel_rig rig, reel_rig pare
     const reel_attachment *old = REEL_PEEK(scene, attachment, entity);
     if (old && reel_entity_equal(old->parent, wanted.parent) && old->node.id == wanted.node.id)
         return REEL_OK;
-    if (reel_rig_hangs_from(scene, wanted.parent, entity))
+    if (reel_rig_descends_from(scene, wanted.parent, entity))
         return REEL_DENY(scene, REEL_ERROR_CYCLE,
                          "rig " REEL_HANDLE_FORMAT " would hang from itself",
                          REEL_HANDLE_ARGUMENTS(rig));
@@ -104,7 +104,7 @@ reel_status reel_rig_attach(reel_animator *animator, reel_rig rig, reel_rig pare
         return REEL_NO_MEMORY(scene);
     reel_attachment *attachment = REEL_GET(scene, attachment, entity);
     if (attachment->parent.serial != 0)
-        reel_island_loosen(scene, entity);
+        reel_island_allow_split(scene, entity);
     *attachment = wanted;
     reel_island_replan(scene, entity);
     return REEL_OK;
@@ -117,7 +117,7 @@ reel_status reel_rig_detach(reel_animator *animator, reel_rig rig)
     reel_attachment *attachment = REEL_GET(scene, attachment, reel_rig_entity(rig));
     if (attachment && attachment->parent.serial != 0) {
         *attachment = (reel_attachment){0};
-        reel_island_loosen(scene, reel_rig_entity(rig));
+        reel_island_allow_split(scene, reel_rig_entity(rig));
         reel_island_replan(scene, reel_rig_entity(rig));
     }
     return REEL_OK;

@@ -136,9 +136,9 @@ reel_status reel_player_destroy(reel_animator *animator, reel_player player)
     REEL_TRY(reel_player_open(animator, player, &gone));
     /* An update under way may still need its sections, so the entity outlives the handle. */
     gone.data->is_destroyed = true;
-    reel_player_withdraw(animator, &gone);
+    reel_player_remove_from_pose(animator, &gone);
     if (REEL_PEEK(&animator->scene, aliases, gone.entity))
-        reel_island_loosen(&animator->scene, gone.rig);
+        reel_island_allow_split(&animator->scene, gone.rig);
     reel_player_end_change(animator, &gone);
     return REEL_OK;
 }

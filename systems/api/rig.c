@@ -104,7 +104,8 @@ static bool end_spans(reel_animator *animator, reel_entity rig)
 {
     reel_scene *scene = &animator->scene;
     size_t count = 0;
-    for (reel_player_ref player = reel_players_of(rig); reel_player_next(scene, &player);) {
+    for (reel_player_ref player = reel_players_of(rig);
+         scene->has_notices && reel_player_next(scene, &player);) {
         const reel_open_spans *spans = REEL_PEEK(scene, open_spans, player.entity);
         count += spans ? spans->list.count : 0;
     }

@@ -144,7 +144,7 @@ reel_status reel_island_flush(reel_animator *animator, reel_entity rig)
 {
     reel_scene *scene = &animator->scene;
     reel_island *island = reel_island_of(scene, rig);
-    if (island && island->is_loose) { /* the rig may be about to get another leader */
+    if (island && island->may_split) { /* the rig may be about to get another leader */
         reel_island_restart(scene, rig);
         reel_island_split(scene, island);
     }

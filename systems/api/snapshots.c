@@ -23,7 +23,7 @@ typedef struct header {
     uint16_t version;
     uint16_t has_notices;
     uint64_t fingerprint;
-    uint64_t home; /* tells the rig that was saved from any other, in any process */
+    uint64_t rig; /* tells the rig that was saved from any other, in any process */
 } header;
 
 static header header_of(reel_animator *animator, reel_entity rig)
@@ -130,7 +130,7 @@ static reel_status read_header(reel_archive *archive, const void *bytes, size_t 
         return REEL_DENY(scene, REEL_ERROR_ARGUMENT,
                          "the snapshot is of an animator %s a notice handler",
                          read.has_notices ? "with" : "without");
-    archive->is_home = read.home == own.home;
+    archive->is_same_rig = read.rig == own.rig;
     return REEL_OK;
 }
 
@@ -157,6 +157,6 @@ reel_status reel_rig_restore(reel_animator *animator, reel_rig rig, const void *
         reel_slabs_give(&scene->slabs, archive.interpolation.poses, archive.interpolation.bytes);
     }
     reel_float_mode_leave(mode);
-    reel_island_loosen(scene, archive.rig);
+    reel_island_allow_split(scene, archive.rig);
     return archive.status;
 }

@@ -48,8 +48,8 @@ static bool open_change(change *made, const reel_animator *animator, reel_entity
 static reel_status finish(change *made, uint32_t node, reel_constraint_kind kind)
 {
     reel_solver_batch_flush(&made->batch);
-    reel_working_move_hanging(made->scene, &made->rig,
-                              reel_constraint_top(made->rig.pose.skeleton, node, kind));
+    reel_working_move_attached(made->scene, &made->rig,
+                               reel_constraint_top(made->rig.pose.skeleton, node, kind));
     return REEL_OK;
 }
 

@@ -8,7 +8,7 @@ reel_status reel_player_reroute(reel_animator *animator, const reel_player_ref *
     reel_scene *scene = &animator->scene;
     reel_island_replan(scene, player->rig);
     /* Players that shared a lifetime may no longer mean one target by its name. */
-    reel_history_renew_spans(animator, player->rig);
+    reel_history_outdate_spans(animator, player->rig);
     return REEL_OK;
 }
 
@@ -53,7 +53,7 @@ static bool remove_alias(reel_scene *scene, const reel_player_ref *player, const
         reel_table_insert(&scene->allocator, &aliases->by_name, reel_hash_string(0, alias->name),
                           index);
     }
-    reel_island_loosen(scene, player->rig);
+    reel_island_allow_split(scene, player->rig);
     return true;
 }
 

@@ -71,7 +71,7 @@ reel_status reel_player_stop(reel_animator *animator, reel_player handle, reel_e
         return REEL_DENY(&animator->scene, REEL_ERROR_ARGUMENT, "%d is no ending", (int)ending);
     if (ending == REEL_KEEP && player.data->playback != REEL_STOPPED)
         REEL_TRY(keep(animator, &player));
-    reel_player_withdraw(animator, &player);
+    reel_player_remove_from_pose(animator, &player);
     reel_player_end_change(animator, &player);
     return REEL_OK;
 }

@@ -53,7 +53,7 @@ static reel_status read_desc(reel_scene *scene, const reel_tween_desc *given, re
 }
 
 /* A rotation and its negative are the same, and the nearer is the short way. */
-static void face(const float from[4], float to[4])
+static void take_short_way(const float from[4], float to[4])
 {
     const bool is_far = reel_dot(from, to) < 0;
     for (size_t c = 0; c < 4 && is_far; c++)
@@ -84,7 +84,7 @@ static reel_tween make_tween(const request *wanted, const reel_bound_rig *rig, u
         if (!old)
             reel_rotation_normalise(tween.from);
         reel_rotation_normalise(tween.to);
-        face(tween.from, tween.to);
+        take_short_way(tween.from, tween.to);
     }
     return tween;
 }
@@ -109,7 +109,7 @@ static bool move_alike(const reel_tween *a, const reel_tween *b)
 }
 
 /* Whether the property is on that very way already, or rests at its end. */
-static bool is_needless(const request *wanted, const reel_bound_rig *rig, const reel_tween *old)
+static bool changes_nothing(const request *wanted, const reel_bound_rig *rig, const reel_tween *old)
 {
     const bool is_moving = old && wanted->motion.start < old->end;
     if (is_moving && !move_alike(old, &wanted->motion))
@@ -129,7 +129,7 @@ static reel_status start(reel_animator *animator, reel_entity rig, const request
     const reel_tween *motion = &wanted->motion;
     const reel_tween *old = reel_tweens_find(scene, rig, motion->property);
     reel_bound_rig bound = reel_bound_rig_of(scene, rig);
-    if (is_needless(wanted, &bound, old))
+    if (changes_nothing(wanted, &bound, old))
         return REEL_OK;
     reel_tween *places = old ? (reel_tween *)old : reel_tweens_insert(scene, rig, motion->property);
     if (!places)

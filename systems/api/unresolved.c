@@ -138,9 +138,9 @@ reel_status reel_player_unresolved(reel_animator *animator, reel_player player, 
     if (!reel_edits_follow_all(animator))
         return REEL_NO_MEMORY(scene);
     making.aliases = REEL_PEEK(scene, aliases, opened.entity);
-    scene->is_sealed = true;
+    scene->is_read_only = true;
     const bool is_whole = check_sequence(&making, NULL, sequence);
-    scene->is_sealed = false;
+    scene->is_read_only = false;
     reel_table_release(&scene->allocator, &making.seen);
     if (!is_whole)
         return REEL_NO_MEMORY(scene);

@@ -23,7 +23,7 @@ static void begin_fade(reel_animator *animator, const reel_player_ref *player, r
     if (fade.duration == 0)
         player->clock->weight = fade.to;
     if (fade.duration == 0 && fade.is_crossing && fade.to == 0)
-        reel_player_withdraw(animator, player);
+        reel_player_remove_from_pose(animator, player);
     if (is_change)
         reel_player_end_change(animator, player);
 }

@@ -134,7 +134,7 @@ void reel_archive_sequence(reel_archive *archive, reel_sequence *sequence)
     *sequence = (reel_sequence){0};
     if (index == NO_HANDLE || archive->is_blank)
         return;
-    if (index & REMOVED_SEQUENCE && archive->is_home)
+    if (index & REMOVED_SEQUENCE && archive->is_same_rig)
         sequence->id = revision->id_base + (index & ~REMOVED_SEQUENCE);
     else if (!(index & REMOVED_SEQUENCE) &&
              reel_archive_check(archive, index < revision->timeline_count))

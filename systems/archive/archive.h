@@ -24,7 +24,7 @@ typedef struct reel_archive {
     unsigned char *bytes;
     size_t size, used; /* in saving, `used` goes on past the size */
     bool is_blank;     /* it reads zeros, for a component that the snapshot does not have */
-    bool is_home;      /* this very rig was saved, so the handles in it mean something */
+    bool is_same_rig;  /* this very rig was saved, so the handles in it mean something */
 
     reel_entity rig;
     const reel_layout *layout;
@@ -162,7 +162,7 @@ reel_asset *reel_archive_asset(reel_archive *archive, reel_asset *asset);
 /* Any player of the rig, present or past, with its user. */
 void reel_archive_player_handle(reel_archive *archive, reel_player *player, void **user);
 
-/* Another rig. Away from home it is left as it is. */
+/* Another rig. In a rig that was not the one saved, it is left as it is. */
 void reel_archive_rig_handle(reel_archive *archive, reel_entity *rig);
 
 /* rig.c, player.c and notices.c */

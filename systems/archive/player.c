@@ -125,7 +125,8 @@ static void transfer_player_layer(reel_archive *archive, void *own)
                                     (!layer->has_reference || reel_blend_adds(layer->blend)));
 }
 
-/* Away from home, a name that meant another rig means what the host has bound it to. */
+/* In a rig that was not the one saved, a name that meant another rig means what the host has bound
+ * it to. */
 static void transfer_aliases(reel_archive *archive, void *own)
 {
     reel_scene *scene = archive->scene;
@@ -213,7 +214,7 @@ static void transfer_listener(reel_archive *archive, void *own)
 {
     reel_listener *listener = own;
     reel_archive_floats(archive, &listener->min_event_weight, 1);
-    REEL_ARCHIVE_FLAG(archive, listener->has_told);
+    REEL_ARCHIVE_FLAG(archive, listener->has_notified);
     listener->overflow = NULL;
 }
 

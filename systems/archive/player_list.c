@@ -68,13 +68,14 @@ static reel_asset *asset_of(const reel_archive *archive, reel_entity entity)
                : retired_asset(archive, entity);
 }
 
-/* At home a player is known by its handle. Elsewhere it is the next that plays its sequence. */
+/* In the rig that was saved a player is known by its handle. Elsewhere it is the next that plays
+ * its sequence. */
 static reel_entity find_entity(const reel_archive *archive, reel_archived_player *wanted,
                                reel_entity handle, bool has_handle)
 {
     const reel_scene *scene = archive->scene;
     const reel_player_list *players = &archive->animator->archived;
-    if (archive->is_home) {
+    if (archive->is_same_rig) {
         reel_asset *asset = asset_of(archive, handle);
         if (!asset || place_on(players, handle) != REEL_NO_INDEX ||
             REEL_PEEK(scene, player_data, handle)->sequence.id != wanted->sequence.id)
@@ -178,9 +179,11 @@ void reel_archive_player_handle(reel_archive *archive, reel_player *player, void
         entity = players->items[place].entity;
     if (archive->pass == REEL_SAVING || archive->status != REEL_OK)
         return;
-    const bool is_known = place != REEL_NO_INDEX || (archive->is_home && asset_of(archive, entity));
+    const bool is_known =
+        place != REEL_NO_INDEX || (archive->is_same_rig && asset_of(archive, entity));
     const reel_listener *listener = is_known ? REEL_PEEK(archive->scene, listener, entity) : NULL;
-    if (!is_known && (!archive->is_home || reel_entity_is_alive(archive->scene->manager, entity)))
+    if (!is_known &&
+        (!archive->is_same_rig || reel_entity_is_alive(archive->scene->manager, entity)))
         entity = REEL_NO_ENTITY;
     *player = reel_player_handle(entity);
     *user = listener ? listener->user : NULL;
@@ -203,6 +206,6 @@ void reel_archive_rig_handle(reel_archive *archive, reel_entity *rig)
         REEL_ARCHIVE(archive, entity);
     if (which != ANOTHER)
         *rig = which == ITSELF ? archive->rig : REEL_NO_ENTITY;
-    else if (archive->is_home)
+    else if (archive->is_same_rig)
         *rig = entity;
 }

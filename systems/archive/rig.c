@@ -169,24 +169,24 @@ static void transfer_tweens(reel_archive *archive, void *own)
 static void transfer_transform(reel_archive *archive, void *own)
 {
     reel_transform *transform = own;
-    REEL_ARCHIVE_FLAG(archive, transform->is_apart);
+    REEL_ARCHIVE_FLAG(archive, transform->is_model_space);
     if (REEL_ARCHIVE_FLAG(archive, transform->is_set))
         reel_archive_floats(archive, transform->matrix.m, 16);
 }
 
-/* Away from home the rig hangs where the host has hung it. */
+/* A rig that was not the one saved keeps the attachment that the host gave it. */
 static void transfer_attachment(reel_archive *archive, void *own)
 {
     reel_scene *scene = archive->scene;
     reel_attachment attachment = *(const reel_attachment *)own;
     REEL_ARCHIVE(archive, attachment.parent);
     REEL_ARCHIVE(archive, attachment.node);
-    if (archive->pass == REEL_STORING && archive->is_home)
+    if (archive->pass == REEL_STORING && archive->is_same_rig)
         *(reel_attachment *)own = attachment;
-    if (archive->pass != REEL_CHECKING || !archive->is_home || archive->status != REEL_OK ||
+    if (archive->pass != REEL_CHECKING || !archive->is_same_rig || archive->status != REEL_OK ||
         !reel_rig_peek(scene, attachment.parent))
         return;
-    if (reel_rig_hangs_from(scene, attachment.parent, archive->rig))
+    if (reel_rig_descends_from(scene, attachment.parent, archive->rig))
         reel_archive_fail(
             archive, REEL_ERROR_CYCLE,
             "the rig would hang from itself: restore the one that it hung from first");

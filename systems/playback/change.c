@@ -24,9 +24,9 @@ bool reel_player_begin_change(reel_animator *animator, reel_player_ref *player)
 static void copy_clock(const reel_scene *scene, const reel_player_ref *player)
 {
     if (player->data->has_root_motion)
-        reel_root_motion_rejoin(scene, player);
+        reel_root_motion_copy_clock(scene, player);
     if (player->data->moves_rig)
-        reel_rig_motion_rejoin(scene, player);
+        reel_rig_motion_copy_clock(scene, player);
 }
 
 void reel_player_end_change(reel_animator *animator, const reel_player_ref *player)
@@ -42,7 +42,7 @@ void reel_player_end_change(reel_animator *animator, const reel_player_ref *play
     reel_rig_due_at(animator, player->rig, data->due);
     reel_player_show(animator, player);
     if (!is_current && reel_spans_matter(scene, player))
-        reel_history_review(animator, player->rig);
+        reel_history_mark_spans_stale(animator, player->rig);
 }
 
 void reel_rig_resume(reel_animator *animator, reel_entity rig)
@@ -59,7 +59,7 @@ void reel_rig_resume(reel_animator *animator, reel_entity rig)
     }
     *REEL_GET(scene, rig_history, rig) =
         (reel_rig_history){.due = due, .advances = (uint32_t)scene->clock.advances};
-    reel_history_review(animator, rig);
+    reel_history_mark_spans_stale(animator, rig);
 }
 
 /* A little before the time that is `factor` times as far from now as another. */

@@ -75,7 +75,7 @@ static bool migrate_bound_rigs(reel_animator *animator)
         reel_island_restart(scene, rig);
         if (!reel_history_catch_up_writers(animator, rig) || !reel_rig_migrate(scene, rig))
             return false;
-        reel_history_renew_spans(animator, rig);
+        reel_history_outdate_spans(animator, rig);
     }
     return true;
 }

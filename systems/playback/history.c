@@ -8,7 +8,7 @@
 #include "systems/scene/tweens.h"
 
 enum {
-    MOST_TURNS = 1 << 17 /* that players with spans take in one advance */
+    MOST_CROSSINGS = 1 << 17 /* that players with spans take in one advance */
 };
 
 static bool counts_intervals(const reel_player_data *player)
@@ -70,10 +70,10 @@ static bool run(reel_animator *animator, reel_player_ref *player, reel_ticks tim
 }
 
 /* Players may share a lifetime, so they cross the edges of their spans in the order of time. */
-static bool take_turns(reel_animator *animator, reel_entity rig, reel_ticks time)
+static bool cross_edges_in_order(reel_animator *animator, reel_entity rig, reel_ticks time)
 {
     const reel_scene *scene = &animator->scene;
-    for (size_t turns = 0; turns < MOST_TURNS; turns++) {
+    for (size_t crossings = 0; crossings < MOST_CROSSINGS; crossings++) {
         reel_player_ref first = {0};
         reel_ticks soonest = REEL_NEVER;
         size_t count = 0;
@@ -105,9 +105,9 @@ static bool is_time_to_show(const reel_scene *scene, const reel_player_ref *play
 {
     reel_listener *listener = REEL_GET(scene, listener, player->entity);
     reel_update_interval *interval = REEL_GET(scene, update_interval, player->entity);
-    const bool is_cut = has_finished || (listener && listener->has_told);
+    const bool is_cut = has_finished || (listener && listener->has_notified);
     if (listener)
-        listener->has_told = false;
+        listener->has_notified = false;
     if (!interval || interval->length == 0)
         return true;
     const reel_ticks elapsed = player->clock->anchor - interval->began;
@@ -136,7 +136,7 @@ static bool step_player(reel_animator *animator, reel_player_ref *player, reel_t
     data->is_fading &= !has_faded;
     player->clock->live_until = 0;
     if (stops) {
-        reel_player_withdraw(animator, player);
+        reel_player_remove_from_pose(animator, player);
         REEL_GET(scene, rig_history, player->rig)->has_stale_spans |=
             reel_spans_matter(scene, player);
     }
@@ -172,7 +172,7 @@ static void end_interval(reel_animator *animator, reel_entity rig, reel_ticks ti
 static bool step_rig(reel_animator *animator, reel_entity rig, reel_ticks time)
 {
     const reel_scene *scene = &animator->scene;
-    if (scene->has_notices && !take_turns(animator, rig, time))
+    if (scene->has_notices && !cross_edges_in_order(animator, rig, time))
         return false;
     reel_ticks due = REEL_NEVER;
     for (reel_player_ref player = reel_players_of(rig); reel_player_next(scene, &player);) {
@@ -254,7 +254,7 @@ bool reel_history_catch_up(reel_animator *animator, reel_entity rig)
     return true;
 }
 
-void reel_history_review(reel_animator *animator, reel_entity rig)
+void reel_history_mark_spans_stale(reel_animator *animator, reel_entity rig)
 {
     const reel_scene *scene = &animator->scene;
     reel_rig_history *history = REEL_GET(scene, rig_history, rig);
@@ -263,7 +263,7 @@ void reel_history_review(reel_animator *animator, reel_entity rig)
     reel_unit_set_timer(scene->runner, reel_island_unit(scene, rig), 0);
 }
 
-static void renew_spans(reel_animator *animator, reel_entity rig)
+static void outdate_spans(reel_animator *animator, reel_entity rig)
 {
     const reel_scene *scene = &animator->scene;
     for (reel_player_ref player = reel_players_of(rig); reel_player_next(scene, &player);) {
@@ -271,17 +271,17 @@ static void renew_spans(reel_animator *animator, reel_entity rig)
         reel_open_spans *spans = REEL_GET(scene, open_spans, player.entity);
         if (spans)
             spans->is_current = false;
-        reel_history_review(animator, rig);
+        reel_history_mark_spans_stale(animator, rig);
     }
 }
 
-void reel_history_renew_spans(reel_animator *animator, reel_entity rig)
+void reel_history_outdate_spans(reel_animator *animator, reel_entity rig)
 {
     const reel_writers *writers = REEL_PEEK(&animator->scene, writers, rig);
-    renew_spans(animator, rig);
+    outdate_spans(animator, rig);
     for (size_t at = 0; writers && at < writers->rigs.count; at++)
         if (reel_rig_peek(&animator->scene, writers->rigs.items[at]))
-            renew_spans(animator, writers->rigs.items[at]);
+            outdate_spans(animator, writers->rigs.items[at]);
 }
 
 bool reel_history_catch_up_writers(reel_animator *animator, reel_entity rig)

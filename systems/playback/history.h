@@ -14,10 +14,10 @@ bool reel_history_catch_up(reel_animator *animator, reel_entity rig);
 bool reel_history_catch_up_writers(reel_animator *animator, reel_entity rig);
 
 /* Has the spans of a rig's players looked at again, once the calls of this epoch have been made. */
-void reel_history_review(reel_animator *animator, reel_entity rig);
+void reel_history_mark_spans_stale(reel_animator *animator, reel_entity rig);
 
 /* The same for every player of the rig, changed or not, as it is now. The history has caught up. */
-void reel_history_renew_spans(reel_animator *animator, reel_entity rig);
+void reel_history_outdate_spans(reel_animator *animator, reel_entity rig);
 
 /* The same now, as before the rig is destroyed. */
 bool reel_history_update_spans(reel_animator *animator, reel_entity rig);

@@ -55,7 +55,7 @@ reel_notice *reel_report_add(reel_report *report, reel_notice_kind kind)
         ++*tally;
     if (kind != REEL_NOTICE_LOOPED)
         report->listener.overflow = kind == REEL_NOTICE_OVERFLOW ? queued : NULL;
-    report->listener.has_told = true;
+    report->listener.has_notified = true;
     report->has_spawns |= kind == REEL_NOTICE_SPAWN || kind == REEL_NOTICE_DESPAWN;
     return &queued->notice;
 }

@@ -13,7 +13,7 @@ reel_root_choice reel_rig_motion_held(const reel_scene *scene, reel_entity rig,
     return (reel_root_choice){.target = target, .axes = target != REEL_NO_INDEX ? motion->axes : 0};
 }
 
-void reel_rig_motion_rejoin(const reel_scene *scene, const reel_player_ref *player)
+void reel_rig_motion_copy_clock(const reel_scene *scene, const reel_player_ref *player)
 {
     reel_motion_source *source = REEL_GET(scene, motion_source, player->entity);
     const reel_fade *fade = reel_running_fade(scene, player);
@@ -149,7 +149,7 @@ static bool blend_terms(reel_animator *animator, const reel_rig_motion *motion, 
     return true;
 }
 
-static reel_root_path standing_path(const reel_trailing_clock *clock)
+static reel_root_path still_path(const reel_trailing_clock *clock)
 {
     const reel_ticks time = reel_playhead_time(&clock->playhead);
     return (reel_root_path){.start = time, .end = time, .shares = clock->shares};
@@ -169,7 +169,7 @@ static bool gather_toward(reel_animator *animator, reel_rig_motion *motion, reel
         reel_motion_term *term = &terms->items[at];
         term->moved = term->source->clock;
         if (!reel_trailing_clock_move(&term->moved, time, &term->path))
-            term->path = standing_path(&term->moved);
+            term->path = still_path(&term->moved);
     }
     if (!blend_terms(animator, motion, motion->time + (time - motion->time) / 2, &motion->gathered))
         return false;
@@ -210,7 +210,7 @@ bool reel_rig_motion_after(reel_animator *animator, const reel_player_ref *playe
     for (size_t at = 0; at < animator->motion_terms.count; at++) {
         reel_motion_term *term = &animator->motion_terms.items[at];
         term->path = term->data == player->data ? reel_root_path_of(travel)
-                                                : standing_path(&term->source->clock);
+                                                : still_path(&term->source->clock);
         term->path.shares = term->source->clock.shares;
     }
     *gathered = motion->gathered;

@@ -19,7 +19,7 @@ bool reel_rig_motion_after(reel_animator *animator, const reel_player_ref *playe
                            const reel_travel *travel, reel_placement *gathered);
 
 /* Copies a player's clock and weight again, after a call has changed it. */
-void reel_rig_motion_rejoin(const reel_scene *scene, const reel_player_ref *player);
+void reel_rig_motion_copy_clock(const reel_scene *scene, const reel_player_ref *player);
 
 /* What a player of that rig holds in place, in the terms of its own document. */
 reel_root_choice reel_rig_motion_held(const reel_scene *scene, reel_entity rig,

@@ -36,7 +36,7 @@ void reel_trailing_clock_copy(const reel_scene *scene, const reel_player_ref *pl
         player->clock->is_running ? reel_fade_stop_time(reel_running_fade(scene, player)) : 0;
 }
 
-void reel_root_motion_rejoin(const reel_scene *scene, const reel_player_ref *player)
+void reel_root_motion_copy_clock(const reel_scene *scene, const reel_player_ref *player)
 {
     reel_root_motion *root = REEL_GET(scene, root_motion, player->entity);
     reel_trailing_clock_copy(scene, player, &root->clock);

@@ -62,7 +62,7 @@ void reel_root_motion_step(const reel_scene *scene, reel_root_motion *root,
                            const reel_travel *travel);
 
 /* Copies the player's clock again, after a call has changed it. */
-void reel_root_motion_rejoin(const reel_scene *scene, const reel_player_ref *player);
+void reel_root_motion_copy_clock(const reel_scene *scene, const reel_player_ref *player);
 
 /* Forgets what is known of a player's root, after an edit or a change of mask. */
 void reel_root_motion_forget(const reel_scene *scene, reel_entity player);

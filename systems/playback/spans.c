@@ -174,8 +174,8 @@ static const reel_open_span *find_shared(const reel_report *report, const reel_o
     return NULL;
 }
 
-static bool tell(reel_report *report, const reel_open_span *span, reel_notice_kind kind,
-                 reel_ticks time)
+static bool notify(reel_report *report, const reel_open_span *span, reel_notice_kind kind,
+                   reel_ticks time)
 {
     reel_notice *notice = reel_report_add(report, kind);
     if (notice) {
@@ -192,13 +192,13 @@ static bool tell(reel_report *report, const reel_open_span *span, reel_notice_ki
 
 /* Whether a player shares a lifetime with the one that told of it, but means another target by now.
  * That one keeps it, since a host that hears of a spawn may well bind the name. */
-static bool has_parted(const reel_report *report, const reel_open_span *span)
+static bool now_means_another_target(const reel_report *report, const reel_open_span *span)
 {
     const reel_scene *scene = &report->animator->scene;
-    const reel_entity teller = reel_player_entity(span->player);
-    return !reel_entity_equal(teller, report->player->entity) &&
-           reel_player_of(scene, teller).data && find_shared(report, span, 0) &&
-           !mean_one_target(scene, report->player->entity, teller, span->name);
+    const reel_entity sender = reel_player_entity(span->player);
+    return !reel_entity_equal(sender, report->player->entity) &&
+           reel_player_of(scene, sender).data && find_shared(report, span, 0) &&
+           !mean_one_target(scene, report->player->entity, sender, span->name);
 }
 
 static bool open_span(reel_report *report, reel_open_span *span, uint32_t except, reel_ticks time)
@@ -212,19 +212,19 @@ static bool open_span(reel_report *report, reel_open_span *span, uint32_t except
     }
     if (span->kind == REEL_NOTICE_SPAWN)
         span->spawn = ++report->counts.spawns;
-    return tell(report, span, span->kind, time);
+    return notify(report, span, span->kind, time);
 }
 
 static bool close_span(reel_report *report, const reel_open_span *span, reel_ticks time)
 {
     if (span->kind == REEL_NOTICE_SECTION_BEGIN)
-        return tell(report, span, REEL_NOTICE_SECTION_END, time);
+        return notify(report, span, REEL_NOTICE_SECTION_END, time);
     return span->kind != REEL_NOTICE_SPAWN || find_shared(report, span, 0) ||
-           tell(report, span, REEL_NOTICE_DESPAWN, time);
+           notify(report, span, REEL_NOTICE_DESPAWN, time);
 }
 
 /* What ends is told before what begins. A span that goes on stays as it was told. */
-static bool tell_changes(reel_report *report, reel_open_span_list *list, reel_ticks time)
+static bool notify_changes(reel_report *report, reel_open_span_list *list, reel_ticks time)
 {
     reel_animator *animator = report->animator;
     const reel_open_span_list *old = &report->spans.list;
@@ -241,7 +241,7 @@ static bool tell_changes(reel_report *report, reel_open_span_list *list, reel_ti
         const reel_open_span *before =
             reel_table_find(&animator->old_spans, list->items[at].key, &index) ? &old->items[index]
                                                                                : NULL;
-        if (before && !has_parted(report, before))
+        if (before && !now_means_another_target(report, before))
             list->items[at] = *before;
         else if (!open_span(report, &list->items[at], before ? before->spawn : 0, time))
             return false;
@@ -290,7 +290,7 @@ bool reel_spans_update(reel_report *report, const reel_playhead *playhead)
     if ((kinds & HELD_LIFETIMES && !collect(report, shown, LIFETIMES, list, shown_steady)) ||
         (kinds & (LIFETIMES | SECTIONS | CUTS) &&
          !collect(report, start, kinds, list, &found.steady)) ||
-        !tell_changes(report, list, start.time))
+        !notify_changes(report, list, start.time))
         return false;
     found.list = *list;
     report->spans = found;

@@ -38,7 +38,7 @@ static int direction_at(const reel_travel *travel, const reel_hit *hit)
     return has_turned ? -travel->direction : travel->direction;
 }
 
-static bool tell_events(move *moving, const reel_travel *travel)
+static bool notify_events(move *moving, const reel_travel *travel)
 {
     reel_report *report = moving->report;
     reel_animator *animator = report->animator;
@@ -80,7 +80,7 @@ static bool go(move *moving, reel_wide distance)
     const reel_travel travel = reel_playhead_move(&report->playhead, moving->sign * distance);
     uint64_t *seams = &report->listener.seams;
     *seams = travel.seams < UINT64_MAX - *seams ? *seams + travel.seams : UINT64_MAX;
-    if (report->animator->scene.has_notices && !tell_events(moving, &travel))
+    if (report->animator->scene.has_notices && !notify_events(moving, &travel))
         return false;
     moving->gone += distance;
     report->weight = weight_at(moving, moving->gone);

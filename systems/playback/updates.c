@@ -94,7 +94,7 @@ void reel_player_show(reel_animator *animator, const reel_player_ref *player)
         reel_rig_wake_at(animator, player->rig, clock->live_until);
 }
 
-void reel_player_withdraw(reel_animator *animator, const reel_player_ref *player)
+void reel_player_remove_from_pose(reel_animator *animator, const reel_player_ref *player)
 {
     reel_scene *scene = &animator->scene;
     const bool was_planned = player->data->has_frame || player->data->is_destroyed;

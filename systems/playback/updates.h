@@ -31,7 +31,7 @@ void reel_player_hold_frame(const reel_scene *scene, const reel_player_ref *play
 void reel_player_show(reel_animator *animator, const reel_player_ref *player);
 
 /* Stops a player, and takes it out of its rig's next update. */
-void reel_player_withdraw(reel_animator *animator, const reel_player_ref *player);
+void reel_player_remove_from_pose(reel_animator *animator, const reel_player_ref *player);
 
 /* Whether a player's parts are right for a frame. */
 static inline bool reel_player_is_steady(const reel_player_data *player, reel_held_frame frame)

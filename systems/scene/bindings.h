@@ -72,7 +72,7 @@ static inline reel_binding *reel_binding_of(const reel_bound_rig *rig, uint32_t 
 }
 
 /* Whether this update writes the binding, if it is of that kind. */
-static inline bool reel_binding_take_turn(reel_binding *binding, reel_binding_kind kind)
+static inline bool reel_binding_claim_write(reel_binding *binding, reel_binding_kind kind)
 {
     if (binding->kind != kind || binding->state == REEL_BINDING_IDLE)
         return false;

@@ -30,7 +30,7 @@ void reel_island_restart(reel_scene *scene, reel_entity rig)
     const reel_entity leader = reel_island_leader(scene, rig);
     reel_long_update *long_update = REEL_GET(scene, long_update, leader);
     if (long_update)
-        long_update->is_void = true;
+        long_update->is_cancelled = true;
     reel_unit_cancel(scene->runner, reel_rig_peek(scene, leader)->unit);
     reel_island_replan(scene, leader);
 }
@@ -84,7 +84,7 @@ static void add_member(reel_scene *scene, reel_island *island, reel_entity rig)
 }
 
 /* The other island's leader is left with a unit that does nothing. */
-static void absorb(reel_scene *scene, reel_island *island, reel_entity rig)
+static void merge_into(reel_scene *scene, reel_island *island, reel_entity rig)
 {
     reel_island *other = reel_island_of(scene, rig);
     const reel_rig_data *data = reel_rig_peek(scene, rig);
@@ -103,7 +103,7 @@ static void absorb(reel_scene *scene, reel_island *island, reel_entity rig)
         add_member(scene, island, rig);
         return;
     }
-    island->is_loose |= other->is_loose;
+    island->may_split |= other->may_split;
     for (size_t at = 0; at < other->members.count; at++)
         add_member(scene, island, other->members.items[at]);
     free_island(scene, other);
@@ -111,7 +111,7 @@ static void absorb(reel_scene *scene, reel_island *island, reel_entity rig)
 
 /* The island that goes on is one that is under way, so that links which change in every frame
  * cannot starve it. Otherwise it is the larger. */
-static bool outranks(const reel_scene *scene, reel_entity a, reel_entity b)
+static bool survives_merge(const reel_scene *scene, reel_entity a, reel_entity b)
 {
     size_t sizes[2];
     reel_island_members(scene, &a, &sizes[0]);
@@ -124,7 +124,7 @@ bool reel_island_join(reel_scene *scene, reel_entity a, reel_entity b)
 {
     if (reel_entity_equal(reel_island_leader(scene, a), reel_island_leader(scene, b)))
         return true;
-    if (outranks(scene, b, a))
+    if (survives_merge(scene, b, a))
         return reel_island_join(scene, b, a);
     if (!REEL_NEED(scene, island_member, a) || !REEL_NEED(scene, island_member, b))
         return false;
@@ -142,7 +142,7 @@ bool reel_island_join(reel_scene *scene, reel_entity a, reel_entity b)
                                    island->members.count + more)) {
         return false;
     }
-    absorb(scene, island, b);
+    merge_into(scene, island, b);
     reel_island_replan(scene, a);
     return true;
 }
@@ -161,7 +161,7 @@ void reel_island_leave(reel_scene *scene, reel_entity rig)
         free_island(scene, island);
         return;
     }
-    island->is_loose = true;
+    island->may_split = true;
     if (reel_entity_equal(island->leader, rig)) {
         island->leader = island->members.items[0];
         REEL_GET(scene, island_member, island->leader)->leads = true;
@@ -280,7 +280,7 @@ bool reel_rigs_link(reel_scene *scene, reel_entity writer, reel_entity rig)
            reel_island_join(scene, writer, rig);
 }
 
-bool reel_rig_hangs_from(const reel_scene *scene, reel_entity rig, reel_entity ancestor)
+bool reel_rig_descends_from(const reel_scene *scene, reel_entity rig, reel_entity ancestor)
 {
     if (!reel_entity_equal(reel_island_leader(scene, rig), reel_island_leader(scene, ancestor)))
         return false;

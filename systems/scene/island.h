@@ -25,7 +25,7 @@ typedef struct reel_island {
     uint32_t world_member;
     int priority;
     bool is_critical;
-    bool is_loose; /* a link was cut, so it may have fallen apart */
+    bool may_split; /* a link was cut, so it may have fallen apart */
 } reel_island;
 
 typedef struct reel_island_member {
@@ -84,19 +84,19 @@ bool reel_island_join(reel_scene *scene, reel_entity a, reel_entity b);
 bool reel_rigs_link(reel_scene *scene, reel_entity writer, reel_entity rig);
 
 /* Whether a rig is another, or hangs from it through any number of attachments. */
-bool reel_rig_hangs_from(const reel_scene *scene, reel_entity rig, reel_entity ancestor);
+bool reel_rig_descends_from(const reel_scene *scene, reel_entity rig, reel_entity ancestor);
 
 /* Takes a rig out of its island. */
 void reel_island_leave(reel_scene *scene, reel_entity rig);
 
-static inline void reel_island_loosen(const reel_scene *scene, reel_entity rig)
+static inline void reel_island_allow_split(const reel_scene *scene, reel_entity rig)
 {
     if (reel_island_of(scene, rig))
-        reel_island_of(scene, rig)->is_loose = true;
+        reel_island_of(scene, rig)->may_split = true;
 }
 
-/* Splits a loose island that is not under way, and queues the parts that leave its leader. If
- * memory runs out some stay together, which is only slower. */
+/* Splits an island that may have fallen apart and is not under way, and queues the parts that leave
+ * its leader. If memory runs out some stay together, which is only slower. */
 void reel_island_split(reel_scene *scene, reel_island *island);
 
 #endif

@@ -138,7 +138,7 @@ typedef struct reel_listener {
     struct reel_queued_notice *overflow; /* the undelivered one that further drops are added to */
     uint64_t seams;                      /* crossed in the advance that history is going through */
     float min_event_weight;
-    bool has_told; /* likewise: it sent a notice */
+    bool has_notified; /* likewise: it sent a notice */
 } reel_listener;
 
 /* A lifetime, a roll or an announced section that a player is inside. */

@@ -62,7 +62,7 @@ typedef struct reel_host_pointer {
 typedef struct reel_transform {
     reel_matrix matrix;
     bool is_set;
-    bool is_apart; /* the matrices are in model space, without it or any attachment */
+    bool is_model_space; /* the matrices are in model space, without it or any attachment */
 } reel_transform;
 
 /* Where a rig hangs. Once the parent is destroyed it hangs nowhere. */
@@ -101,7 +101,7 @@ typedef struct reel_long_update {
     struct reel_plan *plan; /* that a flush has cut, or NULL */
     reel_ticks time;        /* the host's, when it was taken */
     bool is_fixed;          /* the update under way shows that time */
-    bool is_void;           /* the update was given up */
+    bool is_cancelled;      /* the update was given up */
 } reel_long_update;
 
 /* A level of detail. */
@@ -188,7 +188,7 @@ static inline const float *reel_base_values(const reel_rig_data *rig, const reel
 static inline const float *reel_root_matrix(const reel_scene *scene, const reel_matrix *joint,
                                             const reel_transform *transform, reel_matrix *product)
 {
-    if (transform && transform->is_apart)
+    if (transform && transform->is_model_space)
         return NULL;
     if (!transform || !transform->is_set)
         return joint ? joint->m : NULL;

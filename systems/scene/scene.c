@@ -14,11 +14,11 @@ reel_status reel_from_runner(reel_scene *scene, reel_status status)
     return status;
 }
 
-static bool seal(reel_scene *scene)
+static bool make_read_only(reel_scene *scene)
 {
-    const bool was_sealed = scene->is_sealed;
-    scene->is_sealed = true;
-    return was_sealed;
+    const bool was_read_only = scene->is_read_only;
+    scene->is_read_only = true;
+    return was_read_only;
 }
 
 void *reel_scene_need(reel_scene *scene, reel_entity entity, reel_component_id id)
@@ -29,9 +29,9 @@ void *reel_scene_need(reel_scene *scene, reel_entity entity, reel_component_id i
         return value;
     const reel_component component = scene->components[id];
     scene->is_used[id] = true;
-    const bool was_sealed = seal(scene);
+    const bool was_read_only = make_read_only(scene);
     const reel_status status = reel_entity_set(scene->manager, entity, component, &zeroes);
-    scene->is_sealed = was_sealed;
+    scene->is_read_only = was_read_only;
     if (status == REEL_OK && !reel_entity_has(scene->manager, entity, component))
         scene->waiting.items[scene->waiting.count++] = (reel_waiting_component){entity, component};
     return reel_scene_get(scene, entity, id);
@@ -40,25 +40,25 @@ void *reel_scene_need(reel_scene *scene, reel_entity entity, reel_component_id i
 reel_status reel_scene_create(reel_scene *scene, reel_archetype archetype, reel_entity parent,
                               reel_entity *entity)
 {
-    const bool was_sealed = seal(scene);
+    const bool was_read_only = make_read_only(scene);
     const reel_status status = reel_entity_create(scene->manager, archetype, parent, entity);
-    scene->is_sealed = was_sealed;
+    scene->is_read_only = was_read_only;
     return reel_from_manager(scene, status);
 }
 
 reel_status reel_scene_destroy(reel_scene *scene, reel_entity entity)
 {
-    const bool was_sealed = seal(scene);
+    const bool was_read_only = make_read_only(scene);
     const reel_status status = reel_entity_destroy(scene->manager, entity, REEL_BOTH);
-    scene->is_sealed = was_sealed;
+    scene->is_read_only = was_read_only;
     return reel_from_manager(scene, status);
 }
 
 reel_status reel_scene_set_parent(reel_scene *scene, reel_entity entity, reel_entity parent)
 {
-    const bool was_sealed = seal(scene);
+    const bool was_read_only = make_read_only(scene);
     const reel_status status = reel_entity_set_parent(scene->manager, entity, parent);
-    scene->is_sealed = was_sealed;
+    scene->is_read_only = was_read_only;
     return reel_from_manager(scene, status);
 }
 

@@ -87,7 +87,7 @@ typedef struct reel_scene {
     size_t rig_count;
     bool has_notices;     /* the host listens to them */
     bool has_constraints; /* some player has had */
-    bool is_sealed;       /* the host is being called from where nothing may change */
+    bool is_read_only;    /* the host is being called from where nothing may change */
     reel_assets assets;
     reel_allocator allocator;
     reel_error error;

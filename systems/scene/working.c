@@ -29,7 +29,7 @@ static const reel_transform *transform_of(const reel_scene *scene, reel_entity r
 }
 
 /* The joint that a rig hangs from times its transform, whichever space it is in. */
-static reel_matrix standing(const reel_scene *scene, reel_entity rig)
+static reel_matrix placement_of(const reel_scene *scene, reel_entity rig)
 {
     const reel_planned_member *planned = planned_of(scene, rig);
     const reel_transform *transform = transform_of(scene, rig);
@@ -43,15 +43,15 @@ static reel_matrix standing(const reel_scene *scene, reel_entity rig)
     return transform && transform->is_set ? reel_matrix_times(joint, &own) : *joint;
 }
 
-static bool is_apart(const reel_scene *scene, reel_entity rig)
+static bool is_model_space(const reel_scene *scene, reel_entity rig)
 {
     const reel_transform *transform = transform_of(scene, rig);
-    return transform && transform->is_apart;
+    return transform && transform->is_model_space;
 }
 
 reel_matrix reel_working_root(const reel_scene *scene, reel_entity rig)
 {
-    return is_apart(scene, rig) ? REEL_IDENTITY : standing(scene, rig);
+    return is_model_space(scene, rig) ? REEL_IDENTITY : placement_of(scene, rig);
 }
 
 bool reel_working_place(const reel_scene *scene, reel_entity rig, reel_matrix *place)
@@ -59,8 +59,8 @@ bool reel_working_place(const reel_scene *scene, reel_entity rig, reel_matrix *p
     bool has_place = false;
     *place = REEL_IDENTITY;
     while (rig.serial != 0) {
-        if (is_apart(scene, rig)) {
-            const reel_matrix above = standing(scene, rig);
+        if (is_model_space(scene, rig)) {
+            const reel_matrix above = placement_of(scene, rig);
             *place = reel_matrix_times(&above, place);
             has_place = true;
         }
@@ -73,9 +73,9 @@ bool reel_working_place(const reel_scene *scene, reel_entity rig, reel_matrix *p
 static void place_again(const reel_scene *scene, reel_entity entity)
 {
     reel_working_rig rig;
-    if (!reel_working_find(scene, entity, &rig) || is_apart(scene, entity))
+    if (!reel_working_find(scene, entity, &rig) || is_model_space(scene, entity))
         return;
-    const reel_matrix root = standing(scene, entity);
+    const reel_matrix root = placement_of(scene, entity);
     float *matrices = (float *)rig.pose.matrices;
     const reel_world_buffers buffers = {rig.pose.values, root.m, matrices, matrices};
     scene->kernels->world(rig.pose.skeleton, &buffers, 0, rig.pose.skeleton->step_count);
@@ -98,7 +98,7 @@ static void place_tree(const reel_scene *scene, const reel_planned_member *all, 
     }
 }
 
-void reel_working_move_hanging(const reel_scene *scene, const reel_working_rig *rig, uint32_t top)
+void reel_working_move_attached(const reel_scene *scene, const reel_working_rig *rig, uint32_t top)
 {
     const reel_planned_member *own = planned_of(scene, rig->entity);
     if (!own)

@@ -21,6 +21,6 @@ reel_matrix reel_working_root(const reel_scene *scene, reel_entity rig);
 bool reel_working_place(const reel_scene *scene, reel_entity rig, reel_matrix *place);
 
 /* Makes the matrices of the rigs that hang from a node, or from any beneath it, again. */
-void reel_working_move_hanging(const reel_scene *scene, const reel_working_rig *rig, uint32_t top);
+void reel_working_move_attached(const reel_scene *scene, const reel_working_rig *rig, uint32_t top);
 
 #endif

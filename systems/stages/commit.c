@@ -22,9 +22,9 @@ static void send_writes(reel_animator *animator, write_batch *batch)
 {
     if (batch->count == 0)
         return;
-    animator->scene.is_sealed = true;
+    animator->scene.is_read_only = true;
     animator->desc.on_write(animator->desc.context, batch->writes, batch->count);
-    animator->scene.is_sealed = false;
+    animator->scene.is_read_only = false;
     batch->count = 0;
 }
 
@@ -35,7 +35,7 @@ static void add_writes(reel_animator *animator, reel_entity entity, reel_binding
     const reel_layout *layout = reel_rig_layout(rig);
     const float *values = reel_rig_published(rig).values;
     for (uint32_t at = 0; at < layout->property_count; at++) {
-        if (!reel_binding_take_turn(&bindings[at], REEL_BOUND_TO_HANDLER))
+        if (!reel_binding_claim_write(&bindings[at], REEL_BOUND_TO_HANDLER))
             continue;
         const reel_layout_property *property = &layout->properties[at];
         const float *value = values + property->offset;
@@ -107,7 +107,7 @@ static void commit_island(reel_animator *animator, reel_entity owner, bool is_fu
 
 /* The notice no longer waits, so its sender must forget it. A target that has been spawned can now
  * be written. */
-static void tell_sender(reel_scene *scene, const reel_queued_notice *queued)
+static void mark_delivered(reel_scene *scene, const reel_queued_notice *queued)
 {
     const reel_entity rig = reel_rig_entity(queued->notice.rig);
     reel_rig_notices *notices =
@@ -141,7 +141,7 @@ static void deliver(reel_animator *animator)
     const reel_queued_notice *last = animator->outbox.notices.last;
     for (bool is_last = !last; !is_last;) {
         reel_queued_notice *queued = reel_notices_pop(&animator->outbox.notices);
-        tell_sender(scene, queued);
+        mark_delivered(scene, queued);
         animator->desc.on_notice(animator->desc.context, &queued->notice);
         is_last = queued == last || !reel_runner_has_time(scene->runner);
         reel_notice_free(scene, queued);

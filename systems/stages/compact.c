@@ -16,7 +16,7 @@ static void compact(reel_animator *animator)
 {
     reel_scene *scene = &animator->scene;
     const reel_component tag = scene->compacted_tag;
-    scene->is_sealed = true;
+    scene->is_read_only = true;
     reel_query_change(scene->compacted, REEL_NO_COMPONENTS, REEL_COMPONENTS(tag));
     for (size_t at = 0; at < animator->changed.rigs.count; at++) {
         const reel_entity rig = reel_rig_entity(animator->changed.rigs.items[at]);
@@ -24,7 +24,7 @@ static void compact(reel_animator *animator)
             REEL_PEEK(scene, contributions, rig)->count <= MOST_CONTRIBUTIONS)
             reel_entity_add(scene->manager, rig, tag, REEL_BOTH);
     }
-    scene->is_sealed = false;
+    scene->is_read_only = false;
 }
 
 void reel_compact_if_scattered(reel_animator *animator)

@@ -55,9 +55,9 @@ static const reel_matrix *locate(const reel_scene *scene, const reel_working_rig
     return made;
 }
 
-static void bring_past(const reel_scene *scene, const reel_constraints *list,
-                       const reel_planned_constraint *own, const reel_matrix *root,
-                       reel_matrix past[2])
+static void look_back_matrices(const reel_scene *scene, const reel_constraints *list,
+                               const reel_planned_constraint *own, const reel_matrix *root,
+                               reel_matrix past[2])
 {
     past[0] = own->past[0];
     for (size_t at = !own->entry->constraint->keep_world; at <= own->entry->kept; at++)
@@ -107,7 +107,7 @@ static void run(solver *with, const reel_working_rig *leader, const reel_constra
     if (kind == REEL_CONSTRAINT_ATTACH || kind == REEL_CONSTRAINT_PATH)
         root = reel_working_root(scene, rig.entity);
     if (kind == REEL_CONSTRAINT_ATTACH)
-        bring_past(scene, list, own, &root, past);
+        look_back_matrices(scene, list, own, &root, past);
     if (inputs.to)
         reel_solve(&with->batch, own->entry, &inputs);
 }
@@ -125,15 +125,15 @@ static void note_locals(const reel_scene *scene, const reel_working_rig *leader,
 }
 
 /* After a constraint has been solved. Returns how many of its rig's nodes it moved. */
-static uint32_t move_hanging(const reel_scene *scene, const reel_working_rig *leader,
-                             const reel_planned_constraint *own)
+static uint32_t move_attached(const reel_scene *scene, const reel_working_rig *leader,
+                              const reel_planned_constraint *own)
 {
     reel_working_rig rig;
     if (!reel_entity_is_alive(scene->manager, own->holder) || !find_moved(scene, leader, own, &rig))
         return 0;
     const uint32_t top =
         reel_constraint_top(rig.pose.skeleton, own->node.node, own->entry->constraint->kind);
-    reel_working_move_hanging(scene, &rig, top);
+    reel_working_move_attached(scene, &rig, top);
     return rig.pose.skeleton->links[top].count;
 }
 
@@ -151,7 +151,7 @@ static void constrain_staged(solver *with, reel_context *context, const reel_vie
     for (uint32_t nodes = 0; list->next < list->count && nodes < NODES_AT_ONCE; list->next++) {
         run(with, &leader, list, &list->items[list->next]);
         reel_solver_batch_flush(&with->batch);
-        nodes += NODES_A_CONSTRAINT + move_hanging(with->scene, &leader, &list->items[list->next]);
+        nodes += NODES_A_CONSTRAINT + move_attached(with->scene, &leader, &list->items[list->next]);
     }
     if (list->next < list->count)
         reel_context_yield(context);
@@ -175,7 +175,7 @@ static bool run_next(solver *with, const reel_working_rig *leader, reel_constrai
     if (list->next == 0 && list->has_attachments)
         note_locals(with->scene, leader, list);
     if (list->next > 0 && list->has_many_rigs)
-        move_hanging(with->scene, leader, &list->items[list->next - 1]);
+        move_attached(with->scene, leader, &list->items[list->next - 1]);
     if (list->next == list->count) {
         list->next++;
         return false;

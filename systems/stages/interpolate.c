@@ -71,7 +71,7 @@ bool reel_interpolation_plan(reel_scene *scene, reel_entity rig)
 }
 
 /* Until the next plan nothing need be sampled, except for other rigs, constraints and cues. */
-static void rest_players(const reel_scene *scene, reel_entity rig)
+static void skip_sampling(const reel_scene *scene, reel_entity rig)
 {
     for (reel_entity player = reel_entity_first_child(scene->manager, rig); player.serial != 0;
          player = reel_entity_next_sibling(scene->manager, player)) {
@@ -110,7 +110,7 @@ static void run_interpolate(reel_context *context, const reel_view *view)
             continue;
         if (own->takes_pose) {
             take_pose(own, poses[row].values, floats);
-            rest_players(scene, view->entities[row]);
+            skip_sampling(scene, view->entities[row]);
         }
         /* The later pose is the base, so that stepped values are its own. */
         const reel_ticks left = own->began + own->length - scene->clock.now;

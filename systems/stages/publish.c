@@ -13,7 +13,7 @@ static void write_memory(const reel_scene *scene, reel_entity entity, const reel
     for (uint32_t at = 0, count = layout->property_count; at < count; at++, binding++) {
         if (binding->is_float && binding->state == REEL_BINDING_ACTIVE) {
             memcpy(binding->address, values + binding->offset, sizeof(float));
-        } else if (reel_binding_take_turn(binding, REEL_BOUND_TO_MEMORY)) {
+        } else if (reel_binding_claim_write(binding, REEL_BOUND_TO_MEMORY)) {
             reel_property_export(&layout->properties[at], values, binding->address);
             if (binding->borrows && binding->state == REEL_BINDING_IDLE) {
                 const reel_bound_rig bound = reel_bound_rig_of(scene, entity);

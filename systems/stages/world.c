@@ -75,25 +75,25 @@ static void place_attached(reel_context *context, reel_island *island)
 }
 
 /* For each of a view's rows, a rig that this thread is likely to come to soon. */
-typedef struct horizon {
+typedef struct upcoming_rigs {
     const reel_rig_data *rigs;
     size_t count;
-} horizon;
+} upcoming_rigs;
 
 /* Updates mostly go in the order of the rows, so the next slice has those that lie after the view.
  * But if another thread may take that slice, fetching its memory here would only slow it down. */
-static horizon look_ahead(const reel_context *context, const reel_view *view)
+static upcoming_rigs look_ahead(const reel_context *context, const reel_view *view)
 {
     if (context->concurrent) {
         const uint32_t skipped = view->count < 2 ? view->count : 2;
         const reel_rig_data *rigs = reel_view_read(view, 0);
-        return (horizon){rigs + skipped, view->count - skipped};
+        return (upcoming_rigs){rigs + skipped, view->count - skipped};
     }
     reel_neighbours after;
     const reel_rig_data *last = reel_entity_get_with_neighbours(
         context->manager, view->entities[view->count - 1],
         reel_context_scene(context)->components[REEL_ID_rig_data], &after);
-    return (horizon){last ? last + 1 : NULL, after.count};
+    return (upcoming_rigs){last ? last + 1 : NULL, after.count};
 }
 
 static void place_unattached(const reel_context *context, const reel_view *view)
@@ -103,7 +103,7 @@ static void place_unattached(const reel_context *context, const reel_view *view)
     const reel_pose *poses = reel_view_write(view, 1);
     const reel_detail *details = reel_view_read(view, 4);
     const reel_transform *transforms = reel_view_read(view, 2);
-    horizon next = {0};
+    upcoming_rigs next = {0};
     for (uint32_t row = 0; row < view->count; row++) {
         const reel_skeleton *skeleton =
             reel_rig_skeleton(&rigs[row], details ? &details[row] : NULL);

@@ -165,7 +165,7 @@ reel_status reel_plan_begin(reel_animator *animator, reel_plan *plan)
 {
     reel_scene *scene = &animator->scene;
     reel_island *island = reel_island_of(scene, plan->leader);
-    if (island && island->is_loose)
+    if (island && island->may_split)
         reel_island_split(scene, island);
     size_t count = 0;
     const reel_entity *members = reel_island_members(scene, &plan->leader, &count);

@@ -11,7 +11,7 @@ static reel_status (*const steps[REEL_PLAN_DONE])(reel_scene *, reel_plan *) = {
     [REEL_PLAN_SORT] = reel_plan_sort,
     [REEL_PLAN_COUNT] = reel_plan_count,
     [REEL_PLAN_ALLOCATE] = reel_plan_allocate,
-    [REEL_PLAN_DEAL] = reel_plan_deal,
+    [REEL_PLAN_FILL] = reel_plan_fill,
     [REEL_PLAN_CONSTRAIN] = reel_plan_constrain,
     [REEL_PLAN_PICK_BOUND] = reel_plan_pick_bound,
     [REEL_PLAN_FIND_ANIMATED] = reel_plan_find_animated,
@@ -32,7 +32,7 @@ static reel_plan *take_plan(reel_animator *animator, reel_entity leader)
     return plan;
 }
 
-static void put_aside(reel_animator *animator, reel_plan *plan)
+static void recycle_plan(reel_animator *animator, reel_plan *plan)
 {
     while (plan->rigs.count > 0)
         reel_layout_version_release(&animator->scene.assets,
@@ -45,7 +45,7 @@ void reel_plan_abandon(reel_animator *animator, reel_entity rig)
 {
     reel_long_update *long_update = REEL_GET(&animator->scene, long_update, rig);
     if (long_update && long_update->plan) {
-        put_aside(animator, long_update->plan);
+        recycle_plan(animator, long_update->plan);
         long_update->plan = NULL;
     }
 }
@@ -91,7 +91,7 @@ static void run_instantiate(reel_context *context, const reel_view *view)
     reel_scene *scene = &animator->scene;
     const reel_entity rig = view->entities[0];
     reel_long_update *long_update = REEL_GET(scene, long_update, rig);
-    if (long_update && long_update->is_void)
+    if (long_update && long_update->is_cancelled)
         reel_plan_abandon(animator, rig);
     if (!reel_entity_equal(reel_island_leader(scene, rig), rig))
         return;
@@ -105,9 +105,9 @@ static void run_instantiate(reel_context *context, const reel_view *view)
     plan->has_evaluator = false;
     if (paused)
         reel_plan_resume(scene, plan);
-    scene->is_sealed = true;
+    scene->is_read_only = true;
     const reel_status status = paused ? run_steps(scene, plan) : begin_plan(animator, plan);
-    scene->is_sealed = false;
+    scene->is_read_only = false;
 
     const bool pauses = status == REEL_OK && plan->step != REEL_PLAN_DONE;
     if (paused || pauses)
@@ -116,7 +116,7 @@ static void run_instantiate(reel_context *context, const reel_view *view)
         reel_context_yield(context);
         return;
     }
-    put_aside(animator, plan);
+    recycle_plan(animator, plan);
     if (status != REEL_OK) {
         REEL_GET(scene, rig_data, rig)->needs_plan = true;
         reel_context_fail(context, status, scene->error.message);

@@ -22,7 +22,7 @@ typedef enum reel_plan_step {
     REEL_PLAN_SORT,
     REEL_PLAN_COUNT,
     REEL_PLAN_ALLOCATE,
-    REEL_PLAN_DEAL,
+    REEL_PLAN_FILL,
     REEL_PLAN_CONSTRAIN,
     /* For each rig that has bindings. A plan that keeps the parts begins here. */
     REEL_PLAN_PICK_BOUND,
@@ -36,7 +36,7 @@ typedef enum reel_plan_step {
 typedef struct reel_planned_rig {
     reel_layout_version *version; /* a reference, since the rig may be destroyed */
     size_t contributions, moves;  /* how many it gets; the moves are the routed ones */
-    size_t dealt_moves;
+    size_t filled_moves;
     bool is_ordered; /* it is on the island's list */
 } reel_planned_rig;
 
@@ -118,7 +118,7 @@ reel_status reel_plan_route(reel_scene *scene, reel_plan *plan);
 reel_status reel_plan_sort(reel_scene *scene, reel_plan *plan);
 reel_status reel_plan_count(reel_scene *scene, reel_plan *plan);
 reel_status reel_plan_allocate(reel_scene *scene, reel_plan *plan);
-reel_status reel_plan_deal(reel_scene *scene, reel_plan *plan);
+reel_status reel_plan_fill(reel_scene *scene, reel_plan *plan);
 
 /* constraints.c */
 reel_status reel_plan_constrain(reel_scene *scene, reel_plan *plan);

@@ -83,10 +83,10 @@ reel_status reel_plan_allocate(reel_scene *scene, reel_plan *plan)
         plan->scratch += reel_blend_scratch(floats, planned->contributions);
         plan->scratch += REEL_PEEK(scene, interpolation, rig) ? reel_blend_scratch(floats, 0) : 0;
     }
-    return reel_plan_go_to(plan, REEL_PLAN_DEAL);
+    return reel_plan_go_to(plan, REEL_PLAN_FILL);
 }
 
-reel_status reel_plan_deal(reel_scene *scene, reel_plan *plan)
+reel_status reel_plan_fill(reel_scene *scene, reel_plan *plan)
 {
     const reel_router *router = &plan->router;
     for (; plan->cursor < router->routes.count; plan->cursor++, plan->work -= REEL_WORK_LOOKUP) {
@@ -101,9 +101,9 @@ reel_status reel_plan_deal(reel_scene *scene, reel_plan *plan)
         const reel_move *moves = route->compiled_moves;
         if (!moves) {
             reel_move *own = (reel_move *)(contributions->items + planned->contributions);
-            moves = memcpy(own + planned->dealt_moves, reel_route_moves(router, route),
+            moves = memcpy(own + planned->filled_moves, reel_route_moves(router, route),
                            route->move_count * sizeof(reel_move));
-            planned->dealt_moves += route->move_count;
+            planned->filled_moves += route->move_count;
         }
         contributions->items[contributions->count++] =
             (reel_contribution){.section = route->section,
