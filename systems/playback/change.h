@@ -9,7 +9,8 @@
 bool reel_player_begin_change(reel_animator *animator, reel_player_ref *player);
 void reel_player_end_change(reel_animator *animator, const reel_player_ref *player);
 
-/* A cheaper end, for a change of nothing but its blend space's shares and its playhead's pace. */
+/* The end for a change of nothing but its blend space's shares and its playhead's pace. A game
+ * makes one in every frame, and this does not search for the next event again. */
 void reel_player_end_change_of_pace(reel_animator *animator, const reel_player_ref *player,
                                     reel_ratio before);
 
