@@ -58,7 +58,7 @@ void reel_property_export(const reel_layout_property *property, const float *pos
         memcpy(value, &(uintptr_t){(uintptr_t)((uint64_t)high << 32 | low)}, sizeof(uintptr_t));
 }
 
-static uint64_t stepped_bits(reel_type type, const void *value)
+uint64_t reel_stepped_bits(reel_type type, const void *value)
 {
     if (type == REEL_TYPE_BOOL)
         return *(const unsigned char *)value != 0;
@@ -76,7 +76,7 @@ void reel_property_import(const reel_layout_property *property, float *pose, con
 {
     uint32_t halves[2];
     if (property->kind == REEL_BLOCK_STEPPED) {
-        const uint64_t bits = stepped_bits(property->type, value);
+        const uint64_t bits = reel_stepped_bits(property->type, value);
         halves[0] = (uint32_t)bits;
         halves[1] = (uint32_t)(bits >> 32);
         value = halves;
@@ -89,7 +89,7 @@ void reel_property_import(const reel_layout_property *property, float *pose, con
 bool reel_property_accepts(const reel_layout_property *property, const void *value)
 {
     if (property->kind == REEL_BLOCK_STEPPED)
-        return property->type != REEL_TYPE_STRING || stepped_bits(property->type, value) != 0;
+        return property->type != REEL_TYPE_STRING || reel_stepped_bits(property->type, value) != 0;
     for (uint32_t row = 0; row < property->count; row++) {
         float number = 0;
         memcpy(&number, (const char *)value + row * sizeof number, sizeof number);
@@ -110,7 +110,7 @@ bool reel_property_holds(const reel_layout_property *property, const float *pose
     }
     const char *held = NULL; /* it has room for any stepped value */
     reel_property_export(property, pose, (void *)&held);
-    const uint64_t bits = stepped_bits(property->type, value);
+    const uint64_t bits = reel_stepped_bits(property->type, value);
     return property->type == REEL_TYPE_STRING ? strcmp(held, (const char *)(uintptr_t)bits) == 0
-                                              : stepped_bits(property->type, &held) == bits;
+                                              : reel_stepped_bits(property->type, &held) == bits;
 }

@@ -24,6 +24,9 @@ bool reel_property_is_equal(const reel_layout_property *property, const float *a
 /* The bytes of the host's form. */
 size_t reel_property_size(const reel_layout_property *property);
 
+/* How a curve or a pose holds a host's int, bool or string. */
+uint64_t reel_stepped_bits(reel_type type, const void *value);
+
 void reel_property_export(const reel_layout_property *property, const float *pose, void *value);
 void reel_property_import(const reel_layout_property *property, float *pose, const void *value);
 

@@ -31,7 +31,7 @@ static bool gather_track(reel_builder *builder, uint32_t index)
 {
     const reel_object *track = builder->sequence->children.items[index];
     const reel_track_desc *desc = REEL_DESC(track, track);
-    if (is_offline(builder->document, track))
+    if (reel_track_is_muted(track) || is_offline(builder->document, track))
         return true;
     if (reel_rules_of(track)->entry == REEL_ENTRY_SPAWNED &&
         !reel_keyed_push(builder->scratch, &builder->spawn_tracks,
@@ -62,11 +62,9 @@ static bool gather(reel_builder *builder)
 {
     const reel_object *sequence = builder->sequence;
     const size_t sections = sequence->compiled.sequence->section_count;
-    const bool has_solo = reel_sequence_has_solo(sequence);
     bool gathered = REEL_ARRAY_RESERVE(builder->scratch, &builder->sections, sections);
     for (uint32_t i = 0; gathered && i < sequence->children.count; i++)
-        if (!reel_track_is_muted(REEL_DESC(track, sequence->children.items[i]), has_solo))
-            gathered = gather_track(builder, i);
+        gathered = gather_track(builder, i);
     return gathered;
 }
 

@@ -74,17 +74,11 @@ static inline uint32_t reel_placed_root(const reel_document *document, reel_targ
                : REEL_NO_INDEX;
 }
 
-static inline bool reel_sequence_has_solo(const reel_object *sequence)
+/* Its sequence must have been scanned. */
+static inline bool reel_track_is_muted(const reel_object *track)
 {
-    for (size_t i = 0; i < sequence->children.count; i++)
-        if (REEL_DESC(track, sequence->children.items[i])->solo)
-            return true;
-    return false;
-}
-
-static inline bool reel_track_is_muted(const reel_track_desc *track, bool sequence_has_solo)
-{
-    return track->muted || (sequence_has_solo && !track->solo);
+    const reel_track_desc *desc = REEL_DESC(track, track);
+    return desc->muted || (track->owner->compiled.sequence->has_solo && !desc->solo);
 }
 
 #endif

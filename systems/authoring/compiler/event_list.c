@@ -44,11 +44,10 @@ static bool is_earlier(const void *a, const void *b, const void *context)
 static bool gather(const reel_document *document, const reel_object *sequence, event_list *events,
                    event_list *cuts)
 {
-    const bool has_solo = reel_sequence_has_solo(sequence);
     for (uint32_t order = 0; order < sequence->children.count; order++) {
         const reel_object *track = sequence->children.items[order];
         const uint32_t count = reel_keys_count(track->channels[REEL_CHANNEL_MAIN]);
-        if (count == 0 || reel_track_is_muted(REEL_DESC(track, track), has_solo))
+        if (count == 0 || reel_track_is_muted(track))
             continue;
         event_list *list = reel_rules_of(track)->contents == REEL_HOLDS_CUTS ? cuts : events;
         if (!REEL_ARRAY_RESERVE(reel_scratch_of(document), list, list->count + count))

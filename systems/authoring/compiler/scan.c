@@ -137,11 +137,12 @@ static reel_status scan(reel_document *document, reel_object *sequence, reel_tab
     reel_sequence_cache *cache = sequence->compiled.sequence;
     cache->inners.count = cache->section_count = 0;
     cache->names_targets = cache->has_own_events = cache->has_own_spans = false;
-    cache->has_root_motion = false;
-    const bool has_solo = reel_sequence_has_solo(sequence);
+    cache->has_solo = cache->has_root_motion = false;
+    for (size_t t = 0; t < sequence->children.count; t++)
+        cache->has_solo |= REEL_DESC(track, sequence->children.items[t])->solo;
     for (size_t t = 0; t < sequence->children.count; t++) {
         const reel_object *track = sequence->children.items[t];
-        const bool muted = reel_track_is_muted(REEL_DESC(track, track), has_solo);
+        const bool muted = reel_track_is_muted(track);
         cache->section_count += track->children.count;
         const reel_track_rules *kind = reel_rules_of(track);
         cache->has_own_events |= !muted && kind->contents == REEL_HOLDS_EVENTS &&

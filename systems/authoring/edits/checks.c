@@ -149,15 +149,15 @@ static reel_status check_track_property(const reel_object_edit *edit)
     REEL_TRY(
         reel_object_require(document, NULL, REEL_OBJECT_PROPERTY, track->property.id, &property));
     const reel_value *base = &REEL_DESC(property, property)->value;
-    const reel_type_words type = reel_describe_type(base->type, base->count);
     REEL_TRY(reel_check_choice(track->euler, REEL_EULER_ZYX, "its Euler order", edit->error));
     if (track->euler != REEL_EULER_NONE && base->type != REEL_TYPE_QUAT)
         return REEL_FAIL(edit->error, REEL_ERROR_TYPE,
-                         "only a quaternion takes Euler keys, and its property is %s", type.text);
+                         "only a quaternion takes Euler keys, and its property is %s",
+                         reel_describe_type(base->type, base->count).text);
     if (track->has_component && (base->type != REEL_TYPE_FLOAT || track->component >= base->count))
         return REEL_FAIL(edit->error, REEL_ERROR_TYPE,
-                         "its property is %s, and has no component %u", type.text,
-                         track->component);
+                         "its property is %s, and has no component %u",
+                         reel_describe_type(base->type, base->count).text, track->component);
     if (!edit->object)
         return REEL_OK;
     const reel_value old = reel_track_key_type(document, REEL_DESC(track, edit->object));

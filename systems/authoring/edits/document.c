@@ -87,7 +87,7 @@ void reel_document_destroy(reel_document *document)
     reel_string_set_release(&heap, &document->strings);
     REEL_ARRAY_RELEASE(&heap, &document->warnings);
     REEL_ARRAY_RELEASE(&heap, &document->sources);
-    REEL_ARRAY_RELEASE(&heap, &document->sample_floats);
+    REEL_ARRAY_RELEASE(&heap, &document->spare_floats);
     reel_table_release(&heap, &document->names);
     reel_release(&heap, document, sizeof *document);
 }

@@ -30,7 +30,9 @@ static void begin(reel_document *document, reel_history history)
         journal->history = history;
     journal->open[journal->depth++] =
         (reel_savepoint){.change_count = journal->pending.changes.count,
-                         .first_new_id = document->id_base + (uint32_t)document->objects.count};
+                         .first_new_id = document->id_base + (uint32_t)document->objects.count,
+                         .label = journal->pending.label,
+                         .had_data = journal->pending.data != NULL};
 }
 
 static void cancel(reel_document *document)
@@ -42,9 +44,8 @@ static void cancel(reel_document *document)
         reel_change_apply(document, change);
         reel_change_release(document, change);
     }
-    if (savepoint->gave_label)
-        pending->label = NULL;
-    if (savepoint->gave_data) {
+    pending->label = savepoint->label;
+    if (!savepoint->had_data) {
         reel_release(reel_heap(document), pending->data, pending->data_size);
         pending->data = NULL;
         pending->data_size = 0;
@@ -78,15 +79,12 @@ static reel_status commit_outermost(reel_document *document, reel_edit_notices *
 
 static reel_status commit(reel_document *document)
 {
-    reel_journal *journal = &document->journal;
-    if (journal->depth == 1) {
-        reel_edit_notices notices = {0};
-        return reel_notices_deliver(document, &notices, commit_outermost(document, &notices));
+    if (document->journal.depth > 1) {
+        document->journal.depth--;
+        return REEL_OK;
     }
-    reel_savepoint *inner = &journal->open[--journal->depth];
-    inner[-1].gave_label |= inner->gave_label;
-    inner[-1].gave_data |= inner->gave_data;
-    return REEL_OK;
+    reel_edit_notices notices = {0};
+    return reel_notices_deliver(document, &notices, commit_outermost(document, &notices));
 }
 
 void reel_journal_begin(reel_document *document)
@@ -162,21 +160,19 @@ reel_status reel_transaction_begin(reel_document *document, const reel_transacti
     reel_step *pending = &journal->pending;
     reel_transaction_desc whole = reel_transaction_defaults();
     REEL_TRY(read_desc(document, desc, &whole));
-    const bool gives_label = whole.label && !pending->label;
-    const bool gives_data = whole.data_size > 0 && !pending->data;
-    if (gives_data) {
-        pending->data = reel_allocate(reel_heap(document), whole.data_size, REEL_DEFAULT_ALIGNMENT);
-        if (!pending->data)
+    void *data = NULL;
+    if (whole.data_size > 0 && !pending->data) {
+        data = reel_allocate(reel_heap(document), whole.data_size, REEL_DEFAULT_ALIGNMENT);
+        if (!data)
             return REEL_REFUSE_MEMORY(document, NULL);
-        memcpy(pending->data, whole.data, pending->data_size = whole.data_size);
     }
-    if (gives_label)
-        pending->label = whole.label;
     if (journal->depth == 0 && whole.history != REEL_HISTORY_MERGE)
         journal->is_joinable = false;
     begin(document, whole.history);
-    journal->open[journal->depth - 1].gave_label = gives_label;
-    journal->open[journal->depth - 1].gave_data = gives_data;
+    if (data)
+        pending->data = memcpy(data, whole.data, pending->data_size = whole.data_size);
+    if (!pending->label)
+        pending->label = whole.label;
     return REEL_OK;
 }
 

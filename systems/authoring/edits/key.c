@@ -1,6 +1,7 @@
 /* The public calls on keys. */
 #include "systems/authoring/edits/key_edit.h"
 #include "systems/authoring/model/value.h"
+#include "systems/compiled/property.h"
 
 static reel_status check_slope(const reel_channel_view *view, reel_value slope, float weight,
                                const char *what, reel_error *error)
@@ -83,7 +84,7 @@ static bool make_columns(reel_document *document, single_key *single)
                                               !reel_ease_is_linear(key->ease),
                                      .automatic_in = key->in.type == REEL_TYPE_NONE,
                                      .automatic_out = key->out.type == REEL_TYPE_NONE};
-    single->bits = stepped ? reel_value_to_bits(&key->value) : 0;
+    single->bits = stepped ? reel_stepped_bits(key->value.type, &key->value.as) : 0;
     single->columns = (reel_columns){
         .width = stepped ? 0 : key->value.count,
         .shaped = !is_default(shape),
@@ -159,32 +160,24 @@ reel_status reel_key_get(const reel_document *document, reel_key key, reel_key_d
     return reel_desc_write(out, &whole, "reel_key_desc", NULL);
 }
 
-static reel_status replace(reel_document *document, const reel_channel_view *view, uint32_t slot,
-                           const reel_key_desc *desc, bool moves)
+reel_status reel_key_replace(reel_document *document, reel_key key, const reel_key_desc *desc,
+                             bool goes_last)
 {
-    single_key key;
-    if (read_desc(document, view, desc, &key.desc) != REEL_OK)
-        return reel_refuse_key(document, view, "", reel_keys_index(view->keys, slot));
-    if (!make_columns(document, &key))
-        return REEL_REFUSE_MEMORY(document, view->owner);
-    return reel_keys_replace(document, view, slot, &key.columns,
-                             moves || key.desc.time != view->keys->columns.times[slot]);
+    reel_channel_view view;
+    uint32_t slot;
+    REEL_TRY(reel_key_require(document, key, &view, &slot));
+    single_key given;
+    if (read_desc(document, &view, desc, &given.desc) != REEL_OK)
+        return reel_refuse_key(document, &view, "", reel_keys_index(view.keys, slot));
+    if (!make_columns(document, &given))
+        return REEL_REFUSE_MEMORY(document, view.owner);
+    return reel_keys_replace(document, &view, slot, &given.columns,
+                             goes_last || given.desc.time != view.keys->columns.times[slot]);
 }
 
 reel_status reel_key_set(reel_document *document, reel_key key, const reel_key_desc *desc)
 {
-    reel_channel_view view;
-    uint32_t slot;
-    REEL_TRY(reel_key_require(document, key, &view, &slot));
-    return replace(document, &view, slot, desc, false);
-}
-
-reel_status reel_key_put_last(reel_document *document, reel_key key, const reel_key_desc *desc)
-{
-    reel_channel_view view;
-    uint32_t slot;
-    REEL_TRY(reel_key_require(document, key, &view, &slot));
-    return replace(document, &view, slot, desc, true);
+    return reel_key_replace(document, key, desc, false);
 }
 
 reel_status reel_key_move(reel_document *document, reel_key key, reel_ticks time)
@@ -194,7 +187,7 @@ reel_status reel_key_move(reel_document *document, reel_key key, reel_ticks time
     REEL_TRY(reel_key_require(document, key, &view, &slot));
     reel_key_desc desc = describe(&view, slot);
     desc.time = time;
-    return replace(document, &view, slot, &desc, true);
+    return reel_key_replace(document, key, &desc, true);
 }
 
 reel_status reel_key_remove(reel_document *document, reel_key key)

@@ -17,7 +17,9 @@ reel_status reel_keys_add(reel_document *document, const reel_channel_view *view
 reel_status reel_keys_replace(reel_document *document, const reel_channel_view *view, uint32_t slot,
                               const reel_columns *given, bool goes_last);
 
-/* As reel_key_set, but the key goes after the others of its time even if that has not changed. */
-reel_status reel_key_put_last(reel_document *document, reel_key key, const reel_key_desc *desc);
+/* As reel_key_set. With `goes_last` it follows the others of its time, even if that is unchanged.
+ */
+reel_status reel_key_replace(reel_document *document, reel_key key, const reel_key_desc *desc,
+                             bool goes_last);
 
 #endif

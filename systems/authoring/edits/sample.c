@@ -21,10 +21,11 @@ static bool sample(reel_document *document, const reel_channel_view *view, reel_
         *out = reel_value_from_bits(view->type, reel_curve_sample_bits(curve, time));
         return true;
     }
-    if (!REEL_ARRAY_RESERVE(reel_heap(document), &document->sample_floats, view->count))
+    float *floats = reel_spare_floats(document, view);
+    if (!floats)
         return false;
-    reel_curve_sample(curve, time, document->sample_floats.items);
-    *out = reel_value_floats(document->sample_floats.items, view->count);
+    reel_curve_sample(curve, time, floats);
+    *out = reel_value_floats(floats, view->count);
     out->type = view->type;
     return true;
 }
@@ -61,7 +62,8 @@ reel_status reel_key_slopes(reel_document *document, reel_key key, reel_value *i
         return REEL_REFUSE(document, view.owner, REEL_ERROR_TYPE, "%s has no slopes",
                            reel_describe_type(view.type, 1).text);
     const size_t width = view.count;
-    if (!REEL_ARRAY_RESERVE(reel_heap(document), &document->sample_floats, 2 * width))
+    float *answer = reel_spare_floats(document, &view);
+    if (!answer)
         return REEL_REFUSE_MEMORY(document, view.owner);
 
     /* A slope depends only on the key's neighbours, and the channel's curve may have no slopes. */
@@ -76,7 +78,6 @@ reel_status reel_key_slopes(reel_document *document, reel_key key, reel_value *i
     if (!curve)
         return REEL_REFUSE_MEMORY(document, view.owner);
 
-    float *answer = document->sample_floats.items;
     memcpy(answer, &curve->in_slopes[(index - first) * width], width * sizeof *answer);
     memcpy(answer + width, &curve->out_slopes[(index - first) * width], width * sizeof *answer);
     reel_curve_release(curve);

@@ -132,6 +132,13 @@ reel_key reel_key_handle(const reel_channel_view *view, uint32_t index)
     return (reel_key){keys->places.items[keys->columns.serials[reel_keys_slot(keys, index)]].id};
 }
 
+float *reel_spare_floats(reel_document *document, const reel_channel_view *view)
+{
+    const bool has_room =
+        REEL_ARRAY_RESERVE(reel_heap(document), &document->spare_floats, 2 * (size_t)view->count);
+    return has_room ? document->spare_floats.items : NULL;
+}
+
 bool reel_channel_curve(const reel_document *document, reel_object *section, reel_channel_role role,
                         const reel_curve **curve)
 {

@@ -58,6 +58,9 @@ reel_status reel_refuse_key(reel_document *document, const reel_channel_view *vi
 
 reel_key reel_key_handle(const reel_channel_view *view, uint32_t index);
 
+/* Room for two of the channel's values, until the next call. NULL if memory ran out. */
+float *reel_spare_floats(reel_document *document, const reel_channel_view *view);
+
 /* A section's curve, which lasts until the next edit, or NULL if the channel has no key.
  * False if memory ran out. */
 bool reel_channel_curve(const reel_document *document, reel_object *section, reel_channel_role role,

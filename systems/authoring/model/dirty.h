@@ -31,7 +31,7 @@ typedef struct reel_sequence_cache {
     REEL_ARRAY(reel_inner) inners;
     size_t section_count;
     bool names_targets; /* in binds, masks, constraints or cuts, which a new layout may affect */
-    bool has_own_events, has_own_spans, has_root_motion;
+    bool has_solo, has_own_events, has_own_spans, has_root_motion;
 
     /* From the graph. */
     uint8_t visit;

@@ -30,7 +30,7 @@ struct reel_document {
     reel_string_set strings;
     REEL_ARRAY(const char *) warnings;
     REEL_ARRAY(reel_source_desc) sources;
-    REEL_ARRAY(float) sample_floats; /* holds the long arrays that a sample returns */
+    REEL_ARRAY(float) spare_floats; /* for verbs, and the long arrays that a sample returns */
 
     reel_journal journal;
     reel_compiler compiler;

@@ -45,7 +45,8 @@ typedef struct reel_step {
 typedef struct reel_savepoint {
     size_t change_count;
     uint32_t first_new_id; /* objects from this id on were made in the transaction */
-    bool gave_label, gave_data;
+    const char *label;
+    bool had_data;
 } reel_savepoint;
 
 enum {

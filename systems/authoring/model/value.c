@@ -3,15 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 
-uint64_t reel_value_to_bits(const reel_value *value)
-{
-    if (value->type == REEL_TYPE_INT)
-        return (uint64_t)(int64_t)value->as.integer;
-    if (value->type == REEL_TYPE_BOOL)
-        return value->as.boolean;
-    return (uintptr_t)value->as.string;
-}
-
 reel_value reel_value_from_bits(reel_type type, uint64_t bits)
 {
     if (type == REEL_TYPE_INT)

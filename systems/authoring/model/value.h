@@ -11,8 +11,7 @@ static inline bool reel_type_is_stepped(reel_type type)
     return type >= REEL_TYPE_INT;
 }
 
-/* How a curve or a pose holds a stepped value. */
-uint64_t reel_value_to_bits(const reel_value *value);
+/* The inverse of reel_stepped_bits(). */
 reel_value reel_value_from_bits(reel_type type, uint64_t bits);
 
 /* Words such as "3 floats" or "a rotation". */

@@ -1,8 +1,7 @@
 /* Inserting a key that leaves its curve as it is. Eases and cubic segments are Bézier curves, and
  * are cut by de Casteljau's construction. */
-#include "lib/support/float_mode.h"
 #include "systems/authoring/model/value.h"
-#include "systems/authoring/verbs/slopes.h"
+#include "systems/authoring/verbs/curve_edit.h"
 #include "systems/clip/bezier.h"
 
 #include <math.h>
@@ -13,12 +12,9 @@ typedef struct cut_axis {
 } cut_axis;
 
 typedef struct insertion {
-    reel_document *document;
-    const reel_channel_view *view;
-    const reel_curve *curve;
+    reel_curve_edit edit;
     uint32_t index; /* of the key before */
     reel_key_desc before, key, after;
-    float *floats; /* room for a value and a slope */
 } insertion;
 
 static cut_axis cut(double p0, double p1, double p2, double p3, double s)
@@ -59,7 +55,7 @@ static bool cut_ease(insertion *job)
 
     /* Where an overshoot passes a key's value, one part has no rise to scale its ease by. A linear
      * extrapolation follows the chord of the end segment, which the cut would change. */
-    const reel_curve *curve = job->curve;
+    const reel_curve *curve = job->edit.curve;
     const float steepest =
         fmaxf(fmaxf(fabsf(left->y1), fabsf(left->y2)), fmaxf(fabsf(right->y1), fabsf(right->y2)));
     const bool keeps_ends =
@@ -75,7 +71,7 @@ static bool cut_ease(insertion *job)
 /* A rotation's key is not normalised, since its spline is only normalised afterwards. */
 static bool cut_cubic(insertion *job)
 {
-    const uint32_t width = job->curve->width;
+    const uint32_t width = job->edit.curve->width;
     const double out_weight = job->before.out_weight;
     const double in_weight = job->after.in_weight;
     const double seconds = reel_ticks_to_seconds(job->after.time - job->before.time);
@@ -88,10 +84,10 @@ static bool cut_cubic(insertion *job)
         const cut_axis y =
             cut(from, from + reel_value_components(&job->before.out)[c] * out_weight * seconds,
                 to - reel_value_components(&job->after.in)[c] * in_weight * seconds, to, s);
-        job->floats[c] = (float)y.at;
-        job->floats[width + c] = (float)((y.right[0] - y.left[1]) / run);
+        job->edit.floats[c] = (float)y.at;
+        job->edit.floats[width + c] = (float)((y.right[0] - y.left[1]) / run);
     }
-    job->key.in = job->key.out = reel_value_floats(&job->floats[width], width);
+    job->key.in = job->key.out = reel_value_floats(&job->edit.floats[width], width);
     if (job->before.out_weight == REEL_DEFAULT_HANDLE_WEIGHT &&
         job->after.in_weight == REEL_DEFAULT_HANDLE_WEIGHT)
         return true;
@@ -103,22 +99,22 @@ static bool cut_cubic(insertion *job)
 
 static reel_value value_of(const insertion *job)
 {
-    reel_value value = reel_value_floats(job->floats, job->curve->width);
-    value.type = job->curve->type;
+    reel_value value = reel_value_floats(job->edit.floats, job->edit.curve->width);
+    value.type = job->edit.curve->type;
     return value;
 }
 
 static void read_key(const insertion *job, uint32_t index, reel_key_desc *key)
 {
     *key = reel_key_defaults();
-    (void)reel_key_get(job->document, reel_key_handle(job->view, index), key);
-    (void)reel_fix_slopes(job->curve, index, key);
+    (void)reel_key_get(job->edit.document, reel_key_handle(&job->edit.view, index), key);
+    (void)reel_fix_slopes(job->edit.curve, index, key);
 }
 
 static reel_status insert_between(insertion *job)
 {
-    const reel_key before = reel_key_handle(job->view, job->index);
-    const reel_key after = reel_key_handle(job->view, job->index + 1);
+    const reel_key before = reel_key_handle(&job->edit.view, job->index);
+    const reel_key after = reel_key_handle(&job->edit.view, job->index + 1);
     read_key(job, job->index, &job->before);
     read_key(job, job->index + 1, &job->after);
     job->key.interp = job->before.interp;
@@ -129,86 +125,70 @@ static reel_status insert_between(insertion *job)
         is_cut = reel_ease_is_bezier(job->before.ease) && cut_ease(job);
     if (!is_cut)
         return REEL_REFUSE_ARGUMENT(
-            job->document, job->view->owner,
+            job->edit.document, job->edit.view.owner,
             "%s %u: its ease or its handles cannot be cut at %.9g s without "
             "changing the curve",
-            reel_key_noun(job->view->owner, job->view->role), job->index,
+            reel_key_noun(job->edit.view.owner, job->edit.view.role), job->index,
             reel_ticks_to_seconds(job->key.time));
     job->key.value = value_of(job);
 
     /* Long arrays in a desc last only until the next edit, so the second key is read again. */
     const float in_weight = job->after.in_weight;
-    REEL_TRY(reel_key_set(job->document, before, &job->before));
+    REEL_TRY(reel_key_set(job->edit.document, before, &job->before));
     read_key(job, job->index + 1, &job->after);
     job->after.in_weight = in_weight;
-    return reel_key_set(job->document, after, &job->after);
+    return reel_key_set(job->edit.document, after, &job->after);
 }
 
 static reel_status insert(insertion *job, reel_channel channel, reel_key *out)
 {
-    const reel_curve *curve = job->curve;
+    const reel_curve *curve = job->edit.curve;
     const reel_ticks time = job->key.time;
+    REEL_TRY(
+        reel_require_time(job->edit.document, job->edit.view.owner, time, "the new key's time"));
+    job->index = reel_curve_find_key(curve, time);
+    if (curve->times[job->index] == time) {
+        *out = reel_key_handle(&job->edit.view, job->index);
+        return REEL_OK;
+    }
     const uint32_t last = curve->key_count - 1;
     const bool is_inside = time > curve->times[0] && time < curve->times[last];
     if (!is_inside && last > 0 &&
         (curve->before != REEL_EXTRAPOLATE_HOLD || curve->after != REEL_EXTRAPOLATE_HOLD))
-        return REEL_REFUSE_ARGUMENT(job->document, job->view->owner,
+        return REEL_REFUSE_ARGUMENT(job->edit.document, job->edit.view.owner,
                                     "a key outside the others would change how `before` and "
                                     "`after` extend the curve");
-    job->index = reel_curve_find_key(curve, time);
     if (curve->width == 0) {
         job->key.value = reel_value_from_bits(curve->type, reel_curve_sample_bits(curve, time));
-        return reel_key_add(job->document, channel, &job->key, out);
+        return reel_key_add(job->edit.document, channel, &job->key, out);
     }
 
-    /* Outside, the end key is repeated as it was authored, which keeps its automatic slopes flat.
-     */
-    memcpy(job->floats, &curve->values[(size_t)job->index * curve->width],
+    /* Outside, the end key is repeated as authored, which keeps its automatic slopes flat. */
+    memcpy(job->edit.floats, &curve->values[(size_t)job->index * curve->width],
            curve->width * sizeof(float));
     if (is_inside && curve->interps[job->index] == REEL_INTERP_LINEAR)
-        reel_curve_sample(curve, time, job->floats);
+        reel_curve_sample(curve, time, job->edit.floats);
     job->key.value = value_of(job);
     if (is_inside) {
         REEL_TRY(insert_between(job));
     } else if (time > curve->times[last] && curve->interps[last] == REEL_INTERP_CUBIC) {
         read_key(job, last, &job->before);
         job->before.interp = REEL_INTERP_LINEAR;
-        REEL_TRY(reel_key_set(job->document, reel_key_handle(job->view, last), &job->before));
+        REEL_TRY(
+            reel_key_set(job->edit.document, reel_key_handle(&job->edit.view, last), &job->before));
     }
-    return reel_key_add(job->document, channel, &job->key, out);
-}
-
-static reel_status insert_as_step(insertion *job, reel_channel channel, reel_key *out)
-{
-    reel_document *document = job->document;
-    const uint32_t index = reel_curve_find_key(job->curve, job->key.time);
-    REEL_TRY(reel_require_time(document, job->view->owner, job->key.time, "the new key's time"));
-    if (job->curve->times[index] == job->key.time) {
-        *out = reel_key_handle(job->view, index);
-        return REEL_OK;
-    }
-    if (!REEL_ARRAY_RESERVE(reel_heap(document), &document->sample_floats,
-                            2 * (size_t)job->view->count))
-        return REEL_REFUSE_MEMORY(document, job->view->owner);
-    job->floats = document->sample_floats.items;
-    reel_journal_begin(document);
-    const reel_float_mode mode = reel_float_mode_enter();
-    const reel_status status = insert(job, channel, out);
-    reel_float_mode_leave(mode);
-    return reel_journal_end(document, status);
+    return reel_key_add(job->edit.document, channel, &job->key, out);
 }
 
 reel_status reel_channel_insert_key(reel_document *document, reel_channel channel, reel_ticks time,
                                     reel_key *out)
 {
-    reel_channel_view view;
-    insertion job = {.document = document, .view = &view, .key = reel_key_defaults()};
+    insertion job = {.key = reel_key_defaults()};
     reel_key key = {0};
     job.key.time = time;
-    REEL_TRY(reel_require_curve(document, channel, &view, &job.curve));
-    const reel_status status = insert_as_step(&job, channel, &key);
-    reel_curve_release(job.curve);
-    if (status == REEL_OK && out)
+    REEL_TRY(reel_curve_edit_begin(document, channel, &job.edit));
+    REEL_TRY(reel_curve_edit_end(&job.edit, insert(&job, channel, &key)));
+    if (out)
         *out = key;
-    return status;
+    return REEL_OK;
 }

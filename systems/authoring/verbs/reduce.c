@@ -1,7 +1,6 @@
 /* Removing the keys that a curve can do without. From each key that stays, one segment is stretched
  * as far as it keeps within the tolerance, found by doubling and then halving the reach. */
-#include "lib/support/float_mode.h"
-#include "systems/authoring/verbs/slopes.h"
+#include "systems/authoring/verbs/curve_edit.h"
 
 #include <math.h>
 
@@ -10,23 +9,20 @@ enum {
 };
 
 typedef struct reduction {
-    reel_document *document;
-    const reel_channel_view *view;
-    const reel_curve *curve;
+    reel_curve_edit edit;
     double tolerance; /* for a rotation, as the distance between unit quaternions */
-    float *floats;    /* room for two values */
     bool out_of_memory;
 } reduction;
 
 /* The curve of two keys alone, with the slopes that they have now. */
 static const reel_curve *shortcut(const reduction *job, uint32_t from, uint32_t to)
 {
-    const reel_curve *curve = job->curve;
+    const reel_curve *curve = job->edit.curve;
     reel_curve_draft draft = {.type = curve->type,
                               .width = curve->width,
                               .key_count = 2,
                               .shaped = curve->shapes != NULL};
-    if (!reel_curve_begin(reel_heap(job->document), &draft))
+    if (!reel_curve_begin(reel_heap(job->edit.document), &draft))
         return NULL;
     const reel_columns keys = reel_columns_borrow(curve);
     reel_columns pair = reel_columns_of_draft(&draft);
@@ -39,13 +35,13 @@ static const reel_curve *shortcut(const reduction *job, uint32_t from, uint32_t 
 
 static bool is_near(const reduction *job, const reel_curve *other, reel_ticks time)
 {
-    const uint32_t width = job->curve->width;
+    const uint32_t width = job->edit.curve->width;
     if (width == 0)
-        return reel_curve_sample_bits(job->curve, time) == reel_curve_sample_bits(other, time);
-    const float *a = job->floats;
-    const float *b = &job->floats[width];
-    reel_curve_sample(job->curve, time, job->floats);
-    reel_curve_sample(other, time, &job->floats[width]);
+        return reel_curve_sample_bits(job->edit.curve, time) == reel_curve_sample_bits(other, time);
+    const float *a = job->edit.floats;
+    const float *b = &job->edit.floats[width];
+    reel_curve_sample(job->edit.curve, time, job->edit.floats);
+    reel_curve_sample(other, time, &job->edit.floats[width]);
     double largest = 0;
     double squares[2] = {0, 0};
     for (uint32_t c = 0; c < width; c++) {
@@ -53,7 +49,7 @@ static bool is_near(const reduction *job, const reel_curve *other, reel_ticks ti
         squares[0] += ((double)a[c] - b[c]) * ((double)a[c] - b[c]);
         squares[1] += ((double)a[c] + b[c]) * ((double)a[c] + b[c]);
     }
-    const bool is_rotation = job->curve->type == REEL_TYPE_QUAT;
+    const bool is_rotation = job->edit.curve->type == REEL_TYPE_QUAT;
     return (is_rotation ? sqrt(fmin(squares[0], squares[1])) : largest) <= job->tolerance;
 }
 
@@ -66,7 +62,7 @@ static bool bends(const reel_curve *curve, uint32_t key)
 /* Each old segment is checked at its start and just before its end, where it may jump. */
 static bool can_skip(reduction *job, uint32_t from, uint32_t to)
 {
-    const reel_curve *curve = job->curve;
+    const reel_curve *curve = job->edit.curve;
     const reel_curve *direct = shortcut(job, from, to);
     bool is_within = direct != NULL;
     job->out_of_memory |= !direct;
@@ -98,8 +94,8 @@ static uint32_t farthest(reduction *job, uint32_t from, uint32_t limit)
 /* A linear extrapolation follows the end segment, so that stays as it is. */
 static bool must_stay(const reduction *job, uint32_t index, uint32_t removed)
 {
-    const reel_curve *curve = job->curve;
-    const reel_keys *keys = job->view->keys;
+    const reel_curve *curve = job->edit.curve;
+    const reel_keys *keys = job->edit.view.keys;
     if (index + 1 == curve->key_count || (index == 1 && curve->before == REEL_EXTRAPOLATE_LINEAR) ||
         (index + 2 == curve->key_count && curve->after == REEL_EXTRAPOLATE_LINEAR))
         return true;
@@ -112,64 +108,50 @@ static bool must_stay(const reduction *job, uint32_t index, uint32_t removed)
 static reel_status fix_slopes(const reduction *job, uint32_t index, uint32_t removed,
                               reel_interp arriving)
 {
-    const reel_curve *curve = job->curve;
-    const reel_key key = reel_key_handle(job->view, index - removed);
+    const reel_curve *curve = job->edit.curve;
+    const reel_key key = reel_key_handle(&job->edit.view, index - removed);
     reel_key_desc desc = reel_key_defaults();
-    REEL_TRY(reel_key_get(job->document, key, &desc));
+    REEL_TRY(reel_key_get(job->edit.document, key, &desc));
     const bool arrives = curve->in_slopes && arriving == REEL_INTERP_CUBIC && !desc.in.count;
     if (arrives)
         desc.in = reel_value_floats(&curve->in_slopes[(size_t)index * curve->width], curve->width);
-    return reel_fix_slopes(curve, index, &desc) || arrives ? reel_key_set(job->document, key, &desc)
-                                                           : REEL_OK;
+    return reel_fix_slopes(curve, index, &desc) || arrives
+               ? reel_key_set(job->edit.document, key, &desc)
+               : REEL_OK;
 }
 
 static reel_status reduce(reduction *job)
 {
+    if (!(job->tolerance >= 0))
+        return REEL_REFUSE_ARGUMENT(job->edit.document, job->edit.view.owner,
+                                    "the tolerance is NaN or negative");
+
+    /* A turn by a moves a unit quaternion by 2 sin(a / 4). Two terms of its series are less. */
+    const double quarter = fmin(job->tolerance, 180) * (M_PI / 720);
+    if (job->edit.curve->type == REEL_TYPE_QUAT)
+        job->tolerance = 2 * quarter * (1 - quarter * quarter / 6);
+
     uint32_t removed = 0;
-    for (uint32_t from = 0, limit = 0, to; from + 1 < job->curve->key_count; from = to) {
+    for (uint32_t from = 0, limit = 0, to; from + 1 < job->edit.curve->key_count; from = to) {
         while (limit <= from || !must_stay(job, limit, removed))
             limit++;
         to = farthest(job, from, limit);
         if (job->out_of_memory)
-            return REEL_REFUSE_MEMORY(job->document, job->view->owner);
+            return REEL_REFUSE_MEMORY(job->edit.document, job->edit.view.owner);
         if (to == from + 1)
             continue;
         REEL_TRY(fix_slopes(job, from, removed, REEL_INTERP_LINEAR));
-        REEL_TRY(fix_slopes(job, to, removed, (reel_interp)job->curve->interps[from]));
+        REEL_TRY(fix_slopes(job, to, removed, (reel_interp)job->edit.curve->interps[from]));
         for (uint32_t key = from + 1; key < to; key++)
-            REEL_TRY(reel_key_remove(job->document, reel_key_handle(job->view, key - removed++)));
+            REEL_TRY(reel_key_remove(job->edit.document,
+                                     reel_key_handle(&job->edit.view, key - removed++)));
     }
     return REEL_OK;
 }
 
-static reel_status reduce_as_step(reduction *job)
-{
-    reel_document *document = job->document;
-    if (!(job->tolerance >= 0))
-        return REEL_REFUSE_ARGUMENT(document, job->view->owner, "the tolerance is NaN or negative");
-    if (!REEL_ARRAY_RESERVE(reel_heap(document), &document->sample_floats,
-                            2 * (size_t)job->view->count))
-        return REEL_REFUSE_MEMORY(document, job->view->owner);
-    job->floats = document->sample_floats.items;
-
-    /* A turn by a moves a unit quaternion by 2 sin(a / 4). Two terms of the series stay below it.
-     */
-    const double quarter = fmin(job->tolerance, 180) * (M_PI / 720);
-    if (job->curve->type == REEL_TYPE_QUAT)
-        job->tolerance = 2 * quarter * (1 - quarter * quarter / 6);
-    reel_journal_begin(document);
-    const reel_float_mode mode = reel_float_mode_enter();
-    const reel_status status = reduce(job);
-    reel_float_mode_leave(mode);
-    return reel_journal_end(document, status);
-}
-
 reel_status reel_channel_reduce(reel_document *document, reel_channel channel, double tolerance)
 {
-    reel_channel_view view;
-    reduction job = {.document = document, .view = &view, .tolerance = tolerance};
-    REEL_TRY(reel_require_curve(document, channel, &view, &job.curve));
-    const reel_status status = reduce_as_step(&job);
-    reel_curve_release(job.curve);
-    return status;
+    reduction job = {.tolerance = tolerance};
+    REEL_TRY(reel_curve_edit_begin(document, channel, &job.edit));
+    return reel_curve_edit_end(&job.edit, reduce(&job));
 }

@@ -57,16 +57,17 @@ static reel_value scale_slope(reel_value slope, const reel_time_map *map, float 
     return reel_value_floats(room, slope.count);
 }
 
-static reel_status retime_key(reel_document *document, reel_key key, const reel_time_map *map)
+static reel_status retime_key(reel_document *document, reel_key key, const reel_time_map *map,
+                              float *room)
 {
     reel_key_desc desc = reel_key_defaults();
     REEL_TRY(reel_key_get(document, key, &desc));
     desc.time = reel_map_time(map, desc.time);
     if (map->numerator != map->denominator) {
-        desc.in = scale_slope(desc.in, map, document->sample_floats.items);
-        desc.out = scale_slope(desc.out, map, &document->sample_floats.items[desc.value.count]);
+        desc.in = scale_slope(desc.in, map, room);
+        desc.out = scale_slope(desc.out, map, &room[desc.value.count]);
     }
-    return reel_key_put_last(document, key, &desc);
+    return reel_key_replace(document, key, &desc, true);
 }
 
 reel_status reel_retime_keys(reel_document *document, reel_object *owner, reel_channel_role role,
@@ -85,16 +86,15 @@ reel_status reel_retime_keys(reel_document *document, reel_object *owner, reel_c
         return REEL_OK;
 
     const reel_allocator *heap = reel_heap(document);
-    if (!REEL_ARRAY_RESERVE(heap, &document->sample_floats, 2 * (size_t)view.count))
-        return REEL_REFUSE_MEMORY(document, owner);
-    reel_key *keys = reel_allocate_zeroed(heap, count, sizeof *keys);
+    float *room = reel_spare_floats(document, &view);
+    reel_key *keys = room ? reel_allocate_zeroed(heap, count, sizeof *keys) : NULL;
     if (!keys)
         return REEL_REFUSE_MEMORY(document, owner);
     for (uint32_t i = 0; i < count; i++)
         keys[i] = reel_key_handle(&view, first + i);
     reel_status status = REEL_OK;
     for (uint32_t i = 0; status == REEL_OK && i < count; i++)
-        status = retime_key(document, keys[i], map);
+        status = retime_key(document, keys[i], map, room);
     reel_release(heap, keys, count * sizeof *keys);
     return status;
 }

@@ -1,23 +1,32 @@
-#include "systems/authoring/verbs/slopes.h"
+#include "systems/authoring/verbs/curve_edit.h"
 
-#include "lib/support/float_mode.h"
-
-reel_status reel_require_curve(reel_document *document, reel_channel channel,
-                               reel_channel_view *view, const reel_curve **curve)
+reel_status reel_curve_edit_begin(reel_document *document, reel_channel channel,
+                                  reel_curve_edit *edit)
 {
-    REEL_TRY(reel_channel_require(document, channel, view));
+    const reel_channel_view *view = &edit->view;
+    REEL_TRY(reel_channel_require(document, channel, &edit->view));
     if (view->owner->kind != REEL_OBJECT_SECTION)
         return REEL_REFUSE(document, view->owner, REEL_ERROR_TYPE, "its %ss are not a curve",
                            reel_key_noun(view->owner, view->role));
-    const reel_float_mode mode = reel_float_mode_enter();
-    const bool is_made = reel_channel_curve(document, view->owner, view->role, curve);
-    reel_float_mode_leave(mode);
-    if (!is_made)
-        return REEL_REFUSE_MEMORY(document, view->owner);
-    if (!*curve)
+    if (view->keys->count == 0)
         return REEL_REFUSE(document, view->owner, REEL_ERROR_NOT_FOUND, "the channel has no key");
-    reel_curve_retain(*curve);
+    edit->document = document;
+    edit->hosts_mode = reel_float_mode_enter();
+    edit->floats = reel_spare_floats(document, view);
+    if (!edit->floats || !reel_channel_curve(document, view->owner, view->role, &edit->curve)) {
+        reel_float_mode_leave(edit->hosts_mode);
+        return REEL_REFUSE_MEMORY(document, view->owner);
+    }
+    reel_curve_retain(edit->curve);
+    reel_journal_begin(document);
     return REEL_OK;
+}
+
+reel_status reel_curve_edit_end(const reel_curve_edit *edit, reel_status status)
+{
+    reel_float_mode_leave(edit->hosts_mode);
+    reel_curve_release(edit->curve);
+    return reel_journal_end(edit->document, status);
 }
 
 bool reel_fix_slopes(const reel_curve *curve, uint32_t index, reel_key_desc *key)
