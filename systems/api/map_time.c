@@ -54,11 +54,11 @@ static reel_status find_entry(const route *found, uint32_t timeline, reel_sectio
         return REEL_ERROR_NOT_FOUND;
     const reel_timeline *holder = found->revision->timelines[timeline];
     const reel_span whole = {0, holder->duration};
-    reel_nested_list nested = {0};
+    reel_entry_list nested = {0};
     const bool listed = reel_timeline_nested(holder, whole, &found->allocator, &nested);
     reel_status status = listed ? REEL_ERROR_NOT_FOUND : REEL_ERROR_MEMORY;
     for (size_t i = 0; i < nested.count && status == REEL_ERROR_NOT_FOUND; i++) {
-        *entry = nested.items[i].entry;
+        *entry = nested.items[i];
         if ((*entry)->section.id == section.id)
             status = REEL_OK;
     }

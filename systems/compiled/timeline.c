@@ -92,11 +92,11 @@ bool reel_timeline_page(const reel_timeline *timeline, reel_ticks time, bool wit
 static bool has_lower_number(const void *a, const void *b, const void *context)
 {
     (void)context;
-    return ((const reel_nested *)a)->entry->number < ((const reel_nested *)b)->entry->number;
+    return (*(const reel_entry *const *)a)->number < (*(const reel_entry *const *)b)->number;
 }
 
 bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
-                          const reel_allocator *allocator, reel_nested_list *nested)
+                          const reel_allocator *allocator, reel_entry_list *nested)
 {
     const reel_span_index *index = timeline->nested;
     const uint32_t first = reel_span_index_interval(index, span.from);
@@ -110,8 +110,7 @@ bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
             if (seen || listing->first > last || listing->past <= first)
                 continue;
             const reel_entry *entry = reel_timeline_entry(timeline, listing->tag);
-            const reel_nested found = {entry, entry->track};
-            if (!REEL_ARRAY_PUSH(allocator, nested, found)) {
+            if (!REEL_ARRAY_PUSH(allocator, nested, entry)) {
                 nested->count = before;
                 return false;
             }
@@ -126,7 +125,7 @@ bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
         nested->count = before;
         return false;
     }
-    reel_sort_all(&nested->items[before], &nested->items[nested->count], count, sizeof(reel_nested),
-                  has_lower_number, NULL);
+    reel_sort_all(&nested->items[before], &nested->items[nested->count], count,
+                  sizeof *nested->items, has_lower_number, NULL);
     return true;
 }

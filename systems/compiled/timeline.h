@@ -97,7 +97,6 @@ typedef struct reel_cross_fade {
 } reel_cross_fade;
 
 typedef struct reel_cross_fades {
-    uint32_t track; /* its index */
     uint32_t count;
     reel_cross_fade items[]; /* by `active.from` */
 } reel_cross_fades;
@@ -138,7 +137,7 @@ typedef struct reel_entry {
     const char *track_type;  /* CUSTOM */
     const char *data;        /* CUSTOM and ANNOUNCED; never NULL */
     uint32_t number;         /* in its timeline; entries that are not kept are numbered in order */
-    uint32_t track;          /* the index of its track */
+    uint32_t track;          /* the index of its track, which orders the events beneath it */
 } reel_entry;
 
 /* The first float of its property that a channel writes. A track with a `component` makes a SCALAR
@@ -229,17 +228,9 @@ static inline bool reel_timeline_at(const reel_timeline *timeline, reel_ticks ti
 /* The sequence's own last cut at or before `time`, or NULL. */
 const reel_timeline_event *reel_timeline_cut_at(const reel_timeline *timeline, reel_ticks time);
 
-/* A sub-sequence entry, and the index of its track, which orders its events among the others. */
-typedef struct reel_nested {
-    const reel_entry *entry;
-    uint32_t order;
-} reel_nested;
-
-typedef REEL_ARRAY(reel_nested) reel_nested_list;
-
 /* Appends, in order, the sub-sequence sections whose [active_start, active_end] meets `span`, at
  * the same cost. */
 bool reel_timeline_nested(const reel_timeline *timeline, reel_span span,
-                          const reel_allocator *allocator, reel_nested_list *nested);
+                          const reel_allocator *allocator, reel_entry_list *nested);
 
 #endif

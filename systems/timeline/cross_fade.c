@@ -134,12 +134,12 @@ static bool next_fade(fade *fade)
             fade->first++;
         if (fade->first == count)
             return false;
-        const uint32_t track = visit_at(fade, fade->first)->entry->fades->track;
+        const uint32_t track = visit_at(fade, fade->first)->entry->track;
         for (fade->end = fade->first + 1; fade->end < count; fade->end++) {
             const reel_visit *visit = visit_at(fade, fade->end);
             if (visit->parent != fade->holder)
                 continue;
-            if (!is_fading(visit, fade->holder) || visit->entry->fades->track != track)
+            if (!is_fading(visit, fade->holder) || visit->entry->track != track)
                 break;
             overlaps = true;
         }

@@ -53,7 +53,7 @@ typedef struct reel_evaluator {
     REEL_ARRAY(reel_past_matrix) known;
     reel_table known_by_key;
     REEL_ARRAY(reel_pin) pins;
-    reel_nested_list nested;
+    reel_entry_list nested;
 } reel_evaluator;
 
 /* Forgets the last player. The caller then fills the router, and adds a rig for each destination.

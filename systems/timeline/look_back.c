@@ -16,14 +16,13 @@ static bool time_above(reel_evaluator *evaluator, const reel_walk *walk, uint32_
         reel_nesting_time_of(entry, visit->time, reel_walk_timeline(walk, index)->duration, *time);
     *time = reel_clamp_ticks(entry->start + after_start, entry->start,
                              entry->end - (entry->end > entry->start));
-    reel_nested_list *nested = &evaluator->nested;
+    reel_entry_list *nested = &evaluator->nested;
     nested->count = 0;
     if (!reel_timeline_nested(reel_walk_timeline(walk, visit->parent), (reel_span){*time, *time},
                               evaluator->allocator, nested))
         return false;
     for (size_t at = 0; at < nested->count; at++)
-        if (reel_pin_matches(&pin, nested->items[at].entry) &&
-            *time < nested->items[at].entry->active_end)
+        if (reel_pin_matches(&pin, nested->items[at]) && *time < nested->items[at]->active_end)
             return true;
     *time = reel_clamp_ticks(*time, entry->active_start,
                              entry->active_end - (entry->active_end > entry->active_start));

@@ -86,7 +86,7 @@ uint64_t reel_event_sweep_traversal(reel_event_sweep *s, uint32_t timeline,
 }
 
 /* Only counts what comes after `cutoff`, so that many sections cost little more than one. */
-static uint64_t sweep_section_until(reel_event_sweep *s, reel_nested section,
+static uint64_t sweep_section_until(reel_event_sweep *s, const reel_entry *section,
                                     reel_interval interval, reel_exact cutoff, size_t room)
 {
     if (reel_exact_compare(cutoff, interval.end) * interval.direction >= 0)
@@ -140,7 +140,7 @@ static uint64_t sweep_sections(reel_event_sweep *s, const reel_timeline *timelin
     const reel_exact low = interval.direction > 0 ? interval.start : interval.end;
     const reel_exact high = interval.direction > 0 ? interval.end : interval.start;
     const reel_span span = {(reel_ticks)low.ticks, (reel_ticks)reel_exact_up(high)};
-    reel_nested_list *nested = &s->nested;
+    reel_entry_list *nested = &s->nested;
     const size_t bottom = nested->count;
     if (!reel_timeline_nested(timeline, span, s->allocator, nested))
         s->out_of_memory = true;
@@ -148,9 +148,9 @@ static uint64_t sweep_sections(reel_event_sweep *s, const reel_timeline *timelin
     uint64_t count = 0;
     reel_exact cutoff = interval.end;
     for (size_t i = bottom; i < nested->count && !s->out_of_memory; i++) {
-        const reel_nested section = nested->items[i];
+        const reel_entry *section = nested->items[i];
         reel_interval share = interval;
-        if (!leads_to_keys(s, section.entry) || !clip_to_section(&share, section.entry))
+        if (!leads_to_keys(s, section) || !clip_to_section(&share, section))
             continue;
         if (room > 0 && (s->hits.count - first) / 2 >= room) {
             keep_earliest(s, first, interval.direction, room);

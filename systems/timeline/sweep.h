@@ -58,7 +58,7 @@ typedef struct reel_event_sweep {
     size_t depth;
     uint64_t effort_to_collect, effort_to_count;
     bool out_of_memory;
-    reel_nested_list nested; /* a stack: the sections that each open interval meets */
+    reel_entry_list nested; /* a stack: the sections that each open interval meets */
     REEL_ARRAY(reel_interval_count) counts;
     reel_table counts_by_interval;
 } reel_event_sweep;

@@ -116,10 +116,9 @@ static bool ends_as_it_begins(const reel_nesting *nesting)
     return duration > 0 && times[0] % duration != 0;
 }
 
-uint64_t reel_event_sweep_section(reel_event_sweep *s, reel_nested section, reel_interval interval,
-                                  size_t room)
+uint64_t reel_event_sweep_section(reel_event_sweep *s, const reel_entry *entry,
+                                  reel_interval interval, size_t room)
 {
-    const reel_entry *entry = section.entry;
     interval.start = reel_exact_add(interval.start, -entry->start);
     interval.end = reel_exact_add(interval.end, -entry->start);
     const size_t first = s->hits.count;
@@ -134,7 +133,7 @@ uint64_t reel_event_sweep_section(reel_event_sweep *s, reel_nested section, reel
         s->hits.count--;
     for (size_t i = first; i < s->hits.count; i++) {
         s->hits.items[i].time = reel_exact_add(s->hits.items[i].time, entry->start);
-        s->hits.items[i].order = section.order;
+        s->hits.items[i].order = entry->track;
         s->hits.items[i].clip = nesting->space ? nesting->clip : REEL_NO_INDEX;
     }
     return count;

@@ -11,8 +11,8 @@ uint64_t reel_event_sweep_traversal(reel_event_sweep *s, uint32_t timeline,
                                     const reel_traversal *traversal, size_t room);
 
 /* `interval` lies within the section. */
-uint64_t reel_event_sweep_section(reel_event_sweep *s, reel_nested section, reel_interval interval,
-                                  size_t room);
+uint64_t reel_event_sweep_section(reel_event_sweep *s, const reel_entry *entry,
+                                  reel_interval interval, size_t room);
 
 static inline uint64_t count_sum(uint64_t a, uint64_t b)
 {

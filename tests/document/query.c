@@ -278,15 +278,15 @@ static void check_time(const score *score, reel_ticks time, bool with_hidden)
 
 static void check_nested(const score *score, reel_ticks time, reel_ticks until)
 {
-    reel_nested_list list = {0};
+    reel_entry_list list = {0};
     REQUIRE(reel_timeline_nested(score->timeline, (reel_span){time, until}, &heap, &list));
     size_t count = 0;
     for (const authored *item = score->sections; item < score->sections + score->count; item++) {
         if (item->track.kind != REEL_TRACK_SEQUENCE || item->desc.start > until ||
             item->desc.end < time)
             continue;
-        REQUIRE(count < list.count && list.items[count].entry->section.id == item->section.id);
-        REQUIRE(list.items[count++].order == item->track_index);
+        REQUIRE(count < list.count && list.items[count]->section.id == item->section.id);
+        REQUIRE(list.items[count++]->track == item->track_index);
     }
     REQUIRE(count == list.count);
     REEL_ARRAY_RELEASE(&heap, &list);

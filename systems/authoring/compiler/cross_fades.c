@@ -110,7 +110,7 @@ bool reel_make_cross_fades(const reel_builder *builder, const reel_placed_sectio
     reel_cross_fades *fades = reel_refcounted_create(builder->heap, sizeof *fades + bytes, NULL);
     if (!fades)
         return false;
-    *fades = (reel_cross_fades){.track = placed->track, .count = (uint32_t)placed->fades.count};
+    fades->count = (uint32_t)placed->fades.count;
     memcpy(fades->items, placed->fades.items, bytes);
     entry->fades = fades;
     return true;
