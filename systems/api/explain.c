@@ -1,9 +1,9 @@
 /* Explanations: the evaluator's layers for one property, applied one by one and written down. */
 #include "lib/support/error.h"
 #include "lib/support/float_mode.h"
+#include "systems/authoring/model/value.h"
 #include "systems/authoring/publish.h"
 #include "systems/compiled/property.h"
-#include "systems/time/exact.h"
 #include "systems/timeline/evaluate.h"
 
 #include <reel/inspect.h>
@@ -184,7 +184,7 @@ static bool add_constraints(explainer *e, reel_walk_start start)
     const reel_constraint_list *list = &e->evaluator.constraints;
     const size_t layer = next_layer(e->made);
     for (size_t at = 0; at < list->ordered.count; at++) {
-        const reel_routed_constraint *own = &list->all.items[list->ordered.items[at]];
+        const reel_routed_constraint *own = reel_constraint_in_order(list, at);
         if (!writes(e, own))
             continue;
         reel_contributor *added =
@@ -263,8 +263,7 @@ reel_status reel_explain(const reel_document *document, reel_sequence sequence,
     if (!out || reel_document_get(document, &desc) != REEL_OK)
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT,
                          "reel_explain needs a document, and somewhere to answer");
-    if (time < -REEL_TICKS_MAX || time > REEL_TICKS_MAX)
-        return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "the time to explain is out of range");
+    REEL_TRY(reel_check_time(time, "the time to explain", error));
     snapshot *made = reel_allocate_zeroed(&desc.allocator, 1, sizeof *made);
     if (!made)
         return REEL_FAIL(error, REEL_ERROR_MEMORY, "an explanation ran out of memory");

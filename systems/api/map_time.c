@@ -1,6 +1,7 @@
 /* Time between a sequence and a shot nested in it, in both directions. */
 #include "lib/support/error.h"
 #include "lib/support/float_mode.h"
+#include "systems/authoring/model/value.h"
 #include "systems/authoring/publish.h"
 #include "systems/timeline/nesting.h"
 #include "systems/timeline/sweep.h"
@@ -11,13 +12,12 @@ enum {
     DEEPEST_PATH = 256 /* the most that a document's `max_depth` can be */
 };
 
-/* A path, as compiled. */
-typedef struct route {
+typedef struct compiled_path {
     reel_allocator allocator;
     const reel_revision *revision;
     uint32_t outer; /* a timeline */
     const reel_entry *entries[DEEPEST_PATH];
-} route;
+} compiled_path;
 
 static reel_sequence holder_of(const reel_document *document, reel_section section)
 {
@@ -47,7 +47,7 @@ static reel_status check_path(const reel_document *document, const reel_section 
     return REEL_OK;
 }
 
-static reel_status find_entry(const route *found, uint32_t timeline, reel_section section,
+static reel_status find_entry(const compiled_path *found, uint32_t timeline, reel_section section,
                               const reel_entry **entry)
 {
     if (timeline == REEL_NO_INDEX)
@@ -66,13 +66,12 @@ static reel_status find_entry(const route *found, uint32_t timeline, reel_sectio
     return status;
 }
 
-/* On success the caller releases the route's revision. */
-static reel_status find_route(const reel_document *document, const reel_section *path, size_t depth,
-                              reel_ticks time, route *found, reel_error *error)
+/* On success the caller releases the path's revision. */
+static reel_status find_path(const reel_document *document, const reel_section *path, size_t depth,
+                             reel_ticks time, compiled_path *found, reel_error *error)
 {
     REEL_TRY(check_path(document, path, depth, error));
-    if (time < -REEL_TICKS_MAX || time > REEL_TICKS_MAX)
-        return REEL_FAIL(error, REEL_ERROR_ARGUMENT, "the time to map is out of range");
+    REEL_TRY(reel_check_time(time, "the time to map", error));
     reel_document_desc desc = reel_document_defaults();
     REEL_TRY(reel_document_get(document, &desc));
     found->allocator = desc.allocator;
@@ -100,8 +99,8 @@ static bool is_kept(const reel_document *document, reel_section section)
     return reel_section_get(document, section, &desc) == REEL_OK && desc.keep;
 }
 
-static reel_status map_inwards(const reel_document *document, const route *found, size_t depth,
-                               reel_ticks *time, reel_error *error)
+static reel_status map_inwards(const reel_document *document, const compiled_path *found,
+                               size_t depth, reel_ticks *time, reel_error *error)
 {
     const reel_timeline *timeline = found->revision->timelines[found->outer];
     *time = reel_clamp_ticks(*time, 0, timeline->duration);
@@ -124,8 +123,8 @@ reel_status reel_time_to_inner(const reel_document *document, const reel_section
     if (!inner)
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT,
                          "reel_time_to_inner needs somewhere to answer");
-    route found;
-    REEL_TRY(find_route(document, path, depth, time, &found, error));
+    compiled_path found;
+    REEL_TRY(find_path(document, path, depth, time, &found, error));
     const reel_float_mode mode = reel_float_mode_enter();
     const reel_status status = map_inwards(document, &found, depth, &time, error);
     reel_float_mode_leave(mode);
@@ -142,8 +141,8 @@ reel_status reel_time_to_outer(const reel_document *document, const reel_section
     if (!count || (!outer && capacity > 0))
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT,
                          "reel_time_to_outer needs somewhere to answer");
-    route found;
-    REEL_TRY(find_route(document, path, depth, time, &found, error));
+    compiled_path found;
+    REEL_TRY(find_path(document, path, depth, time, &found, error));
 
     const reel_ticks duration = found.revision->timelines[found.outer]->duration;
     const reel_travel whole = {

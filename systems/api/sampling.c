@@ -120,6 +120,8 @@ static bool pack(sampler *s)
  * that root motion has to find. */
 static bool is_worth_packing(const reel_evaluator *evaluator, size_t times)
 {
+    if (!evaluator->router.destinations.items->selection || evaluator->root_edits.count > 0)
+        return false;
     uint64_t packing = 0;
     uint64_t sampling = 0;
     for (size_t at = 0; at < evaluator->router.routes.count; at++) {
@@ -130,7 +132,7 @@ static bool is_worth_packing(const reel_evaluator *evaluator, size_t times)
         if (at == 0 || route->visit != route[-1].visit)
             sampling += group->cost;
     }
-    return sampling > packing / times && evaluator->root_edits.count == 0;
+    return sampling > packing / times;
 }
 
 static reel_ticks clamped(const sampler *s, reel_ticks time)
@@ -146,22 +148,10 @@ static void write_result(const reel_posed *pose, result from, char *to, size_t s
         memcpy(to, &pose->matrices[from.node], size);
 }
 
-static bool sample_whole(sampler *s, const reel_ticks *times, size_t count, char *results)
+static bool blend_at(const sampler *s, reel_evaluator *evaluator, reel_ticks time)
 {
-    if (s->whole.rigs.count == 0 && !reel_evaluator_begin(&s->whole, s->revision->layout))
-        return false;
-    for (size_t at = 0; at < count; at++) {
-        if (!reel_evaluator_run(&s->whole, reel_walk_at(s->revision, s->timeline, times[at])))
-            return false;
-        write_result(&s->whole.rigs.items->pose, s->in_whole, results + at * s->size, s->size);
-    }
-    return true;
-}
-
-static bool blend_at(sampler *s, reel_ticks time)
-{
-    reel_evaluator_move(&s->part, clamped(s, time));
-    return reel_evaluator_blend(&s->part, REEL_ALL_ROUTES);
+    reel_evaluator_move(evaluator, clamped(s, time));
+    return reel_evaluator_blend(evaluator, REEL_ALL_ROUTES);
 }
 
 /* Down a chain each product waits for the last, so two times go through it together. */
@@ -173,7 +163,7 @@ static bool sample_pair(sampler *s, const reel_ticks times[2], char *results)
     for (size_t at = 0; at < 2; at++) {
         *pose = poses[at];
         pair[at] = (reel_world_buffers){pose->values, NULL, pose->matrices->m, pose->matrices->m};
-        if (!blend_at(s, times[at]))
+        if (!blend_at(s, &s->part, times[at]))
             return false;
     }
     s->part.kernels->world_pair(&s->chain, pair);
@@ -182,28 +172,39 @@ static bool sample_pair(sampler *s, const reel_ticks times[2], char *results)
     return true;
 }
 
-/* The routes that the small pose has serve all of these times. */
-static bool sample_part(sampler *s, const reel_ticks *times, size_t count, char *results)
+static bool sample_each(const sampler *s, reel_evaluator *evaluator, result from,
+                        const reel_ticks *times, size_t count, char *results)
 {
-    if (s->part.router.destinations.items->selection && is_worth_packing(&s->part, count) &&
-        !pack(s))
+    for (size_t at = 0; at < count; at++) {
+        if (!blend_at(s, evaluator, times[at]))
+            return false;
+        reel_evaluator_place(evaluator);
+        write_result(&evaluator->rigs.items->pose, from, results + at * s->size, s->size);
+    }
+    return true;
+}
+
+/* The same sections apply at all of these times, and `part` has routed the first. */
+static bool sample_steady(sampler *s, const reel_ticks *times, size_t count, char *results)
+{
+    if (s->in_whole.node != REEL_NO_INDEX && reel_walk_has_constraints(&s->part.walk)) {
+        if ((s->whole.rigs.count == 0 && !reel_evaluator_begin(&s->whole, s->revision->layout)) ||
+            !reel_evaluator_run(&s->whole, reel_walk_at(s->revision, s->timeline, times[0])))
+            return false;
+        write_result(&s->whole.rigs.items->pose, s->in_whole, results, s->size);
+        return sample_each(s, &s->whole, s->in_whole, times + 1, count - 1, results + s->size);
+    }
+    if (is_worth_packing(&s->part, count) && !pack(s))
         return false;
     size_t at = 0;
     for (; s->second.values && reel_skeleton_is_small(&s->chain) && at + 1 < count; at += 2)
         if (!sample_pair(s, times + at, results + at * s->size))
             return false;
-    for (; at < count; at++) {
-        if (!blend_at(s, times[at]))
-            return false;
-        reel_evaluator_place(&s->part);
-        write_result(&s->part.rigs.items->pose, s->in_part, results + at * s->size, s->size);
-    }
-    return true;
+    return sample_each(s, &s->part, s->in_part, times + at, count - at, results + at * s->size);
 }
 
-/* Samples the first time, and those after it at which the same sections apply. Returns how many
- * that was, or zero if memory ran out. */
-static size_t sample_steady(sampler *s, const reel_ticks *times, size_t count, char *results)
+/* Routes the first time. Returns how many times in a row that serves, or zero if memory ran out. */
+static size_t route(sampler *s, const reel_ticks *times, size_t count)
 {
     release_packed(s);
     if (!reel_evaluator_route(&s->part, reel_walk_at(s->revision, s->timeline, times[0])))
@@ -212,17 +213,19 @@ static size_t sample_steady(sampler *s, const reel_ticks *times, size_t count, c
     size_t served = 1;
     while (served < count && reel_span_holds(steady, clamped(s, times[served])))
         served++;
-    const bool is_constrained =
-        s->in_whole.node != REEL_NO_INDEX && reel_walk_has_constraints(&s->part.walk);
-    return (is_constrained ? sample_whole : sample_part)(s, times, served, results) ? served : 0;
+    return served;
 }
 
 static bool sample(sampler *s, const reel_ticks *times, size_t count, char *results)
 {
     const reel_float_mode mode = reel_float_mode_enter();
     size_t done = 0;
-    for (size_t served = 1; done < count && served > 0; done += served)
-        served = sample_steady(s, times + done, count - done, results + done * s->size);
+    while (done < count) {
+        const size_t served = route(s, times + done, count - done);
+        if (served == 0 || !sample_steady(s, times + done, served, results + done * s->size))
+            break;
+        done += served;
+    }
     reel_float_mode_leave(mode);
     return done == count;
 }

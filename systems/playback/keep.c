@@ -10,8 +10,7 @@
 #include "systems/scene/tweens.h"
 #include "systems/timeline/steady.h"
 
-/* Marks what the player that was last routed writes to one destination. False if that is nothing.
- */
+/* Marks what the player that was last routed writes to one destination. False if nothing. */
 static bool mark(reel_animator *animator, uint32_t destination)
 {
     const reel_evaluator *evaluator = &animator->scene.evaluator;

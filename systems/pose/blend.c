@@ -2,7 +2,6 @@
  *
  * The ops can blend any layer. The usual one, of a few absolute inputs, is mixed in registers
  * instead, a block at a time, and the first such layer copies the base only where it shows. */
-#include "systems/pose/kernels.h"
 #include "systems/pose/mix.h"
 
 enum {
@@ -54,8 +53,7 @@ REEL_INLINE void copy_through(poses on, size_t from, size_t to)
         store(on.pose + at, load(on.beneath + at));
 }
 
-/* Every lane has the same total weight, so branches make the choices that the ops make by lane.
- */
+/* Every lane has the same total weight, so branches choose what the ops choose by lane. */
 REEL_INLINE void mix_block(size_t rows, const reel_move *move, const reel_blend_input *inputs,
                            size_t count, float total, poses on)
 {
@@ -274,10 +272,10 @@ static size_t count_applied(const reel_blend_input *inputs, size_t count)
     size_t applied = 0;
     for (; applied < count; applied++) {
         const reel_blend_input *input = &inputs[count - 1 - applied];
-        bool mixes = input->blend == REEL_BLEND_ABSOLUTE || input->blend == REEL_BLEND_RELATIVE;
-        for (uint32_t at = 0; !mixes && at < input->move_count; at++)
-            mixes = input->moves[at].kind == REEL_BLOCK_STEPPED;
-        if (mixes)
+        bool meets_others = mixes(input);
+        for (uint32_t at = 0; !meets_others && at < input->move_count; at++)
+            meets_others = input->moves[at].kind == REEL_BLOCK_STEPPED;
+        if (meets_others)
             break;
     }
     return applied;
@@ -292,8 +290,7 @@ static void blend_layer(const reel_blend_buffers *buffers, const float *beneath,
         if (count == 1 && inputs->weight == 1) {
             mix_alike(inputs, REPLACING, on, buffers->pose_floats);
         } else if (count == 2) {
-            const reel_blend_input pair[2] = {inputs[0],
-                                              inputs[1]}; /* a copy can stay in registers */
+            const reel_blend_input pair[2] = {inputs[0], inputs[1]}; /* stays in registers */
             mix_alike(pair, 2, on, buffers->pose_floats);
         } else {
             mix_alike(inputs, count, on, buffers->pose_floats);

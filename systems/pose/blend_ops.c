@@ -1,5 +1,4 @@
 /* Blending anything, an input and an op at a time, by way of a workspace. */
-#include "systems/pose/kernels.h"
 #include "systems/pose/mix.h"
 
 /* One vector of a move's lanes, and the places that go with it. */
@@ -92,11 +91,6 @@ REEL_INLINE void compete(const site *at, const reel_blend_input *input)
     load_rows(at->samples, REEL_BLOCK_STEPPED, value);
     store_rows_where(wins, at->pose, REEL_BLOCK_STEPPED, value);
     store_rows_where(wins, at->totals, 1, weight);
-}
-
-static bool mixes(const reel_blend_input *input)
-{
-    return input->blend == REEL_BLEND_ABSOLUTE || input->blend == REEL_BLEND_RELATIVE;
 }
 
 REEL_INLINE void op_at(size_t rows, const site *at, const reel_blend_input *input, reel_blend_op op)

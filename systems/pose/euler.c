@@ -17,8 +17,7 @@ void reel_euler_to_rotation(const float degrees[3], reel_euler_order order, floa
     reel_rotation_normalise(rotation);
 }
 
-/* atan2() in degrees, with the same bits everywhere: a short series for a sixteenth of the angle.
- */
+/* atan2() in degrees, with the same bits everywhere: a series for a sixteenth of the angle. */
 static double angle_of(double y, double x)
 {
     const double sum = sqrt(x * x + y * y) + fabs(x);

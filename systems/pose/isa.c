@@ -47,15 +47,9 @@ bool reel_isa_is_available(reel_isa isa)
 
 const char *reel_isa_name(reel_isa isa)
 {
-    switch (isa) {
-    case REEL_ISA_BEST:
-        return "best";
-    case REEL_ISA_BASELINE:
-        return "baseline";
-    case REEL_ISA_AVX2:
-        return "avx2";
-    case REEL_ISA_AVX512:
-        return "avx512";
-    }
-    return NULL;
+    static const char *const names[] = {[REEL_ISA_BEST] = "best",
+                                        [REEL_ISA_BASELINE] = "baseline",
+                                        [REEL_ISA_AVX2] = "avx2",
+                                        [REEL_ISA_AVX512] = "avx512"};
+    return (unsigned)isa < sizeof names / sizeof *names ? names[isa] : NULL;
 }

@@ -3,6 +3,13 @@
 #define REEL_POSE_MIX_H
 
 #include "systems/pose/block.h"
+#include "systems/pose/kernels.h"
+
+/* The others add or override, one by one. */
+REEL_INLINE bool mixes(const reel_blend_input *input)
+{
+    return input->blend == REEL_BLEND_ABSOLUTE || input->blend == REEL_BLEND_RELATIVE;
+}
 
 REEL_INLINE void mix_begin(size_t rows, vector sum[4], const vector value[4], vector weight)
 {

@@ -6,15 +6,6 @@
 #define REEL_REAL double
 #include "systems/pose/formulas.h"
 
-void reel_placement_from_floats(const float translation[3], const float rotation[4],
-                                reel_placement *placement)
-{
-    for (int c = 0; c < 3; c++)
-        placement->translation[c] = translation[c];
-    for (int c = 0; c < 4; c++)
-        placement->rotation[c] = rotation[c];
-}
-
 void reel_placement_to_floats(const reel_placement *placement, float translation[3],
                               float rotation[4])
 {

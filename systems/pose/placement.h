@@ -25,8 +25,11 @@ static inline bool reel_motion_axes_are_valid(uint32_t axes)
 
 /* A result may be one of the arguments, in all of these. */
 
-void reel_placement_from_floats(const float translation[3], const float rotation[4],
-                                reel_placement *placement);
+static inline reel_placement reel_placement_of(const float translation[3], const float rotation[4])
+{
+    return (reel_placement){{translation[0], translation[1], translation[2]},
+                            {rotation[0], rotation[1], rotation[2], rotation[3]}};
+}
 
 /* What floats cannot hold becomes the largest that they can. */
 void reel_placement_to_floats(const reel_placement *placement, float translation[3],

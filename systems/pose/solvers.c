@@ -206,8 +206,7 @@ static void solve_limb(const batch *all, vec3 upper, vec3 lower, quat turns[2])
     const vec3 new_upper = unit(middle);
     const vec3 new_lower = unit(minus(scaled(along, distance), middle));
 
-    /* The upper bone twists to keep the joint a hinge, unless the limb is too straight to have one.
-     */
+    /* The upper bone twists to keep the joint a hinge, unless the limb is too straight for one. */
     const vec3 hinge = cross(upper, lower);
     const vec3 new_hinge = cross(bend, along);
     const quat swing = arc(upper, new_upper, new_hinge);

@@ -2,8 +2,7 @@
  *
  * Local matrices are worked out a run at a time, with a node in each lane: as many as can be kept
  * at the start, and the rest when they are needed. Each is then multiplied by its parent's world
- * matrix, with the columns in the lanes.
- */
+ * matrix, with the columns in the lanes. */
 #include "systems/pose/block.h"
 #include "systems/pose/kernels.h"
 #include "systems/pose/skeleton_data.h"

@@ -55,13 +55,14 @@ size_t reel_constraint_writes(const reel_layout *layout, uint32_t node,
                               const reel_constraint *constraint, uint32_t moved[REEL_MOST_MOVED])
 {
     static const char *const names[REEL_MOST_MOVED] = {"rotation", "translation", "scale"};
-    const reel_constraint_kind kind = constraint->kind;
-    const bool is_reach = kind == REEL_CONSTRAINT_REACH;
+    const bool is_reach = constraint->kind == REEL_CONSTRAINT_REACH;
+    const size_t most = is_reach ? 2 : constraint->kind == REEL_CONSTRAINT_AIM ? 1 : 3;
     size_t count = 0;
-    for (size_t at = 0; at < (is_reach ? 2U : kind == REEL_CONSTRAINT_AIM ? 1U : 3U); at++) {
-        node = is_reach ? layout->skeleton.links[node].parent : node;
+    for (size_t at = 0; at < most; at++) {
+        if (is_reach) /* it turns the two joints above its node */
+            node = layout->skeleton.links[node].parent;
         moved[count] =
-            reel_layout_find_property(layout, layout->nodes[node], names[at * !is_reach]);
+            reel_layout_find_property(layout, layout->nodes[node], names[is_reach ? 0 : at]);
         count += moved[count] != REEL_NO_INDEX;
     }
     return count;

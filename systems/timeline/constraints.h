@@ -27,6 +27,12 @@ typedef struct reel_constraint_list {
     size_t last_to_wait; /* its index in `ordered` */
 } reel_constraint_list;
 
+static inline reel_routed_constraint *reel_constraint_in_order(const reel_constraint_list *list,
+                                                               size_t place)
+{
+    return &list->all.items[list->ordered.items[place]];
+}
+
 bool reel_walk_has_constraints(const reel_walk *walk);
 
 /* The node that a target of the sequence holding `visit` means, if any. Takes REEL_NO_INDEX. */

@@ -69,7 +69,8 @@ bool reel_evaluator_route(reel_evaluator *evaluator, reel_walk_start start)
     start.shows_hidden = router->rules.mask || reel_blend_adds(router->rules.blend);
     start.shares = router->rules.shares.weights[0] > 0 ? &router->rules.shares : NULL;
     evaluator->is_negative = start.weight < 0;
-    evaluator->root_edits.count = evaluator->constraints.all.count = 0;
+    evaluator->constraints.all.count = evaluator->constraints.ordered.count = 0;
+    evaluator->root_edits.count = 0;
     router->routes.count = router->moves.count = 0;
     router->sort = (reel_sort){0};
     if (!reel_walk_run(allocator, walk, &start) || !reel_router_begin(allocator, router, walk))
@@ -87,6 +88,9 @@ void reel_evaluator_move(reel_evaluator *evaluator, reel_ticks time)
     for (size_t at = 0; at < evaluator->router.routes.count; at++)
         if (at == 0 || routes[at].visit != routes[at - 1].visit)
             reel_walk_move(&evaluator->walk, routes[at].visit, time);
+    for (size_t at = 0; at < evaluator->constraints.ordered.count; at++)
+        reel_walk_move(&evaluator->walk,
+                       reel_constraint_in_order(&evaluator->constraints, at)->visit, time);
 }
 
 /* What the sample, root and subtract systems do. False if the section then takes no part. */
@@ -176,7 +180,7 @@ static const reel_matrix *matrix_of(const reel_evaluator *evaluator, reel_node_r
 }
 
 /* Makes the matrices of every rig, or with `all` unset of those whose roots have moved. */
-static void place(const reel_evaluator *evaluator, bool all)
+static void make_matrices(const reel_evaluator *evaluator, bool all)
 {
     for (size_t at = 0; at < evaluator->rigs.count; at++) {
         const reel_destination *own = &evaluator->router.destinations.items[at];
@@ -195,14 +199,10 @@ static void place(const reel_evaluator *evaluator, bool all)
 
 void reel_evaluator_place(const reel_evaluator *evaluator)
 {
-    place(evaluator, true);
-}
-
-void reel_evaluator_constrain(const reel_evaluator *evaluator)
-{
+    make_matrices(evaluator, true);
     const reel_constraint_list *list = &evaluator->constraints;
-    for (size_t at = 0; at < list->all.count; at++) {
-        reel_routed_constraint *own = &list->all.items[at];
+    for (size_t at = 0; at < list->ordered.count; at++) {
+        reel_routed_constraint *own = reel_constraint_in_order(list, at);
         if (reel_constraint_needs_local(own->entry->constraint))
             own->past[0] =
                 reel_node_local(&evaluator->rigs.items[own->node.destination].pose, own->node.node);
@@ -210,7 +210,7 @@ void reel_evaluator_constrain(const reel_evaluator *evaluator)
     reel_solver_batch batch;
     reel_solver_batch_begin(&batch, evaluator->kernels);
     for (size_t at = 0; at < list->ordered.count; at++) {
-        const reel_routed_constraint *own = &list->all.items[list->ordered.items[at]];
+        const reel_routed_constraint *own = reel_constraint_in_order(list, at);
         const reel_visit *visit = &evaluator->walk.visits.items[own->visit];
         const reel_scratch_rig *rig = &evaluator->rigs.items[own->node.destination];
         const reel_matrix *to = matrix_of(evaluator, own->to);
@@ -225,7 +225,7 @@ void reel_evaluator_constrain(const reel_evaluator *evaluator)
             .past = own->past};
         reel_solve(&batch, own->entry, &inputs);
         reel_solver_batch_flush(&batch);
-        place(evaluator, false);
+        make_matrices(evaluator, false);
     }
 }
 

@@ -56,8 +56,7 @@ typedef struct reel_evaluator {
     reel_entry_list nested;
 } reel_evaluator;
 
-/* Forgets the last player. The caller then fills the router, and adds a rig for each destination.
- */
+/* Forgets the last player. The caller then fills the router, and adds a rig a destination. */
 void reel_evaluator_clear(reel_evaluator *evaluator);
 
 /* Those of the rest that give a bool give false if memory ran out. The caller sets the
@@ -73,7 +72,7 @@ bool reel_evaluator_begin(reel_evaluator *evaluator, const reel_layout *layout);
 /* Walks and routes, which needs no rigs. The router and `constraints` then say what is written. */
 bool reel_evaluator_route(reel_evaluator *evaluator, reel_walk_start start);
 
-/* Moves the routes to another time at which the same ones apply, for a player at full weight. */
+/* For a player at full weight: goes to another time at which the same sections apply. */
 void reel_evaluator_move(reel_evaluator *evaluator, reel_ticks time);
 
 #define REEL_ALL_ROUTES SIZE_MAX
@@ -81,17 +80,15 @@ void reel_evaluator_move(reel_evaluator *evaluator, reel_ticks time);
 /* Samples the first `routes`, and blends them over each rig's base into its values. */
 bool reel_evaluator_blend(reel_evaluator *evaluator, size_t routes);
 
-/* Makes the rigs' matrices from their values. */
+/* Makes the rigs' matrices from their values, and runs the constraints that reel_evaluator_run()
+ * has put in order. */
 void reel_evaluator_place(const reel_evaluator *evaluator);
-
-/* Then runs the constraints, which must have been ordered and have looked back. */
-void reel_evaluator_constrain(const reel_evaluator *evaluator);
 
 void reel_evaluator_release(reel_evaluator *evaluator);
 
 /* look_back.c */
 
-/* All that the player shows at a time: routes, blends, places and constrains. */
+/* All that the player shows at a time: routes, looks back, blends and places. */
 bool reel_evaluator_run(reel_evaluator *evaluator, reel_walk_start start);
 
 /* Fills `past` for a constraint that looks back, from another's walk of the same player. */
@@ -99,7 +96,7 @@ bool reel_evaluator_look_back(reel_evaluator *evaluator, const reel_walk *walk,
                               reel_routed_constraint *constraint);
 
 /* selection.c: as reel_evaluator_begin(), but with a small pose of only a part of the layout. Each
- * channel then has a route of its own. Constraints cannot run there. */
+ * channel then has a route of its own. It is not for reel_evaluator_run(). */
 
 /* `properties` gets each one as it lies in that pose. */
 bool reel_evaluator_select(reel_evaluator *evaluator, const reel_layout *layout,

@@ -118,7 +118,7 @@ static bool serve_next(reel_evaluator *evaluator)
         !reel_constraints_order(allocator, list, &evaluator->router, wanted.node))
         return false;
     for (size_t at = 0; at < list->ordered.count; at++)
-        if (!recall(evaluator, &evaluator->walk, &list->all.items[list->ordered.items[at]]))
+        if (!recall(evaluator, &evaluator->walk, reel_constraint_in_order(list, at)))
             return false;
     if (evaluator->requests.count > count)
         return true;
@@ -126,7 +126,6 @@ static bool serve_next(reel_evaluator *evaluator)
     if (!reel_evaluator_blend(evaluator, REEL_ALL_ROUTES))
         return false;
     reel_evaluator_place(evaluator);
-    reel_evaluator_constrain(evaluator);
     if (is_past)
         *find_known(evaluator, wanted.key) = (reel_past_matrix){
             evaluator->rigs.items[wanted.node.destination].pose.matrices[wanted.node.node], true};

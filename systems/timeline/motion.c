@@ -27,8 +27,7 @@ bool reel_has_euler_rotation(const reel_layout *layout, uint32_t target)
     return rotation != REEL_NO_INDEX && layout->properties[rotation].euler != REEL_EULER_NONE;
 }
 
-/* Where one plain section gives each property, its keys are the answer for as long as it applies.
- */
+/* Where one plain section gives each property, its keys are the answer while it applies. */
 static bool find_sources(reel_root_cache *cache, const reel_evaluator *evaluator,
                          const reel_layout_property properties[PARTS])
 {
@@ -95,7 +94,7 @@ static bool evaluate(const reel_root_reader *reader, reel_ticks time, reel_place
         reel_euler_to_rotation((float[]){rotation[0], rotation[1], rotation[2]},
                                properties[ROTATION].euler, rotation);
     reel_rotation_normalise(rotation);
-    reel_placement_from_floats(translation, rotation, pose);
+    *pose = reel_placement_of(translation, rotation);
     cache->base = layout->base + reel_node_lane(layout->targets[target].node);
     cache->axes = reel_has_euler_rotation(layout, target)
                       ? reader->axes & ~(uint32_t)REEL_MOTION_TURNS

@@ -1,6 +1,5 @@
 /* What root motion does to a section's samples before they are blended: a looping section above it
- * carries the node on from pass to pass, and a rig that takes the motion holds the node in place.
- */
+ * carries the node on from pass to pass, and a rig that takes the motion holds it in place. */
 #ifndef REEL_TIMELINE_ROOT_EDITS_H
 #define REEL_TIMELINE_ROOT_EDITS_H
 

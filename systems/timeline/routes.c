@@ -306,8 +306,7 @@ static bool copy_route(const reel_allocator *allocator, reel_route route,
     return REEL_ARRAY_PUSH(allocator, routes, route);
 }
 
-/* The same as route_by_share(), where no target is absent and at most one sub-sequence has a mask.
- */
+/* As route_by_share(), where no target is absent and at most one sub-sequence has a mask. */
 static bool route_by_cache(const reel_allocator *allocator, reel_router *router,
                            const reel_walk *walk, reel_route route, uint32_t nested_mask,
                            long *work)

@@ -102,8 +102,7 @@ bool reel_evaluator_select_chain(reel_evaluator *evaluator, const reel_layout *l
     if (!pose.selection || !pose.base || !parents || !fixed || !eulers)
         return false;
 
-    /* Spare lanes need unit rotations to stay on the kernel's quick path, and any node's will do.
-     */
+    /* Spare lanes need unit rotations to stay on the kernel's quick path. Any node's will do. */
     memset(pose.base, 0, room * sizeof(float));
     for (size_t run = 0; run < runs; run += REEL_NODE_RUN_FLOATS)
         memcpy(pose.base + run, layout->base, REEL_NODE_RUN_FLOATS * sizeof(float));

@@ -1,5 +1,4 @@
-/* What one constraint does to a pose. Aims and reaches wait in a batch, to share the vector lanes.
- */
+/* What one constraint does to a pose. Aims and reaches wait in a batch, to share vector lanes. */
 #ifndef REEL_TIMELINE_SOLVE_H
 #define REEL_TIMELINE_SOLVE_H
 

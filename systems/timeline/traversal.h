@@ -13,8 +13,7 @@ typedef struct reel_interval {
     bool includes_start;
 } reel_interval;
 
-/* What a sub-sequence's inner time does over part of an interval, before it is clamped or wrapped.
- */
+/* What a sub-sequence's time does over part of an interval, before it is clamped or wrapped. */
 typedef struct reel_inner_move {
     reel_interval interval;
     bool standing;

@@ -261,3 +261,31 @@ TEST_LOOP(seeking_sampling_and_explaining_give_the_bits_that_a_crowd_plays, SEED
     fixture_close(&alone);
     fixture_close(&crowd);
 }
+
+/* Sampling looks back once for each run of times at which the same sections apply. */
+TEST_LOOP(many_samples_give_the_bits_that_seeking_gives, SEEDS)
+{
+    enum {
+        TIMES = 50
+    };
+    test_random random = {2000 + (uint64_t)iteration};
+    puppet model;
+    text file;
+    draw_puppet(&random, &model, &file);
+    fixture s;
+    fixture_open(&s, file.bytes, NULL);
+    const char *name = iteration % 2 ? "twice" : "shot";
+    const reel_player player = fixture_play(&s, name);
+    reel_ticks times[TIMES];
+    for (int at = 0; at < TIMES; at++)
+        times[at] = SECONDS(at / 12.5);
+    reel_matrix sampled[TIMES][PUPPET_NODES];
+    ASSERT_OK(reel_sample_nodes(s.document, reel_sequence_find(s.document, name), times, TIMES,
+                                *sampled, PUPPET_NODES, NULL));
+    for (int at = 0; at < TIMES; at++) {
+        ASSERT_OK(reel_player_seek(s.animator, player, times[at]));
+        fixture_flush(&s);
+        ck_assert_mem_eq(sampled[at], matrices_of(&s, s.rig), sizeof sampled[at]);
+    }
+    fixture_close(&s);
+}

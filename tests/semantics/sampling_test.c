@@ -101,6 +101,20 @@ static void compare(const model *m, const reel_ticks *times, picture *played, si
     }
 }
 
+static void compare_all_nodes(const model *m, const reel_ticks *times, picture *played)
+{
+    static reel_matrix results[TIMES * (MODEL_TARGETS + MANY_LINKS)];
+    const size_t nodes = reel_node_count(m->document);
+    ck_assert_uint_le(nodes, MODEL_TARGETS + MANY_LINKS);
+    ASSERT_OK(
+        reel_sample_nodes(m->document, m->sequences[0].handle, times, TIMES, results, nodes, NULL));
+    for (size_t at = 0; at < TIMES; at++)
+        for (size_t target = 0; target < MODEL_TARGETS; target++)
+            if (memcmp((const char *)&results[at * nodes + target],
+                       (const char *)&played[at][target][MODEL_PROPERTIES], sizeof *results) != 0)
+                ck_abort_msg("node %zu differs at time %zu", target, at);
+}
+
 TEST_LOOP(sampling_gives_the_bits_that_playing_gives, SEEDS)
 {
     test_random random = {4000 + (uint64_t)iteration};
@@ -127,6 +141,7 @@ TEST_LOOP(sampling_gives_the_bits_that_playing_gives, SEEDS)
     }
     compare(m, times, played, 1);
     compare(m, times, played, REPEATS);
+    compare_all_nodes(m, times, played);
     fixture_close_with_model(&s);
 }
 
