@@ -57,7 +57,8 @@ bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk, const ree
                                   .time = reel_clamp_ticks(start->time, 0, timeline->duration),
                                   .weight = start->weight,
                                   .direction = start->direction,
-                                  .faded = start->weight != 1 || start->shows_hidden,
+                                  .is_partial = start->shows_hidden,
+                                  .shows_hidden = start->weight != 1 || start->shows_hidden,
                                   .pins = start->pins,
                                   .pin_count = start->pin_count};
     walk->visits.count = walk->frames.count = walk->pending.count = 0;
@@ -75,8 +76,8 @@ static bool read_page(const reel_allocator *allocator, reel_walk *walk, reel_wal
     uint32_t cursor = frame->cursor;
     reel_span steady;
     walk->pending.count = frame->next = frame->first;
-    if (!reel_timeline_page(frame->timeline, frame->time, frame->faded, &cursor, PAGE_ENTRIES,
-                            allocator, &walk->pending, &steady)) {
+    if (!reel_timeline_page(frame->timeline, frame->time, frame->shows_hidden, &cursor,
+                            PAGE_ENTRIES, allocator, &walk->pending, &steady)) {
         walk->pending.count = frame->first;
         return false;
     }
@@ -104,22 +105,23 @@ static void enter_sequence(reel_walk *walk, const reel_walk_frame *outer, reel_v
     if (is_pinned)
         inner.time = outer->pins->time;
     visit->inner_time = inner.time;
-    walk->frames.items[walk->frames.count++] = (reel_walk_frame){
-        .timeline = timeline,
-        .holder = (uint32_t)walk->visits.count - 1,
-        .time = inner.time,
-        .bias = visit->bias + entry->nesting->bias,
-        .blend = visit->blend,
-        .weight = visit->weight,
-        .direction = outer->direction * inner.direction,
-        .masked = outer->masked || entry->nesting->mask != REEL_NO_INDEX,
-        .frozen = outer->frozen || entry->kept,
-        .faded = visit->weight != 1 || entry->nesting->mask != REEL_NO_INDEX || outer->masked ||
-                 reel_blend_adds(visit->blend) || entry->nesting->space,
-        .pins = is_pinned ? outer->pins + 1 : NULL,
-        .pin_count = is_pinned ? outer->pin_count - 1 : 0,
-        .first = walk->pending.count,
-        .next = walk->pending.count};
+    const bool is_partial = outer->is_partial || entry->nesting->mask != REEL_NO_INDEX;
+    walk->frames.items[walk->frames.count++] =
+        (reel_walk_frame){.timeline = timeline,
+                          .holder = (uint32_t)walk->visits.count - 1,
+                          .time = inner.time,
+                          .bias = visit->bias + entry->nesting->bias,
+                          .blend = visit->blend,
+                          .weight = visit->weight,
+                          .direction = outer->direction * inner.direction,
+                          .is_partial = is_partial,
+                          .frozen = outer->frozen || entry->kept,
+                          .shows_hidden = visit->weight != 1 || is_partial ||
+                                          reel_blend_adds(visit->blend) || entry->nesting->space,
+                          .pins = is_pinned ? outer->pins + 1 : NULL,
+                          .pin_count = is_pinned ? outer->pin_count - 1 : 0,
+                          .first = walk->pending.count,
+                          .next = walk->pending.count};
 }
 
 static bool visit_next_entry(const reel_allocator *allocator, reel_walk *walk)

@@ -66,10 +66,10 @@ typedef struct reel_walk_frame {
     reel_blend blend;
     float weight;
     int direction;
-    bool has_fades;       /* some entry of its own is in a cross-fade */
-    bool masked;          /* some section above it has a mask */
-    bool frozen;          /* it is inside a kept sub-sequence */
-    bool faded;           /* its weight or its blend keeps one kept section from hiding another */
+    bool has_fades;    /* some entry of its own is in a cross-fade */
+    bool is_partial;   /* a mask above it, or an additive player, lets what is beneath show */
+    bool frozen;       /* it is inside a kept sub-sequence */
+    bool shows_hidden; /* that, its weight or its blend keeps a kept section from hiding another */
     const reel_pin *pins; /* one for each level down a path from it */
     size_t pin_count;
     size_t first, next; /* its page begins at `first` in the walk's `pending` */

@@ -206,3 +206,30 @@ TEST_LOOP(explaining_gives_the_bits_that_playing_gives, SEEDS)
     }
     fixture_close_with_model(&s);
 }
+
+TEST_LOOP(keeping_leaves_the_bits_that_a_lone_player_showed, SEEDS)
+{
+    test_random random = {3000 + (uint64_t)iteration};
+    fixture s;
+    fixture_open(&s, draw_model(&random, iteration), 0);
+    for (int round = 0; round < 8; round++) {
+        static const reel_blend blends[] = {REEL_BLEND_ABSOLUTE, REEL_BLEND_ADDITIVE,
+                                            REEL_BLEND_OVERRIDE};
+        reel_player_desc desc = reel_player_defaults();
+        desc.playback = REEL_PAUSED;
+        desc.time = ticks(test_random_below(&random, 33) / 8.0);
+        desc.weight = test_random_chance(&random, 50) ? 1 : 0.75F;
+        desc.mask = test_random_chance(&random, 50) ? "soft" : NULL;
+        desc.blend = blends[test_random_below(&random, 3)];
+        const reel_player player = fixture_start(&s, 0, &desc);
+        fixture_flush(&s);
+        picture shown;
+        take_picture(&s, shown);
+        ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
+        fixture_flush(&s);
+        picture kept;
+        take_picture(&s, kept);
+        ck_assert_msg(memcmp(kept, shown, sizeof kept) == 0, "round %d differs", round);
+    }
+    fixture_close_with_model(&s);
+}

@@ -358,3 +358,31 @@ TEST(a_player_that_keeps_makes_a_new_base)
     ck_assert_float_eq(fixture_level(&s), 22);
     fixture_close_with_model(&s);
 }
+
+/* Neither player replaces what is beneath it, so the later kept section hides nothing. */
+TEST_LOOP(a_player_keeps_the_hidden_sections_of_a_shot_that_it_shows, 2)
+{
+    model *m = model_create(4);
+    const int shot = model_add_sequence(m, 4);
+    for (int at = 1; at <= 2; at++) {
+        model_section *kept = model_hold(m, shot, 20.0F * (float)at, 1, REEL_BLEND_ABSOLUTE);
+        kept->end = at;
+        kept->desc.keep = true;
+    }
+    model_nest(m, 0, shot, 0, 4);
+    m->mask[HERO] = 0.5F;
+    fixture s;
+    fixture_open(&s, m, 0);
+    reel_player_desc desc = reel_player_defaults();
+    desc.time = ticks(3);
+    desc.mask = iteration ? "soft" : NULL;
+    desc.blend = iteration ? REEL_BLEND_ABSOLUTE : REEL_BLEND_ADDITIVE;
+    const reel_player player = fixture_start(&s, 0, &desc);
+    const float shown = iteration ? ((10 + 20) / 2.0F + 40) / 2 : 10 + 20 + 40;
+    fixture_flush(&s);
+    ck_assert_float_eq(fixture_level(&s), shown);
+    ASSERT_OK(reel_player_stop(s.animator, player, REEL_KEEP));
+    fixture_flush(&s);
+    ck_assert_float_eq(fixture_level(&s), shown);
+    fixture_close_with_model(&s);
+}
