@@ -32,7 +32,7 @@ typedef struct reel_span_index {
     reel_listing *listings;
 } reel_span_index;
 
-/* NULL if memory ran out. What it takes from `scratch` is not given back. */
+/* NULL if memory ran out. It leaves what it takes from `scratch` for the caller to clear. */
 const reel_span_index *reel_span_index_create(const reel_allocator *allocator,
                                               const reel_allocator *scratch,
                                               const reel_span_list *spans);

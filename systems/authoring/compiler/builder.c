@@ -19,6 +19,8 @@ static reel_placed_section place_section(const reel_builder *builder, reel_objec
 /* A sub-sequence still plays for the targets that are there, whatever its binds name. */
 static bool is_offline(const reel_document *document, const reel_object *object)
 {
+    if (reel_top_list(document, REEL_OBJECT_IMPORT)->count == 0)
+        return false;
     if (object->kind == REEL_OBJECT_SECTION && REEL_DESC(section, object)->sequence.id != 0)
         return reel_is_offline(document, REEL_DESC(section, object)->sequence.id);
     for (size_t i = 0; i < object->record->reference_count; i++)
@@ -27,7 +29,7 @@ static bool is_offline(const reel_document *document, const reel_object *object)
     return false;
 }
 
-static bool gather_track(reel_builder *builder, uint32_t index)
+static bool gather_track(reel_builder *builder, uint32_t index, reel_keyed_list *by_start)
 {
     const reel_object *track = builder->sequence->children.items[index];
     const reel_track_desc *desc = REEL_DESC(track, track);
@@ -38,19 +40,19 @@ static bool gather_track(reel_builder *builder, uint32_t index)
                          reel_placed_index(builder->document, desc->target.id), track->id))
         return false;
 
-    reel_keyed_list by_start = {0};
-    if (!REEL_ARRAY_RESERVE(builder->scratch, &by_start, track->children.count))
+    by_start->count = 0;
+    if (!REEL_ARRAY_RESERVE(builder->scratch, by_start, track->children.count))
         return false;
     for (uint32_t i = 0; i < track->children.count; i++) {
         const reel_section_desc *section = REEL_DESC(section, track->children.items[i]);
-        by_start.items[by_start.count++] = (reel_keyed){section->start - section->head, i};
+        by_start->items[by_start->count++] = (reel_keyed){section->start - section->head, i};
     }
     const uint32_t first = (uint32_t)builder->sections.count;
-    if (!reel_keyed_sort(builder->scratch, &by_start))
+    if (!reel_keyed_sort(builder->scratch, by_start))
         return false;
-    for (size_t i = 0; i < by_start.count; i++) {
+    for (size_t i = 0; i < by_start->count; i++) {
         const reel_placed_section placed =
-            place_section(builder, track->children.items[by_start.items[i].value], index);
+            place_section(builder, track->children.items[by_start->items[i].value], index);
         /* One that runs to the sequence's end may start after it. */
         if (placed.start <= placed.end && !is_offline(builder->document, placed.object))
             builder->sections.items[builder->sections.count++] = placed;
@@ -62,9 +64,10 @@ static bool gather(reel_builder *builder)
 {
     const reel_object *sequence = builder->sequence;
     const size_t sections = sequence->compiled.sequence->section_count;
+    reel_keyed_list by_start = {0};
     bool gathered = REEL_ARRAY_RESERVE(builder->scratch, &builder->sections, sections);
     for (uint32_t i = 0; gathered && i < sequence->children.count; i++)
-        gathered = gather_track(builder, i);
+        gathered = gather_track(builder, i, &by_start);
     return gathered;
 }
 

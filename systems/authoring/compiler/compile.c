@@ -1,23 +1,10 @@
 #include "systems/authoring/compiler/compile.h"
 #include "lib/support/float_mode.h"
 
-static void *allocate_scratch(void *context, size_t size, size_t alignment)
-{
-    reel_document *document = context;
-    return reel_arena_allocate(reel_heap(document), &document->compiler.arena, size, alignment);
-}
-
-static void keep_scratch(void *context, void *memory, size_t size)
-{
-    (void)context, (void)memory, (void)size;
-}
-
 void reel_compiler_init(reel_document *document)
 {
-    document->compiler = (reel_compiler){
-        .stale_layout = true,
-        .scratch = {.allocate = allocate_scratch, .release = keep_scratch, .context = document},
-        .lock = PTHREAD_MUTEX_INITIALIZER};
+    document->compiler = (reel_compiler){.stale_layout = true, .lock = PTHREAD_MUTEX_INITIALIZER};
+    reel_scratch_heap_init(&document->compiler.scratch, reel_heap(document));
 }
 
 void reel_compiler_release(reel_document *document)
@@ -108,7 +95,7 @@ static reel_status update_timelines(reel_document *document)
         reel_object *sequence = sequences->items[i];
         reel_sequence_cache *cache = sequence->compiled.sequence;
         if (cache->stale) {
-            reel_arena_clear(reel_heap(document), &document->compiler.arena);
+            reel_scratch_heap_clear(&document->compiler.scratch);
             REEL_TRY(reel_timeline_rebuild(document, sequence));
             cache->stale = false;
             cache->stale_events = cache->has_own_events || cache->has_own_spans /* or cuts */ ||
@@ -143,7 +130,7 @@ reel_status reel_compile(reel_document *document)
     const reel_float_mode mode = reel_float_mode_enter();
     const reel_status status = compile(document);
     reel_float_mode_leave(mode);
-    reel_arena_release(reel_heap(document), &document->compiler.arena);
+    reel_scratch_heap_clear(&document->compiler.scratch);
     if (status != REEL_OK)
         document->warnings.count = warnings;
     else if (document->warnings.count > warnings)

@@ -45,7 +45,7 @@ reel_status reel_strides_measure(reel_document *document, reel_revision *revisio
 
 static inline const reel_allocator *reel_scratch_of(const reel_document *document)
 {
-    return &document->compiler.scratch;
+    return &document->compiler.scratch.allocator;
 }
 
 static inline const reel_object_list *reel_top_list(const reel_document *document,
@@ -62,8 +62,7 @@ static inline uint32_t reel_placed_index(const reel_document *document, uint32_t
 
 static inline bool reel_is_offline(const reel_document *document, uint32_t id)
 {
-    return reel_top_list(document, REEL_OBJECT_IMPORT)->count > 0 &&
-           reel_link_of(reel_object_of(document, id)).offline;
+    return reel_link_of(reel_object_of(document, id)).offline;
 }
 
 /* The index of a section's root motion. An offline node has none. */

@@ -1,4 +1,5 @@
 /* Making a layout. A pose has the nodes' runs, then other rotations, stepped values and floats. */
+#include "lib/support/arena.h"
 #include "systems/authoring/compiler/hierarchy.h"
 #include "systems/authoring/model/value.h"
 #include "systems/compiled/bump.h"

@@ -4,6 +4,19 @@ enum {
     ROLE_BITS = 32 - REEL_OBJECT_ID_BITS
 };
 
+reel_value reel_track_key_type(const reel_document *document, const reel_track_desc *track)
+{
+    const reel_track_rules *rules = &reel_track_kinds[track->kind];
+    if (track->has_component || track->euler != REEL_EULER_NONE)
+        return (reel_value){.type = REEL_TYPE_FLOAT, .count = track->euler ? 3 : 1};
+    if (rules->has_property)
+        return REEL_DESC(property, reel_object_of(document, track->property.id))->value;
+    if (rules->has_constraint && track->constraint != REEL_CONSTRAINT_PATH)
+        return reel_value_none();
+    return (reel_value){.type = rules->key_type,
+                        .count = track->value_count ? track->value_count : 1};
+}
+
 static bool holds(reel_channel_view *view, reel_type type, uint32_t count)
 {
     view->type = type;

@@ -33,6 +33,9 @@ static inline uint32_t reel_cut_camera(const reel_keys *cuts, uint32_t index)
     return (uint32_t)cuts->columns.bits[reel_keys_slot(cuts, index)];
 }
 
+/* A value with the type and count of a track's own keys or its sections' values, or none. */
+reel_value reel_track_key_type(const reel_document *document, const reel_track_desc *track);
+
 /* Zero if `owner`, which may be NULL, has no such channel. */
 reel_channel reel_channel_of(const reel_document *document, reel_object *owner,
                              reel_channel_role role);

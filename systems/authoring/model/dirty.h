@@ -6,8 +6,8 @@
 #ifndef REEL_AUTHORING_MODEL_DIRTY_H
 #define REEL_AUTHORING_MODEL_DIRTY_H
 
-#include "lib/support/arena.h"
 #include "systems/authoring/model/object.h"
+#include "systems/authoring/model/scratch.h"
 #include "systems/compiled/revision.h"
 
 #include <pthread.h>
@@ -47,10 +47,7 @@ typedef struct reel_compiler {
     bool stale_placements; /* something that timelines take from the layout has changed */
     bool stale_graph;
     reel_object *dirty_sections; /* a list of the sections whose entries need a patch */
-
-    /* For what a step needs only while it runs. Nothing is given back until the step has ended. */
-    reel_allocator scratch;
-    reel_arena arena;
+    reel_scratch_heap scratch;   /* cleared before each sequence, and at the end */
 
     /* What other threads read. */
     pthread_mutex_t lock; /* makes reading `latest` and taking a reference to it one step */

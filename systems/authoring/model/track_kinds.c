@@ -1,7 +1,5 @@
 #include "systems/authoring/model/track_kinds.h"
 
-#include "systems/authoring/model/document.h"
-
 const reel_track_rules reel_track_kinds[] = {
     [REEL_TRACK_PROPERTY] = {.name = "property",
                              .has_property = true,
@@ -45,16 +43,3 @@ const reel_track_rules reel_track_kinds[] = {
 };
 
 const unsigned reel_track_kind_count = sizeof reel_track_kinds / sizeof *reel_track_kinds;
-
-reel_value reel_track_key_type(const reel_document *document, const reel_track_desc *track)
-{
-    const reel_track_rules *rules = &reel_track_kinds[track->kind];
-    if (track->has_component || track->euler != REEL_EULER_NONE)
-        return (reel_value){.type = REEL_TYPE_FLOAT, .count = track->euler ? 3 : 1};
-    if (rules->has_property)
-        return REEL_DESC(property, reel_object_of(document, track->property.id))->value;
-    if (rules->has_constraint && track->constraint != REEL_CONSTRAINT_PATH)
-        return reel_value_none();
-    return (reel_value){.type = rules->key_type,
-                        .count = track->value_count ? track->value_count : 1};
-}

@@ -48,7 +48,4 @@ static inline const reel_track_rules *reel_rules_of(const reel_object *track)
     return &reel_track_kinds[REEL_DESC(track, track)->kind];
 }
 
-/* A value with the type and count of a track's own keys or its sections' values, or none. */
-reel_value reel_track_key_type(const reel_document *document, const reel_track_desc *track);
-
 #endif
