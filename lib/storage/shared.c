@@ -6,7 +6,7 @@ static uint64_t hash_of(const reel_component_type *type, const void *value)
     return reel_hash_bytes(type->handle.id, value, type->desc.value_size);
 }
 
-/* The table has pinned all of them before, so this needs no memory. */
+/* The table has held all of them before, so this needs no memory. */
 static void rebuild_table(reel_manager *manager)
 {
     reel_table_clear(&manager->shared_by_hash);

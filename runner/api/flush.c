@@ -50,7 +50,7 @@ static void open_flush(reel_runner *runner, reel_nanoseconds budget)
                           .limit = deadline,
                           .turn = REEL_TURN_UNITS,
                           .report = {.flush = runner->report.flush + 1, .threads = 1}};
-    runner->is_flushing = linker->is_running = true;
+    linker->is_running = true;
     runner->executor.activity = REEL_PREPARING;
     runner->executor.threads[0].failure.status = REEL_OK;
 
@@ -83,7 +83,7 @@ static void next_turn(reel_runner *runner)
     }
 }
 
-/* Works until the flush is over or, when detaching, until the workers have a loop. */
+/* Works until the flush is over or, in its first half, until the workers have a loop. */
 static void work(reel_runner *runner)
 {
     reel_flush *flush = &runner->executor.flush;
@@ -115,16 +115,15 @@ static reel_status close_flush(reel_runner *runner)
     if (flush->deadline != REEL_NO_BUDGET || flush->report.finished == 0)
         reel_flush_lap(&runner->executor);
     end_call(runner);
-    if (runner->executor.trace.events && flush->deadline != REEL_NO_BUDGET)
-        reel_trace_add(&runner->executor.trace, (reel_trace_event){.begin = flush->deadline,
-                                                                   .end = flush->deadline,
-                                                                   .kind = REEL_TRACE_DEADLINE});
+    if (flush->deadline != REEL_NO_BUDGET)
+        reel_trace_add(&runner->executor, (reel_trace_event){flush->deadline, flush->deadline,
+                                                             .kind = REEL_TRACE_DEADLINE});
     flush->report.waiting = reel_units_waiting(&runner->units);
     flush->report.passes_waiting = runner->passes.count;
     runner->report = flush->report;
     runner->units.alone = (reel_unit){0};
     runner->executor.activity = REEL_BETWEEN_FLUSHES;
-    runner->is_flushing = runner->executor.linker->is_running = false;
+    runner->executor.linker->is_running = false;
     const reel_error *failure = &runner->executor.threads[0].failure;
     if (failure->status != REEL_OK)
         reel_report(&runner->reporter, failure->status, "%s", failure->message);

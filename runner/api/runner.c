@@ -89,14 +89,14 @@ void reel_runner_destroy(reel_runner *runner)
         reel_workers_cut(runner->executor.workers);
         reel_workers_destroy(&allocator, runner->executor.workers);
     }
-    if (runner->is_flushing) {
+    if (reel_runner_is_flushing(runner)) {
         (void)reel_manager_unlock(runner->executor.linker->manager);
         if (runner->executor.loop.close)
             (void)reel_manager_unlock(runner->executor.linker->manager);
     }
     reel_passes_release(&runner->passes);
     reel_runner_release_units(runner);
-    reel_trace_release(&allocator, &runner->executor.trace);
+    reel_runner_release_trace(runner);
     runner->executor.linker->runner = NULL;
     runner->executor.linker->is_running = false;
     reel_release(&allocator, runner->executor.threads,
@@ -116,7 +116,7 @@ const char *reel_runner_message(const reel_runner *runner)
 
 bool reel_runner_is_flushing(const reel_runner *runner)
 {
-    return runner && runner->is_flushing;
+    return runner && runner->executor.activity != REEL_BETWEEN_FLUSHES;
 }
 
 bool reel_runner_has_time(const reel_runner *runner)

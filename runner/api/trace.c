@@ -8,7 +8,7 @@ reel_status reel_runner_trace_begin(reel_runner *runner, size_t capacity)
 {
     if (!runner)
         return REEL_ERROR_ARGUMENT;
-    if (runner->is_flushing || runner->executor.trace.events)
+    if (reel_runner_is_flushing(runner) || runner->executor.trace.events)
         return REEL_REFUSE(runner, REEL_ERROR_PHASE,
                            "cannot begin a trace during a flush or another trace");
     reel_trace_event *events =
@@ -19,6 +19,14 @@ reel_status reel_runner_trace_begin(reel_runner *runner, size_t capacity)
     runner->executor.trace = (reel_trace){
         .events = events, .capacity = capacity, .origin = reel_read_clock(&runner->executor)};
     return REEL_OK;
+}
+
+void reel_runner_release_trace(reel_runner *runner)
+{
+    reel_trace *trace = &runner->executor.trace;
+    reel_release(&runner->executor.allocator, trace->events,
+                 trace->capacity * sizeof *trace->events);
+    *trace = (reel_trace){0};
 }
 
 /* In microseconds. Whole numbers keep the host's locale out of it. */
@@ -74,14 +82,14 @@ reel_status reel_runner_trace_end(reel_runner *runner, reel_writer writer)
 {
     if (!runner)
         return REEL_ERROR_ARGUMENT;
-    if (runner->is_flushing || !runner->executor.trace.events)
+    if (reel_runner_is_flushing(runner) || !runner->executor.trace.events)
         return REEL_REFUSE(runner, REEL_ERROR_PHASE,
                            "cannot end a trace during a flush, or one that has not begun");
     if (!writer.write)
         return REEL_REFUSE(runner, REEL_ERROR_ARGUMENT, "the writer has no function");
     reel_printer printer = {.writer = writer};
     print_trace(&printer, runner);
-    reel_trace_release(&runner->executor.allocator, &runner->executor.trace);
+    reel_runner_release_trace(runner);
     if (printer.failed)
         return REEL_REFUSE(runner, REEL_ERROR_IO, "the trace could not be written");
     return REEL_OK;

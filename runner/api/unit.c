@@ -13,7 +13,7 @@ static bool reserve_records(reel_runner *runner, size_t capacity)
 {
     reel_units *units = &runner->units;
     const reel_allocator *allocator = &runner->executor.allocator;
-    /* One thread keeps its batchs short; with more, a batch may be all that is queued. */
+    /* One thread keeps its batches short; with more, a batch may be all that is queued. */
     const size_t batch_units = runner->executor.thread_count > 1 ? capacity : REEL_SLICE_UNITS;
     const size_t slices = runner->executor.thread_count > 1 ? reel_min_size(capacity, 4096) : 32;
     return capacity <= MAX_UNITS && reel_inbox_reserve(allocator, &units->inbox, capacity) &&
@@ -108,7 +108,7 @@ reel_status reel_runner_remove_kind(reel_runner *runner, reel_unit_kind kind)
 {
     if (!runner)
         return REEL_ERROR_ARGUMENT;
-    if (runner->is_flushing)
+    if (reel_runner_is_flushing(runner))
         return REEL_REFUSE(runner, REEL_ERROR_PHASE, "cannot remove a kind of unit during a flush");
     uint32_t slot = 0;
     REEL_TRY(require_kind(runner, kind, &slot));
@@ -131,8 +131,7 @@ reel_status reel_runner_reserve_units(reel_runner *runner, size_t count)
     return REEL_OK;
 }
 
-/* A free record, or REEL_NO_UNIT. Growing by a quarter keeps the memory a unit close to its size.
- */
+/* A free record, or REEL_NO_UNIT. Growing by an eighth leaves little memory unused. */
 static uint32_t take_record(reel_runner *runner)
 {
     reel_unit_queue *queue = &runner->units.queue;
@@ -337,7 +336,7 @@ reel_status reel_runner_advance(reel_runner *runner, int64_t step)
 {
     if (!runner)
         return REEL_ERROR_ARGUMENT;
-    if (runner->is_flushing)
+    if (reel_runner_is_flushing(runner))
         return REEL_REFUSE(runner, REEL_ERROR_PHASE, "cannot advance during a flush");
     if (step <= 0 || step >= INT64_MAX - runner->units.queue.time)
         return REEL_REFUSE(runner, REEL_ERROR_ARGUMENT,

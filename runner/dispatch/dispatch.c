@@ -23,14 +23,12 @@ void reel_dispatch_release(reel_executor *executor, reel_dispatch *dispatch)
     reel_release(&executor->allocator, dispatch->scratch.memory, dispatch->scratch.size);
 }
 
-void reel_dispatch_start(reel_executor *executor, reel_dispatch *dispatch, const reel_steps *steps)
+void reel_dispatch_start(reel_dispatch *dispatch, const reel_steps *steps)
 {
     dispatch->steps = steps;
     dispatch->level = dispatch->level_end = dispatch->tasks.count = dispatch->last_order = 0;
     dispatch->is_applying = false;
-    dispatch->context = (reel_context){.manager = executor->linker->manager,
-                                       .slice = ++executor->linker->last_slice,
-                                       .time = executor->linker->time};
+    dispatch->context = reel_context_begin(dispatch->executor->linker);
 }
 
 static void end_level(reel_dispatch *dispatch)
@@ -73,9 +71,9 @@ static void close_tasks(void *context, uint32_t ran)
         end_level(dispatch);
 }
 
-static reel_dispatch_outcome apply_commands(reel_executor *executor, reel_dispatch *dispatch,
-                                            bool ignores_budget)
+static reel_dispatch_outcome apply_commands(reel_dispatch *dispatch, bool ignores_budget)
 {
+    reel_executor *executor = dispatch->executor;
     if (!ignores_budget && !reel_flush_fits(executor, dispatch->command_cost))
         return REEL_DISPATCH_NO_TIME;
     size_t count = SIZE_MAX;
@@ -94,15 +92,15 @@ static reel_dispatch_outcome apply_commands(reel_executor *executor, reel_dispat
     return status == REEL_ERROR_MEMORY ? REEL_DISPATCH_NO_MEMORY : REEL_DISPATCH_PROGRESSED;
 }
 
-reel_dispatch_outcome reel_dispatch_step(reel_executor *executor, reel_dispatch *dispatch,
-                                         bool ignores_budget)
+reel_dispatch_outcome reel_dispatch_step(reel_dispatch *dispatch, bool ignores_budget)
 {
+    reel_executor *executor = dispatch->executor;
     if (dispatch->is_applying)
-        return apply_commands(executor, dispatch, ignores_budget);
+        return apply_commands(dispatch, ignores_budget);
     if (dispatch->tasks.count == 0) {
         if (!ignores_budget && !reel_flush_fits(executor, 0))
             return REEL_DISPATCH_NO_TIME;
-        if (!reel_dispatch_split(executor, dispatch))
+        if (!reel_dispatch_split(dispatch))
             return REEL_DISPATCH_NO_MEMORY;
         if (dispatch->tasks.count == 0) {
             end_level(dispatch);

@@ -8,7 +8,6 @@
 #define REEL_RUNNER_DISPATCH_H
 
 #include "runner/executor/executor.h"
-#include "runner/graph/call.h"
 
 /* A place among a query's matches. In a list of entities, only `row` is used. */
 typedef struct reel_cursor {
@@ -48,7 +47,7 @@ typedef struct reel_dispatch {
 
 bool reel_dispatch_init(reel_executor *executor, reel_dispatch *dispatch);
 void reel_dispatch_release(reel_executor *executor, reel_dispatch *dispatch);
-void reel_dispatch_start(reel_executor *executor, reel_dispatch *dispatch, const reel_steps *steps);
+void reel_dispatch_start(reel_dispatch *dispatch, const reel_steps *steps);
 
 typedef enum reel_dispatch_outcome {
     REEL_DISPATCH_PROGRESSED, /* A loop may be open. */
@@ -57,8 +56,7 @@ typedef enum reel_dispatch_outcome {
 } reel_dispatch_outcome;
 
 /* Does the next part of a dispatch that is not done. */
-reel_dispatch_outcome reel_dispatch_step(reel_executor *executor, reel_dispatch *dispatch,
-                                         bool ignores_budget);
+reel_dispatch_outcome reel_dispatch_step(reel_dispatch *dispatch, bool ignores_budget);
 
 static inline bool reel_dispatch_is_done(const reel_dispatch *dispatch)
 {
@@ -68,7 +66,7 @@ static inline bool reel_dispatch_is_done(const reel_dispatch *dispatch)
 /* split.c */
 
 /* Makes the tasks of the next level. False if memory runs out, which changes nothing. */
-bool reel_dispatch_split(reel_executor *executor, reel_dispatch *dispatch);
+bool reel_dispatch_split(reel_dispatch *dispatch);
 
 /* task.c */
 

@@ -41,9 +41,9 @@ static size_t most_tasks(const reel_executor *executor)
                : 1;
 }
 
-static size_t count_tasks(const reel_executor *executor, const reel_dispatch *dispatch,
-                          const reel_step *step, size_t rows)
+static size_t count_tasks(const reel_dispatch *dispatch, const reel_step *step, size_t rows)
 {
+    reel_executor *executor = dispatch->executor;
     const reel_system *system = step->system;
     if (!dispatch->is_worth_sharing || system->is_exclusive ||
         (system->writes_chunks && runs_on_list(dispatch, step)))
@@ -83,14 +83,14 @@ static size_t rows_before(size_t task, size_t tasks, size_t rows)
            (size_t)((uint64_t)(rows - tasks) * left * left / (tasks * tasks));
 }
 
-static void add_tasks(const reel_executor *executor, reel_dispatch *dispatch, size_t number)
+static void add_tasks(reel_dispatch *dispatch, size_t number)
 {
     const reel_step *step = &dispatch->steps->items[number];
     const size_t rows = count_rows(dispatch, step);
     if (rows == 0)
         return;
     const bool is_listed = !step->query || runs_on_list(dispatch, step);
-    const size_t tasks = count_tasks(executor, dispatch, step, rows);
+    const size_t tasks = count_tasks(dispatch, step, rows);
     row_finder finder = {.step = step};
     reel_cursor at = {0};
     for (size_t task = 1; task <= tasks; task++) {
@@ -105,8 +105,9 @@ static void add_tasks(const reel_executor *executor, reel_dispatch *dispatch, si
     }
 }
 
-bool reel_dispatch_split(reel_executor *executor, reel_dispatch *dispatch)
+bool reel_dispatch_split(reel_dispatch *dispatch)
 {
+    reel_executor *executor = dispatch->executor;
     const reel_step *steps = dispatch->steps->items;
     const reel_step *first = &steps[dispatch->level];
     size_t end = dispatch->level + 1;
@@ -119,13 +120,13 @@ bool reel_dispatch_split(reel_executor *executor, reel_dispatch *dispatch)
         return false;
     dispatch->level_end = end;
     dispatch->is_worth_sharing = false;
-    if (executor->workers && !first->system->is_pinned) {
+    if (executor->workers && !first->system->needs_flushing_thread) {
         float time = 0;
         for (size_t at = dispatch->level; at < end; at++)
             time += predict(dispatch, &steps[at], count_rows(dispatch, &steps[at]));
         dispatch->is_worth_sharing = reel_is_worth_sharing(executor, time);
     }
     for (size_t at = dispatch->level; at < end; at++)
-        add_tasks(executor, dispatch, at);
+        add_tasks(dispatch, at);
     return true;
 }

@@ -78,10 +78,7 @@ static void show_filtered(chunk *work, const reel_view *view)
     for (uint32_t first = 0, row = filter ? 0 : view->count; row <= view->count; row++) {
         if (row < view->count && filter(&work->call->context, view->entities[row]))
             continue;
-        reel_view part = *view;
-        part.entities += first;
-        part.first += first;
-        part.count = row - first;
+        const reel_view part = reel_view_slice(view, first, row - first);
         if (part.count > 0)
             reel_call_until_done(work->call, &part);
         first = row + 1;
@@ -198,8 +195,8 @@ bool reel_task_run(void *context, uint32_t thread, uint32_t number)
     }
     task.spent = self->now - began;
     dispatch->tasks.items[number] = task;
-    if (executor->trace.events && task.rows > 0)
-        reel_trace_add(&executor->trace, (reel_trace_event){began, self->now, step->system_id,
-                                                            (uint16_t)thread, REEL_TRACE_SYSTEM});
+    if (task.rows > 0)
+        reel_trace_add(executor, (reel_trace_event){began, self->now, step->system_id,
+                                                    (uint16_t)thread, REEL_TRACE_SYSTEM});
     return task.is_done;
 }

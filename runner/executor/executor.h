@@ -2,8 +2,7 @@
 #ifndef REEL_RUNNER_EXECUTOR_H
 #define REEL_RUNNER_EXECUTOR_H
 
-#include "runner/executor/trace.h"
-#include "runner/graph/linker.h"
+#include "runner/graph/call.h"
 #include "runner/threads/workers.h"
 
 #include <stdalign.h>
@@ -50,6 +49,30 @@ typedef struct reel_parallel_for {
     reel_nanoseconds began;
     uint64_t deadline; /* Atomic, since reel_runner_flush_end() sets it under the workers. */
 } reel_parallel_for;
+
+typedef enum reel_trace_kind {
+    REEL_TRACE_FLUSH,
+    REEL_TRACE_DEADLINE,
+    REEL_TRACE_PREPARE,
+    REEL_TRACE_COMMIT,
+    REEL_TRACE_COMMANDS,
+    REEL_TRACE_PHASE,
+    REEL_TRACE_SYSTEM
+} reel_trace_kind;
+
+typedef struct reel_trace_event {
+    reel_nanoseconds begin, end;
+    uint32_t node; /* The id of a phase or a system. */
+    uint16_t thread;
+    uint16_t kind;
+} reel_trace_event;
+
+typedef struct reel_trace {
+    reel_trace_event *events; /* NULL unless it is recording. */
+    size_t capacity;
+    uint64_t count; /* Atomic. It goes on past the capacity. */
+    reel_nanoseconds origin;
+} reel_trace;
 
 typedef struct reel_thread {
     alignas(REEL_CACHE_LINE) reel_nanoseconds now; /* As it last read it. */
@@ -124,18 +147,24 @@ static inline float reel_parallel_for_time_left(const reel_executor *executor, r
 /* Where to report a failure of the flush: NULL if an earlier one is there. */
 static inline reel_error *reel_flush_failure(const reel_executor *executor)
 {
-    reel_error *failure = &executor->threads[0].failure;
-    return failure->status == REEL_OK ? failure : NULL;
+    return reel_unless_set(&executor->threads[0].failure);
+}
+
+/* Adds to the trace, if there is one. Any thread. */
+static inline void reel_trace_add(reel_executor *executor, reel_trace_event event)
+{
+    reel_trace *trace = &executor->trace;
+    const uint64_t at = trace->events ? ck_pr_faa_64(&trace->count, 1) : UINT64_MAX;
+    if (at < trace->capacity)
+        trace->events[at] = event;
 }
 
 /* Records a span of the flushing thread that ends at its last reading of the clock. */
 static inline void reel_flush_trace(reel_executor *executor, reel_trace_kind kind, uint32_t node,
                                     reel_nanoseconds length)
 {
-    if (executor->trace.events)
-        reel_trace_add(&executor->trace,
-                       (reel_trace_event){executor->flush.now - length, executor->flush.now, node,
-                                          0, (uint16_t)kind});
+    const reel_nanoseconds now = executor->flush.now;
+    reel_trace_add(executor, (reel_trace_event){now - length, now, node, 0, (uint16_t)kind});
 }
 
 #endif

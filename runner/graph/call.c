@@ -1,11 +1,5 @@
-/* What a system can ask of its context. */
+/* What a system can ask of its context. It has no status to return, so the flush reports for it. */
 #include "runner/graph/call.h"
-
-/* A system has no status to return, so the flush reports for it. */
-static reel_error *unreported(const reel_call *call)
-{
-    return call->failure->status == REEL_OK ? call->failure : NULL;
-}
 
 reel_commands *reel_context_commands(reel_context *context)
 {
@@ -14,7 +8,7 @@ reel_commands *reel_context_commands(reel_context *context)
     const reel_call *call = (const reel_call *)context;
     reel_commands *commands = reel_deferred_record(call->deferred, context->thread, call->order);
     if (!commands)
-        reel_error_set(unreported(call), REEL_ERROR_MEMORY,
+        reel_error_set(reel_unless_set(call->failure), REEL_ERROR_MEMORY,
                        "system \"%s\": no memory for its commands", call->system->node.name);
     return commands;
 }
@@ -24,12 +18,12 @@ static void *find_resource(const reel_context *context, const char *name, bool w
     if (!context)
         return NULL;
     const reel_call *call = (const reel_call *)context;
-    for (size_t at = 0; name && at < call->system->resources.count; at++) {
-        const reel_system_resource *use = &call->system->resources.items[at];
-        if (strcmp(use->node->name, name) == 0 && (use->writes || !writes))
-            return use->node->resource;
+    for (size_t at = 0; name && at < call->system->uses.count; at++) {
+        const reel_system_use *use = &call->system->uses.items[at];
+        if (use->resource && strcmp(use->resource->name, name) == 0 && (use->writes || !writes))
+            return use->resource->resource;
     }
-    reel_error_set(unreported(call), REEL_ERROR_ACCESS,
+    reel_error_set(reel_unless_set(call->failure), REEL_ERROR_ACCESS,
                    "system \"%s\" did not declare that it %s resource \"%s\"",
                    call->system->node.name, writes ? "writes" : "reads", name ? name : "(null)");
     return NULL;
@@ -74,8 +68,8 @@ void reel_context_fail(reel_context *context, reel_status status, const char *me
         return;
     reel_call *call = (reel_call *)context;
     call->has_failed = true;
-    reel_error_set(unreported(call), status, "system \"%s\": %s", call->system->node.name,
-                   message ? message : reel_status_name(status));
+    reel_error_set(reel_unless_set(call->failure), status, "system \"%s\": %s",
+                   call->system->node.name, message ? message : reel_status_name(status));
 }
 
 bool reel_scratch_reserve(const reel_allocator *allocator, reel_scratch *scratch, size_t size)

@@ -25,6 +25,19 @@ typedef struct reel_call {
 /* Makes `*scratch` at least this large, without keeping what it held. */
 bool reel_scratch_reserve(const reel_allocator *allocator, reel_scratch *scratch, size_t size);
 
+/* For keeping the first of several failures: NULL once there is one. */
+static inline reel_error *reel_unless_set(reel_error *failure)
+{
+    return failure->status == REEL_OK ? failure : NULL;
+}
+
+/* The context of a new slice, pass or hook. */
+static inline reel_context reel_context_begin(reel_linker *linker)
+{
+    return (reel_context){
+        .manager = linker->manager, .slice = ++linker->last_slice, .time = linker->time};
+}
+
 static inline void reel_call_set_step(reel_call *call, const reel_step *step)
 {
     call->system = step->system;

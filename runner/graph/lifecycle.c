@@ -3,25 +3,22 @@
 
 static reel_call begin_hook(reel_linker *linker, const reel_system *system, reel_error *failure)
 {
-    return (reel_call){.context = {.user = system->desc.user,
-                                   .manager = linker->manager,
-                                   .slice = ++linker->last_slice,
-                                   .time = linker->time},
-                       .system = system,
-                       .deferred = &linker->hook_commands,
-                       .order = linker->last_slice,
-                       .failure = failure};
+    reel_call call = {.context = reel_context_begin(linker),
+                      .system = system,
+                      .deferred = &linker->hook_commands,
+                      .failure = failure};
+    call.context.user = system->desc.user;
+    call.order = call.context.slice;
+    return call;
 }
 
 static void end_hook(const reel_call *call)
 {
-    size_t count = SIZE_MAX;
-    (void)reel_deferred_apply(call->deferred, &count,
-                              call->failure->status == REEL_OK ? call->failure : NULL);
+    (void)reel_deferred_apply(call->deferred, &(size_t){SIZE_MAX}, reel_unless_set(call->failure));
 }
 
-static void call_hook(reel_linker *linker, const reel_system *system, void (*hook)(reel_context *),
-                      double step, reel_error *failure)
+void reel_lifecycle_call(reel_linker *linker, const reel_system *system,
+                         void (*hook)(reel_context *), double step, reel_error *failure)
 {
     if (!hook)
         return;
@@ -37,7 +34,7 @@ void reel_lifecycle_update(reel_linker *linker, reel_error *failure)
     for (size_t at = 0; at < linker->order.count; at++) {
         reel_system *system = linker->order.items[at];
         if (!system->is_initialized)
-            call_hook(linker, system, system->desc.initialize, 0, failure);
+            reel_lifecycle_call(linker, system, system->desc.initialize, 0, failure);
         system->is_initialized = true;
     }
     linker->has_hooks_due = false;
@@ -55,16 +52,10 @@ void reel_lifecycle_update(reel_linker *linker, reel_error *failure)
     }
 }
 
-void reel_lifecycle_clean_up(reel_linker *linker, const reel_system *system, double step,
-                             reel_error *failure)
-{
-    call_hook(linker, system, system->desc.cleanup, step, failure);
-}
-
-void reel_lifecycle_tear_down(reel_linker *linker, const reel_system *system, reel_error *failure)
+void reel_lifecycle_tear_down(reel_linker *linker, const reel_system *system)
 {
     linker->is_running = true;
     if (system->is_initialized)
-        call_hook(linker, system, system->desc.teardown, 0, failure);
+        reel_lifecycle_call(linker, system, system->desc.teardown, 0, &(reel_error){0});
     linker->is_running = false;
 }

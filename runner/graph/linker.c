@@ -42,9 +42,8 @@ void reel_linker_destroy(reel_linker *linker)
 {
     if (!linker)
         return;
-    reel_error ignored = {0};
     for (size_t at = linker->systems.count; at-- > 0;)
-        reel_lifecycle_tear_down(linker, linker->systems.items[at], &ignored);
+        reel_lifecycle_tear_down(linker, linker->systems.items[at]);
     while (linker->nodes.count > 0)
         reel_graph_remove(linker, linker->nodes.items[linker->nodes.count - 1]);
 
@@ -154,8 +153,8 @@ static bool uses(const reel_graph_node *user, const reel_graph_node *node)
     if (user->kind != REEL_GRAPH_SYSTEM)
         return user->group == node;
     const reel_system *system = (const reel_system *)user;
-    for (size_t at = 0; at < system->resources.count; at++)
-        if (system->resources.items[at].node == node)
+    for (size_t at = 0; at < system->uses.count; at++)
+        if (system->uses.items[at].resource == node)
             return true;
     return reel_graph_covers(node, system);
 }
@@ -192,9 +191,7 @@ reel_status reel_linker_remove(reel_linker *linker, const char *name)
         return REEL_REFUSE(linker, REEL_ERROR_LOCKED,
                            "cannot remove \"%s\" while the structure is locked", name);
     } else {
-        /* The system goes whatever becomes of its last commands. */
-        reel_error ignored = {0};
-        reel_lifecycle_tear_down(linker, system, &ignored);
+        reel_lifecycle_tear_down(linker, system);
     }
     reel_graph_remove(linker, node);
     return REEL_OK;

@@ -39,21 +39,23 @@ typedef struct reel_system_query {
     reel_estimate row_cost;
 } reel_system_query;
 
-typedef struct reel_system_resource {
-    const reel_graph_node *node;
+/* A resource or a component that a system has declared. */
+typedef struct reel_system_use {
+    const reel_graph_node *resource;
+    reel_component component;
     bool writes;
-} reel_system_resource;
+} reel_system_use;
 
 typedef struct reel_system {
     reel_graph_node node;  /* First, so that the node leads back here. */
     reel_system_desc desc; /* Without its names and lists. */
     const reel_graph_node *phase;
     REEL_ARRAY(reel_system_query) queries; /* At least one, though its query may be NULL. */
-    REEL_ARRAY(reel_system_resource) resources;
-    reel_entity_list gathered; /* What a reactive system took from its collector. */
+    REEL_ARRAY(reel_system_use) uses;      /* Each once. */
+    reel_entity_list gathered;             /* What a reactive system took from its collector. */
     reel_estimate cleanup_cost;
-    uint32_t number;    /* Its place in order of registration. */
-    bool is_pinned;     /* To the flushing thread. */
+    uint32_t number; /* Its place in order of registration. */
+    bool needs_flushing_thread;
     bool is_exclusive;  /* It writes what all of its views share. */
     bool writes_chunks; /* So an allocation cannot be split between threads. */
     bool runs_unlocked;
@@ -74,7 +76,7 @@ typedef struct reel_step {
     bool ends_level;
     bool is_unit_local;    /* Slices may run it on several threads at once. */
     bool applies_commands; /* Afterwards. */
-    reel_pin hold;         /* Of an unfinished pass. */
+    reel_pin pin;          /* Of an unfinished pass. */
 } reel_step;
 
 typedef REEL_ARRAY(reel_step) reel_steps;
@@ -112,6 +114,11 @@ struct reel_linker {
     reel_deferred hook_commands;
     reel_reporter reporter;
 };
+
+static inline bool reel_uses_overlap(reel_system_use a, reel_system_use b)
+{
+    return a.resource == b.resource && a.component.id == b.component.id;
+}
 
 /* names.c */
 
@@ -162,12 +169,14 @@ void reel_make_unit_steps(reel_linker *linker);
 /* `wanted` is a pipeline, phase, group or system, or NULL for the whole pass. */
 void reel_make_pass_steps(reel_linker *linker, const reel_graph_node *wanted);
 
-/* lifecycle.c. Each keeps the first failure in `failure`. */
+/* lifecycle.c. `failure` keeps the first. */
 
 /* Calls the `initialize` and `relink` hooks that are due. */
 void reel_lifecycle_update(reel_linker *linker, reel_error *failure);
-void reel_lifecycle_clean_up(reel_linker *linker, const reel_system *system, double step,
-                             reel_error *failure);
-void reel_lifecycle_tear_down(reel_linker *linker, const reel_system *system, reel_error *failure);
+void reel_lifecycle_call(reel_linker *linker, const reel_system *system,
+                         void (*hook)(reel_context *), double step, reel_error *failure);
+
+/* The system goes whatever becomes of its last commands, so this has no failure. */
+void reel_lifecycle_tear_down(reel_linker *linker, const reel_system *system);
 
 #endif

@@ -28,8 +28,8 @@ bool reel_order_relates(const reel_linker *linker, const reel_relation *relation
 static void relate(reel_linker *linker, reel_relation *relation, const reel_system *first,
                    const reel_system *second)
 {
-    row_of(linker, relation, first)[second->number / WORD_BITS] |= UINT64_C(1)
-                                                                   << second->number % WORD_BITS;
+    const uint64_t bit = UINT64_C(1) << second->number % WORD_BITS;
+    row_of(linker, relation, first)[second->number / WORD_BITS] |= bit;
 }
 
 static bool precedes(const reel_linker *linker, const reel_system *first, const reel_system *second)
@@ -135,47 +135,19 @@ reel_status reel_order_check(reel_linker *linker)
     return REEL_OK;
 }
 
-/* How a system uses something; and as bits, how it uses all that another writes. */
-typedef enum usage {
-    UNUSED = 0,
+enum {
     READS = 1,
     WRITES = 2
-} usage;
+};
 
-static usage usage_of_component(const reel_system *system, reel_component component)
-{
-    usage found = UNUSED;
-    for (size_t at = 0; at < system->desc.query_count; at++) {
-        const reel_query *query = system->queries.items[at].query;
-        for (const reel_query_term *term = query->terms; term != query->terms + query->term_count;
-             term++)
-            if (term->component.id == component.id && term->match != REEL_NONE && found != WRITES)
-                found = term->access == REEL_WRITE ? WRITES : READS;
-    }
-    return found;
-}
-
-static usage usage_of_resource(const reel_system *system, const reel_graph_node *resource)
-{
-    usage found = UNUSED;
-    for (size_t at = 0; at < system->resources.count; at++)
-        if (system->resources.items[at].node == resource && found != WRITES)
-            found = system->resources.items[at].writes ? WRITES : READS;
-    return found;
-}
-
+/* As bits, what another system does with all that one writes. */
 static unsigned usage_of_writes(const reel_system *writer, const reel_system *other)
 {
-    unsigned found = UNUSED;
-    for (size_t at = 0; at < writer->desc.query_count; at++) {
-        const reel_query *query = writer->queries.items[at].query;
-        for (uint32_t term = 0; term < query->term_count; term++)
-            if (query->terms[term].access == REEL_WRITE && query->terms[term].match != REEL_NONE)
-                found |= usage_of_component(other, query->terms[term].component);
-    }
-    for (size_t at = 0; at < writer->resources.count; at++)
-        if (writer->resources.items[at].writes)
-            found |= usage_of_resource(other, writer->resources.items[at].node);
+    unsigned found = 0;
+    for (size_t a = 0; a < writer->uses.count; a++)
+        for (size_t b = 0; writer->uses.items[a].writes && b < other->uses.count; b++)
+            if (reel_uses_overlap(writer->uses.items[a], other->uses.items[b]))
+                found |= other->uses.items[b].writes ? WRITES : READS;
     return found;
 }
 
@@ -192,7 +164,7 @@ static void put_writer_first(reel_linker *linker, const reel_system *older,
 
 static void put_older_first(reel_linker *linker, const reel_system *older, const reel_system *newer)
 {
-    if (usage_of_writes(older, newer) != UNUSED || usage_of_writes(newer, older) != UNUSED)
+    if (usage_of_writes(older, newer) != 0 || usage_of_writes(newer, older) != 0)
         (void)add_edge(linker, older, newer);
 }
 

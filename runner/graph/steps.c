@@ -31,7 +31,7 @@ static void mark_command_points(reel_steps *steps)
 /* Slices cut across allocations, so for units a chunk component is as good as shared. */
 static bool is_unit_local(const reel_system *system)
 {
-    return !system->is_pinned && !system->is_exclusive && !system->writes_chunks;
+    return !system->needs_flushing_thread && !system->is_exclusive && !system->writes_chunks;
 }
 
 static void list_unit_steps(reel_linker *linker, reel_steps *steps, bool prepares)
@@ -93,10 +93,10 @@ static bool is_wanted(const reel_linker *linker, const reel_graph_node *wanted,
 static bool can_join(const reel_linker *linker, const reel_step *level, const reel_step *step)
 {
     const reel_system *system = step->system;
-    if (system->is_pinned || system->desc.collector || step - level == MAX_LEVEL_STEPS)
+    if (system->needs_flushing_thread || system->desc.collector || step - level == MAX_LEVEL_STEPS)
         return false;
     for (; level != step; level++)
-        if (level->system == system || level->system->is_pinned ||
+        if (level->system == system || level->system->needs_flushing_thread ||
             reel_order_relates(linker, &linker->precedes, level->system, system))
             return false;
     return true;

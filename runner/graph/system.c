@@ -29,16 +29,19 @@ static const char *find_problem(const reel_system_desc *desc)
     return NULL;
 }
 
-static void note_shared_writes(const reel_manager *manager, reel_system *system,
-                               const reel_query *query)
+static reel_status add_use(reel_linker *linker, reel_system *system, reel_system_use use)
 {
-    for (uint32_t at = 0; at < query->term_count; at++) {
-        if (query->terms[at].access != REEL_WRITE)
-            continue;
-        const reel_component_type *type = reel_type_of(manager, query->terms[at].component);
-        system->is_exclusive |= reel_type_is_shared(type);
-        system->writes_chunks |= type->desc.storage == REEL_STORAGE_CHUNK;
+    const reel_component_type *type = reel_type_of(linker->manager, use.component);
+    system->is_exclusive |= use.writes && (!type || reel_type_is_shared(type));
+    system->writes_chunks |= use.writes && type && type->desc.storage == REEL_STORAGE_CHUNK;
+    for (size_t at = 0; at < system->uses.count; at++) {
+        if (reel_uses_overlap(system->uses.items[at], use)) {
+            system->uses.items[at].writes |= use.writes;
+            return REEL_OK;
+        }
     }
+    return REEL_ARRAY_PUSH(&linker->allocator, &system->uses, use) ? REEL_OK
+                                                                   : REEL_OUT_OF_MEMORY(linker);
 }
 
 static reel_status add_query(reel_linker *linker, reel_system *system, const reel_query_desc *desc)
@@ -46,14 +49,17 @@ static reel_status add_query(reel_linker *linker, reel_system *system, const ree
     if (!REEL_ARRAY_RESERVE(&linker->allocator, &system->queries, system->queries.count + 1))
         return REEL_OUT_OF_MEMORY(linker);
     reel_query *query = NULL;
-    if (desc) {
-        const reel_status status = reel_query_create(linker->manager, desc, &query);
-        if (status != REEL_OK)
-            return REEL_FAIL(&linker->reporter.error, status, "system \"%s\": %s",
-                             system->node.name, reel_manager_message(linker->manager));
-        note_shared_writes(linker->manager, system, query);
-    }
+    const reel_status status = desc ? reel_query_create(linker->manager, desc, &query) : REEL_OK;
+    if (status != REEL_OK)
+        return REEL_FAIL(&linker->reporter.error, status, "system \"%s\": %s", system->node.name,
+                         reel_manager_message(linker->manager));
     system->queries.items[system->queries.count++] = (reel_system_query){.query = query};
+    for (uint32_t at = 0; query && at < query->term_count; at++) {
+        const reel_query_term term = query->terms[at];
+        if (term.match != REEL_NONE)
+            REEL_TRY(add_use(linker, system,
+                             (reel_system_use){NULL, term.component, term.access == REEL_WRITE}));
+    }
     return REEL_OK;
 }
 
@@ -80,10 +86,9 @@ static reel_status add_resources(reel_linker *linker, reel_system *system,
                              "system \"%s\" has an unknown access to a resource", desc->name);
         reel_graph_node *node = NULL;
         REEL_TRY(reel_graph_require(linker, desc->resources[at].name, REEL_GRAPH_RESOURCE, &node));
-        const reel_system_resource use = {node, desc->resources[at].access == REEL_WRITE};
-        if (!REEL_ARRAY_PUSH(&linker->allocator, &system->resources, use))
-            return REEL_OUT_OF_MEMORY(linker);
-        system->is_exclusive |= use.writes;
+        REEL_TRY(
+            add_use(linker, system,
+                    (reel_system_use){node, .writes = desc->resources[at].access == REEL_WRITE}));
     }
     return REEL_OK;
 }
@@ -119,7 +124,7 @@ static reel_status build(reel_linker *linker, reel_system *system, const reel_sy
         desc->collector->systems++;
     const bool is_serial = phase->phase_kind == REEL_PHASE_SERIAL;
     system->phase = phase;
-    system->is_pinned = is_serial || desc->flags & REEL_SYSTEM_FLUSHING_THREAD;
+    system->needs_flushing_thread = is_serial || desc->flags & REEL_SYSTEM_FLUSHING_THREAD;
     system->runs_unlocked = is_serial && desc->query_count == 0 && !desc->collector;
     system->prepares =
         desc->scope == REEL_SCOPE_UNIT && strcmp(phase->name, REEL_PHASE_INSTANTIATE) == 0;
@@ -185,7 +190,7 @@ void reel_system_release(reel_linker *linker, reel_system *system)
     for (size_t at = 0; at < system->queries.count; at++)
         (void)reel_query_destroy(system->queries.items[at].query);
     REEL_ARRAY_RELEASE(&linker->allocator, &system->queries);
-    REEL_ARRAY_RELEASE(&linker->allocator, &system->resources);
+    REEL_ARRAY_RELEASE(&linker->allocator, &system->uses);
     REEL_ARRAY_RELEASE(&linker->manager->allocator, &system->gathered);
 }
 

@@ -19,38 +19,38 @@ static void note_changes(reel_passes *passes, reel_status status)
 }
 
 /* The tasks' cursors count rows, so no row may move while the host's code can run. */
-static void hold_rows(reel_passes *passes)
+static void pin_rows(reel_passes *passes)
 {
     const reel_steps *steps = &passes->executor->linker->pass_steps;
     for (reel_step *step = steps->items; step != steps->items + steps->count; step++) {
-        const reel_pin before = step->hold;
+        const reel_pin before = step->pin;
         if (!step->query || step->system->desc.collector ||
             (before.query && before.archetype_count == step->query->matches.count))
             continue;
-        step->hold = reel_pin_begin(step->query);
-        passes->is_holding = true;
+        step->pin = reel_pin_begin(step->query);
+        passes->has_pins = true;
         if (before.query)
             note_changes(passes, reel_pin_end(before));
     }
 }
 
-static void release_rows(reel_passes *passes)
+static void unpin_rows(reel_passes *passes)
 {
-    if (!passes->is_holding)
+    if (!passes->has_pins)
         return;
-    passes->is_holding = false;
+    passes->has_pins = false;
     const reel_steps *steps = &passes->executor->linker->pass_steps;
     for (reel_step *step = steps->items; step != steps->items + steps->count; step++) {
-        if (step->hold.query)
-            note_changes(passes, reel_pin_end(step->hold));
-        step->hold = (reel_pin){0};
+        if (step->pin.query)
+            note_changes(passes, reel_pin_end(step->pin));
+        step->pin = (reel_pin){0};
     }
     reel_flush_lap(passes->executor);
 }
 
 void reel_passes_release(reel_passes *passes)
 {
-    release_rows(passes);
+    unpin_rows(passes);
     passes->executor->linker->is_in_pass = false;
     reel_dispatch_release(passes->executor, &passes->dispatch);
     reel_release(&passes->executor->allocator, passes->requests,
@@ -89,7 +89,7 @@ static void start_pass(reel_passes *passes)
     if (!wanted)
         linker->time += request.step;
     reel_make_pass_steps(linker, wanted);
-    reel_dispatch_start(passes->executor, &passes->dispatch, &linker->pass_steps);
+    reel_dispatch_start(&passes->dispatch, &linker->pass_steps);
     passes->dispatch.context.step = request.step;
     passes->cleaned = 0;
     linker->is_in_pass = true;
@@ -106,9 +106,8 @@ static bool finish_pass(reel_passes *passes)
             continue;
         if (!reel_flush_fits(passes->executor, step->system->cleanup_cost))
             return false;
-        reel_lifecycle_clean_up(passes->executor->linker, step->system,
-                                passes->dispatch.context.step,
-                                &passes->executor->threads[0].failure);
+        reel_lifecycle_call(passes->executor->linker, step->system, step->system->desc.cleanup,
+                            passes->dispatch.context.step, &passes->executor->threads[0].failure);
         const reel_nanoseconds spent = reel_flush_lap(passes->executor);
         reel_estimate_learn(&step->system->cleanup_cost, spent, 1);
         reel_flush_trace(passes->executor, REEL_TRACE_SYSTEM, step->system_id, spent);
@@ -133,15 +132,15 @@ bool reel_passes_step(reel_passes *passes)
         return true;
     }
     if (reel_dispatch_is_done(dispatch)) {
-        release_rows(passes);
+        unpin_rows(passes);
         return finish_pass(passes);
     }
     /* The pass's own changes must happen now, and the host's that have waited come with them. */
     if (dispatch->is_applying || dispatch->steps->items[dispatch->level].system->runs_unlocked)
-        release_rows(passes);
+        unpin_rows(passes);
     else if (passes->executor->flush.deadline != REEL_NO_BUDGET)
-        hold_rows(passes);
-    const reel_dispatch_outcome outcome = reel_dispatch_step(passes->executor, dispatch, false);
+        pin_rows(passes);
+    const reel_dispatch_outcome outcome = reel_dispatch_step(dispatch, false);
     if (outcome == REEL_DISPATCH_NO_MEMORY) {
         reel_error_set(reel_flush_failure(passes->executor), REEL_ERROR_MEMORY,
                        "no memory to go on with a pass");

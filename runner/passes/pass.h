@@ -13,10 +13,10 @@ typedef struct reel_passes {
     reel_executor *executor;
     reel_pass_request *requests; /* A ring. The first is the one under way. */
     uint32_t capacity, first, count;
-    uint32_t due;             /* How many this flush may still finish. */
-    size_t cleaned;           /* The steps whose systems have cleaned up. */
-    bool is_holding;          /* Some step has a hold. */
-    bool has_waiting_changes; /* A hold ended without the memory for the changes that had waited. */
+    uint32_t due;   /* How many this flush may still finish. */
+    size_t cleaned; /* The steps whose systems have cleaned up. */
+    bool has_pins;
+    bool has_waiting_changes; /* A pin ended without the memory for the changes that had waited. */
     reel_dispatch dispatch;
 } reel_passes;
 

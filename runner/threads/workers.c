@@ -28,7 +28,7 @@ typedef struct worker {
 struct reel_workers {
     alignas(REEL_CACHE_LINE) uint32_t offer;      /* Atomic. */
     alignas(REEL_CACHE_LINE) reel_event finished; /* Counts items. */
-    alignas(REEL_CACHE_LINE) reel_event opened;   /* Counts loopes. */
+    alignas(REEL_CACHE_LINE) reel_event opened;   /* Counts loops. */
     uint32_t stopping;                            /* Atomic. */
     uint32_t finished_before;
     uint32_t threads;

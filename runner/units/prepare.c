@@ -33,9 +33,7 @@ static outcome call_system(reel_units *units, uint32_t index, const reel_step *s
         if (!reel_run_view(run, step->query, &view))
             return DONE;
     }
-    reel_call call = {.context = {.manager = linker->manager,
-                                  .slice = ++linker->last_slice,
-                                  .time = linker->time},
+    reel_call call = {.context = reel_context_begin(linker),
                       .deferred = &units->batch.commands,
                       .order = units->batch.first_order + REEL_MAX_ITEMS - 1,
                       .failure = &executor->threads[0].failure};

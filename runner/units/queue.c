@@ -69,7 +69,7 @@ void reel_unit_queue_push(reel_unit_queue *queue, uint32_t index, bool postponed
 {
     reel_unit_record *unit = &queue->records[index];
     unit->place = postponed ? REEL_PLACE_POSTPONED : REEL_PLACE_QUEUED;
-    reel_unit_link(queue->records, index,
+    reel_unit_link(queue->records, index, index,
                    postponed ? REEL_POSTPONED_LIST
                              : list_for(queue, unit->priority, ranks_gained(queue, unit)));
 }
@@ -97,7 +97,7 @@ void reel_unit_queue_set_priority(reel_unit_queue *queue, uint32_t index, int pr
     if (list == list_for(queue, before, waited))
         return;
     reel_unit_unlink(queue->records, index, index);
-    reel_unit_link(queue->records, index, list);
+    reel_unit_link(queue->records, index, index, list);
 }
 
 void reel_unit_queue_put_back(reel_unit_queue *queue, uint32_t index)
@@ -105,7 +105,7 @@ void reel_unit_queue_put_back(reel_unit_queue *queue, uint32_t index)
     reel_unit_record *unit = &queue->records[index];
     const uint32_t list = list_for(queue, unit->priority, ranks_gained(queue, unit));
     unit->place = REEL_PLACE_QUEUED;
-    reel_unit_link(queue->records, index, queue->records[list].next);
+    reel_unit_link(queue->records, index, index, queue->records[list].next);
 }
 
 /* Their wait counts for nothing, so that one which fails in every flush cannot stay ahead of the
@@ -117,7 +117,7 @@ static void admit_postponed(reel_unit_queue *queue)
         reel_unit_unlink(records, index, index);
         const uint32_t gained = records[index].flags & REEL_UNIT_NEW ? queue->head_start + 1 : 0;
         records[index].place = REEL_PLACE_QUEUED;
-        reel_unit_link(records, index, list_for(queue, records[index].priority, gained));
+        reel_unit_link(records, index, index, list_for(queue, records[index].priority, gained));
     }
 }
 
@@ -129,10 +129,7 @@ static void splice(reel_unit_record *records, uint32_t list, uint32_t before)
     if (first == list)
         return;
     reel_unit_unlink(records, first, last);
-    records[first].previous = records[before].previous;
-    records[last].next = before;
-    records[records[before].previous].next = first;
-    records[before].previous = last;
+    reel_unit_link(records, first, last, before);
 }
 
 void reel_unit_queue_turn(reel_unit_queue *queue, bool ages)

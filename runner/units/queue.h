@@ -166,13 +166,15 @@ static inline uint32_t reel_unit_waited(const reel_unit_queue *queue, const reel
     return queue->flushes - unit->queued_at;
 }
 
-static inline void reel_unit_link(reel_unit_record *records, uint32_t index, uint32_t before)
+/* Puts `first` to `last`, which follow each other and are in no list, just before a record. */
+static inline void reel_unit_link(reel_unit_record *records, uint32_t first, uint32_t last,
+                                  uint32_t before)
 {
     const uint32_t previous = records[before].previous;
-    records[index].next = before;
-    records[index].previous = previous;
-    records[previous].next = index;
-    records[before].previous = index;
+    records[last].next = before;
+    records[first].previous = previous;
+    records[previous].next = first;
+    records[before].previous = last;
 }
 
 /* Takes `first` to `last`, which follow each other, out of their list. */
@@ -191,7 +193,7 @@ static inline void reel_unit_queue_rest(reel_unit_queue *queue, uint32_t index)
     unit->queued_at = queue->advance_count;
     queue->resting++;
     queue->resting_lists |= UINT64_C(1) << list;
-    reel_unit_link(queue->records, index, REEL_FIRST_RESTING_LIST + list);
+    reel_unit_link(queue->records, index, index, REEL_FIRST_RESTING_LIST + list);
 }
 
 static inline size_t reel_unit_row_count(const reel_unit_record *unit)

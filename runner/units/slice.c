@@ -156,7 +156,7 @@ bool reel_slice_run(void *context, uint32_t thread, uint32_t number)
         if (units->executor->trace.events) {
             const reel_nanoseconds before = self->now;
             self->now = reel_read_clock(units->executor);
-            reel_trace_add(&units->executor->trace,
+            reel_trace_add(units->executor,
                            (reel_trace_event){before, self->now, step->system_id, (uint16_t)thread,
                                               REEL_TRACE_SYSTEM});
         }

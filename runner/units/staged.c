@@ -65,7 +65,7 @@ static reel_staged_round *round_for(reel_units *units, uint32_t index)
     if (!round ||
         !reel_scratch_reserve(&units->executor->allocator, &round->dispatch.scratch, unit->scratch))
         return NULL;
-    reel_dispatch_start(units->executor, &round->dispatch, &units->executor->linker->unit_steps);
+    reel_dispatch_start(&round->dispatch, &units->executor->linker->unit_steps);
     round->dispatch.context.staged = true;
     round->dispatch.scratch.used = 0;
     round->unit = index;
@@ -135,7 +135,7 @@ bool reel_staged_step(reel_units *units, uint32_t index)
     dispatch->step_time = unit->cost / (float)dispatch->steps->count;
     units->executor->activity = REEL_EVALUATING;
     const reel_dispatch_outcome outcome =
-        reel_dispatch_step(units->executor, dispatch, is_critical || round->is_publishing);
+        reel_dispatch_step(dispatch, is_critical || round->is_publishing);
     if (outcome == REEL_DISPATCH_NO_MEMORY)
         postpone(units, index);
     return outcome != REEL_DISPATCH_NO_TIME;

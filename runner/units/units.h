@@ -139,7 +139,7 @@ void reel_batch_put_back(reel_units *units, size_t first_slice);
 bool reel_batch_reserve(reel_units *units, size_t rows, size_t scratch);
 void reel_batch_open(reel_units *units);
 
-/* Applies the commands that batchs have recorded. */
+/* Applies the commands that batches have recorded. */
 void reel_batch_apply_commands(reel_units *units);
 
 /* slice.c */
