@@ -231,6 +231,17 @@ reel_archetype_data *reel_archetype_after(reel_manager *manager, reel_archetype_
     return edge.target;
 }
 
+reel_archetype_data *reel_archetype_keep(reel_manager *manager, const reel_edit *edit)
+{
+    reel_lock_enter(manager);
+    reel_archetype_data *archetype =
+        reel_archetype_after(manager, manager->archetypes.items[REEL_EMPTY_ARCHETYPE], edit);
+    reel_lock_leave(manager);
+    if (archetype)
+        archetype->is_registered = archetype->base->is_registered = true;
+    return archetype;
+}
+
 bool reel_archetypes_start(reel_manager *manager)
 {
     reel_archetype_data *nowhere = make(manager, NULL, 0, NULL);
@@ -285,13 +296,9 @@ reel_status reel_archetype_register(reel_manager *manager, const reel_archetype_
     const reel_edit edit = {.add = settings.components,
                             .values = settings.shared,
                             .value_count = settings.shared_count};
-    reel_lock_enter(manager);
-    reel_archetype_data *data =
-        reel_archetype_after(manager, manager->archetypes.items[REEL_EMPTY_ARCHETYPE], &edit);
-    reel_lock_leave(manager);
+    reel_archetype_data *data = reel_archetype_keep(manager, &edit);
     if (!data)
         return REEL_OUT_OF_MEMORY(manager);
-    data->is_registered = data->base->is_registered = true;
     if (settings.max_rows > 0)
         data->base->max_rows = reel_allocation_fit_rows(data, settings.max_rows);
     archetype->id = data->id;

@@ -18,6 +18,9 @@ typedef struct reel_edit {
 /* Finds or makes the archetype that a valid edit leads to. NULL if memory runs out. */
 reel_archetype_data *reel_archetype_after(reel_manager *manager, reel_archetype_data *source,
                                           const reel_edit *edit);
+
+/* The same from the empty archetype, for one that lasts as long as the manager. */
+reel_archetype_data *reel_archetype_keep(reel_manager *manager, const reel_edit *edit);
 bool reel_archetypes_start(reel_manager *manager);
 void reel_archetype_free(reel_manager *manager, reel_archetype_data *archetype);
 bool reel_archetypes_differ_only_in_tags(const reel_archetype_data *a,

@@ -156,9 +156,7 @@ static reel_status apply_entries(reel_manager *manager)
     }
     waiting->entries.count = waiting->applied = 0;
     reel_table_recycle(&manager->allocator, &waiting->latest);
-    reel_lock_enter(manager);
-    reel_arena_clear(&manager->allocator, &waiting->arena);
-    reel_lock_leave(manager);
+    reel_values_clear(manager, &waiting->arena);
     return first_refusal;
 }
 

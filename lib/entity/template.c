@@ -113,11 +113,11 @@ static reel_status fill_template(reel_manager *manager, reel_template_data *data
     for (size_t at = 0; at < count; at++)
         REEL_TRY(check_requirements(manager, data, &manager->traits.items[traits[at].id - 1].desc));
     const reel_edit edit = {.values = data->values.items, .value_count = data->values.count};
-    data->archetype =
-        reel_archetype_after(manager, manager->archetypes.items[REEL_EMPTY_ARCHETYPE], &edit);
-    if (!data->archetype || !REEL_ARRAY_PUSH(&manager->allocator, &manager->templates, *data))
+    if (REEL_ARRAY_RESERVE(&manager->allocator, &manager->templates, manager->templates.count + 1))
+        data->archetype = reel_archetype_keep(manager, &edit);
+    if (!data->archetype)
         return REEL_OUT_OF_MEMORY(manager);
-    data->archetype->is_registered = data->archetype->base->is_registered = true;
+    manager->templates.items[manager->templates.count++] = *data;
     return REEL_OK;
 }
 
@@ -128,9 +128,7 @@ reel_status reel_template_register(reel_manager *manager, const reel_trait *trai
     REEL_REQUIRE(manager, traits || count == 0, "the list of traits");
     REEL_REQUIRE(manager, entity_template, "the place for the template");
     reel_template_data data = {0};
-    reel_lock_enter(manager);
     const reel_status status = fill_template(manager, &data, traits, count);
-    reel_lock_leave(manager);
     if (status == REEL_OK)
         entity_template->id = (uint32_t)manager->templates.count;
     else

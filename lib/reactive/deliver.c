@@ -8,6 +8,15 @@ static void tell(reel_manager *manager, const reel_change_record *record, reel_c
     (void)reel_observers_notify(manager, change, record->last_order);
 }
 
+/* Tells of each row of a column write on its own. */
+static void tell_rows(reel_manager *manager, const reel_change_record *record, reel_change change)
+{
+    for (size_t row = 0; row < record->count; row++) {
+        change.entity = record->entities[row];
+        (void)reel_observers_notify(manager, change, record->last_order);
+    }
+}
+
 static void tell_group(reel_manager *manager, const reel_change_record *record,
                        reel_entity_group *group)
 {
@@ -16,18 +25,12 @@ static void tell_group(reel_manager *manager, const reel_change_record *record,
     if (change.kind == 0)
         return;
     if (record->kind == REEL_RECORD_WRITE) {
-        for (size_t row = 0; row < record->count; row++) {
-            change.entity = record->entities[row];
-            (void)reel_observers_notify(manager, change, record->last_order);
-        }
+        tell_rows(manager, record, change);
         return;
     }
-    if (record->kind == REEL_RECORD_REPLACE) {
+    if (record->kind == REEL_RECORD_REPLACE)
         change.old_value = record->replaced;
-        tell(manager, record, change);
-        return;
-    }
-    if (change.kind != REEL_GROUP_UPDATED) {
+    if (record->kind == REEL_RECORD_REPLACE || change.kind != REEL_GROUP_UPDATED) {
         tell(manager, record, change);
         return;
     }
@@ -90,10 +93,8 @@ static void tell_write(reel_manager *manager, const reel_change_record *record)
                           .count = record->count,
                           .allocation = record->allocation};
     tell(manager, record, change);
-    for (size_t row = 0; manager->changes->by_entity.count > 0 && row < record->count; row++) {
-        change.entity = record->entities[row];
-        (void)reel_observers_notify(manager, change, record->last_order);
-    }
+    if (manager->changes->by_entity.count > 0)
+        tell_rows(manager, record, change);
     tell_groups(manager, record);
 }
 
@@ -136,9 +137,7 @@ void reel_changes_deliver(reel_manager *manager)
     changes->delivering--;
     changes->records.count = 0;
     changes->announced.entities.count = 0;
-    reel_change_begin(manager); /* for the destroy hooks of the old values */
-    reel_arena_clear(&manager->allocator, &changes->saved);
-    reel_change_end(manager);
+    reel_values_clear(manager, &changes->saved);
 }
 
 reel_status reel_changes_report(reel_manager *manager)

@@ -201,4 +201,15 @@ static inline void reel_lock_leave(reel_manager *manager)
     ck_pr_dec_32(&manager->locks);
 }
 
+/* Clears an arena of values, with the structure locked for their destroy hooks. */
+static inline void reel_values_clear(reel_manager *manager, reel_arena *arena)
+{
+    const bool has_hooks = arena->cleanups;
+    if (has_hooks)
+        reel_lock_enter(manager);
+    reel_arena_clear(&manager->allocator, arena);
+    if (has_hooks)
+        reel_lock_leave(manager);
+}
+
 #endif

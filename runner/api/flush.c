@@ -56,8 +56,8 @@ static void open_flush(reel_runner *runner, reel_nanoseconds budget)
 
     if (linker->has_hooks_due)
         reel_lifecycle_update(linker, &runner->executor.threads[0].failure);
-    if (!linker->has_unit_steps)
-        reel_make_unit_steps(linker);
+    if (!linker->has_unit_steps && reel_make_unit_steps(linker))
+        reel_units_restart(&runner->units);
     reel_batch_apply_commands(&runner->units);
     reel_units_begin(&runner->units);
     reel_passes_begin(&runner->passes);

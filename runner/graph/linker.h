@@ -100,10 +100,9 @@ struct reel_linker {
     reel_relation edges;    /* The first directly precedes the second. */
     reel_relation precedes; /* The same, through any others. */
     reel_steps pass_steps;
-    reel_steps prepare_steps;    /* Those of unit systems in the instantiate phase, */
-    reel_steps unit_steps;       /* and in the later ones. */
-    size_t publish_step;         /* The first unit step that cannot be cut. */
-    uint32_t unit_steps_version; /* Changes when the unit steps do. */
+    reel_steps prepare_steps; /* Those of unit systems in the instantiate phase, */
+    reel_steps unit_steps;    /* and in the later ones. */
+    size_t publish_step;      /* The first unit step that cannot be cut. */
     bool has_one_unit_level;
     bool is_ordered;
     bool has_unit_steps;
@@ -164,7 +163,8 @@ bool reel_order_relates(const reel_linker *linker, const reel_relation *relation
 
 /* steps.c */
 
-void reel_make_unit_steps(reel_linker *linker);
+/* Returns whether they differ from the last. */
+bool reel_make_unit_steps(reel_linker *linker);
 
 /* `wanted` is a pipeline, phase, group or system, or NULL for the whole pass. */
 void reel_make_pass_steps(reel_linker *linker, const reel_graph_node *wanted);

@@ -34,7 +34,8 @@ static bool is_unit_local(const reel_system *system)
     return !system->needs_flushing_thread && !system->is_exclusive && !system->writes_chunks;
 }
 
-static void list_unit_steps(reel_linker *linker, reel_steps *steps, bool prepares)
+/* Returns whether they have changed. */
+static bool list_unit_steps(reel_linker *linker, reel_steps *steps, bool prepares)
 {
     size_t count = 0;
     bool changed = false;
@@ -48,16 +49,17 @@ static void list_unit_steps(reel_linker *linker, reel_steps *steps, bool prepare
             steps->items[count] = make_step(system, query);
         }
     }
-    linker->unit_steps_version += changed || count != steps->count;
+    changed |= count != steps->count;
     steps->count = count;
+    return changed;
 }
 
-void reel_make_unit_steps(reel_linker *linker)
+bool reel_make_unit_steps(reel_linker *linker)
 {
     reel_order_update(linker);
     reel_steps *steps = &linker->unit_steps;
-    list_unit_steps(linker, &linker->prepare_steps, true);
-    list_unit_steps(linker, steps, false);
+    bool changed = list_unit_steps(linker, &linker->prepare_steps, true);
+    changed |= list_unit_steps(linker, steps, false);
     const size_t count = linker->publish_step = steps->count;
     mark_command_points(steps);
 
@@ -73,6 +75,7 @@ void reel_make_unit_steps(reel_linker *linker)
         }
     }
     linker->has_unit_steps = true;
+    return changed;
 }
 
 static bool is_wanted(const reel_linker *linker, const reel_graph_node *wanted,

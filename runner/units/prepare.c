@@ -46,15 +46,13 @@ static outcome call_system(reel_units *units, uint32_t index, const reel_step *s
     return call.has_failed ? FAILED : is_done ? DONE : PAUSED;
 }
 
-/* If the systems have changed, a preparation that has paused goes through them all again. */
-static void forget_old_steps(reel_units *units)
+void reel_units_restart(reel_units *units)
 {
-    const uint32_t version = units->executor->linker->unit_steps_version;
-    for (uint32_t index = 0;
-         units->paused_in != version && units->has_paused && index < units->queue.count; index++)
+    for (uint32_t index = 0; units->has_paused && index < units->queue.count; index++)
         units->queue.records[index].prepare_step = units->queue.records[index].prepare_step > 0;
-    units->has_paused &= units->paused_in == version;
-    units->paused_in = version;
+    units->has_paused = false;
+    for (size_t at = 0; at < units->rounds.count; at++)
+        reel_staged_abandon(units, units->rounds.items[at]->unit);
 }
 
 void reel_unit_prepare(reel_units *units, uint32_t index)
@@ -63,7 +61,6 @@ void reel_unit_prepare(reel_units *units, uint32_t index)
     reel_unit_record *unit = &units->queue.records[index];
     const reel_unit handle = {index, unit->serial};
     const bool resumes = unit->flags & REEL_UNIT_RESUMES;
-    forget_old_steps(units);
     size_t step = resumes ? unit->prepare_step : 0; /* Zero is the hook. */
     if (!resumes)
         unit->flags &= (uint16_t) ~(REEL_UNIT_MARKED | REEL_UNIT_TIMED);

@@ -53,13 +53,12 @@ static reel_staged_round *spare_round(reel_units *units)
     return round;
 }
 
-/* The unit's round, started afresh if it is new or the systems have changed. */
+/* The unit's round, which is started if it has none. */
 static reel_staged_round *round_for(reel_units *units, uint32_t index)
 {
     reel_staged_round *round = find_round(units, index);
-    if (round && round->steps_version == units->executor->linker->unit_steps_version)
+    if (round)
         return round;
-    reel_staged_abandon(units, index);
     const reel_unit_record *unit = &units->queue.records[index];
     round = spare_round(units);
     if (!round ||
@@ -69,7 +68,6 @@ static reel_staged_round *round_for(reel_units *units, uint32_t index)
     round->dispatch.context.staged = true;
     round->dispatch.scratch.used = 0;
     round->unit = index;
-    round->steps_version = units->executor->linker->unit_steps_version;
     round->is_publishing = false;
     reel_unit_begin_round(units, index);
     return round;

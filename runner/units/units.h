@@ -57,7 +57,6 @@ typedef struct reel_batch {
 /* The progress of a staged unit. It outlives the round, so that the next finds its memory. */
 typedef struct reel_staged_round {
     uint32_t unit; /* REEL_NO_UNIT while it is spare. */
-    uint32_t steps_version;
     bool is_publishing;
     reel_nanoseconds publish_began;
     reel_dispatch dispatch;
@@ -71,9 +70,8 @@ typedef struct reel_units {
     reel_unit alone;              /* The one that reel_runner_flush_unit() is for, or zero. */
     reel_staged_round *publisher; /* It has only its publish left, and goes before everything. */
     REEL_ARRAY(reel_staged_round *) rounds;
-    uint32_t preparing; /* The unit that an instantiate system is running on. */
-    uint32_t paused_in; /* The version of the steps that `prepare_step` counts. */
-    bool has_paused;
+    uint32_t preparing;  /* The unit that an instantiate system is running on. */
+    bool has_paused;     /* Some preparation has, since the systems last changed. */
     uint32_t kind_count; /* No later slot is used. */
     uint32_t kinds_added;
     reel_kind kinds[REEL_MAX_KINDS];
@@ -123,6 +121,10 @@ void reel_unit_postpone(reel_units *units, uint32_t index);
 
 /* Prepares a queued unit, or goes on doing so. */
 void reel_unit_prepare(reel_units *units, uint32_t index);
+
+/* For when the systems have changed: a unit that is part of the way through them goes through them
+ * all again. */
+void reel_units_restart(reel_units *units);
 
 /* pick.c */
 
