@@ -1,6 +1,5 @@
 /* Creating and duplicating entities. */
 #include "lib/entity/pin.h"
-#include "lib/entity/reservation.h"
 #include "lib/entity/rows.h"
 #include "lib/reactive/reactive.h"
 #include "lib/storage/links.h"
@@ -156,18 +155,19 @@ static reel_status check_duplicable(reel_manager *manager, reel_entity entity)
     return REEL_OK;
 }
 
-static reel_status prepare_duplicates(reel_manager *manager, reel_reservation *reservation)
+static reel_status prepare_duplicates(reel_manager *manager)
 {
     const size_t count = manager->selection.count;
     REEL_TRY(reel_writes_record(manager));
-    for (size_t at = 0; at < count; at++) {
-        const reel_entity entity = manager->selection.items[at];
-        REEL_TRY(check_duplicable(manager, entity));
-        reel_reservation_add(reservation, reel_archetype_of(manager, entity)->base)
-            ->reserving.rows++;
-    }
+    for (size_t at = 0; at < count; at++)
+        REEL_TRY(check_duplicable(manager, manager->selection.items[at]));
     REEL_TRY(reel_slots_reserve(manager, count));
-    REEL_TRY(reel_reservation_make(manager, reservation));
+    manager->reserving_call++;
+    for (size_t at = 0; at < count; at++) {
+        reel_archetype_data *base = reel_archetype_of(manager, manager->selection.items[at])->base;
+        if (!reel_allocations_reserve(manager, base, ++reel_reservation_of(manager, base)->rows))
+            return REEL_OUT_OF_MEMORY(manager);
+    }
     return reel_changes_reserve(manager, (reel_change_cost){.entities = count, .records = count});
 }
 
@@ -213,9 +213,7 @@ reel_status reel_entity_duplicate(reel_manager *manager, reel_entity entity,
     REEL_TRY(reel_select(manager, &entity, 1, recursion));
 
     reel_change_begin(manager);
-    reel_reservation reservation = {0};
-    const reel_status status = prepare_duplicates(manager, &reservation);
-    reel_reservation_clear(&reservation);
+    const reel_status status = prepare_duplicates(manager);
     if (status == REEL_OK) {
         const reel_entity root =
             duplicate_one(manager, entity.index, reel_links_of(manager, entity.index).parent);

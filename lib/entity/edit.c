@@ -6,7 +6,6 @@
  * Applying an edit twice changes nothing more, so an archetype that gains rows never loses any.
  * That is why the room stays reserved while emptied allocations close. */
 #include "lib/entity/pin.h"
-#include "lib/entity/reservation.h"
 #include "lib/entity/rows.h"
 #include "lib/query/run.h"
 #include "lib/reactive/reactive.h"
@@ -16,7 +15,6 @@ typedef struct editing {
     reel_edit_mode mode;
     bool has_waiting;   /* Whether earlier edits were waiting when this one began. */
     bool awaits_unique; /* Whether those have yet to free a unique component that it gives. */
-    reel_reservation reservation;
     reel_change_cost cost;
     size_t waiting_count;
     const reel_edit *waiting_edit;
@@ -91,29 +89,30 @@ static bool keeps_columns(const editing *job, reel_run run)
            reel_archetypes_differ_only_in_tags(source, source->reserving.target->base);
 }
 
-static reel_status count_run(reel_manager *manager, editing *job, reel_run run)
+static bool reserve_run(reel_manager *manager, editing *job, reel_run run)
 {
-    reel_archetype_data *source = reel_reservation_add(
-        &job->reservation, reel_row_archetype(manager, run.allocation, run.first));
-    if (!source->reserving.target)
+    reel_archetype_data *source = reel_row_archetype(manager, run.allocation, run.first);
+    if (!reel_reservation_of(manager, source)->target)
         source->reserving.target = reel_archetype_after(manager, source, &job->edit);
     if (!source->reserving.target)
-        return REEL_OUT_OF_MEMORY(manager);
-    reel_archetype_data *target =
-        reel_reservation_add(&job->reservation, source->reserving.target->base);
+        return false;
     reel_change_cost_add(&job->cost, source, run.count, job->edit.value_count);
 
+    reel_archetype_data *target = source->reserving.target->base;
+    reel_reservation *gains = reel_reservation_of(manager, target);
     if (keeps_columns(job, run)) {
-        target->reserving.allocations++;
-        return REEL_OK;
+        gains->allocations++;
+    } else {
+        for (uint32_t row = run.first; row < run.first + run.count; row++) {
+            if (must_wait(manager, job, run.allocation->entities[row], source))
+                job->waiting_count++;
+            else if (target != source->base)
+                gains->rows++;
+        }
     }
-    for (uint32_t row = run.first; row < run.first + run.count; row++) {
-        if (must_wait(manager, job, run.allocation->entities[row], source))
-            job->waiting_count++;
-        else if (target != source->base)
-            target->reserving.rows++;
-    }
-    return REEL_OK;
+    return reel_allocations_reserve(manager, target, gains->rows) &&
+           REEL_ARRAY_RESERVE(&manager->allocator, &target->allocations,
+                              target->allocations.count + gains->allocations);
 }
 
 static reel_run take_run(const reel_manager *manager, size_t *at)
@@ -129,9 +128,10 @@ static reel_status prepare(reel_manager *manager, editing *job)
     REEL_TRY(reel_writes_record(manager));
     REEL_TRY(check(manager, job));
     REEL_TRY(stage_values(manager, &job->edit));
+    manager->reserving_call++;
     for (size_t at = 0; at < manager->selection.count;)
-        REEL_TRY(count_run(manager, job, take_run(manager, &at)));
-    REEL_TRY(reel_reservation_make(manager, &job->reservation));
+        if (!reserve_run(manager, job, take_run(manager, &at)))
+            return REEL_OUT_OF_MEMORY(manager);
     REEL_TRY(reel_changes_reserve(manager, job->cost));
     if (job->waiting_count == 0)
         return REEL_OK;
@@ -201,7 +201,6 @@ reel_status reel_edit_selection(reel_manager *manager, const reel_edit *edit, re
         transfer_allocations(manager, &job);
     for (size_t at = 0; status == REEL_OK && at < manager->selection.count; at++)
         edit_one(manager, &job, manager->selection.items[at]);
-    reel_reservation_clear(&job.reservation);
     reel_arena_clear(&manager->allocator, &manager->staged);
     reel_change_end(manager);
     return status;

@@ -37,6 +37,14 @@ static inline void reel_cell_construct(const reel_allocation *allocation, size_t
         reel_type_construct(allocation->archetype->columns[column].type, cell, value);
 }
 
+static inline reel_reservation *reel_reservation_of(const reel_manager *manager,
+                                                    reel_archetype_data *archetype)
+{
+    if (archetype->reserving.call != manager->reserving_call)
+        archetype->reserving = (reel_reservation){.call = manager->reserving_call};
+    return &archetype->reserving;
+}
+
 /* Makes the entity the holder of its archetype's unique components. */
 void reel_row_claim_unique(const reel_archetype_data *archetype, reel_entity entity);
 

@@ -28,7 +28,7 @@ static bool has_key(const reel_bucket *bucket, reel_index_key key)
            (key.size == 0 || memcmp(key_of(bucket), key.bytes, key.size) == 0);
 }
 
-static reel_bucket *find(const reel_multimap *map, reel_index_key key)
+reel_bucket *reel_multimap_find(const reel_multimap *map, reel_index_key key)
 {
     const uint64_t hash = reel_hash_bytes(0, key.bytes, key.size);
     size_t cursor = 0;
@@ -37,11 +37,6 @@ static reel_bucket *find(const reel_multimap *map, reel_index_key key)
         if (has_key(&map->buckets.items[number], key))
             return &map->buckets.items[number];
     return NULL;
-}
-
-const reel_bucket *reel_multimap_find(const reel_multimap *map, reel_index_key key)
-{
-    return find(map, key);
 }
 
 static bool grow(reel_manager *manager, reel_bucket *bucket, reel_index_key key)
@@ -106,7 +101,7 @@ bool reel_multimap_add(reel_manager *manager, reel_multimap *map, reel_entity en
                        reel_index_key key)
 {
     /* An entity's keys are added together, so a repeat finds it last in the bucket. */
-    reel_bucket *bucket = find(map, key);
+    reel_bucket *bucket = reel_multimap_find(map, key);
     if (bucket && reel_entity_equal(bucket->entities[bucket->count - 1], entity))
         return true;
     if (!reserve_posting(manager, map, entity.index))

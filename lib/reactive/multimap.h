@@ -30,7 +30,7 @@ typedef struct reel_multimap {
     uint32_t free_bucket, free_posting;
 } reel_multimap;
 
-const reel_bucket *reel_multimap_find(const reel_multimap *map, reel_index_key key);
+reel_bucket *reel_multimap_find(const reel_multimap *map, reel_index_key key);
 
 /* Adds a key to those of an entity, unless it is among them. False if memory runs out. */
 bool reel_multimap_add(reel_manager *manager, reel_multimap *map, reel_entity entity,

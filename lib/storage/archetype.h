@@ -58,6 +58,13 @@ typedef struct reel_edge {
     int32_t new_slot; /* Where it has the added value, if that is new; else negative. */
 } reel_edge;
 
+/* What one call has worked out for an archetype. */
+typedef struct reel_reservation {
+    uint64_t call;
+    reel_archetype_data *target; /* Where its entities go. */
+    size_t rows, allocations;    /* That it will gain. */
+} reel_reservation;
+
 struct reel_archetype_data {
     int16_t *slots; /* By component id. */
     uint32_t slot_count;
@@ -90,14 +97,7 @@ struct reel_archetype_data {
     REEL_ARRAY(reel_allocation *) allocations;
     reel_edge edges[REEL_EDGE_CACHE];
 
-    /* What the edit in progress has worked out; see lib/entity/edit.c. */
-    struct {
-        reel_archetype_data *next;
-        reel_archetype_data *target;
-        size_t rows;
-        size_t allocations;
-        bool is_listed;
-    } reserving;
+    reel_reservation reserving;
 };
 
 static inline int reel_archetype_slot(const reel_archetype_data *archetype,

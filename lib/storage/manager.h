@@ -84,6 +84,7 @@ struct reel_manager {
     REEL_ARRAY(reel_entity) selection;
     REEL_ARRAY(reel_member) members;
     reel_arena staged;
+    uint64_t reserving_call; /* Raising it forgets every archetype's reservation. */
 
     size_t pins;
     bool has_dead_rows;

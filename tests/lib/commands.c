@@ -115,7 +115,7 @@ TEST(an_observer_may_destroy_the_buffer_that_is_being_applied)
     world_close(&world);
 }
 
-TEST(under_a_hold_a_handle_dies_at_once_and_moves_wait_in_order)
+TEST(under_a_pin_a_handle_dies_at_once_and_moves_wait_in_order)
 {
     world world;
     world_open(&world, NULL);
@@ -147,13 +147,13 @@ TEST(under_a_hold_a_handle_dies_at_once_and_moves_wait_in_order)
     world_close(&world);
 }
 
-TEST(under_a_hold_a_value_waits_only_behind_a_change_to_its_own_component)
+TEST(under_a_pin_a_value_waits_only_behind_a_change_to_its_own_component)
 {
     world world;
     world_open(&world, NULL);
     reel_manager *manager = world.manager;
     const reel_entity entity = spawn(&world, BIT(SMALL) | BIT(OWNED) | BIT(TRIPLE), REEL_NO_ENTITY);
-    const reel_pin hold = reel_pin_begin(query_of(&world, SMALL, REEL_READ));
+    const reel_pin pin = reel_pin_begin(query_of(&world, SMALL, REEL_READ));
 
     ASSERT_OK(reel_entity_remove(manager, entity, world.components[TRIPLE], REEL_THIS));
     ASSERT_OK(reel_entity_add(manager, entity, world.components[RED], REEL_THIS));
@@ -166,7 +166,7 @@ TEST(under_a_hold_a_value_waits_only_behind_a_change_to_its_own_component)
     /* What the rest of the pass does to a value is not undone when it ends. */
     *(int32_t *)reel_entity_get_mut(manager, entity, world.components[SMALL]) *= 10;
 
-    ASSERT_OK(reel_pin_end(hold));
+    ASSERT_OK(reel_pin_end(pin));
     ck_assert_uint_eq(bits_of(&world, entity), BIT(SMALL) | BIT(OWNED) | BIT(TRIPLE) | BIT(RED));
     ck_assert_int_eq(get_number(&world, entity, SMALL), 30);
     ck_assert_int_eq(get_number(&world, entity, OWNED), 6);
@@ -175,7 +175,7 @@ TEST(under_a_hold_a_value_waits_only_behind_a_change_to_its_own_component)
 }
 
 /* The taker is free, held by the hold that ends first, or held by the one that ends last. */
-TEST_LOOP(under_a_hold_a_unique_component_can_be_handed_over, 3)
+TEST_LOOP(under_a_pin_a_unique_component_can_be_handed_over, 3)
 {
     world world;
     world_open(&world, NULL);
@@ -205,7 +205,7 @@ TEST_LOOP(under_a_hold_a_unique_component_can_be_handed_over, 3)
     world_close(&world);
 }
 
-TEST(under_a_hold_a_unique_component_is_promised_only_once)
+TEST(under_a_pin_a_unique_component_is_promised_only_once)
 {
     world world;
     world_open(&world, NULL);
@@ -213,7 +213,7 @@ TEST(under_a_hold_a_unique_component_is_promised_only_once)
     const reel_component unique = world.components[UNIQUE];
     const reel_entity taker = spawn(&world, BIT(SMALL), REEL_NO_ENTITY);
     const reel_entity other = spawn(&world, 0, REEL_NO_ENTITY);
-    const reel_pin hold = reel_pin_begin(query_of(&world, SMALL, REEL_READ));
+    const reel_pin pin = reel_pin_begin(query_of(&world, SMALL, REEL_READ));
 
     any_value room;
     ASSERT_OK(reel_entity_add(manager, taker, unique, REEL_THIS));
@@ -223,7 +223,7 @@ TEST(under_a_hold_a_unique_component_is_promised_only_once)
         REEL_ERROR_DUPLICATE);
     ASSERT_OK(reel_unique_set(manager, unique, make_value(UNIQUE, 5, &room)));
 
-    ASSERT_OK(reel_pin_end(hold));
+    ASSERT_OK(reel_pin_end(pin));
     ck_assert_int_eq(get_number(&world, taker, UNIQUE), 5);
     ck_assert_uint_eq(stats_of(&world).entities, 2);
     world_close(&world);

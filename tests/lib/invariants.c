@@ -48,7 +48,6 @@ static void check_archetype(const reel_manager *manager, const reel_archetype_da
     }
     EXPECT(archetype->entity_count == live && archetype->room == room);
     EXPECT(!archetype->growing || archetype->growing->archetype == archetype);
-    EXPECT(!archetype->reserving.is_listed);
     check_open_ring(archetype, open);
 }
 

@@ -220,6 +220,26 @@ TEST(an_observer_may_add_to_and_destroy_what_is_being_destroyed)
     world_close(&world);
 }
 
+static void take_lock(listener *listener, const reel_change *change)
+{
+    (void)change;
+    ASSERT_OK(reel_manager_lock(listener->world->manager));
+}
+
+TEST(an_old_value_is_destroyed_once_and_a_lock_that_an_observer_takes_stays)
+{
+    world world;
+    world_open(&world, NULL);
+    const reel_entity entity = spawn(&world, BIT(OWNED), REEL_NO_ENTITY);
+    listener all;
+    subscribe(&all, &world, (reel_observer_desc){.kinds = REEL_COMPONENT_REPLACED});
+    all.react = take_lock;
+    ASSERT_OK(set_number(&world, entity, OWNED, 3));
+    ck_assert_int_eq(world.owned_count, 1);
+    ASSERT_OK(reel_manager_unlock(world.manager));
+    world_close(&world);
+}
+
 TEST(a_retained_slot_is_not_used_again_until_it_is_released)
 {
     world world;

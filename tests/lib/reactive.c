@@ -204,3 +204,31 @@ TEST(a_reset_starts_over_but_keeps_what_was_registered)
     ASSERT_SAME_ENTITY(found, fresh);
     world_close(&world);
 }
+
+TEST(an_index_forgets_the_entities_that_a_reset_destroys)
+{
+    world world;
+    world_open(&world, NULL);
+    const reel_entity entity = spawn(&world, BIT(KEY), REEL_NO_ENTITY);
+    reel_index *index = index_of(&world, KEY, false);
+    reel_entity found;
+    ASSERT_OK(find_one(index, 0, &found));
+    ASSERT_SAME_ENTITY(found, entity);
+    ASSERT_OK(reel_manager_reset(world.manager));
+    ASSERT_STATUS(find_one(index, 0, &found), REEL_ERROR_NOT_FOUND);
+    world_close(&world);
+}
+
+TEST(an_index_that_nobody_asks_does_not_grow_as_entities_come_and_go)
+{
+    world world;
+    world_open(&world, NULL);
+    index_of(&world, KEY, false);
+    for (int round = 0; round < 2000; round++) {
+        if (round == 10)
+            test_heap_fail_from(&world.heap, 0);
+        ASSERT_OK(
+            reel_entity_destroy(world.manager, spawn(&world, BIT(KEY), REEL_NO_ENTITY), REEL_THIS));
+    }
+    world_close(&world);
+}
