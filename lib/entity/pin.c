@@ -16,15 +16,14 @@ const reel_edit *reel_waiting_reserve(reel_manager *manager, reel_edit edit, siz
 {
     const reel_allocator *allocator = &manager->allocator;
     reel_waiting *waiting = &manager->waiting;
-    const reel_edit *kept = NULL;
-    edit.values = reel_values_copy(manager, &waiting->arena, edit.values, edit.value_count, false);
-    if (edit.values && copy_mask(manager, &edit.add) && copy_mask(manager, &edit.remove) &&
-        REEL_ARRAY_RESERVE(allocator, &waiting->entries, waiting->entries.count + count) &&
-        reel_table_reserve(allocator, &waiting->latest, waiting->latest.count + count))
-        kept = reel_arena_copy(allocator, &waiting->arena, &edit, sizeof edit);
-    if (!kept && waiting->entries.count == 0)
-        reel_arena_clear(allocator, &waiting->arena);
-    return kept;
+    reel_edit *kept = reel_arena_copy(allocator, &waiting->arena, &edit, sizeof edit);
+    if (!kept || !copy_mask(manager, &kept->add) || !copy_mask(manager, &kept->remove) ||
+        !REEL_ARRAY_RESERVE(allocator, &waiting->entries, waiting->entries.count + count) ||
+        !reel_table_reserve(allocator, &waiting->latest, waiting->latest.count + count))
+        return NULL;
+    /* Last, so that a failure leaves no copy of a value behind. */
+    kept->values = reel_values_copy(manager, &waiting->arena, edit.values, edit.value_count, false);
+    return kept->values ? kept : NULL;
 }
 
 /* One more than the place of the entity's last entry, or zero. */

@@ -71,24 +71,28 @@ const reel_component_value *reel_values_copy(reel_manager *manager, reel_arena *
                                              const reel_component_value *values, size_t count,
                                              bool interns)
 {
+    size_t bytes = count * sizeof *values + REEL_DEFAULT_ALIGNMENT;
+    for (size_t at = 0; at < count; at++)
+        bytes += values[at].value
+                     ? reel_type_arena_bytes(reel_type_of(manager, values[at].component))
+                     : 0;
+    if (!reel_arena_reserve(&manager->allocator, arena, bytes))
+        return NULL;
     reel_component_value *copies =
-        reel_arena_copy(&manager->allocator, arena, values, count * sizeof *values);
-    for (size_t at = 0; copies && at < count; at++) {
+        reel_arena_take(arena, count * sizeof *values, REEL_DEFAULT_ALIGNMENT);
+    for (size_t at = 0; at < count; at++) {
         reel_component_type *type = reel_type_of(manager, values[at].component);
-        if (!values[at].value)
-            continue;
-        if (interns && reel_type_is_shared(type)) {
+        copies[at] = values[at];
+        if (values[at].value && interns && reel_type_is_shared(type)) {
             const reel_shared_value *shared = reel_shared_intern(manager, type, values[at].value);
             if (!shared)
                 return NULL;
             copies[at].value = shared->data;
-            continue;
+        } else if (values[at].value) {
+            void *copy = reel_type_take(type, arena);
+            reel_type_construct(type, copy, values[at].value);
+            copies[at].value = copy;
         }
-        if (!reel_arena_reserve(&manager->allocator, arena, reel_type_arena_bytes(type)))
-            return NULL;
-        void *copy = reel_type_take(type, arena);
-        reel_type_construct(type, copy, values[at].value);
-        copies[at].value = copy;
     }
     return copies;
 }

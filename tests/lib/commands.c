@@ -147,6 +147,23 @@ TEST(under_a_pin_a_handle_dies_at_once_and_moves_wait_in_order)
     world_close(&world);
 }
 
+TEST(under_a_pin_an_edit_that_finds_no_memory_keeps_no_value)
+{
+    world world;
+    world_open(&world, NULL);
+    reel_entity entities[2];
+    for (size_t at = 0; at < COUNT_OF(entities); at++)
+        entities[at] = spawn(&world, BIT(SMALL), REEL_NO_ENTITY);
+    const reel_pin pin = reel_pin_begin(query_of(&world, SMALL, REEL_READ));
+    ASSERT_OK(set_number(&world, entities[0], OWNED, 1));
+    test_heap_fail_at(&world.heap, 0);
+    ASSERT_STATUS(set_number(&world, entities[1], OWNED, 2), REEL_ERROR_MEMORY);
+    ck_assert_int_eq(world.owned_count, 1);
+    ASSERT_OK(reel_pin_end(pin));
+    ck_assert_int_eq(get_number(&world, entities[0], OWNED), 1);
+    world_close(&world);
+}
+
 TEST(under_a_pin_a_value_waits_only_behind_a_change_to_its_own_component)
 {
     world world;
