@@ -50,13 +50,6 @@ reel_status reel_rig_set_space(reel_animator *animator, reel_rig rig, reel_space
     return REEL_OK;
 }
 
-static void put_under(const reel_scene *scene, const reel_matrix *above, reel_matrix *place)
-{
-    const reel_matrix below = *place;
-    if (above)
-        scene->kernels->multiply(above->m, below.m, place->m);
-}
-
 reel_status reel_rig_world_offset(reel_animator *animator, reel_rig rig, reel_matrix *place)
 {
     REEL_TRY(reel_animator_check_readable(animator));
@@ -71,8 +64,10 @@ reel_status reel_rig_world_offset(reel_animator *animator, reel_rig rig, reel_ma
         reel_matrix product;
         const reel_matrix *joint = reel_attachment_matrix(scene, attachment, &product);
         if (transform && transform->is_model_space) {
-            put_under(scene, transform->is_set ? &transform->matrix : NULL, place);
-            put_under(scene, joint, place);
+            if (transform->is_set)
+                *place = reel_matrix_times(&transform->matrix, place);
+            if (joint)
+                *place = reel_matrix_times(joint, place);
         }
         at = joint ? attachment->parent : REEL_NO_ENTITY;
     }

@@ -178,7 +178,8 @@ static bool sample_each(const sampler *s, reel_evaluator *evaluator, result from
     for (size_t at = 0; at < count; at++) {
         if (!blend_at(s, evaluator, times[at]))
             return false;
-        reel_evaluator_place(evaluator);
+        if (evaluator->rigs.items->pose.skeleton->node_count > 0)
+            reel_evaluator_place(evaluator);
         write_result(&evaluator->rigs.items->pose, from, results + at * s->size, s->size);
     }
     return true;

@@ -62,7 +62,7 @@ reel_status reel_pose_get(const reel_animator *animator, reel_entity rig, uint32
         return REEL_ERROR_ARGUMENT;
     reel_matrix dropped;
     const reel_matrix *found =
-        reel_node_matrix(own.scene, own.rig.detail, own.rig.pose.matrices, node, &dropped);
+        reel_node_matrix(own.rig.detail, own.rig.pose.matrices, node, &dropped);
     *matrix = own.is_same_space ? *found : reel_matrix_times(&own.into, found);
     return REEL_OK;
 }

@@ -2,22 +2,22 @@
 #include "lib/support/sort.h"
 #include "systems/compiled/span_index.h"
 
-static uint32_t cuts_until(const reel_timeline *timeline, reel_ticks time)
+uint32_t reel_events_before(const reel_timeline_event *keys, uint32_t count, reel_wide time)
 {
     uint32_t low = 0;
-    for (uint32_t high = timeline->cut_count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (timeline->cuts[middle].time <= time)
+    while (low < count) {
+        const uint32_t middle = low + (count - low) / 2;
+        if (keys[middle].time < time)
             low = middle + 1;
         else
-            high = middle;
+            count = middle;
     }
     return low;
 }
 
 const reel_timeline_event *reel_timeline_cut_at(const reel_timeline *timeline, reel_ticks time)
 {
-    const uint32_t count = cuts_until(timeline, time);
+    const uint32_t count = reel_events_before(timeline->cuts, timeline->cut_count, time + 1);
     return count > 0 ? &timeline->cuts[count - 1] : NULL;
 }
 
@@ -26,7 +26,7 @@ static reel_span steady_span(const reel_timeline *timeline, uint32_t interval, r
 {
     const reel_span_index *index = timeline->applying;
     const bool last = interval + 1 == index->interval_count;
-    const uint32_t cuts = cuts_until(timeline, time);
+    const uint32_t cuts = reel_events_before(timeline->cuts, timeline->cut_count, time + 1);
     const reel_ticks from = cuts > 0 ? timeline->cuts[cuts - 1].time : 0;
     return reel_spans_meet((reel_span){index->starts[interval],
                                        last ? timeline->duration : index->starts[interval + 1] - 1},

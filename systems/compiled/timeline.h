@@ -8,6 +8,7 @@
 #include "systems/compiled/blend_space.h"
 #include "systems/compiled/layout.h"
 #include "systems/compiled/path.h"
+#include "systems/time/exact.h"
 
 /* Snapshots hold these numbers in the ids of entries, so a new kind goes last. */
 typedef enum reel_entry_kind {
@@ -166,6 +167,9 @@ typedef struct reel_entry_page {
     uint32_t count;
     reel_entry entries[];
 } reel_entry_page;
+
+/* How many of the keys come before `time`. */
+uint32_t reel_events_before(const reel_timeline_event *keys, uint32_t count, reel_wide time);
 
 typedef struct reel_timeline {
     reel_sequence id;

@@ -1,14 +1,13 @@
 /* Choosing kernels at run time. This file is built for the baseline, so it runs anywhere. */
 #include "systems/pose/kernels.h"
 
-#define KERNELS(which, variant)                                                                 \
-    {                                                                                           \
-        .isa = (which), .blend = REEL_KERNEL_OF(blend, variant),                                \
-        .blend_op = REEL_KERNEL_OF(blend_op, variant), .world = REEL_KERNEL_OF(world, variant), \
-        .subtract = REEL_KERNEL_OF(subtract, variant), .aim = REEL_KERNEL_OF(aim, variant),     \
-        .reach = REEL_KERNEL_OF(reach, variant),                                                \
-        .world_pair = REEL_KERNEL_OF(world_pair, variant),                                      \
-        .multiply = REEL_KERNEL_OF(multiply, variant), .skin = REEL_KERNEL_OF(skin, variant)    \
+#define KERNELS(which, variant)                                                                  \
+    {                                                                                            \
+        .isa = (which), .blend = REEL_KERNEL_OF(blend, variant),                                 \
+        .blend_op = REEL_KERNEL_OF(blend_op, variant), .world = REEL_KERNEL_OF(world, variant),  \
+        .subtract = REEL_KERNEL_OF(subtract, variant), .aim = REEL_KERNEL_OF(aim, variant),      \
+        .reach = REEL_KERNEL_OF(reach, variant),                                                 \
+        .world_pair = REEL_KERNEL_OF(world_pair, variant), .skin = REEL_KERNEL_OF(skin, variant) \
     }
 
 /* The fastest first. */

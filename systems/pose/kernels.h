@@ -104,9 +104,6 @@ typedef struct reel_solver_job {
  * read what another moves. */
 typedef void reel_solver_kernel(const reel_solver_job *jobs, size_t count);
 
-/* product = left * right, for matrices of any alignment. */
-typedef void reel_multiply_kernel(const float *left, const float *right, float *product);
-
 typedef void reel_skin_kernel(const reel_skin_job *job);
 
 REEL_DECLARE_KERNEL(reel_blend_kernel, blend);
@@ -116,7 +113,6 @@ REEL_DECLARE_KERNEL(reel_world_kernel, world);
 REEL_DECLARE_KERNEL(reel_world_pair_kernel, world_pair);
 REEL_DECLARE_KERNEL(reel_solver_kernel, aim);
 REEL_DECLARE_KERNEL(reel_solver_kernel, reach);
-REEL_DECLARE_KERNEL(reel_multiply_kernel, multiply);
 REEL_DECLARE_KERNEL(reel_skin_kernel, skin);
 
 typedef struct reel_pose_kernels {
@@ -127,7 +123,6 @@ typedef struct reel_pose_kernels {
     reel_world_kernel *world;
     reel_world_pair_kernel *world_pair;
     reel_solver_kernel *aim, *reach;
-    reel_multiply_kernel *multiply;
     reel_skin_kernel *skin;
 } reel_pose_kernels;
 

@@ -1,7 +1,6 @@
 #include "systems/pose/matrix.h"
 
-#include "systems/pose/kernels.h"
-#include "systems/pose/rotation.h"
+#include "systems/pose/block.h"
 
 #include <math.h>
 
@@ -71,7 +70,7 @@ void reel_matrix_decompose(const reel_matrix *matrix, reel_trs *trs)
 reel_matrix reel_matrix_times(const reel_matrix *left, const reel_matrix *right)
 {
     reel_matrix product;
-    REEL_KERNEL_OF(multiply, baseline)(left->m, right->m, product.m);
+    multiply(left->m, right->m, product.m);
     return product;
 }
 
@@ -97,10 +96,10 @@ bool reel_matrix_invert(const reel_matrix *matrix, reel_matrix *inverse)
     return is_finite;
 }
 
-void reel_matrix_apply(const reel_matrix *matrix, const float vector[3], float w, float result[3])
+void reel_matrix_apply(const reel_matrix *matrix, const float point[3], float w, float result[3])
 {
     const float *m = matrix->m;
-    const float x = vector[0], y = vector[1], z = vector[2];
+    const float x = point[0], y = point[1], z = point[2];
     for (size_t row = 0; row < 3; row++)
         result[row] = (m[row] * x + m[4 + row] * y) + (m[8 + row] * z + m[REEL_POSITION + row] * w);
 }

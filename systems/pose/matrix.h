@@ -27,7 +27,7 @@ reel_matrix reel_matrix_times(const reel_matrix *left, const reel_matrix *right)
 /* False, with nothing written, if it has no finite inverse. */
 bool reel_matrix_invert(const reel_matrix *matrix, reel_matrix *inverse);
 
-/* `w` is 1 for a point and 0 for a direction. The result may be `vector` itself. */
-void reel_matrix_apply(const reel_matrix *matrix, const float vector[3], float w, float result[3]);
+/* `w` is 1 for a point and 0 for a direction. The result may be `point` itself. */
+void reel_matrix_apply(const reel_matrix *matrix, const float point[3], float w, float result[3]);
 
 #endif

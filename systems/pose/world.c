@@ -118,11 +118,6 @@ REEL_INLINE void compose(const float *parent, const float *local, float *matrix)
     store_matrix(matrix, world);
 }
 
-void REEL_KERNEL(multiply)(const float *left, const float *right, float *product)
-{
-    multiply(left, right, product);
-}
-
 /* For a node that has a fixed matrix, or whose local one is kept. */
 REEL_INLINE void compose_special(const reel_skeleton_data *data, const reel_skeleton_node *node,
                                  const float *kept, const float *root, float *matrices)

@@ -20,7 +20,7 @@ const reel_matrix *reel_attachment_matrix(const reel_scene *scene,
     const uint32_t node = reel_attachment_node(scene, attachment);
     if (node == REEL_NO_INDEX)
         return NULL;
-    return reel_node_matrix(scene, REEL_PEEK(scene, detail, attachment->parent),
+    return reel_node_matrix(REEL_PEEK(scene, detail, attachment->parent),
                             reel_rig_published(reel_rig_peek(scene, attachment->parent)).matrices,
                             node, product);
 }
@@ -42,9 +42,9 @@ void reel_storage_show(reel_scene *scene, reel_entity rig)
         return;
     const reel_float_mode mode = reel_float_mode_enter();
     reel_matrix product;
-    const float *root = reel_root_matrix(
-        scene, reel_attachment_matrix(scene, REEL_PEEK(scene, attachment, rig), &product),
-        REEL_PEEK(scene, transform, rig), &product);
+    const float *root =
+        reel_root_matrix(reel_attachment_matrix(scene, REEL_PEEK(scene, attachment, rig), &product),
+                         REEL_PEEK(scene, transform, rig), &product);
     const reel_world_buffers buffers = {pose.values, root, data->storage, data->storage};
     scene->kernels->world(skeleton, &buffers, 0, skeleton->step_count);
     reel_float_mode_leave(mode);

@@ -185,7 +185,7 @@ static inline const float *reel_base_values(const reel_rig_data *rig, const reel
 
 /* What lies above a rig's root nodes. Either factor may be NULL, and so may the result, which may
  * be made in `product`. */
-static inline const float *reel_root_matrix(const reel_scene *scene, const reel_matrix *joint,
+static inline const float *reel_root_matrix(const reel_matrix *joint,
                                             const reel_transform *transform, reel_matrix *product)
 {
     if (transform && transform->is_model_space)
@@ -194,7 +194,7 @@ static inline const float *reel_root_matrix(const reel_scene *scene, const reel_
         return joint ? joint->m : NULL;
     if (!joint)
         return transform->matrix.m;
-    scene->kernels->multiply(joint->m, transform->matrix.m, product->m);
+    *product = reel_matrix_times(joint, &transform->matrix);
     return product->m;
 }
 
@@ -214,16 +214,14 @@ static inline const reel_skeleton *reel_rig_skeleton(const reel_rig_data *rig,
 }
 
 /* A node's matrix among a rig's. One that was dropped is made in `product`. */
-static inline const reel_matrix *reel_node_matrix(const reel_scene *scene,
-                                                  const reel_detail *detail,
+static inline const reel_matrix *reel_node_matrix(const reel_detail *detail,
                                                   const reel_matrix *matrices, uint32_t node,
                                                   reel_matrix *product)
 {
     const reel_reduction *reduction = detail ? detail->reduction : NULL;
     if (!reduction || reduction->carriers[node] == node)
         return &matrices[node];
-    scene->kernels->multiply(matrices[reduction->carriers[node]].m, reduction->offsets[node].m,
-                             product->m);
+    *product = reel_matrix_times(&matrices[reduction->carriers[node]], &reduction->offsets[node]);
     return product;
 }
 

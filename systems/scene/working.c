@@ -39,7 +39,7 @@ static reel_matrix placement_of(const reel_scene *scene, reel_entity rig)
         return own;
     reel_matrix dropped;
     const reel_matrix *joint =
-        reel_node_matrix(scene, parent.detail, parent.pose.matrices, planned->node, &dropped);
+        reel_node_matrix(parent.detail, parent.pose.matrices, planned->node, &dropped);
     return transform && transform->is_set ? reel_matrix_times(joint, &own) : *joint;
 }
 

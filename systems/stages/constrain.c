@@ -41,7 +41,7 @@ static const reel_matrix *locate(const reel_scene *scene, const reel_working_rig
 {
     const bool is_own = reel_entity_equal(wanted.rig, rig->entity);
     if (is_own && wanted.node != REEL_NO_NODE)
-        return reel_node_matrix(scene, rig->detail, rig->pose.matrices, wanted.node, made);
+        return reel_node_matrix(rig->detail, rig->pose.matrices, wanted.node, made);
     reel_working_rig other;
     if (wanted.rig.serial == 0 || !find_rig(scene, rig, wanted.rig, &other))
         return NULL;

@@ -34,8 +34,7 @@ static uint32_t place(const reel_context *context, reel_entity entity, const ree
                               : skeleton->step_count;
     reel_matrix product;
     const float *root = reel_root_matrix(
-        scene, joint, staging ? &staging->transform : REEL_PEEK(scene, transform, entity),
-        &product);
+        joint, staging ? &staging->transform : REEL_PEEK(scene, transform, entity), &product);
     const reel_world_buffers buffers = buffers_of(rig, REEL_PEEK(scene, pose, entity), root, NULL);
     if (first < last)
         scene->kernels->world(skeleton, &buffers, first, last);
@@ -65,8 +64,8 @@ static void place_attached(reel_context *context, reel_island *island)
             reel_matrix dropped;
             const reel_matrix *joint =
                 above && above->matrices
-                    ? reel_node_matrix(scene, REEL_PEEK(scene, detail, member->parent),
-                                       above->matrices, member->node, &dropped)
+                    ? reel_node_matrix(REEL_PEEK(scene, detail, member->parent), above->matrices,
+                                       member->node, &dropped)
                     : NULL;
             steps += place(context, member->rig, joint, &is_done);
         }
@@ -118,8 +117,8 @@ static void place_unattached(const reel_context *context, const reel_view *view)
         for (uint32_t at = row; at <= row + is_pair; at++)
             pair[at - row] = buffers_of(
                 &rigs[at], &poses[at],
-                reel_root_matrix(scene, NULL,
-                                 REEL_OPTIONAL_ROW(scene, transform, transforms, view, at), NULL),
+                reel_root_matrix(NULL, REEL_OPTIONAL_ROW(scene, transform, transforms, view, at),
+                                 NULL),
                 at < next.count ? &next.rigs[at] : NULL);
         if (is_pair)
             scene->kernels->world_pair(skeleton, pair);

@@ -68,6 +68,7 @@ bool reel_evaluator_route(reel_evaluator *evaluator, reel_walk_start start)
     reel_router *router = &evaluator->router;
     start.shows_hidden = router->rules.mask || reel_blend_adds(router->rules.blend);
     start.shares = router->rules.shares.weights[0] > 0 ? &router->rules.shares : NULL;
+    evaluator->workspace = NULL;
     evaluator->is_negative = start.weight < 0;
     evaluator->constraints.all.count = evaluator->constraints.ordered.count = 0;
     evaluator->root_edits.count = 0;
@@ -112,22 +113,36 @@ static bool sample(const reel_evaluator *evaluator, uint32_t index, float *sampl
                                  evaluator->is_negative, samples);
 }
 
+/* Room to blend any of the rigs, and then for the samples of every route. */
+static bool make_workspace(reel_evaluator *evaluator)
+{
+    const reel_route_list *routes = &evaluator->router.routes;
+    size_t floats = 0;
+    for (size_t at = 0; at < evaluator->rigs.count; at++)
+        floats =
+            evaluator->rigs.items[at].floats > floats ? evaluator->rigs.items[at].floats : floats;
+    size_t bytes = reel_blend_scratch(floats, routes->count);
+    for (size_t at = 0; at < routes->count; at++)
+        if (at == 0 || routes->items[at].visit != routes->items[at - 1].visit)
+            bytes +=
+                evaluator->walk.visits.items[routes->items[at].visit].entry->group->sample_floats *
+                sizeof(float);
+    reel_arena_clear(evaluator->allocator, &evaluator->scratch);
+    evaluator->workspace =
+        reel_arena_allocate(evaluator->allocator, &evaluator->scratch, bytes, REEL_CACHE_LINE);
+    return evaluator->workspace != NULL;
+}
+
 /* For the routes from `first` up to `end`. */
-static bool blend_rig(reel_evaluator *evaluator, const reel_scratch_rig *rig, size_t first,
+static void blend_rig(reel_evaluator *evaluator, const reel_scratch_rig *rig, size_t first,
                       size_t end)
 {
-    const reel_allocator *allocator = evaluator->allocator;
     const reel_router *router = &evaluator->router;
-    reel_arena_clear(allocator, &evaluator->scratch);
-    float *workspace =
-        reel_arena_allocate(allocator, &evaluator->scratch,
-                            reel_blend_scratch(rig->floats, end - first), REEL_ROW_BYTES);
-    if (!workspace)
-        return false;
+    float *workspace = evaluator->workspace;
     reel_blend_input *inputs = reel_blend_inputs(workspace, rig->floats);
-    float *samples = NULL;
+    float *room = workspace + reel_blend_scratch(rig->floats, end - first) / sizeof(float);
+    const float *samples = NULL;
     size_t count = 0;
-    bool takes_part = false;
     bool opens_layer = true;
     for (size_t at = first; at < end; at++) {
         const reel_route *route = &router->routes.items[at];
@@ -136,14 +151,10 @@ static bool blend_rig(reel_evaluator *evaluator, const reel_scratch_rig *rig, si
         if (!(visit->weight > 0))
             continue;
         if (at == first || route->visit != route[-1].visit) {
-            samples = reel_arena_allocate(allocator, &evaluator->scratch,
-                                          visit->entry->group->sample_floats * sizeof(float),
-                                          REEL_ROW_BYTES);
-            if (!samples)
-                return false;
-            takes_part = sample(evaluator, route->visit, samples);
+            samples = sample(evaluator, route->visit, room) ? room : NULL;
+            room += visit->entry->group->sample_floats;
         }
-        if (!takes_part)
+        if (!samples)
             continue;
         inputs[count++] = (reel_blend_input){.samples = samples,
                                              .moves = reel_route_moves(router, route),
@@ -157,17 +168,17 @@ static bool blend_rig(reel_evaluator *evaluator, const reel_scratch_rig *rig, si
     const reel_blend_buffers buffers = {rig->pose.values, rig->base, workspace, rig->floats};
     evaluator->kernels->blend(&buffers, inputs, count);
     evaluator->work += rig->floats / FLOATS_A_STEP;
-    return true;
 }
 
 bool reel_evaluator_blend(reel_evaluator *evaluator, size_t routes)
 {
     const reel_route_list *all = &evaluator->router.routes;
+    if (!evaluator->workspace && !make_workspace(evaluator))
+        return false;
     for (size_t at = 0, first = 0, end = 0; at < evaluator->rigs.count; at++, first = end) {
         while (end < routes && end < all->count && all->items[end].destination == at)
             end++;
-        if (!blend_rig(evaluator, &evaluator->rigs.items[at], first, end))
-            return false;
+        blend_rig(evaluator, &evaluator->rigs.items[at], first, end);
     }
     return true;
 }

@@ -46,7 +46,8 @@ typedef struct reel_evaluator {
     reel_constraint_list constraints;
     bool is_negative; /* the weight */
     reel_arena scratch;
-    long work; /* that it has done, in steps of about ten nanoseconds */
+    float *workspace; /* in that; NULL until it first blends */
+    long work;        /* that it has done, in steps of about ten nanoseconds */
 
     /* See look_back.c. */
     REEL_ARRAY(reel_pose_request) requests; /* a stack */

@@ -162,19 +162,6 @@ static uint64_t sweep_sections(reel_event_sweep *s, const reel_timeline *timelin
     return count;
 }
 
-uint32_t reel_events_before(const reel_timeline_event *keys, uint32_t count, reel_wide time)
-{
-    uint32_t low = 0;
-    while (low < count) {
-        const uint32_t middle = low + (count - low) / 2;
-        if (keys[middle].time < time)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
-}
-
 static uint64_t sweep_keys(reel_event_sweep *s, uint32_t timeline, reel_interval interval,
                            size_t room)
 {

@@ -63,9 +63,6 @@ typedef struct reel_event_sweep {
     reel_table counts_by_interval;
 } reel_event_sweep;
 
-/* How many of the keys come before `time`. */
-uint32_t reel_events_before(const reel_timeline_event *keys, uint32_t count, reel_wide time);
-
 /* Replaces `hits` with the first `limit` of the travel, in order. False if memory ran out. */
 bool reel_event_sweep_run(const reel_allocator *allocator, reel_event_sweep *sweep,
                           const reel_event_sweep_request *request);
