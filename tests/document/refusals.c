@@ -181,6 +181,61 @@ TEST(bad_tracks)
     reel_document_destroy(document);
 }
 
+/* As sequence.h and docs/sequences.md have it. */
+TEST(each_kind_of_track_takes_only_what_it_uses)
+{
+    static const struct {
+        reel_track_kind kind;
+        bool takes_target, needs_target, has_sections, cross_fades, has_values;
+    } kinds[] = {
+        {REEL_TRACK_PROPERTY, false, false, true, true, true},
+        {REEL_TRACK_SEQUENCE, false, false, true, true, false},
+        {REEL_TRACK_EVENT, false, false, false, false, false},
+        {REEL_TRACK_SPAWN, true, true, true, false, false},
+        {REEL_TRACK_CUSTOM, true, false, true, true, true},
+        {REEL_TRACK_CONSTRAINT, true, true, true, true, false},
+        {REEL_TRACK_CUT, false, false, false, false, false},
+    };
+    const lamp_scene scene = make_lamp_scene(NULL);
+    reel_document *document = scene.document;
+    ASSERT_OK(reel_document_begin(document, REEL_HISTORY_STEP));
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const reel_track_kind kind = kinds[i].kind;
+        reel_track_desc desc = reel_track_defaults();
+        desc.kind = kind;
+        desc.property.id = kind == REEL_TRACK_PROPERTY ? scene.intensity.id : 0;
+        desc.type = kind == REEL_TRACK_CUSTOM ? "sound" : NULL;
+        desc.constraint =
+            kind == REEL_TRACK_CONSTRAINT ? REEL_CONSTRAINT_AIM : REEL_CONSTRAINT_NONE;
+        reel_track track;
+        ASSERT_STATUS(reel_track_add(document, scene.main, &desc, &track),
+                      kinds[i].needs_target ? REEL_ERROR_STALE : REEL_OK);
+        desc.target = scene.lamp;
+        ASSERT_STATUS(reel_track_add(document, scene.main, &desc, &track),
+                      kinds[i].takes_target ? REEL_OK : REEL_ERROR_ARGUMENT);
+        ASSERT_OK(reel_track_get(document, track, &desc));
+        desc.cross_fade = true;
+        ASSERT_STATUS(reel_track_set(document, track, &desc),
+                      kinds[i].cross_fades ? REEL_OK : REEL_ERROR_ARGUMENT);
+
+        reel_section_desc span = reel_section_defaults();
+        span.sequence.id = kind == REEL_TRACK_SEQUENCE ? scene.main.id : 0;
+        span.to.id = kind == REEL_TRACK_CONSTRAINT ? scene.lamp.id : 0;
+        reel_section section = {0};
+        ASSERT_STATUS(reel_section_add(document, track, &span, &section),
+                      kinds[i].has_sections ? REEL_OK : REEL_ERROR_ARGUMENT);
+        ck_assert((reel_section_values(document, section).id != 0) == kinds[i].has_values);
+        ck_assert((reel_section_time_warp(document, section).id != 0) ==
+                  (kind == REEL_TRACK_SEQUENCE));
+        ck_assert((reel_track_events(document, track).id != 0) == (kind == REEL_TRACK_EVENT));
+        ck_assert((reel_track_cuts(document, track).id != 0) == (kind == REEL_TRACK_CUT));
+    }
+    ASSERT_OK(reel_document_cancel(document));
+    refuse_track(&scene, (reel_track_desc){.kind = (reel_track_kind)COUNT_OF(kinds)},
+                 REEL_ERROR_ARGUMENT, "its kind");
+    reel_document_destroy(document);
+}
+
 TEST(bad_targets_and_sequences)
 {
     const lamp_scene scene = make_lamp_scene(NULL);

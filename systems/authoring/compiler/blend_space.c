@@ -1,6 +1,5 @@
 /* Compiles a blend space: its clips' places, and the knots at which their times meet. */
 #include "systems/authoring/compiler/builder.h"
-#include "systems/authoring/compiler/triangles.h"
 #include "systems/compiled/bump.h"
 #include "systems/time/exact.h"
 

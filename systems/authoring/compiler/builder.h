@@ -16,7 +16,8 @@ typedef struct reel_placed_section {
     uint32_t track;        /* its index */
     uint32_t property;     /* its index in the layout, or REEL_NO_INDEX */
     uint32_t next;         /* the next section of its entry, or REEL_NO_INDEX */
-    REEL_ARRAY(reel_cross_fade) fades;
+    uint32_t fade_count;
+    reel_cross_fade *fades;
 } reel_placed_section;
 
 /* An entry to be made. Unless it is about a spawn track, it is made from its sections. */
@@ -92,6 +93,11 @@ bool reel_make_constraint(const reel_builder *builder, const reel_placed_section
 /* Makes the builder's `space`, and later turns a sub-sequence entry into one of its clips. */
 bool reel_make_blend_space(reel_builder *builder);
 void reel_make_blend_clip(const reel_builder *builder, reel_entry *entry, reel_nesting *nesting);
+
+/* Joins a blend space's clips into fewer than twice as many cells, and says how many: Delaunay
+ * triangles, counter-clockwise, or if the clips lie on a line the edges between neighbours. No two
+ * clips have one position. */
+uint32_t reel_triangulate(const reel_blend_clip *clips, uint8_t count, reel_blend_cell *cells);
 
 bool reel_plan_lifetimes(reel_builder *builder);
 bool reel_plan_sections(reel_builder *builder);

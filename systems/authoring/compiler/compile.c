@@ -98,7 +98,8 @@ static reel_status update_timelines(reel_document *document)
             reel_scratch_heap_clear(&document->compiler.scratch);
             REEL_TRY(reel_timeline_rebuild(document, sequence));
             cache->stale = false;
-            cache->stale_events = cache->has_own_events || cache->has_own_spans /* or cuts */ ||
+            /* A new timeline has no events, cuts or markers yet. Cuts count among the spans. */
+            cache->stale_events = cache->has_own_events || cache->has_own_spans ||
                                   reel_keys_count(sequence->channels[REEL_CHANNEL_MAIN]) > 0;
             cache->rebuilt = true;
         }

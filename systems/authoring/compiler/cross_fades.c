@@ -31,8 +31,8 @@ typedef struct track {
     reel_span *extents;
 } track;
 
-/* `pair[1]` has just begun. */
-static bool add_pair(const track *on, const uint32_t pair[2])
+/* `pair[1]` has just begun. Until the sections have room for their fades, it only counts them. */
+static void add_pair(const track *on, const uint32_t pair[2])
 {
     const reel_span extent[2] = {on->extents[pair[0]], on->extents[pair[1]]};
     const int later =
@@ -49,10 +49,10 @@ static bool add_pair(const track *on, const uint32_t pair[2])
                                       .end = reel_spans_meet(extent[0], extent[1]).to,
                                       .ease = on->sections[pair[later]].desc->ease_in.ease,
                                       .is_incoming = side == later};
-        if (!REEL_ARRAY_PUSH(on->builder->scratch, &own->fades, fade))
-            return false;
+        if (own->fades)
+            own->fades[own->fade_count] = fade;
+        own->fade_count++;
     }
-    return true;
 }
 
 static bool find_pairs(const track *on, const reel_keyed_list *by_start)
@@ -67,8 +67,7 @@ static bool find_pairs(const track *on, const reel_keyed_list *by_start)
             if (reel_placed_span(builder, &on->sections[open[at]]).to < by_start->items[i].key)
                 continue;
             open[still_open++] = open[at];
-            if (!add_pair(on, (uint32_t[]){open[at], section}))
-                return false;
+            add_pair(on, (uint32_t[]){open[at], section});
         }
         if (still_open == MOST_FADING) {
             builder->refusal =
@@ -80,6 +79,21 @@ static bool find_pairs(const track *on, const reel_keyed_list *by_start)
         open_count = still_open + 1;
     }
     return true;
+}
+
+static bool make_room(const track *on, uint32_t count)
+{
+    size_t total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += on->sections[i].fade_count;
+    reel_cross_fade *room =
+        reel_allocate(on->builder->scratch, total * sizeof *room, REEL_DEFAULT_ALIGNMENT);
+    for (uint32_t i = 0; room && i < count; i++) {
+        on->sections[i].fades = room;
+        room += on->sections[i].fade_count;
+        on->sections[i].fade_count = 0;
+    }
+    return room != NULL;
 }
 
 bool reel_plan_cross_fades(reel_builder *builder, uint32_t first)
@@ -98,20 +112,21 @@ bool reel_plan_cross_fades(reel_builder *builder, uint32_t first)
         if (span.from <= span.to && !reel_keyed_push(builder->scratch, &by_start, span.from, i))
             return false;
     }
-    return reel_keyed_sort(builder->scratch, &by_start) && find_pairs(&on, &by_start);
+    return reel_keyed_sort(builder->scratch, &by_start) && find_pairs(&on, &by_start) &&
+           make_room(&on, count) && find_pairs(&on, &by_start);
 }
 
 bool reel_make_cross_fades(const reel_builder *builder, const reel_placed_section *placed,
                            reel_entry *entry)
 {
-    if (placed->fades.count == 0)
+    if (placed->fade_count == 0)
         return true;
-    const size_t bytes = placed->fades.count * sizeof(reel_cross_fade);
+    const size_t bytes = placed->fade_count * sizeof(reel_cross_fade);
     reel_cross_fades *fades = reel_refcounted_create(builder->heap, sizeof *fades + bytes, NULL);
     if (!fades)
         return false;
-    fades->count = (uint32_t)placed->fades.count;
-    memcpy(fades->items, placed->fades.items, bytes);
+    fades->count = placed->fade_count;
+    memcpy(fades->items, placed->fades, bytes);
     entry->fades = fades;
     return true;
 }

@@ -63,7 +63,7 @@ static bool find_bucket(packer *packer, uint32_t index, uint32_t *found)
     const reel_placed_section *placed = &builder->sections.items[index];
     *found = REEL_NO_INDEX;
     if (placed->kind != REEL_ENTRY_VALUES || !has_keys(placed, REEL_CHANNEL_MAIN) ||
-        has_keys(placed, REEL_CHANNEL_WEIGHTS) || placed->fades.count > 0 ||
+        has_keys(placed, REEL_CHANNEL_WEIGHTS) || placed->fade_count > 0 ||
         lanes_of(builder, placed) > REEL_GROUP_LANES)
         return true;
 
@@ -99,8 +99,8 @@ static bool find_buckets(packer *packer)
 
 static bool ends_at_no_weight(const reel_placed_section *placed)
 {
-    for (size_t i = 0; i < placed->fades.count; i++)
-        if (!placed->fades.items[i].is_incoming && placed->fades.items[i].end == placed->end)
+    for (size_t i = 0; i < placed->fade_count; i++)
+        if (!placed->fades[i].is_incoming && placed->fades[i].end == placed->end)
             return true;
     return placed->desc->ease_out.duration > 0 && placed->desc->tail == 0;
 }

@@ -35,8 +35,8 @@ static reel_status check_pair(reel_document *document, const reel_object *sectio
 }
 
 /* Zero passes. So does an offline target, since what names one takes no part in playing. */
-static reel_status require_node(reel_document *document, const reel_object *place,
-                                reel_target target, bool is_moved)
+static inline reel_status require_node(reel_document *document, const reel_object *place,
+                                       reel_target target, bool is_moved)
 {
     if (target.id == 0 || reel_is_offline(document, target.id))
         return REEL_OK;
@@ -52,7 +52,7 @@ static reel_status require_node(reel_document *document, const reel_object *plac
     return REEL_OK;
 }
 
-static reel_status check_constraints(reel_document *document, const reel_object *track)
+static reel_status check_constrained_nodes(reel_document *document, const reel_object *track)
 {
     const reel_track_desc *desc = REEL_DESC(track, track);
     reel_target moved = desc->target;
@@ -66,11 +66,6 @@ static reel_status check_constraints(reel_document *document, const reel_object 
                                "\"%.60s\" needs a parent and a grandparent to reach with",
                                REEL_DESC(target, reel_object_of(document, desc->target.id))->name);
         REEL_TRY(require_node(document, track, moved, true));
-    }
-    for (size_t i = 0; i < track->children.count; i++) {
-        const reel_object *section = track->children.items[i];
-        REEL_TRY(require_node(document, section, REEL_DESC(section, section)->to, false));
-        REEL_TRY(require_node(document, section, REEL_DESC(section, section)->pole, false));
     }
     return REEL_OK;
 }
@@ -108,27 +103,21 @@ static reel_status scan_inner(reel_document *document, reel_sequence_cache *cach
     return REEL_OK;
 }
 
-static reel_status check_positions(reel_document *document, const reel_object *track)
+static reel_status scan_section(reel_document *document, const reel_object *section, bool muted,
+                                reel_table *checked_pairs)
 {
-    const bool has_clips =
-        REEL_DESC(sequence, track->owner)->dimensions > 0 && reel_rules_of(track)->plays_sequence;
-    for (size_t s = 0; !has_clips && s < track->children.count; s++) {
-        const float *position = REEL_DESC(section, track->children.items[s])->position;
-        if (position[0] != 0 || position[1] != 0)
-            return REEL_REFUSE_ARGUMENT(document, track->children.items[s],
-                                        "only a clip of a blend space has a position");
-    }
-    return REEL_OK;
-}
-
-static bool has_spans(const reel_object *track)
-{
-    for (size_t s = 0; s < track->children.count; s++) {
-        const reel_section_desc *section = REEL_DESC(section, track->children.items[s]);
-        if (section->announce || section->pre_roll > 0 || section->post_roll > 0)
-            return true;
-    }
-    return reel_rules_of(track)->has_spans;
+    const reel_object *sequence = section->owner->owner;
+    const reel_section_desc *desc = REEL_DESC(section, section);
+    reel_sequence_cache *cache = sequence->compiled.sequence;
+    const bool is_clip = desc->sequence.id != 0 && REEL_DESC(sequence, sequence)->dimensions > 0;
+    if (!is_clip && (desc->position[0] != 0 || desc->position[1] != 0))
+        return REEL_REFUSE_ARGUMENT(document, section,
+                                    "only a clip of a blend space has a position");
+    cache->has_own_spans |= !muted && (desc->announce || desc->pre_roll > 0 || desc->post_roll > 0);
+    if (desc->sequence.id != 0)
+        return scan_inner(document, cache, section, muted, checked_pairs);
+    REEL_TRY(require_node(document, section, desc->to, false));
+    return require_node(document, section, desc->pole, false);
 }
 
 /* Fills a sequence's cache from its own tracks. */
@@ -147,15 +136,14 @@ static reel_status scan(reel_document *document, reel_object *sequence, reel_tab
         const reel_track_rules *kind = reel_rules_of(track);
         cache->has_own_events |= !muted && kind->contents == REEL_HOLDS_EVENTS &&
                                  reel_keys_count(track->channels[REEL_CHANNEL_MAIN]) > 0;
-        cache->has_own_spans |= !muted && has_spans(track);
+        cache->has_own_spans |= !muted && kind->has_spans;
         cache->names_targets |= kind->names_targets;
-        REEL_TRY(check_positions(document, track));
         if (kind->has_constraint)
-            REEL_TRY(check_constraints(document, track));
+            REEL_TRY(check_constrained_nodes(document, track));
         if (kind->contents == REEL_HOLDS_CUTS)
             REEL_TRY(check_cuts(document, track));
-        for (size_t s = 0; kind->plays_sequence && s < track->children.count; s++)
-            REEL_TRY(scan_inner(document, cache, track->children.items[s], muted, checked_pairs));
+        for (size_t s = 0; s < track->children.count; s++)
+            REEL_TRY(scan_section(document, track->children.items[s], muted, checked_pairs));
     }
     return REEL_OK;
 }

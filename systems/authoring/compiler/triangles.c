@@ -1,5 +1,5 @@
-/* A space has few clips, so every three of them are tried. */
-#include "systems/authoring/compiler/triangles.h"
+/* Triangulates a blend space. It has few clips, so every three of them are tried. */
+#include "systems/authoring/compiler/builder.h"
 
 /* Positions span one unit. Less than this is a float's rounding of a straight line or a circle. */
 #define SLIGHT 1e-7

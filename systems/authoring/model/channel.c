@@ -17,37 +17,28 @@ reel_value reel_track_key_type(const reel_document *document, const reel_track_d
                         .count = track->value_count ? track->value_count : 1};
 }
 
-static bool holds(reel_channel_view *view, reel_type type, uint32_t count)
-{
-    view->type = type;
-    view->count = count;
-    return true;
-}
-
-static bool holds_keys_of(const reel_document *document, const reel_object *track,
-                          reel_channel_view *view)
-{
-    const reel_value like = reel_track_key_type(document, REEL_DESC(track, track));
-    return like.type != REEL_TYPE_NONE && holds(view, like.type, like.count);
-}
-
-/* False if the owner has no channel in that role. */
+/* Sets the view's type and count. False if its owner has no channel in that role. */
 static bool find_type(const reel_document *document, reel_channel_view *view)
 {
     const reel_object *owner = view->owner;
     const bool is_main = view->role == REEL_CHANNEL_MAIN;
-    if (owner->kind == REEL_OBJECT_SEQUENCE)
-        return is_main && holds(view, REEL_TYPE_STRING, 1);
-    if (owner->kind == REEL_OBJECT_TRACK)
-        return is_main && reel_rules_of(owner)->contents != REEL_HOLDS_SECTIONS &&
-               holds_keys_of(document, owner, view);
-    if (owner->kind != REEL_OBJECT_SECTION)
-        return false;
-    if (is_main)
-        return holds_keys_of(document, owner->owner, view);
-    const bool warps =
-        view->role == REEL_CHANNEL_TIME_WARP && reel_rules_of(owner->owner)->plays_sequence;
-    return (warps || view->role == REEL_CHANNEL_WEIGHTS) && holds(view, REEL_TYPE_FLOAT, 1);
+    reel_value like = {.type = REEL_TYPE_NONE, .count = 1};
+    if (owner->kind == REEL_OBJECT_SECTION) {
+        const bool warps =
+            view->role == REEL_CHANNEL_TIME_WARP && reel_rules_of(owner->owner)->plays_sequence;
+        if (is_main)
+            like = reel_track_key_type(document, REEL_DESC(track, owner->owner));
+        else if (warps || view->role == REEL_CHANNEL_WEIGHTS)
+            like.type = REEL_TYPE_FLOAT;
+    } else if (is_main && owner->kind == REEL_OBJECT_TRACK) {
+        if (reel_rules_of(owner)->contents != REEL_HOLDS_SECTIONS)
+            like.type = reel_rules_of(owner)->key_type;
+    } else if (is_main && owner->kind == REEL_OBJECT_SEQUENCE) {
+        like.type = REEL_TYPE_STRING;
+    }
+    view->type = like.type;
+    view->count = like.count;
+    return like.type != REEL_TYPE_NONE;
 }
 
 reel_channel reel_channel_of(const reel_document *document, reel_object *owner,

@@ -33,7 +33,7 @@ static inline uint32_t reel_cut_camera(const reel_keys *cuts, uint32_t index)
     return (uint32_t)cuts->columns.bits[reel_keys_slot(cuts, index)];
 }
 
-/* A value with the type and count of a track's own keys or its sections' values, or none. */
+/* A value with the type and count of the values of a track's sections, or none. */
 reel_value reel_track_key_type(const reel_document *document, const reel_track_desc *track);
 
 /* Zero if `owner`, which may be NULL, has no such channel. */

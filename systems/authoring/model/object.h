@@ -26,6 +26,7 @@ enum {
     REEL_OBJECT_ID_BITS = 30 /* a channel's handle is its owner's id and two more bits */
 };
 
+/* What the calls that serve every kind need to know of one. */
 typedef struct reel_object_rules {
     const char *name, *desc_name;
     reel_object_kind owner;
