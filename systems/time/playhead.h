@@ -107,8 +107,8 @@ static inline reel_travel reel_playhead_advance(reel_playhead *playhead, reel_ti
 static inline bool reel_playhead_step_inside(reel_playhead *playhead, reel_ticks step)
 {
     const int64_t denominator = playhead->rate.denominator;
-    int64_t moved =
-        (int64_t)reel_playhead_distance(playhead, step & INT32_MAX) * playhead->direction;
+    const int64_t speed = __builtin_abs(playhead->rate.numerator);
+    int64_t moved = (step & INT32_MAX) * speed * playhead->direction;
     int64_t remainder = 0;
     if (denominator != 1) {
         const int64_t parts = moved + playhead->remainder;
