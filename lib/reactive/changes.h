@@ -4,7 +4,7 @@
 #ifndef REEL_LIB_CHANGES_H
 #define REEL_LIB_CHANGES_H
 
-#include "lib/storage/handle_set.h"
+#include "lib/reactive/handle_set.h"
 #include "lib/storage/manager.h"
 
 #include <reel/reactive.h>
