@@ -9,10 +9,6 @@
 
 #include <reel/inspect.h>
 
-enum {
-    NANOSECONDS_TO_PACK_A_KEY = 10
-};
-
 /* Where a result lies in an evaluator's rig: a property, or without one matrices from `node` on. */
 typedef struct result {
     const reel_layout_property *property;
@@ -29,111 +25,12 @@ typedef struct sampler {
     result in_part;
     reel_layout_property selected;
     reel_skeleton chain;
-    reel_posed second;             /* another pose of the chain */
-    REEL_ARRAY(reel_entry) packed; /* copies of entries, whose smaller groups it owns */
+    reel_posed second; /* another pose of the chain */
 
     /* A constraint can reach any node, so where one applies the whole pose is made. */
     reel_evaluator whole;
     result in_whole; /* its node is REEL_NO_INDEX if no constraint can change the result */
 } sampler;
-
-static void release_packed(sampler *s)
-{
-    while (s->packed.count > 0)
-        reel_group_release(s->packed.items[--s->packed.count].group);
-}
-
-/* What a group has in one row of the small pose. */
-typedef struct row_use {
-    uint8_t kind, lanes;
-} row_use;
-
-/* False if the group cannot take a route: no lane may repeat, and no block be of two kinds. */
-static bool claim_rows(row_use *rows, const reel_router *router, const reel_route *route)
-{
-    for (uint32_t at = 0; at < route->move_count; at++) {
-        const reel_move move = reel_route_moves(router, route)[at];
-        row_use *row = &rows[move.destination / REEL_LANES];
-        for (const row_use *end = row + move.kind; row < end; row++) {
-            if (row->lanes != 0 && (row->kind != move.kind || (row->lanes & move.mask) != 0))
-                return false;
-            *row = (row_use){move.kind, row->lanes | move.mask};
-        }
-    }
-    return true;
-}
-
-/* Makes one route, with a visit and a group of its own, out of some channels of one visit. */
-static bool pack_group(sampler *s, size_t first, size_t end, reel_route *made)
-{
-    const reel_router *router = &s->part.router;
-    reel_walk *walk = &s->part.walk;
-    *made = router->routes.items[first];
-    reel_visit visit = walk->visits.items[made->visit];
-    reel_group_channel channels[REEL_GROUP_LANES];
-    for (size_t at = first; at < end; at++) {
-        const reel_route *route = &router->routes.items[at];
-        const reel_move *move = reel_route_moves(router, route);
-        channels[at - first] = visit.entry->group->channels[route->channel];
-        channels[at - first].destination = move->destination + (uint32_t)__builtin_ctz(move->mask);
-    }
-    const reel_group *group =
-        reel_group_create(&s->allocator, visit.entry->group, channels, (uint32_t)(end - first),
-                          visit.entry->blend == REEL_BLEND_ADDITIVE_FROM_BASE);
-    if (!group)
-        return false;
-    reel_entry *entry = &s->packed.items[s->packed.count++];
-    *entry = *visit.entry;
-    entry->group = group;
-    visit.entry = entry;
-    made->visit = (uint32_t)walk->visits.count;
-    made->compiled_moves = group->moves;
-    made->move_count = group->move_count;
-    made->is_routed = false;
-    return REEL_ARRAY_PUSH(&s->allocator, &walk->visits, visit);
-}
-
-/* Packs the routed channels as they lie in the small pose, so that no others are sampled. */
-static bool pack(sampler *s)
-{
-    reel_router *router = &s->part.router;
-    const reel_route *routes = router->routes.items;
-    const size_t bytes = s->part.rigs.items->floats / REEL_LANES * sizeof(row_use);
-    row_use *rows = reel_arena_allocate(&s->allocator, &s->part.scratch, bytes, 1);
-    if (!rows || !REEL_ARRAY_RESERVE(&s->allocator, &s->packed, router->routes.count))
-        return false;
-    for (size_t first = 0, end = 1; first < router->routes.count; first = end++) {
-        claim_rows(memset(rows, 0, bytes), router, &routes[first]);
-        while (end < router->routes.count && routes[end].visit == routes[first].visit &&
-               !reel_router_opens_layer(router, end) && claim_rows(rows, router, &routes[end]))
-            end++;
-        reel_route route;
-        if (!pack_group(s, first, end, &route))
-            return false;
-        router->routes.items[s->packed.count - 1] = route;
-    }
-    router->routes.count = s->packed.count;
-    return true;
-}
-
-/* Packing reads every key, which a few times on long curves do not repay. It also moves lanes
- * that root motion has to find. */
-static bool is_worth_packing(const reel_evaluator *evaluator, size_t times)
-{
-    if (!evaluator->router.destinations.items->selection || evaluator->root_edits.count > 0)
-        return false;
-    uint64_t packing = 0;
-    uint64_t sampling = 0;
-    for (size_t at = 0; at < evaluator->router.routes.count; at++) {
-        const reel_route *route = &evaluator->router.routes.items[at];
-        const reel_group *group = evaluator->walk.visits.items[route->visit].entry->group;
-        packing += (uint64_t)NANOSECONDS_TO_PACK_A_KEY * route->move_count *
-                   group->channels[route->channel].curve->key_count;
-        if (at == 0 || route->visit != route[-1].visit)
-            sampling += group->cost;
-    }
-    return sampling > packing / times;
-}
 
 static reel_ticks clamped(const sampler *s, reel_ticks time)
 {
@@ -195,7 +92,7 @@ static bool sample_steady(sampler *s, const reel_ticks *times, size_t count, cha
         write_result(&s->whole.rigs.items->pose, s->in_whole, results, s->size);
         return sample_each(s, &s->whole, s->in_whole, times + 1, count - 1, results + s->size);
     }
-    if (is_worth_packing(&s->part, count) && !pack(s))
+    if (!reel_evaluator_pack(&s->part, count))
         return false;
     size_t at = 0;
     for (; s->second.values && reel_skeleton_is_small(&s->chain) && at + 1 < count; at += 2)
@@ -207,7 +104,6 @@ static bool sample_steady(sampler *s, const reel_ticks *times, size_t count, cha
 /* Routes the first time. Returns how many times in a row that serves, or zero if memory ran out. */
 static size_t route(sampler *s, const reel_ticks *times, size_t count)
 {
-    release_packed(s);
     if (!reel_evaluator_route(&s->part, reel_walk_at(s->revision, s->timeline, times[0])))
         return 0;
     const reel_span steady = reel_walk_steady(&s->part.walk, NULL, true);
@@ -270,8 +166,6 @@ static reel_status open_sampler(sampler *s, const reel_document *document, reel_
 
 static void close_sampler(sampler *s)
 {
-    release_packed(s);
-    REEL_ARRAY_RELEASE(&s->allocator, &s->packed);
     reel_skeleton_release(&s->allocator, &s->chain);
     reel_evaluator_release(&s->part);
     reel_evaluator_release(&s->whole);

@@ -61,6 +61,12 @@ static bool route_visit(reel_evaluator *evaluator, uint32_t visit)
            reel_root_edits_find(allocator, walk, visit, router->rules.held, &evaluator->root_edits);
 }
 
+static void release_packed(reel_evaluator *evaluator)
+{
+    while (evaluator->packed.count > 0)
+        reel_group_release(evaluator->packed.items[--evaluator->packed.count].group);
+}
+
 bool reel_evaluator_route(reel_evaluator *evaluator, reel_walk_start start)
 {
     const reel_allocator *allocator = evaluator->allocator;
@@ -68,6 +74,7 @@ bool reel_evaluator_route(reel_evaluator *evaluator, reel_walk_start start)
     reel_router *router = &evaluator->router;
     start.shows_hidden = router->rules.mask || reel_blend_adds(router->rules.blend);
     start.shares = router->rules.shares.weights[0] > 0 ? &router->rules.shares : NULL;
+    release_packed(evaluator);
     evaluator->workspace = NULL;
     evaluator->is_negative = start.weight < 0;
     evaluator->constraints.all.count = evaluator->constraints.ordered.count = 0;
@@ -79,7 +86,7 @@ bool reel_evaluator_route(reel_evaluator *evaluator, reel_walk_start start)
     for (uint32_t visit = 0; visit < walk->visits.count; visit++)
         if (!route_visit(evaluator, visit))
             return false;
-    evaluator->work += WORK_FOR_A_WALK + WORK_FOR_A_VISIT * (long)walk->visits.count;
+    evaluator->work += WORK_FOR_A_WALK + WORK_FOR_A_VISIT * (int64_t)walk->visits.count;
     return reel_router_sort(allocator, router, &(long){LONG_MAX}, &(bool){false});
 }
 
@@ -119,14 +126,15 @@ static bool make_workspace(reel_evaluator *evaluator)
     const reel_route_list *routes = &evaluator->router.routes;
     size_t floats = 0;
     for (size_t at = 0; at < evaluator->rigs.count; at++)
-        floats =
-            evaluator->rigs.items[at].floats > floats ? evaluator->rigs.items[at].floats : floats;
+        if (evaluator->rigs.items[at].floats > floats)
+            floats = evaluator->rigs.items[at].floats;
     size_t bytes = reel_blend_scratch(floats, routes->count);
-    for (size_t at = 0; at < routes->count; at++)
-        if (at == 0 || routes->items[at].visit != routes->items[at - 1].visit)
+    for (size_t at = 0; at < routes->count; at++) {
+        const uint32_t visit = routes->items[at].visit;
+        if (at == 0 || visit != routes->items[at - 1].visit)
             bytes +=
-                evaluator->walk.visits.items[routes->items[at].visit].entry->group->sample_floats *
-                sizeof(float);
+                evaluator->walk.visits.items[visit].entry->group->sample_floats * sizeof(float);
+    }
     reel_arena_clear(evaluator->allocator, &evaluator->scratch);
     evaluator->workspace =
         reel_arena_allocate(evaluator->allocator, &evaluator->scratch, bytes, REEL_CACHE_LINE);
@@ -249,6 +257,8 @@ void reel_evaluator_release(reel_evaluator *evaluator)
     reel_walk_release(allocator, &evaluator->walk);
     REEL_ARRAY_RELEASE(allocator, &evaluator->root_edits);
     reel_constraints_release(allocator, &evaluator->constraints);
+    release_packed(evaluator);
+    REEL_ARRAY_RELEASE(allocator, &evaluator->packed);
     reel_arena_release(allocator, &evaluator->scratch);
     REEL_ARRAY_RELEASE(allocator, &evaluator->requests);
     REEL_ARRAY_RELEASE(allocator, &evaluator->known);

@@ -44,10 +44,11 @@ typedef struct reel_evaluator {
     reel_walk walk;
     reel_root_edit_list root_edits;
     reel_constraint_list constraints;
-    bool is_negative; /* the weight */
+    REEL_ARRAY(reel_entry) packed; /* copies of entries, whose smaller groups it owns */
+    bool is_negative;              /* the weight */
     reel_arena scratch;
     float *workspace; /* in that; NULL until it first blends */
-    long work;        /* that it has done, in steps of about ten nanoseconds */
+    int64_t work;     /* that it has done, in steps of about ten nanoseconds */
 
     /* See look_back.c. */
     REEL_ARRAY(reel_pose_request) requests; /* a stack */
@@ -106,6 +107,10 @@ bool reel_evaluator_select(reel_evaluator *evaluator, const reel_layout *layout,
 /* A node's target and its ancestors, root first. The caller releases `chain`, their skeleton. */
 bool reel_evaluator_select_chain(reel_evaluator *evaluator, const reel_layout *layout,
                                  uint32_t target, reel_skeleton *chain);
+
+/* repack.c: straight after routing, spares the blends that follow from sampling channels that the
+ * small pose does not take, if that pays for so many `times`. */
+bool reel_evaluator_pack(reel_evaluator *evaluator, size_t times);
 
 /* What the systems share with it. */
 

@@ -312,9 +312,13 @@ static bool route_by_cache(const reel_allocator *allocator, reel_router *router,
                            long *work)
 {
     const reel_route_rules *rules = &router->rules;
-    const struct reel_route_key key = {
-        walk->visits.items[route.visit].entry->group,         rules->mask,        rules->serial,
-        router->destinations.items[route.destination].serial, rules->root_motion, nested_mask};
+    const struct reel_route_key key = {.group = walk->visits.items[route.visit].entry->group,
+                                       .mask = rules->mask,
+                                       .source = rules->serial,
+                                       .destination =
+                                           router->destinations.items[route.destination].serial,
+                                       .root_motion = rules->root_motion,
+                                       .nested_mask = nested_mask};
     struct reel_cached_route *cached =
         &router->cache->entries[reel_hash_bytes(0, &key, sizeof key) % REEL_CACHED_ROUTES];
     if (memcmp(&cached->key, &key, sizeof key) == 0) {

@@ -25,7 +25,7 @@ static bool look_back(reel_scene *scene, reel_plan *plan, const reel_player_ref 
     const reel_float_mode mode = reel_float_mode_enter();
     const bool has_looked = reel_evaluator_look_back(evaluator, &plan->walk, constraint);
     reel_float_mode_leave(mode);
-    plan->work -= evaluator->work;
+    plan->work -= (long)evaluator->work;
     return has_looked;
 }
 
