@@ -193,8 +193,10 @@ reel_provenance reel_link_of(const reel_object *object)
 
 reel_status reel_require_own(reel_document *document, const reel_object *object)
 {
+    if (document->is_linking || document->top_lists[REEL_OBJECT_IMPORT].children.count == 0)
+        return REEL_OK;
     const reel_import import = reel_link_of(object).import;
-    if (import.id == 0 || document->is_linking)
+    if (import.id == 0)
         return REEL_OK;
     return REEL_REFUSE_ARGUMENT(document, object, "it is linked from \"%.100s\", and read-only",
                                 REEL_DESC(import, reel_object_of(document, import.id))->file);
