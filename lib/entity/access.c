@@ -79,13 +79,7 @@ void *reel_entity_get_mut(reel_manager *manager, reel_entity entity, reel_compon
     reel_allocation *allocation;
     uint32_t row;
     const int slot = find_column(manager, entity, component, &allocation, &row);
-    if (slot < 0)
-        return NULL;
-    reel_column *column = &allocation->columns[slot];
-    if (manager->is_watched || column->stride == 0)
-        return reel_column_write(manager, allocation, (size_t)slot, row, 1);
-    reel_mark_written(manager, &column->serial);
-    return reel_cell(allocation, (size_t)slot, row);
+    return slot >= 0 ? reel_column_write(manager, allocation, (size_t)slot, row, 1) : NULL;
 }
 
 bool reel_entity_has(const reel_manager *manager, reel_entity entity, reel_component component)

@@ -141,8 +141,18 @@ reel_status reel_changes_report(reel_manager *manager);
 
 /* Marks rows of a column as written, and gives the first one's value; NULL if it is constant.
  * Any thread, under the lock. */
-void *reel_column_write(reel_manager *manager, reel_allocation *allocation, size_t column,
-                        uint32_t first, uint32_t count);
+void *reel_column_write_noted(reel_manager *manager, reel_allocation *allocation, size_t column,
+                              uint32_t first, uint32_t count);
+
+/* The same. Most writes are to a column that is not shared, and nothing is watching. */
+static inline void *reel_column_write(reel_manager *manager, reel_allocation *allocation,
+                                      size_t column, uint32_t first, uint32_t count)
+{
+    if (manager->is_watched || allocation->columns[column].stride == 0)
+        return reel_column_write_noted(manager, allocation, column, first, count);
+    reel_mark_written(manager, &allocation->columns[column].serial);
+    return reel_cell(allocation, column, first);
+}
 
 /* Records the column writes noted so far, as must be done before a row moves. */
 reel_status reel_writes_record(reel_manager *manager);

@@ -72,8 +72,8 @@ static void note_write(reel_manager *manager, reel_allocation *allocation, size_
     list_as_written(manager, allocation);
 }
 
-void *reel_column_write(reel_manager *manager, reel_allocation *allocation, size_t column,
-                        uint32_t first, uint32_t count)
+void *reel_column_write_noted(reel_manager *manager, reel_allocation *allocation, size_t column,
+                              uint32_t first, uint32_t count)
 {
     reel_shared_value *shared = allocation->columns[column].stride == 0
                                     ? allocation->archetype->columns[column].shared

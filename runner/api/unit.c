@@ -311,13 +311,7 @@ reel_status reel_runner_queue_units(reel_runner *runner, const reel_unit *units,
         return REEL_ERROR_ARGUMENT;
     if (!units && count > 0)
         return REEL_REFUSE(runner, REEL_ERROR_ARGUMENT, "the units to queue are null");
-    const reel_unit *stale = NULL;
-    for (size_t at = 0; at < count; at++) {
-        if (reel_unit_find(&runner->units.queue, units[at]))
-            reel_unit_queue_update(&runner->units, units[at].index, prepare);
-        else
-            stale = &units[at];
-    }
+    const reel_unit *stale = reel_units_queue(&runner->units, units, count, prepare);
     if (stale)
         return REEL_REFUSE(runner, REEL_ERROR_STALE, "cannot queue unit %u.%u, which is gone",
                            stale->index, stale->serial);

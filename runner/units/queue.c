@@ -39,45 +39,10 @@ void reel_unit_queue_release(const reel_allocator *allocator, reel_unit_queue *q
     REEL_ARRAY_RELEASE(allocator, &queue->wanted);
 }
 
-static uint32_t list_of_rank(const reel_unit_queue *queue, int rank)
-{
-    return (queue->flushes - (uint32_t)rank) % REEL_RANK_LISTS;
-}
-
-/* The list for a priority after some flushes of waiting, which is about to gain a unit. */
-static uint32_t list_for(reel_unit_queue *queue, int priority, uint32_t waited)
-{
-    if (priority == REEL_CRITICAL)
-        return REEL_CRITICAL_LIST;
-    const int64_t uncapped = (int64_t)priority + waited;
-    const int rank = uncapped < REEL_TOP_RANK ? (int)uncapped : REEL_TOP_RANK;
-    const bool was_empty = queue->highest < queue->lowest;
-    if (was_empty || rank > queue->highest)
-        queue->highest = rank;
-    if (was_empty || rank < queue->lowest)
-        queue->lowest = rank;
-    return list_of_rank(queue, rank);
-}
-
-static uint32_t ranks_gained(const reel_unit_queue *queue, const reel_unit_record *unit)
-{
-    return reel_unit_waited(queue, unit) +
-           (unit->flags & REEL_UNIT_NEW ? queue->head_start + 1 : 0);
-}
-
-void reel_unit_queue_push(reel_unit_queue *queue, uint32_t index, bool postponed)
-{
-    reel_unit_record *unit = &queue->records[index];
-    unit->place = postponed ? REEL_PLACE_POSTPONED : REEL_PLACE_QUEUED;
-    reel_unit_link(queue->records, index, index,
-                   postponed ? REEL_POSTPONED_LIST
-                             : list_for(queue, unit->priority, ranks_gained(queue, unit)));
-}
-
 uint32_t reel_unit_queue_front(reel_unit_queue *queue)
 {
     for (; queue->highest >= queue->lowest; queue->highest--) {
-        const uint32_t first = queue->records[list_of_rank(queue, queue->highest)].next;
+        const uint32_t first = queue->records[reel_rank_list(queue, queue->highest)].next;
         if (first >= REEL_FIRST_UNIT)
             return first;
     }
@@ -91,10 +56,10 @@ void reel_unit_queue_set_priority(reel_unit_queue *queue, uint32_t index, int pr
     unit->priority = (int8_t)priority;
     if (unit->place != REEL_PLACE_QUEUED || priority == before)
         return;
-    const uint32_t waited = ranks_gained(queue, unit);
-    const uint32_t list = list_for(queue, priority, waited);
+    const uint32_t waited = reel_unit_ranks_gained(queue, unit);
+    const uint32_t list = reel_unit_list_for(queue, priority, waited);
     /* At the top rank it keeps its place, or changing its priority often would starve it. */
-    if (list == list_for(queue, before, waited))
+    if (list == reel_unit_list_for(queue, before, waited))
         return;
     reel_unit_unlink(queue->records, index, index);
     reel_unit_link(queue->records, index, index, list);
@@ -103,7 +68,8 @@ void reel_unit_queue_set_priority(reel_unit_queue *queue, uint32_t index, int pr
 void reel_unit_queue_put_back(reel_unit_queue *queue, uint32_t index)
 {
     reel_unit_record *unit = &queue->records[index];
-    const uint32_t list = list_for(queue, unit->priority, ranks_gained(queue, unit));
+    const uint32_t list =
+        reel_unit_list_for(queue, unit->priority, reel_unit_ranks_gained(queue, unit));
     unit->place = REEL_PLACE_QUEUED;
     reel_unit_link(queue->records, index, index, queue->records[list].next);
 }
@@ -117,7 +83,8 @@ static void admit_postponed(reel_unit_queue *queue)
         reel_unit_unlink(records, index, index);
         const uint32_t gained = records[index].flags & REEL_UNIT_NEW ? queue->head_start + 1 : 0;
         records[index].place = REEL_PLACE_QUEUED;
-        reel_unit_link(records, index, index, list_for(queue, records[index].priority, gained));
+        reel_unit_link(records, index, index,
+                       reel_unit_list_for(queue, records[index].priority, gained));
     }
 }
 
@@ -140,8 +107,8 @@ void reel_unit_queue_turn(reel_unit_queue *queue, bool ages)
     if (queue->highest >= queue->lowest) {
         /* The list at the top rank is about to become the lowest, so it joins the one below. */
         if (queue->highest == REEL_TOP_RANK)
-            splice(queue->records, list_of_rank(queue, REEL_TOP_RANK),
-                   queue->records[list_of_rank(queue, REEL_TOP_RANK - 1)].next);
+            splice(queue->records, reel_rank_list(queue, REEL_TOP_RANK),
+                   queue->records[reel_rank_list(queue, REEL_TOP_RANK - 1)].next);
         queue->highest += queue->highest < REEL_TOP_RANK;
         queue->lowest += queue->lowest < REEL_TOP_RANK;
     }
@@ -153,7 +120,7 @@ void reel_unit_queue_advance(reel_unit_queue *queue, int64_t step)
     for (; queue->resting_lists != 0; queue->resting_lists &= queue->resting_lists - 1) {
         const int list = __builtin_ctzll(queue->resting_lists);
         splice(queue->records, REEL_FIRST_RESTING_LIST + (uint32_t)list,
-               list_for(queue, list - REEL_PRIORITY_MAX, 0));
+               reel_unit_list_for(queue, list - REEL_PRIORITY_MAX, 0));
     }
     queue->waiting += queue->resting;
     queue->resting = queue->wanted.count = 0;

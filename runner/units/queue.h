@@ -106,9 +106,6 @@ bool reel_unit_queue_reserve(const reel_allocator *allocator, reel_unit_queue *q
                              uint32_t capacity);
 void reel_unit_queue_release(const reel_allocator *allocator, reel_unit_queue *queue);
 
-/* Puts a unit that is in no list at the back of its own, or of the postponed one. */
-void reel_unit_queue_push(reel_unit_queue *queue, uint32_t index, bool postponed);
-
 /* The unit that goes first of those that are not critical, or REEL_NO_UNIT. */
 uint32_t reel_unit_queue_front(reel_unit_queue *queue);
 
@@ -182,6 +179,44 @@ static inline void reel_unit_unlink(reel_unit_record *records, uint32_t first, u
 {
     records[records[first].previous].next = records[last].next;
     records[records[last].next].previous = records[first].previous;
+}
+
+static inline uint32_t reel_rank_list(const reel_unit_queue *queue, int rank)
+{
+    return (queue->flushes - (uint32_t)rank) % REEL_RANK_LISTS;
+}
+
+/* The list for a priority after some flushes of waiting, which is about to gain a unit. */
+static inline uint32_t reel_unit_list_for(reel_unit_queue *queue, int priority, uint32_t waited)
+{
+    if (priority == REEL_CRITICAL)
+        return REEL_CRITICAL_LIST;
+    const int64_t uncapped = (int64_t)priority + waited;
+    const int rank = uncapped < REEL_TOP_RANK ? (int)uncapped : REEL_TOP_RANK;
+    const bool was_empty = queue->highest < queue->lowest;
+    if (was_empty || rank > queue->highest)
+        queue->highest = rank;
+    if (was_empty || rank < queue->lowest)
+        queue->lowest = rank;
+    return reel_rank_list(queue, rank);
+}
+
+static inline uint32_t reel_unit_ranks_gained(const reel_unit_queue *queue,
+                                              const reel_unit_record *unit)
+{
+    return reel_unit_waited(queue, unit) +
+           (unit->flags & REEL_UNIT_NEW ? queue->head_start + 1 : 0);
+}
+
+/* Puts a unit that is in no list at the back of its own, or of the postponed one. */
+static inline void reel_unit_queue_push(reel_unit_queue *queue, uint32_t index, bool postponed)
+{
+    reel_unit_record *unit = &queue->records[index];
+    unit->place = postponed ? REEL_PLACE_POSTPONED : REEL_PLACE_QUEUED;
+    reel_unit_link(
+        queue->records, index, index,
+        postponed ? REEL_POSTPONED_LIST
+                  : reel_unit_list_for(queue, unit->priority, reel_unit_ranks_gained(queue, unit)));
 }
 
 /* Has a unit that is in no list wait for the next advance. */

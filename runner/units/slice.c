@@ -18,6 +18,7 @@ typedef struct open_run {
 typedef struct gatherer {
     const reel_manager *manager;
     open_run open[OPEN_RUNS];
+    size_t open_count; /* The others have had no run. */
     reel_run *runs_end;
 } gatherer;
 
@@ -45,13 +46,15 @@ static void close_run(const open_run *open)
 /* Finds a run for a row that its own place's run did not take. */
 static void place_row(gatherer *rows, open_run *own, reel_entity row)
 {
-    for (size_t at = 0; at < OPEN_RUNS; at++)
+    for (size_t at = 0; at < rows->open_count; at++)
         if (extend(&rows->open[at], row))
             return;
     const reel_location *location = reel_locate(rows->manager, row);
     if (!location)
         return;
     close_run(own);
+    if (own >= rows->open + rows->open_count)
+        rows->open_count = (size_t)(own - rows->open) + 1;
     reel_allocation *allocation = reel_allocation_at(rows->manager, location);
     own->run = rows->runs_end++;
     *own->run = (reel_run){.allocation = allocation, .first = location->row};
@@ -94,7 +97,7 @@ static reel_run *gather(const reel_units *units, const reel_slice *slice, reel_r
         if (count > 2)
             add_row(&rows, 2, unit->rows[2]);
     }
-    for (size_t at = 0; at < OPEN_RUNS; at++)
+    for (size_t at = 0; at < rows.open_count; at++)
         close_run(&rows.open[at]);
     return rows.runs_end;
 }
@@ -149,11 +152,13 @@ bool reel_slice_run(void *context, uint32_t thread, uint32_t number)
                       .order = batch->first_order + number,
                       .failure = &self->failure};
     const reel_nanoseconds began = self->now;
-    for (size_t at = batch->level; at < batch->level_end; at++) {
-        const reel_step *step = &units->executor->linker->unit_steps.items[at];
+    const bool is_traced = units->executor->trace.events != NULL;
+    const reel_step *steps = units->executor->linker->unit_steps.items;
+    for (size_t at = batch->level, end = batch->level_end; at < end; at++) {
+        const reel_step *step = &steps[at];
         if (step->query_bit & query_bits || !step->query)
             run_step(&call, step, runs, runs_end);
-        if (units->executor->trace.events) {
+        if (is_traced) {
             const reel_nanoseconds before = self->now;
             self->now = reel_read_clock(units->executor);
             reel_trace_add(units->executor,

@@ -96,7 +96,9 @@ void reel_units_wake(reel_units *units);
 /* Sleeping units that are still to be woken count as one. */
 size_t reel_units_waiting(const reel_units *units);
 
-void reel_unit_queue_update(reel_units *units, uint32_t index, bool marks);
+/* Queues an update of each. Returns the last handle that was stale, or NULL. */
+const reel_unit *reel_units_queue(reel_units *units, const reel_unit *handles, size_t count,
+                                  bool marks);
 
 /* Sets a unit's timer, unless it has an earlier one. */
 void reel_unit_set_time(reel_units *units, uint32_t index, int64_t time);

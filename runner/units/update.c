@@ -25,7 +25,8 @@ void reel_unit_leave_place(reel_units *units, uint32_t index)
     queue->records[index].place = REEL_PLACE_IDLE;
 }
 
-static void enter_queue(reel_unit_queue *queue, uint32_t index, uint32_t queued_at, bool postponed)
+static inline void enter_queue(reel_unit_queue *queue, uint32_t index, uint32_t queued_at,
+                               bool postponed)
 {
     queue->records[index].queued_at = queued_at;
     queue->waiting++;
@@ -89,10 +90,11 @@ static void queue_again(reel_units *units, uint32_t index, bool marks)
     unit->again_after = (uint16_t)reel_min_size(reel_unit_waited(&units->queue, unit), UINT16_MAX);
 }
 
-void reel_unit_queue_update(reel_units *units, uint32_t index, bool marks)
+/* The unit's record has been refreshed. */
+static inline void queue_update(reel_units *units, uint32_t index, bool marks)
 {
     reel_unit_queue *queue = &units->queue;
-    reel_unit_record *unit = reel_unit_at(queue, index);
+    reel_unit_record *unit = &queue->records[index];
     const reel_activity activity = units->executor->activity;
     if (unit->place == REEL_PLACE_RESTING && activity != REEL_PREPARING &&
         activity != REEL_COMMITTING) {
@@ -100,12 +102,26 @@ void reel_unit_queue_update(reel_units *units, uint32_t index, bool marks)
             queue->wanted.items[queue->wanted.count++] = index;
         unit->flags |= REEL_UNIT_WANTED;
     } else if (reel_unit_is_idle(unit)) {
-        reel_unit_leave_place(units, index);
+        if (unit->place != REEL_PLACE_IDLE)
+            reel_unit_leave_place(units, index);
         enter_queue(queue, index, queue->flushes, is_too_late(units));
     } else if (unit->place == REEL_PLACE_BATCH || unit->flags & REEL_UNIT_BEGUN) {
         queue_again(units, index, marks);
     }
     unit->flags = (uint16_t)((unit->flags & ~REEL_UNIT_WOKEN) | (marks ? REEL_UNIT_MARKED : 0));
+}
+
+const reel_unit *reel_units_queue(reel_units *units, const reel_unit *handles, size_t count,
+                                  bool marks)
+{
+    const reel_unit *stale = NULL;
+    for (const reel_unit *handle = handles; count-- > 0; handle++) {
+        if (reel_unit_find(&units->queue, *handle))
+            queue_update(units, handle->index, marks);
+        else
+            stale = handle;
+    }
+    return stale;
 }
 
 void reel_unit_set_time(reel_units *units, uint32_t index, int64_t time)
@@ -137,8 +153,7 @@ void reel_unit_begin_round(reel_units *units, uint32_t index)
 static void queue_posted(void *context, uint32_t index)
 {
     reel_units *units = context;
-    if (units->queue.records[index].place != REEL_PLACE_FREE)
-        reel_unit_queue_update(units, index, false);
+    reel_units_queue(units, &(reel_unit){index, units->queue.records[index].serial}, 1, false);
 }
 
 void reel_units_begin(reel_units *units)

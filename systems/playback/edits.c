@@ -80,11 +80,9 @@ static bool migrate_bound_rigs(reel_animator *animator)
     return true;
 }
 
-bool reel_edits_follow(reel_animator *animator, reel_asset *asset)
+bool reel_edits_take_up(reel_animator *animator, reel_asset *asset)
 {
     reel_scene *scene = &animator->scene;
-    if (!reel_asset_was_edited(asset))
-        return true;
     const uint64_t layout = asset->latest_layout->serial;
     if (!catch_up(animator, asset) || !reel_asset_update(&scene->assets, asset))
         return false;

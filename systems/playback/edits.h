@@ -6,7 +6,14 @@
 #include "systems/playback/animator.h"
 
 /* Moves an asset's players on to its document's latest commit, and queues their rigs. */
-bool reel_edits_follow(reel_animator *animator, reel_asset *asset);
+bool reel_edits_take_up(reel_animator *animator, reel_asset *asset);
+
+/* The same, for one asset or for all, if there has been a commit. */
+static inline bool reel_edits_follow(reel_animator *animator, reel_asset *asset)
+{
+    return !reel_asset_was_edited(asset) || reel_edits_take_up(animator, asset);
+}
+
 bool reel_edits_follow_all(reel_animator *animator);
 
 /* migrate.c */
