@@ -150,6 +150,24 @@ TEST(a_stride_that_turns_one_component_is_refused)
     fixture_close(&s);
 }
 
+TEST(root_motion_of_a_node_with_no_keys_is_warned_of_once)
+{
+    fixture s;
+    fixture_open(&s, walker, NULL);
+    const reel_track track = reel_track_at(s.document, reel_sequence_find(s.document, "on"), 0);
+    const reel_section section = reel_section_at(s.document, track, 0);
+    reel_section_desc desc = reel_section_defaults();
+    ASSERT_OK(reel_section_get(s.document, section, &desc));
+    desc.root_motion = reel_target_find(s.document, "floor");
+    ASSERT_OK(reel_section_set(s.document, section, &desc));
+    ck_assert_uint_eq(reel_warning_count(s.document), 1);
+    ASSERT_CONTAINS(reel_warning_at(s.document, 0), "no effect: \"floor\" has no keys");
+    ASSERT_OK(reel_document_undo(s.document));
+    ASSERT_OK(reel_document_redo(s.document));
+    ck_assert_uint_eq(reel_warning_count(s.document), 1);
+    fixture_close(&s);
+}
+
 TEST(a_players_motion_has_no_jump_at_a_sections_seam)
 {
     fixture s;

@@ -3,6 +3,8 @@
 #include "systems/authoring/compiler/compile.h"
 #include "systems/timeline/motion.h"
 
+#include <string.h>
+
 typedef struct measuring {
     reel_document *document;
     reel_revision *revision;
@@ -26,6 +28,23 @@ static reel_status check_turn(const measuring *all, const reel_object *section,
                        layout->targets[stride->target].name);
 }
 
+/* Not refused, since the node's keys may come later. Every commit measures again, so the warning
+ * may be there already. */
+static reel_status warn_of_no_keys(reel_document *document, const reel_object *section,
+                                   const char *node)
+{
+    reel_message message = {0};
+    reel_message_add_place(&message, document, section);
+    reel_message_add(&message,
+                     ": its root motion has no effect: \"%.60s\" has no keys at the start or the "
+                     "end of the sequence that it plays",
+                     node);
+    for (size_t i = 0; i < document->warnings.count; i++)
+        if (strcmp(document->warnings.items[i], message.text) == 0)
+            return REEL_OK;
+    return reel_warning_add(document, message.text);
+}
+
 static reel_status measure(measuring *all, const reel_object *section, const reel_nesting *nesting)
 {
     reel_revision *revision = all->revision;
@@ -40,9 +59,13 @@ static reel_status measure(measuring *all, const reel_object *section, const ree
                                      .node = revision->layout->targets[stride.target].name,
                                      .cache = &cache};
     reel_placement end;
-    if (!reel_root_read(&reader, stride.duration, &end) ||
-        !reel_root_read(&reader, 0, &stride.start))
+    if (!reel_root_read(&reader, stride.duration, &end))
         return REEL_REFUSE_MEMORY(all->document, section);
+    const bool is_animated_at_end = cache.is_animated;
+    if (!reel_root_read(&reader, 0, &stride.start))
+        return REEL_REFUSE_MEMORY(all->document, section);
+    if (!is_animated_at_end && !cache.is_animated)
+        REEL_TRY(warn_of_no_keys(all->document, section, reader.node));
     reel_placement_stride(&stride.start, &end, stride.axes, &stride.move);
     REEL_TRY(check_turn(all, section, &stride, cache.is_in_parts));
     if (!REEL_ARRAY_PUSH(reel_heap(all->document), &revision->strides, stride))
