@@ -263,3 +263,28 @@ TEST_LOOP(thousands_of_keys_come_and_go_in_any_order, 3)
     ck_assert(matches(&full, &scene));
     reel_document_destroy(document);
 }
+
+TEST(a_stepped_key_keeps_its_ease_and_weights_as_others_are_added)
+{
+    const lamp_scene scene = make_lamp_scene(NULL);
+    reel_document *document = scene.document;
+    const reel_property mode = add_property(document, scene.lamp, "mode", reel_value_int(0));
+    const reel_track track = add_property_track(document, scene.main, mode);
+    const reel_channel channel =
+        reel_section_values(document, add_section(document, track, 0, SECONDS(2)));
+    reel_key_desc key = reel_key_defaults();
+    key.ease = (reel_ease){0.25F, 0.5F, 0.75F, 1};
+    key.out_weight = 0.5F;
+    for (int32_t at = 0; at < 20; at++) {
+        key.time = at;
+        key.value = reel_value_int(at);
+        ASSERT_OK(reel_key_add(document, channel, &key, NULL));
+    }
+    for (size_t at = 0; at < 20; at++) {
+        reel_key_desc got = reel_key_defaults();
+        ASSERT_OK(reel_key_get(document, reel_key_at(document, channel, at), &got));
+        ck_assert_mem_eq(&got.ease, &key.ease, sizeof key.ease);
+        ck_assert_float_eq(got.out_weight, 0.5F);
+    }
+    reel_document_destroy(document);
+}

@@ -61,11 +61,12 @@ static void copy_array(void *to, size_t at, const void *from, size_t first, size
 void reel_columns_copy(reel_columns *to, uint32_t at, const reel_columns *from, uint32_t first,
                        uint32_t count)
 {
+    const size_t slope_size = from->width * sizeof(float); /* none for a stepped value */
     copy_array(to->times, at, from->times, first, count, sizeof *to->times);
     copy_array(to->interps, at, from->interps, first, count, sizeof *to->interps);
     copy_array(to->values, at, from->values, first, count, value_size(from));
-    copy_array(to->in_slopes, at, from->in_slopes, first, count, value_size(from));
-    copy_array(to->out_slopes, at, from->out_slopes, first, count, value_size(from));
+    copy_array(to->in_slopes, at, from->in_slopes, first, count, slope_size);
+    copy_array(to->out_slopes, at, from->out_slopes, first, count, slope_size);
     copy_array(to->texts, at, from->texts, first, count, sizeof *to->texts);
     copy_array(to->serials, at, from->serials, first, count, sizeof *to->serials);
     copy_array(to->ranks, at, from->ranks, first, count, sizeof *to->ranks);
