@@ -57,13 +57,9 @@ bool reel_type_assign(const reel_allocator *allocator, const reel_component_type
 void *reel_type_take(const reel_component_type *type, reel_arena *arena)
 {
     void *value = reel_arena_take(arena, type->desc.value_size, type->desc.alignment);
-    if (type->desc.destroy) {
-        reel_arena_cleanup *cleanup =
-            reel_arena_take(arena, sizeof *cleanup, _Alignof(reel_arena_cleanup));
-        *cleanup =
-            (reel_arena_cleanup){type->desc.destroy, type->desc.context, value, arena->cleanups};
-        arena->cleanups = cleanup;
-    }
+    if (type->desc.destroy)
+        reel_arena_add_cleanup(
+            arena, (reel_arena_cleanup){type->desc.destroy, type->desc.context, value, NULL});
     return value;
 }
 

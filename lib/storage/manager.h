@@ -45,7 +45,7 @@ typedef struct reel_waiting {
         uint32_t previous; /* One more than the place of the entity's entry before, or zero. */
     })
     entries;
-    size_t applied;    /* How many of them. They stay until all are. */
+    size_t applied;    /* Applied entries stay in the list until the last is applied. */
     reel_table latest; /* For each entity, one more than the place of its last entry. */
     reel_arena arena;  /* The edits. */
     bool is_applying;
@@ -205,7 +205,7 @@ static inline void reel_lock_leave(reel_manager *manager)
 /* Clears an arena of values, with the structure locked for their destroy hooks. */
 static inline void reel_values_clear(reel_manager *manager, reel_arena *arena)
 {
-    const bool has_hooks = arena->cleanups;
+    const bool has_hooks = arena->first_cleanup;
     if (has_hooks)
         reel_lock_enter(manager);
     reel_arena_clear(&manager->allocator, arena);

@@ -54,6 +54,17 @@ void *reel_arena_copy(const reel_allocator *allocator, reel_arena *arena, const 
     return piece && size > 0 ? memcpy(piece, bytes, size) : piece;
 }
 
+void reel_arena_add_cleanup(reel_arena *arena, reel_arena_cleanup cleanup)
+{
+    reel_arena_cleanup *kept = reel_arena_take(arena, sizeof *kept, _Alignof(reel_arena_cleanup));
+    *kept = cleanup;
+    if (arena->first_cleanup)
+        arena->last_cleanup->next = kept;
+    else
+        arena->first_cleanup = kept;
+    arena->last_cleanup = kept;
+}
+
 static void release_blocks(const reel_allocator *allocator, reel_arena_block *block)
 {
     while (block) {
@@ -67,8 +78,8 @@ void reel_arena_clear(const reel_allocator *allocator, reel_arena *arena)
 {
     if (!arena->newest)
         return;
-    for (const reel_arena_cleanup *cleanup; (cleanup = arena->cleanups) != NULL;) {
-        arena->cleanups = cleanup->older;
+    for (const reel_arena_cleanup *cleanup; (cleanup = arena->first_cleanup) != NULL;) {
+        arena->first_cleanup = cleanup->next;
         cleanup->destroy(cleanup->context, cleanup->piece);
     }
     release_blocks(allocator, arena->newest->older);

@@ -10,14 +10,14 @@ typedef struct reel_arena_block reel_arena_block;
 typedef struct reel_arena_cleanup {
     void (*destroy)(void *context, void *piece);
     void *context, *piece;
-    struct reel_arena_cleanup *older;
+    struct reel_arena_cleanup *next;
 } reel_arena_cleanup;
 
 /* Empty when zeroed. */
 typedef struct reel_arena {
     reel_arena_block *newest;
     size_t used;
-    reel_arena_cleanup *cleanups;
+    reel_arena_cleanup *first_cleanup, *last_cleanup;
 } reel_arena;
 
 static inline char *reel_align_address(char *address, size_t alignment)
@@ -37,7 +37,10 @@ void *reel_arena_allocate(const reel_allocator *allocator, reel_arena *arena, si
 void *reel_arena_copy(const reel_allocator *allocator, reel_arena *arena, const void *bytes,
                       size_t size);
 
-/* Runs the cleanups, takes every piece back, and keeps the largest block. */
+/* Takes the record of a cleanup from the reserved room. */
+void reel_arena_add_cleanup(reel_arena *arena, reel_arena_cleanup cleanup);
+
+/* Runs the cleanups in the order of adding, takes every piece back, and keeps the largest block. */
 void reel_arena_clear(const reel_allocator *allocator, reel_arena *arena);
 void reel_arena_release(const reel_allocator *allocator, reel_arena *arena);
 

@@ -91,6 +91,37 @@ TEST(a_subtree_is_announced_whole_and_dies_children_first)
     world_close(&world);
 }
 
+static void note_destruction(void *context, void *value)
+{
+    int *digits = context;
+    *digits = *(int *)value != 0 ? *digits * 10 + *(int *)value : *digits;
+}
+
+TEST(old_values_that_an_observer_saw_are_destroyed_children_first)
+{
+    world world;
+    world_open(&world, NULL);
+    int digits = 0;
+    reel_component_desc desc = reel_component_defaults();
+    desc.name = "noted";
+    desc.value_size = sizeof(int);
+    desc.destroy = note_destruction;
+    desc.context = &digits;
+    reel_component noted;
+    ASSERT_OK(reel_component_register(world.manager, &desc, &noted));
+    reel_entity line[3];
+    for (int at = 0; at < 3; at++) {
+        line[at] = spawn(&world, 0, at > 0 ? line[at - 1] : REEL_NO_ENTITY);
+        ASSERT_OK(reel_entity_add(world.manager, line[at], noted, REEL_THIS));
+        *(int *)reel_entity_get_mut(world.manager, line[at], noted) = at + 1;
+    }
+    listener all;
+    subscribe(&all, &world, (reel_observer_desc){.kinds = REEL_COMPONENT_REMOVED});
+    ASSERT_OK(reel_entity_destroy(world.manager, line[0], REEL_BOTH));
+    ck_assert_int_eq(digits, 321);
+    world_close(&world);
+}
+
 TEST(a_subscription_can_be_narrowed_and_ends_with_its_entity)
 {
     world world;
