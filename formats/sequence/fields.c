@@ -1,4 +1,5 @@
-/* The sequence file's vocabulary. docs/reel.schema.json says the same, for text editors. */
+/* The sequence file's vocabulary. docs/reel.schema.json says the same, for text editors. In a list
+ * of fields, those before the "" came with version 2. */
 #include "formats/sequence/fields.h"
 
 reel_words reel_file_fields = {"reel", "targets", "imports", "skins", "masks", "sequences", NULL};
@@ -15,11 +16,17 @@ reel_words reel_key_fields = {"time", "value",     "interp",     "ease", "in",
 reel_words reel_event_fields = {"time", "name", "data", NULL};
 reel_words reel_cut_fields = {"time", "camera", "data", NULL};
 
+const reel_kind_field reel_kind_fields[] = {
+    {"constraint", REEL_TRACK_CONSTRAINT, 2}, {"cuts", REEL_TRACK_CUT, 2},
+    {"property", REEL_TRACK_PROPERTY, 1},     {"events", REEL_TRACK_EVENT, 1},
+    {"spawn", REEL_TRACK_SPAWN, 1},           {"type", REEL_TRACK_CUSTOM, 1},
+    {"target", REEL_TRACK_PROPERTY, 1},       {NULL, REEL_TRACK_SEQUENCE, 1}};
+
 #define ANY_TRACK "name", "muted", "solo", NULL
 
 const char *const *reel_track_fields(reel_track_kind kind)
 {
-    static const char *const fields[][11] = {
+    static const char *const fields[][REEL_MOST_TRACK_FIELDS] = {
         [REEL_TRACK_PROPERTY] = {"component", "euler", "cross_fade", "", "target", "property",
                                  "sections", ANY_TRACK},
         [REEL_TRACK_SEQUENCE] = {"cross_fade", "", "sections", ANY_TRACK},
@@ -37,16 +44,16 @@ const char *const *reel_track_fields(reel_track_kind kind)
         "ease_out_curve", "before", "after", "pre_roll", "post_roll", "when_finished", "data",   \
         NULL
 
-#define NEW_IN_ANY_SECTION "announce", "layer", "head", "tail", ""
+#define ANY_SECTION_SINCE_2 "announce", "layer", "head", "tail", ""
 
 const char *const *reel_section_fields(const reel_track_desc *track)
 {
-    static reel_words of_property = {NEW_IN_ANY_SECTION, "keys", ANY_SECTION};
+    static reel_words of_property = {ANY_SECTION_SINCE_2, "keys", ANY_SECTION};
     static reel_words of_sequence = {"mask",
                                      "position",
                                      "root_motion",
                                      "root_motion_axes",
-                                     NEW_IN_ANY_SECTION,
+                                     ANY_SECTION_SINCE_2,
                                      "sequence",
                                      "offset",
                                      "speed",
@@ -55,13 +62,13 @@ const char *const *reel_section_fields(const reel_track_desc *track)
                                      "bind",
                                      "time_warp",
                                      ANY_SECTION};
-    static reel_words of_custom = {"keys", NEW_IN_ANY_SECTION, ANY_SECTION};
-    static reel_words of_spawn = {NEW_IN_ANY_SECTION, ANY_SECTION};
-    static reel_words of_attach = {"to", "keep_world", "inherit", NEW_IN_ANY_SECTION, ANY_SECTION};
-    static reel_words of_aim = {"to", "axis", "up", NEW_IN_ANY_SECTION, ANY_SECTION};
-    static reel_words of_reach = {"to", "pole", NEW_IN_ANY_SECTION, ANY_SECTION};
-    static reel_words of_path = {"to", "points", "closed",           "face",     "axis",
-                                 "up", "keys",   NEW_IN_ANY_SECTION, ANY_SECTION};
+    static reel_words of_custom = {"keys", ANY_SECTION_SINCE_2, ANY_SECTION};
+    static reel_words of_spawn = {ANY_SECTION_SINCE_2, ANY_SECTION};
+    static reel_words of_attach = {"to", "keep_world", "inherit", ANY_SECTION_SINCE_2, ANY_SECTION};
+    static reel_words of_aim = {"to", "axis", "up", ANY_SECTION_SINCE_2, ANY_SECTION};
+    static reel_words of_reach = {"to", "pole", ANY_SECTION_SINCE_2, ANY_SECTION};
+    static reel_words of_path = {
+        "to", "points", "closed", "face", "axis", "up", "keys", ANY_SECTION_SINCE_2, ANY_SECTION};
     static const char *const *const by_kind[] = {[REEL_TRACK_PROPERTY] = of_property,
                                                  [REEL_TRACK_SEQUENCE] = of_sequence,
                                                  [REEL_TRACK_SPAWN] = of_spawn,

@@ -5,7 +5,9 @@
 #include "formats/json/read.h"
 
 enum {
-    REEL_FILE_VERSION = 2 /* The latest. */
+    REEL_FILE_VERSION = 2,       /* The latest. */
+    REEL_MOST_TRACK_FIELDS = 11, /* In the list of one kind of track, with its end. */
+    REEL_KIND_FIELD_COUNT = 8
 };
 
 /* The known fields of each kind of object. Any other is kept in the object's `extra`. In a list
@@ -15,6 +17,14 @@ extern reel_words reel_file_fields, reel_import_fields, reel_target_fields, reel
     reel_cut_fields;
 const char *const *reel_track_fields(reel_track_kind kind);
 const char *const *reel_section_fields(const reel_track_desc *track);
+
+/* The first of these fields that a track has tells its kind. The last has no name. */
+typedef struct reel_kind_field {
+    const char *name;
+    reel_track_kind kind;
+    int since; /* The version of the file that brought it. */
+} reel_kind_field;
+extern const reel_kind_field reel_kind_fields[REEL_KIND_FIELD_COUNT];
 
 /* A file of version 1 may have fields of its own by the names that version 2 took. */
 const char *const *reel_fields_in_version(reel_words fields, int version);

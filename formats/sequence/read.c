@@ -11,11 +11,12 @@ const char *reel_reader_extra(reel_reader *reader, const reel_place *object, ree
                            &reader->extra);
 }
 
-reel_place reel_new_field(const reel_reader *reader, const reel_place *object, const char *key)
+reel_place reel_field_since(const reel_reader *reader, int version, const reel_place *object,
+                            const char *key)
 {
     reel_place place = reel_json_member(object, key);
-    if (reader->version == 1 && place.value) {
-        reel_warn(&place, "takes effect only in a file that has \"reel\": 2");
+    if (reader->version < version && place.value) {
+        reel_warn(&place, "takes effect only in a file that has \"reel\": %d", version);
         place.value = NULL;
     }
     return place;
@@ -62,9 +63,10 @@ static void declare_sequence(reel_reader *reader, const reel_place *place)
         desc.duration = reel_read_time(&duration, desc.rate);
     if (desc.duration < 0)
         REEL_MALFORMED(&duration, "must not be negative");
-    desc.dimensions = reel_read_point(REEL_NEW(reader, place, "parameters"), desc.parameters);
-    desc.sync = (reel_sync)(REEL_SYNC_LENGTH + reel_json_choice_or(REEL_NEW(reader, place, "sync"),
-                                                                   reel_sync_words, 0));
+    desc.dimensions = reel_read_point(REEL_SINCE(reader, 2, place, "parameters"), desc.parameters);
+    desc.sync =
+        (reel_sync)(REEL_SYNC_LENGTH +
+                    reel_json_choice_or(REEL_SINCE(reader, 2, place, "sync"), reel_sync_words, 0));
     if (reel_ok(place))
         reel_edited(place, reel_sequence_add(reader->document, &desc, NULL));
 }

@@ -21,9 +21,11 @@ typedef struct reel_reader {
 /* An object's unknown fields, good until the next call. */
 const char *reel_reader_extra(reel_reader *reader, const reel_place *object, reel_words known);
 
-/* A field of version 2. It has no value in a file of version 1, where it is an unknown field. */
-reel_place reel_new_field(const reel_reader *reader, const reel_place *object, const char *key);
-#define REEL_NEW(reader, object, key) ((const reel_place[]){reel_new_field(reader, object, key)})
+/* A field that came with a version. It has no value in an older file, where it is unknown. */
+reel_place reel_field_since(const reel_reader *reader, int version, const reel_place *object,
+                            const char *key);
+#define REEL_SINCE(reader, version, object, key) \
+    ((const reel_place[]){reel_field_since(reader, version, object, key)})
 
 /* A point of a blend space: a number, or a list of one or two. Yields how many it has. */
 uint32_t reel_read_point(const reel_place *place, float point[2]);

@@ -52,7 +52,7 @@ void reel_read_constraint(const reel_place *place, reel_constraint_kind kind,
 void reel_read_root_motion(const reel_reader *reader, const reel_place *place,
                            reel_section_desc *desc)
 {
-    desc->root_motion = read_optional_target(REEL_NEW(reader, place, "root_motion"));
-    desc->root_motion_axes = read_flags(REEL_NEW(reader, place, "root_motion_axes"),
+    desc->root_motion = read_optional_target(REEL_SINCE(reader, 2, place, "root_motion"));
+    desc->root_motion_axes = read_flags(REEL_SINCE(reader, 2, place, "root_motion_axes"),
                                         reel_motion_axis_words, desc->root_motion_axes);
 }

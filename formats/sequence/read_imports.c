@@ -34,8 +34,8 @@ static const reel_name_pair *read_pairs(const reel_place *object, size_t *count)
 static void read_retargeting(const reel_reader *reader, const reel_place *import,
                              reel_import_desc *desc)
 {
-    const reel_place map = reel_new_field(reader, import, "retarget");
-    const reel_place onto = reel_new_field(reader, import, "onto");
+    const reel_place map = reel_field_since(reader, 2, import, "retarget");
+    const reel_place onto = reel_field_since(reader, 2, import, "onto");
     desc->retarget = map.value && !json_is_false(map.value);
     if (json_object_size(map.value) > 0)
         desc->bones = read_pairs(&map, &desc->bone_count);
@@ -65,14 +65,14 @@ static void read_import(reel_reader *reader, const reel_place *place)
     const reel_place parent = reel_json_member(place, "parent");
     const reel_place clips = reel_json_member(place, "clips");
     const char *const *known = reel_fields_in_version(reel_import_fields, reader->version);
-    const bool is_linked = reel_json_bool_or(REEL_NEW(reader, place, "linked"), false);
+    const bool is_linked = reel_json_bool_or(REEL_SINCE(reader, 2, place, "linked"), false);
     reel_import_desc desc = reel_import_defaults();
     desc.file = reel_json_string(&uri);
     desc.prefix = reel_json_string_or(REEL_AT(place, "prefix"), NULL);
-    desc.scale = reel_json_float_or(REEL_NEW(reader, place, "scale"), desc.scale);
+    desc.scale = reel_json_float_or(REEL_SINCE(reader, 2, place, "scale"), desc.scale);
     if (parent.value)
         desc.parent = reel_read_target_name(&parent);
-    desc.renames = read_pairs(REEL_NEW(reader, place, "rename"), &desc.rename_count);
+    desc.renames = read_pairs(REEL_SINCE(reader, 2, place, "rename"), &desc.rename_count);
     read_retargeting(reader, place, &desc);
     desc.extra = reel_read_extra(place, known, is_linked ? NULL : "import", &reader->extra);
     if (!is_linked && desc.scale == 1 && desc.rename_count == 0 && !desc.retarget &&

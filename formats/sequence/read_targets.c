@@ -56,7 +56,7 @@ static void read_property(reel_reader *reader, const reel_place *place, reel_tar
     const int word = reel_json_choice_or(&stated, reel_type_words, 0);
     reel_type type = stated.value ? (reel_type)(REEL_TYPE_FLOAT + word) : implied_type(&value);
     uint32_t count = type == REEL_TYPE_QUAT ? 4 : 0;
-    const reel_place order = reel_new_field(reader, place, "order");
+    const reel_place order = reel_field_since(reader, 2, place, "order");
     desc.euler = reel_read_euler_order(&order);
     if (type > REEL_TYPE_STRING) {
         if (reader->version == 1)
@@ -182,7 +182,7 @@ void reel_read_mask(reel_reader *reader, const reel_place *place)
     desc.targets = read_target_names(REEL_AT(place, "targets"), &desc.target_count);
     desc.descendants = reel_json_bool_or(REEL_AT(place, "descendants"), false);
     desc.properties = read_property_names(REEL_AT(place, "properties"), &desc.property_count);
-    read_mask_weights(REEL_NEW(reader, place, "weights"), &desc);
+    read_mask_weights(REEL_SINCE(reader, 2, place, "weights"), &desc);
     if (reel_ok(place))
         reel_edited(place, reel_mask_add(reader->document, &desc, NULL));
 }

@@ -2,12 +2,12 @@
 #include "formats/sequence/read.h"
 #include "formats/sequence/times.h"
 
-static reel_ticks read_span(const reel_reader *reader, const reel_place *place)
+static reel_ticks read_duration(const reel_reader *reader, const reel_place *place)
 {
-    const reel_ticks span = reel_read_time_or(place, reader->rate, 0);
-    if (span < 0)
+    const reel_ticks duration = reel_read_time_or(place, reader->rate, 0);
+    if (duration < 0)
         REEL_MALFORMED(place, "must not be negative");
-    return span;
+    return duration;
 }
 
 static reel_extrapolation read_extrapolation(const reel_place *place)
@@ -25,20 +25,20 @@ static void read_common_fields(const reel_reader *reader, const reel_place *plac
     if (!is_keyed)
         desc->weight = reel_json_float_or(REEL_AT(place, "weight"), desc->weight);
     desc->blend = (reel_blend)reel_json_choice_or(REEL_AT(place, "blend"), reel_blend_words, 0);
-    desc->ease_in.duration = read_span(reader, REEL_AT(place, "ease_in"));
+    desc->ease_in.duration = read_duration(reader, REEL_AT(place, "ease_in"));
     desc->ease_in.ease = reel_read_ease(reader, REEL_AT(place, "ease_in_curve"));
-    desc->ease_out.duration = read_span(reader, REEL_AT(place, "ease_out"));
+    desc->ease_out.duration = read_duration(reader, REEL_AT(place, "ease_out"));
     desc->ease_out.ease = reel_read_ease(reader, REEL_AT(place, "ease_out_curve"));
     desc->before = read_extrapolation(REEL_AT(place, "before"));
     desc->after = read_extrapolation(REEL_AT(place, "after"));
-    desc->pre_roll = read_span(reader, REEL_AT(place, "pre_roll"));
-    desc->post_roll = read_span(reader, REEL_AT(place, "post_roll"));
+    desc->pre_roll = read_duration(reader, REEL_AT(place, "pre_roll"));
+    desc->post_roll = read_duration(reader, REEL_AT(place, "post_roll"));
     desc->keep = reel_json_choice_or(REEL_AT(place, "when_finished"), reel_ending_words, 0) != 0;
-    desc->announce = reel_json_bool_or(REEL_NEW(reader, place, "announce"), false);
-    desc->head = read_span(reader, REEL_NEW(reader, place, "head"));
-    desc->tail = read_span(reader, REEL_NEW(reader, place, "tail"));
-    desc->layer = (int32_t)reel_json_integer_or(REEL_NEW(reader, place, "layer"), -REEL_BIAS_MAX,
-                                                REEL_BIAS_MAX, 0);
+    desc->announce = reel_json_bool_or(REEL_SINCE(reader, 2, place, "announce"), false);
+    desc->head = read_duration(reader, REEL_SINCE(reader, 2, place, "head"));
+    desc->tail = read_duration(reader, REEL_SINCE(reader, 2, place, "tail"));
+    desc->layer = (int32_t)reel_json_integer_or(REEL_SINCE(reader, 2, place, "layer"),
+                                                -REEL_BIAS_MAX, REEL_BIAS_MAX, 0);
     desc->data = reel_json_string_or(REEL_AT(place, "data"), NULL);
 }
 
@@ -72,12 +72,12 @@ static void read_sub_sequence_fields(const reel_reader *reader, const reel_place
                                                REEL_BIAS_MAX, desc->bias);
     if (reel_json_has(place, "bind"))
         read_binds(REEL_AT(place, "bind"), desc);
-    const reel_place mask = reel_new_field(reader, place, "mask");
+    const reel_place mask = reel_field_since(reader, 2, place, "mask");
     desc->mask = reel_mask_find(reader->document, reel_json_string_or(&mask, NULL));
     if (mask.value && !desc->mask.id)
         reel_refuse(&mask, REEL_ERROR_NOT_FOUND, "there is no mask \"%.100s\"",
                     reel_json_string(&mask));
-    const reel_place position = reel_new_field(reader, place, "position");
+    const reel_place position = reel_field_since(reader, 2, place, "position");
     if (reel_read_point(&position, desc->position) != reader->dimensions)
         REEL_MALFORMED(position.value ? &position : place, "%s",
                        (const char *const[]){
@@ -88,9 +88,9 @@ static void read_sub_sequence_fields(const reel_reader *reader, const reel_place
     reel_read_root_motion(reader, place, desc);
 }
 
-/* `like` has the type and count of the track's keys, if it has any. */
+/* `key_type` has the type and count of the track's keys, if it has any. */
 static void read_section(reel_reader *reader, const reel_place *place, reel_track track,
-                         const reel_track_desc *owner, reel_value like)
+                         const reel_track_desc *owner, reel_value key_type)
 {
     const reel_track_kind kind = owner->kind;
     reel_document *document = reader->document;
@@ -113,10 +113,10 @@ static void read_section(reel_reader *reader, const reel_place *place, reel_trac
         reel_read_keys(reader, REEL_AT(place, "time_warp"), reel_value_float(0),
                        reel_section_time_warp(document, section));
     if (kind == REEL_TRACK_PROPERTY)
-        reel_read_keys(reader, REEL_AT(place, "keys"), like,
+        reel_read_keys(reader, REEL_AT(place, "keys"), key_type,
                        reel_section_values(document, section));
     if (kind == REEL_TRACK_CUSTOM || owner->constraint == REEL_CONSTRAINT_PATH)
-        reel_read_keys(reader, REEL_NEW(reader, place, "keys"),
+        reel_read_keys(reader, REEL_SINCE(reader, 2, place, "keys"),
                        (reel_value){.type = REEL_TYPE_FLOAT,
                                     .count = owner->value_count ? owner->value_count : 1},
                        reel_section_values(document, section));
@@ -125,7 +125,7 @@ static void read_section(reel_reader *reader, const reel_place *place, reel_trac
 /* Unless it is stated, that of the track's first key. */
 static uint16_t read_value_count(const reel_reader *reader, const reel_place *track)
 {
-    const reel_place stated = reel_new_field(reader, track, "value_count");
+    const reel_place stated = reel_field_since(reader, 2, track, "value_count");
     const json_t *sections = json_object_get(track->value, "sections");
     size_t count = 0;
     for (size_t i = 0; reader->version > 1 && count == 0 && i < json_array_size(sections); i++) {
@@ -138,19 +138,10 @@ static uint16_t read_value_count(const reel_reader *reader, const reel_place *tr
 
 static reel_track_kind kind_of(const reel_reader *reader, const reel_place *track)
 {
-    if (reel_new_field(reader, track, "constraint").value)
-        return REEL_TRACK_CONSTRAINT;
-    if (reel_new_field(reader, track, "cuts").value)
-        return REEL_TRACK_CUT;
-    if (reel_json_has(track, "property"))
-        return REEL_TRACK_PROPERTY;
-    if (reel_json_has(track, "events"))
-        return REEL_TRACK_EVENT;
-    if (reel_json_has(track, "spawn"))
-        return REEL_TRACK_SPAWN;
-    if (reel_json_has(track, "type"))
-        return REEL_TRACK_CUSTOM;
-    return reel_json_has(track, "target") ? REEL_TRACK_PROPERTY : REEL_TRACK_SEQUENCE;
+    const reel_kind_field *field = reel_kind_fields;
+    while (field->name && !reel_field_since(reader, field->since, track, field->name).value)
+        field++;
+    return field->kind;
 }
 
 void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence sequence)
@@ -164,13 +155,13 @@ void reel_read_track(reel_reader *reader, const reel_place *place, reel_sequence
     desc.muted = reel_json_bool_or(REEL_AT(place, "muted"), false);
     desc.solo = reel_json_bool_or(REEL_AT(place, "solo"), false);
     if (reel_words_find(reel_track_fields(desc.kind), "cross_fade") >= 0)
-        desc.cross_fade = reel_json_bool_or(REEL_NEW(reader, place, "cross_fade"), false);
+        desc.cross_fade = reel_json_bool_or(REEL_SINCE(reader, 2, place, "cross_fade"), false);
     if (desc.kind == REEL_TRACK_PROPERTY) {
         desc.property = reel_read_property_name(&target, REEL_AT(place, "property"));
-        const reel_place component = reel_new_field(reader, place, "component");
+        const reel_place component = reel_field_since(reader, 2, place, "component");
         desc.has_component = component.value != NULL;
         desc.component = (uint32_t)reel_json_integer_or(&component, 0, INT32_MAX, 0);
-        desc.euler = reel_read_euler_order(REEL_NEW(reader, place, "euler"));
+        desc.euler = reel_read_euler_order(REEL_SINCE(reader, 2, place, "euler"));
     }
     if (desc.kind == REEL_TRACK_SPAWN)
         desc.target = reel_read_target_name(REEL_AT(place, "spawn"));

@@ -1,4 +1,5 @@
 /* Writes tracks and their sections. */
+#include "formats/sequence/extra.h"
 #include "formats/sequence/times.h"
 #include "formats/sequence/write.h"
 
@@ -90,6 +91,20 @@ static void write_section(const reel_saver *saver, reel_section section,
     reel_emit_object_end(saver->out);
 }
 
+/* Besides the track's own fields, its extra must not bring one that would make it another kind. */
+static void write_track_extra(const reel_saver *saver, const reel_track_desc *desc)
+{
+    const char *taken[REEL_KIND_FIELD_COUNT + REEL_MOST_TRACK_FIELDS] = {0};
+    size_t count = 0;
+    for (const reel_kind_field *field = reel_kind_fields; field->kind != desc->kind; field++)
+        if (field->since <= saver->version)
+            taken[count++] = field->name;
+    const char *const *own = reel_fields_in_version(reel_track_fields(desc->kind), saver->version);
+    while (*own)
+        taken[count++] = *own++;
+    reel_emit_extra(saver->out, desc->extra, taken);
+}
+
 void reel_write_track(const reel_saver *saver, reel_track track)
 {
     const reel_document *document = saver->document;
@@ -121,7 +136,7 @@ void reel_write_track(const reel_saver *saver, reel_track track)
     reel_emit_if_true(out, "cross_fade", desc.cross_fade);
     reel_emit_if_true(out, "muted", desc.muted);
     reel_emit_if_true(out, "solo", desc.solo);
-    reel_write_extra(saver, desc.extra, reel_track_fields(desc.kind));
+    write_track_extra(saver, &desc);
     if (desc.kind == REEL_TRACK_EVENT) {
         reel_write_events(saver, "events", reel_track_events(document, track));
     } else if (desc.kind == REEL_TRACK_CUT) {

@@ -1,6 +1,8 @@
 /* Reading the sequence file: what is refused, what is warned of, and clips from glTF files. */
 #include "tests/formats/support.h"
 
+#include "formats/sequence/fields.h"
+
 #define LEVEL(section) "{'target': 'lamp', 'property': 'level', 'sections': [{" section "}]}"
 #define KEYS(property, keys) \
     "{'target': 'lamp', 'property': '" property "', 'sections': [{'keys': [" keys "]}]}"
@@ -83,7 +85,8 @@ TEST_LOOP(a_bad_declaration_is_refused_with_its_place, COUNT_OF(bad_members))
 
 TEST(a_newer_version_is_refused)
 {
-    assert_refused(try_load(json("{'reel': 3}"), NULL), REEL_ERROR_UNSUPPORTED, "newer libreel");
+    assert_refused(try_load(json("{'reel': %d}", REEL_FILE_VERSION + 1), NULL),
+                   REEL_ERROR_UNSUPPORTED, "newer libreel");
 }
 
 TEST(a_misspelt_field_warns_with_its_place_and_stays_in_the_document)

@@ -77,6 +77,31 @@ TEST(a_version_1_file_keeps_its_own_field_of_a_new_name)
     assert_equal_documents(load(saved(document)), document);
 }
 
+/* Each field that tells a kind of track, as a host's own on each kind, in both versions. */
+TEST_LOOP(a_hosts_field_never_changes_the_kind_of_a_saved_track, 2)
+{
+    static const char *const fields[] = {"constraint", "cuts", "property", "events",
+                                         "spawn",      "type", "target"};
+    reel_document *document =
+        load(json("{'reel': 2, 'targets': [{'name': 't', 'properties': {'x': 0}}], 'sequences': ["
+                  "{'name': 's', 'duration': 1, 'tracks': [{'target': 't', 'property': 'x'}, {},"
+                  "{'events': []}, {'spawn': 't'}, {'type': 'sound'}%s]}]}",
+                  iteration ? ", {'cuts': []}" : ""));
+    const reel_sequence sequence = reel_sequence_at(document, 0);
+    for (size_t field = 0; field < COUNT_OF(fields); field++) {
+        for (size_t i = 0; i < reel_track_count(document, sequence); i++) {
+            const reel_track track = reel_track_at(document, sequence, i);
+            reel_track_desc desc = reel_track_defaults();
+            ASSERT_OK(reel_track_get(document, track, &desc));
+            desc.extra = json("{'%s': []}", fields[field]).data;
+            ASSERT_OK(reel_track_set(document, track, &desc));
+        }
+        const loaded again = try_load(saved(document), NULL);
+        ck_assert_msg(again.status == REEL_OK, "%s", again.error.message);
+        assert_equal_documents(again.document, document);
+    }
+}
+
 TEST(a_rotation_of_three_plain_numbers_is_warned_of)
 {
     load_with_warning(
