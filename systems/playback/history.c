@@ -105,15 +105,15 @@ static bool is_time_to_show(const reel_scene *scene, const reel_player_ref *play
 {
     reel_listener *listener = REEL_GET(scene, listener, player->entity);
     reel_update_interval *interval = REEL_GET(scene, update_interval, player->entity);
-    const bool is_cut = has_finished || (listener && listener->has_notified);
+    const bool ends_early = has_finished || (listener && listener->has_notified);
     if (listener)
         listener->has_notified = false;
     if (!interval || interval->length == 0)
         return true;
     const reel_ticks elapsed = player->clock->anchor - interval->began;
-    if (!is_cut && (elapsed < interval->length || !counts_intervals(player->data)))
+    if (!ends_early && (elapsed < interval->length || !counts_intervals(player->data)))
         return false;
-    interval->began = player->clock->anchor - (is_cut ? 0 : elapsed % interval->length);
+    interval->began = player->clock->anchor - (ends_early ? 0 : elapsed % interval->length);
     return true;
 }
 
@@ -218,10 +218,12 @@ static uint32_t epoch_of(const reel_scene *scene)
     return reel_host_clock_epoch(&scene->clock) & INT32_MAX;
 }
 
-static bool replay(reel_animator *animator, reel_entity rig, reel_rig_history *history)
+/* Each round may move the rig's row, through a host's observer. */
+static bool replay(reel_animator *animator, reel_entity rig)
 {
     const reel_host_clock *clock = &animator->scene.clock;
     for (bool is_whole = true; is_whole;) {
+        reel_rig_history *history = REEL_GET(&animator->scene, rig_history, rig);
         const uint32_t behind = (uint32_t)clock->advances - history->advances;
         if (history->has_stale_spans &&
             (animator->is_preparing || history->changed_in != epoch_of(&animator->scene))) {
@@ -231,6 +233,7 @@ static bool replay(reel_animator *animator, reel_entity rig, reel_rig_history *h
         } else {
             const uint32_t back = reel_host_clock_find(clock, behind, history->due);
             is_whole = step_rig(animator, rig, reel_host_clock_before(clock, back));
+            history = REEL_GET(&animator->scene, rig_history, rig);
             history->advances = is_whole ? (uint32_t)clock->advances - back : history->advances;
             history->changed_in = (epoch_of(&animator->scene) - 1) & INT32_MAX;
         }
@@ -238,17 +241,17 @@ static bool replay(reel_animator *animator, reel_entity rig, reel_rig_history *h
     return false;
 }
 
-/* Only players' rows move meanwhile, so `history` stays good. */
 bool reel_history_catch_up(reel_animator *animator, reel_entity rig)
 {
     const reel_scene *scene = &animator->scene;
     reel_rig_history *history = REEL_GET(scene, rig_history, rig);
     if (history->due <= scene->clock.now || history->has_stale_spans) {
         const reel_float_mode mode = reel_float_mode_enter();
-        const bool is_whole = replay(animator, rig, history);
+        const bool is_whole = replay(animator, rig);
         reel_float_mode_leave(mode);
         if (!is_whole)
             return false;
+        history = REEL_GET(scene, rig_history, rig);
     }
     history->advances = (uint32_t)scene->clock.advances;
     return true;

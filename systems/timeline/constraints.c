@@ -31,13 +31,13 @@ reel_node_ref reel_router_find_node(const reel_router *router, const reel_walk *
                                     uint32_t visit, uint32_t target)
 {
     if (target == REEL_NO_INDEX)
-        return REEL_NOWHERE;
+        return REEL_NO_NODE_REF;
     const reel_redirect found = reel_router_find_target(router, walk, visit, target);
     const uint32_t node =
         found.destination != REEL_NO_INDEX
             ? router->destinations.items[found.destination].layout->targets[found.to].node
             : REEL_NO_INDEX;
-    return node != REEL_NO_INDEX ? (reel_node_ref){found.destination, node} : REEL_NOWHERE;
+    return node != REEL_NO_INDEX ? (reel_node_ref){found.destination, node} : REEL_NO_NODE_REF;
 }
 
 bool reel_node_takes(const reel_skeleton *skeleton, uint32_t node, reel_constraint_kind kind)
@@ -117,7 +117,7 @@ static reel_node_ref parent_of(const reel_router *router, reel_node_ref ref)
     ref.node = own->layout->skeleton.links[ref.node].parent;
     if (ref.node != REEL_NO_NODE)
         return ref;
-    return own->hangs ? own->parent : REEL_NOWHERE;
+    return own->hangs ? own->parent : REEL_NO_NODE_REF;
 }
 
 /* The last constraint to move a node: its own, or its nearest ancestor's. */

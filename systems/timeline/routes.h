@@ -16,7 +16,7 @@ typedef struct reel_node_ref {
     uint32_t node;
 } reel_node_ref;
 
-#define REEL_NOWHERE ((reel_node_ref){REEL_NO_INDEX, REEL_NO_NODE})
+#define REEL_NO_NODE_REF ((reel_node_ref){REEL_NO_INDEX, REEL_NO_NODE})
 
 /* A pose that sections write to. */
 typedef struct reel_destination {

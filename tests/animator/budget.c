@@ -14,6 +14,9 @@ static void play_twins(uint64_t seed, bool is_huge, reel_tick_mode mode)
     static random_host cut, whole;
     ASSERT_OK(random_host_open(&cut, document, c.desc, seed));
     ASSERT_OK(random_host_open(&whole, document, reel_animator_defaults(), seed));
+    reel_component tag;
+    if (seed % 2 == 1)
+        move_rows_at_each_change(cut.animator, &tag);
     test_random random = {~seed};
 
     for (int frame = 0; frame < (is_huge ? 80 : 300); frame++) {

@@ -3,6 +3,7 @@
  * The other tests say what is right. This one says that nothing moved: a change that alters a
  * digest must mean to. Each kind of scene has its own, so such a change shows how far it reaches.
  */
+#include "tests/animator/fixture.h"
 #include "tests/support/random.h"
 #include "tests/support/test.h"
 
@@ -16,6 +17,7 @@ enum {
     ROTATIONS = 1,
     EASES = 2,
     INTERVALS = 4,
+    MOVING_ROWS = 8,
     NODES = 11,
     SEQUENCES = 5,
     RIGS = 4,
@@ -34,6 +36,7 @@ typedef struct scene {
     reel_player players[PLAYERS];
     float bound[RIGS];
     uint64_t heard[PLAYERS];
+    reel_component tag;
     uint64_t digest;
 } scene;
 
@@ -201,6 +204,8 @@ static void open_scene(scene *s)
     reel_animator_desc desc = reel_animator_defaults();
     desc.on_notice = hear;
     ASSERT_OK(reel_animator_create(&desc, &s->animator, NULL));
+    if (s->features & MOVING_ROWS)
+        move_rows_at_each_change(s->animator, &s->tag);
     for (size_t at = 0; at < RIGS; at++) {
         ASSERT_OK(reel_rig_create(s->animator, s->documents[0], &s->rigs[at]));
         s->bound[at] = number(s);
@@ -343,4 +348,11 @@ TEST_LOOP(scenes_keep_their_bits, 4)
     char text[17];
     snprintf(text, sizeof text, "%016llx", (unsigned long long)digest);
     ck_assert_str_eq(text, pinned[iteration].digest);
+}
+
+TEST_LOOP(an_observer_that_moves_rows_changes_no_bit, SCENES)
+{
+    const unsigned features = iteration % 2 ? INTERVALS : ROTATIONS;
+    ck_assert_uint_eq(play_scene(features | MOVING_ROWS, (uint64_t)iteration),
+                      play_scene(features, (uint64_t)iteration));
 }

@@ -1,6 +1,7 @@
 #include "tests/animator/fixture.h"
 
 #include <reel/formats.h>
+#include <reel/reactive.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -205,4 +206,30 @@ void fixture_add_system(fixture *s, reel_component component, const char *after,
     desc.run = run;
     desc.user = s;
     ASSERT_OK(reel_linker_add_system(reel_runner_linker(reel_animator_runner(s->animator)), &desc));
+}
+
+static void toggle_tags(void *context, reel_manager *manager, const reel_change *change)
+{
+    const reel_component *tag = context;
+    if (change->component.id == tag->id)
+        return;
+    for (reel_entity entity = change->entity; reel_entity_is_alive(manager, entity);
+         entity = reel_entity_parent(manager, entity))
+        (void)(reel_entity_has(manager, entity, *tag)
+                   ? reel_entity_remove(manager, entity, *tag, REEL_THIS)
+                   : reel_entity_add(manager, entity, *tag, REEL_THIS));
+}
+
+void move_rows_at_each_change(reel_animator *animator, reel_component *tag)
+{
+    reel_manager *manager = reel_linker_manager(reel_runner_linker(reel_animator_runner(animator)));
+    reel_component_desc desc = reel_component_defaults();
+    desc.name = "host.tag";
+    ASSERT_OK(reel_component_register(manager, &desc, tag));
+    reel_observer_desc observer = reel_observer_defaults();
+    observer.kinds = REEL_ENTITY_CREATED | REEL_ENTITY_DESTROYING | REEL_COMPONENT_ADDED |
+                     REEL_COMPONENT_REMOVED;
+    observer.notify = toggle_tags;
+    observer.context = tag;
+    ASSERT_OK(reel_observer_add(manager, &observer, NULL));
 }

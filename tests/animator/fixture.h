@@ -76,6 +76,10 @@ float fixture_x(fixture *s);
 
 size_t fixture_changed(const fixture *s);
 
+/* Adds a host's observer that, at each structural change, adds or removes a tag on the entity and
+ * on all above it. Their rows then move, as do those that fill the gaps. `tag` must outlive it. */
+void move_rows_at_each_change(reel_animator *animator, reel_component *tag);
+
 /* Compares the notices since the last call. */
 #define ASSERT_HEARD(s, words)               \
     do {                                     \

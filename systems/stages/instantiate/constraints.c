@@ -31,7 +31,7 @@ static bool look_back(reel_scene *scene, reel_plan *plan, const reel_player_ref 
 
 bool reel_plan_add_constraint(reel_scene *scene, reel_plan *plan, uint32_t visit)
 {
-    const reel_player_ref player = plan->player;
+    const reel_player_ref player = reel_player_of(scene, plan->player.entity);
     const reel_visit *visited = &plan->walk.visits.items[visit];
     const reel_entity holder = visited->parent != REEL_NO_INDEX
                                    ? plan->matching.entities.items[visited->parent]
@@ -107,7 +107,7 @@ reel_status reel_plan_constrain(reel_scene *scene, reel_plan *plan)
         made.bytes += sizeof *made.items +
                       (is_attachment(&list->all.items[at]) ? sizeof list->all.items->past : 0);
     plan->work -= WORK_FOR_A_CONSTRAINT * (long)list->all.count;
-    if (!reel_constraints_order(&scene->allocator, list, &plan->router, REEL_NOWHERE) ||
+    if (!reel_constraints_order(&scene->allocator, list, &plan->router, REEL_NO_NODE_REF) ||
         !REEL_NEED(scene, constraints, plan->leader) ||
         !(made.items = reel_slabs_take(&scene->slabs, made.bytes)))
         return REEL_NO_MEMORY(scene);

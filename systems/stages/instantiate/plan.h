@@ -51,20 +51,23 @@ typedef struct reel_planned_player {
 typedef struct reel_plan {
     reel_plan_step step;
     long work;     /* what is left before it pauses */
-    size_t item;   /* the player or the rig that it is at */
+    size_t item;   /* the index of the player or the rig being planned */
     size_t cursor; /* its place in the step */
     bool is_rebuilding, is_staged;
     reel_entity leader;
 
     REEL_ARRAY(reel_planned_rig) rigs;
     REEL_ARRAY(reel_planned_player) players, spare_players; /* in the order of blending */
-    reel_player_ref player;                                 /* the one that it is at */
+    /* The player being planned. Any structural change may move its row, since the host's observers
+     * may add components to it, so a step that follows one finds it again. */
+    reel_player_ref player;
+    const reel_asset_version *version; /* that player's */
     reel_walk walk;
     reel_matching matching;
     reel_router router;
     reel_root_edit_list root_edits; /* of one visit */
     reel_constraint_list constraints;
-    bool has_evaluator; /* the scene's is set up for the present player, since the last pause */
+    bool has_evaluator; /* the scene's evaluator is set up for this player; a pause undoes that */
     reel_lane_marks animated;
 
     /* For the runner. */

@@ -101,11 +101,13 @@ reel_status reel_plan_match(reel_scene *scene, reel_plan *plan)
     if (planned->timeline == REEL_NO_INDEX)
         return go_to_next_player(plan);
 
+    reel_player_find(scene, &plan->player);
     reel_player_data *player = plan->player.data;
     player->steady = reel_walk_steady(&plan->walk, NULL, planned->has_full_weight);
     player->has_cues = plan->matching.has_cues;
     player->has_constraints = plan->has_evaluator = false;
     player->parts_follow_weight = planned->has_full_weight && reel_walk_follows_weight(&plan->walk);
+    plan->version = player->version;
     plan->router.redirects.count = 0;
     if (!reel_player_withhold(scene, planned->entity, plan->walk.revision->layout, &plan->router) ||
         !reel_player_rules(scene, planned->entity, player->version, &plan->router))
@@ -160,7 +162,7 @@ static bool route_visit(reel_scene *scene, reel_plan *plan, uint32_t visit)
         return false;
     for (size_t at = first; at < router->routes.count; at++)
         if (!reel_strings_keep(scene, reel_plan_rig(plan, router->routes.items[at].destination),
-                               plan->player.data->version))
+                               plan->version))
             return false;
     if (router->routes.count == first)
         return true;
