@@ -53,10 +53,16 @@ static void draw_section(const viewer *viewer, reel_section handle, int y)
         print(viewer, BRIGHT, left + 4, y + 3, "%.*s", SDL_max(width / 8 - 1, 0), inner.name);
 }
 
+/* A newer library may have kinds that this program does not know. */
+static const char *kind_name(reel_track_kind kind)
+{
+    static const char *const names[] = {"",       "sequences",  "events", "spawn",
+                                        "custom", "constraint", "cuts"};
+    return (size_t)kind < SDL_arraysize(names) ? names[kind] : "track";
+}
+
 static void draw_track(const viewer *viewer, reel_track handle, int y)
 {
-    static const char *const kinds[] = {"",       "sequences",  "events", "spawn",
-                                        "custom", "constraint", "cuts"};
     const reel_document *document = viewer->crowd.document;
     reel_track_desc track = reel_track_defaults();
     reel_target_desc target = reel_target_defaults();
@@ -68,7 +74,7 @@ static void draw_track(const viewer *viewer, reel_track handle, int y)
         print(viewer, DIM, 14, y + 3, "%.15s/%.*s", target.name,
               24 - (int)SDL_min(strlen(target.name), 15), property.name);
     else
-        print(viewer, DIM, 14, y + 3, "%.24s", track.name ? track.name : kinds[track.kind]);
+        print(viewer, DIM, 14, y + 3, "%.24s", track.name ? track.name : kind_name(track.kind));
 
     const size_t count = reel_section_count(document, handle);
     for (size_t i = 0; i < count; i += 1 + count / AXIS_WIDTH)

@@ -38,8 +38,8 @@ typedef struct reel_survey {
     REEL_ARRAY(reel_property) limbs; /* The translation of each node that reaches. */
     reel_time_set jumps;             /* Where a value may jump. */
     reel_time_set keys;              /* Where one may turn a corner. */
-    bool plays_alone; /* It can affect other sequences on its rig, as a spawn track or a constraint
-                         does. */
+    bool needs_own_rig; /* It can affect other sequences on its rig, as a spawn track or a
+                         constraint does. */
     bool is_incomplete; /* There were too many times to list. */
 } reel_survey;
 

@@ -257,7 +257,8 @@ void reel_bake_record(reel_baker *baker, reel_property_filter *is_wanted, const 
             report_frames(&self, baker->clips[i].frame_count);
             continue;
         }
-        const size_t batch = survey->plays_alone ? count + i : choose_batch(baker, survey, &taken);
+        const size_t batch =
+            survey->needs_own_rig ? count + i : choose_batch(baker, survey, &taken);
         takes[i].next = batches[batch];
         batches[batch] = &takes[i];
     }

@@ -198,7 +198,7 @@ static void survey_sub_sequence(surveyor *self)
         add_inner_time(self, &self->found.keys, inner->keys.items[i], &room);
     REEL_ARRAY_RELEASE(self->baker->allocator, &room);
     self->found.is_incomplete |= inner->is_incomplete;
-    self->found.plays_alone |= inner->plays_alone;
+    self->found.needs_own_rig |= inner->needs_own_rig;
 }
 
 static void survey_section(surveyor *self, reel_section section)
@@ -225,7 +225,7 @@ static void survey_track(surveyor *self, reel_track track)
     (void)reel_track_get(document, track, &desc);
     if (desc.muted || desc.kind == REEL_TRACK_CUSTOM)
         return;
-    self->found.plays_alone |= desc.target.id != 0;
+    self->found.needs_own_rig |= desc.target.id != 0;
     if (desc.kind == REEL_TRACK_PROPERTY)
         add_property(self, desc.property);
     if (desc.kind == REEL_TRACK_CONSTRAINT)

@@ -30,7 +30,7 @@ REEL_BEGIN_DECLS
 typedef struct reel_document_desc {
     size_t size;
     reel_allocator allocator;
-    size_t max_objects;    /**< Targets, properties, skins, masks, sequences, tracks, sections. */
+    size_t max_objects;    /**< Of all kinds together, other than keys. */
     size_t max_keys;       /**< In all channels together. */
     size_t max_components; /**< Floats in one value. */
     size_t max_depth;      /**< Levels of sub-sequences beneath any sequence; at most 256. */

@@ -21,7 +21,7 @@ struct reel_collector {
     bool is_active;
     bool is_of_index; /* It gathers serials of zero, so a slot is there once however often it is
                          used. */
-    size_t systems;   /* That have it. Until they are removed it cannot be destroyed. */
+    size_t systems;   /* How many systems use it. It cannot be destroyed while any does. */
     size_t trigger_count;
     reel_trigger triggers[];
 };
@@ -58,7 +58,7 @@ void reel_collector_free(reel_collector *collector);
 reel_status reel_indexes_check(reel_manager *manager, const reel_entity *entities, size_t count,
                                const reel_component_value *values, size_t value_count);
 
-/* Leaves its collector and its query. */
+/* Does not free its collector or its query. */
 void reel_index_free(reel_index *index);
 
 /* observer.c */

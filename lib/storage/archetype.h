@@ -45,7 +45,7 @@ typedef struct reel_allocation {
     uint64_t serial;   /* When its rows last changed. */
     char *block;
     struct reel_allocation *next_open, *previous_open;
-    uint32_t is_written; /* Atomic: it is on the manager's list of those. */
+    uint32_t is_written; /* Atomic: it is on the manager's list of written allocations. */
     bool has_dead_rows;  /* Of entities destroyed during a pin. */
     reel_column own_columns[];
 } reel_allocation;

@@ -147,7 +147,7 @@ static inline float reel_parallel_for_time_left(const reel_executor *executor, r
 /* Where to report a failure of the flush: NULL if an earlier one is there. */
 static inline reel_error *reel_flush_failure(const reel_executor *executor)
 {
-    return reel_unless_set(&executor->threads[0].failure);
+    return reel_first_failure(&executor->threads[0].failure);
 }
 
 /* Adds to the trace, if there is one. Any thread. */

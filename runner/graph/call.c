@@ -8,7 +8,7 @@ reel_commands *reel_context_commands(reel_context *context)
     const reel_call *call = (const reel_call *)context;
     reel_commands *commands = reel_deferred_record(call->deferred, context->thread, call->order);
     if (!commands)
-        reel_error_set(reel_unless_set(call->failure), REEL_ERROR_MEMORY,
+        reel_error_set(reel_first_failure(call->failure), REEL_ERROR_MEMORY,
                        "system \"%s\": no memory for its commands", call->system->node.name);
     return commands;
 }
@@ -23,7 +23,7 @@ static void *find_resource(const reel_context *context, const char *name, bool w
         if (use->resource && strcmp(use->resource->name, name) == 0 && (use->writes || !writes))
             return use->resource->resource;
     }
-    reel_error_set(reel_unless_set(call->failure), REEL_ERROR_ACCESS,
+    reel_error_set(reel_first_failure(call->failure), REEL_ERROR_ACCESS,
                    "system \"%s\" did not declare that it %s resource \"%s\"",
                    call->system->node.name, writes ? "writes" : "reads", name ? name : "(null)");
     return NULL;
@@ -68,7 +68,7 @@ void reel_context_fail(reel_context *context, reel_status status, const char *me
         return;
     reel_call *call = (reel_call *)context;
     call->has_failed = true;
-    reel_error_set(reel_unless_set(call->failure), status, "system \"%s\": %s",
+    reel_error_set(reel_first_failure(call->failure), status, "system \"%s\": %s",
                    call->system->node.name, message ? message : reel_status_name(status));
 }
 

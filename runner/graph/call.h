@@ -26,7 +26,7 @@ typedef struct reel_call {
 bool reel_scratch_reserve(const reel_allocator *allocator, reel_scratch *scratch, size_t size);
 
 /* For keeping the first of several failures: NULL once there is one. */
-static inline reel_error *reel_unless_set(reel_error *failure)
+static inline reel_error *reel_first_failure(reel_error *failure)
 {
     return failure->status == REEL_OK ? failure : NULL;
 }

@@ -14,7 +14,8 @@ static reel_call begin_hook(reel_linker *linker, const reel_system *system, reel
 
 static void end_hook(const reel_call *call)
 {
-    (void)reel_deferred_apply(call->deferred, &(size_t){SIZE_MAX}, reel_unless_set(call->failure));
+    (void)reel_deferred_apply(call->deferred, &(size_t){SIZE_MAX},
+                              reel_first_failure(call->failure));
 }
 
 void reel_lifecycle_call(reel_linker *linker, const reel_system *system,

@@ -9,23 +9,23 @@
 #include <reel/inspect.h>
 
 /* What a host holds is the first field. */
-typedef struct snapshot {
+typedef struct explanation_data {
     reel_explanation explanation;
     reel_allocator allocator;
     reel_document *document; /* held for the sake of its strings */
     REEL_ARRAY(reel_contributor) contributors;
     reel_arena memory; /* for paths, long values and the base's text */
-} snapshot;
+} explanation_data;
 
 typedef struct explainer {
-    snapshot *made;
+    explanation_data *made;
     reel_evaluator evaluator;
     uint32_t index;
     reel_layout_property property; /* as it lies in the evaluator's pose */
     reel_value base;               /* the host's, or none */
 } explainer;
 
-static void *take(snapshot *made, size_t bytes)
+static void *take(explanation_data *made, size_t bytes)
 {
     return reel_arena_allocate(&made->allocator, &made->memory, bytes, REEL_DEFAULT_ALIGNMENT);
 }
@@ -37,7 +37,7 @@ static const void *contents_of(const reel_value *value)
 }
 
 /* Gives the place for the contents of a new value, or NULL if memory ran out. */
-static void *begin_value(snapshot *made, reel_type type, uint32_t count, reel_value *value)
+static void *begin_value(explanation_data *made, reel_type type, uint32_t count, reel_value *value)
 {
     *value = reel_value_none();
     value->type = type;
@@ -57,7 +57,8 @@ static bool read_pose(explainer *e, reel_value *value)
     return contents != NULL;
 }
 
-static bool read_keys(snapshot *made, const reel_curve *curve, reel_ticks time, reel_value *value)
+static bool read_keys(explanation_data *made, const reel_curve *curve, reel_ticks time,
+                      reel_value *value)
 {
     if (curve->bits) {
         const uint64_t bits = reel_curve_sample_bits(curve, time);
@@ -77,7 +78,7 @@ static bool read_keys(snapshot *made, const reel_curve *curve, reel_ticks time, 
 static reel_contributor *add_contributor(explainer *e, uint32_t index, reel_section section,
                                          float share, size_t layer, reel_value result)
 {
-    snapshot *made = e->made;
+    explanation_data *made = e->made;
     const reel_walk *walk = &e->evaluator.walk;
     const reel_visit *visit = &walk->visits.items[index];
     size_t depth = reel_walk_depth(walk, index);
@@ -101,7 +102,7 @@ static reel_contributor *add_contributor(explainer *e, uint32_t index, reel_sect
     return &made->contributors.items[made->explanation.contributor_count++];
 }
 
-static size_t next_layer(const snapshot *made)
+static size_t next_layer(const explanation_data *made)
 {
     const size_t count = made->contributors.count;
     return count > 0 ? made->contributors.items[count - 1].layer + 1 : 0;
@@ -110,7 +111,7 @@ static size_t next_layer(const snapshot *made)
 /* For the layer of the routes from `first` up to `end`. */
 static bool add_layer(explainer *e, size_t first, size_t end)
 {
-    snapshot *made = e->made;
+    explanation_data *made = e->made;
     const size_t layer = next_layer(made);
     reel_value result;
     if (!reel_evaluator_blend(&e->evaluator, end) || !read_pose(e, &result))
@@ -201,7 +202,7 @@ static bool add_constraints(explainer *e, reel_walk_start start)
 }
 
 /* The explanation outlives the call, and so may the host's string. */
-static bool copy_text(snapshot *made, reel_value *base)
+static bool copy_text(explanation_data *made, reel_value *base)
 {
     if (base->type != REEL_TYPE_STRING)
         return true;
@@ -226,9 +227,9 @@ static reel_status check_base(const reel_value *base, const reel_layout_property
     return REEL_OK;
 }
 
-static reel_status explain(snapshot *made, const reel_revision *revision, reel_sequence sequence,
-                           reel_property property, reel_ticks time, const reel_value *base,
-                           reel_error *error)
+static reel_status explain(explanation_data *made, const reel_revision *revision,
+                           reel_sequence sequence, reel_property property, reel_ticks time,
+                           const reel_value *base, reel_error *error)
 {
     const uint32_t timeline = reel_revision_find(revision, sequence);
     const uint32_t index = reel_layout_property_index(revision->layout, property);
@@ -264,7 +265,7 @@ reel_status reel_explain(const reel_document *document, reel_sequence sequence,
         return REEL_FAIL(error, REEL_ERROR_ARGUMENT,
                          "reel_explain needs a document, and somewhere to answer");
     REEL_TRY(reel_check_time(time, "the time to explain", error));
-    snapshot *made = reel_allocate_zeroed(&desc.allocator, 1, sizeof *made);
+    explanation_data *made = reel_allocate_zeroed(&desc.allocator, 1, sizeof *made);
     if (!made)
         return REEL_FAIL(error, REEL_ERROR_MEMORY, "an explanation ran out of memory");
     made->allocator = desc.allocator;
@@ -286,7 +287,7 @@ reel_status reel_explain(const reel_document *document, reel_sequence sequence,
 
 const reel_contributor *reel_explanation_at(const reel_explanation *explanation, size_t index)
 {
-    const snapshot *made = (const snapshot *)explanation;
+    const explanation_data *made = (const explanation_data *)explanation;
     return made && index < made->contributors.count ? &made->contributors.items[index] : NULL;
 }
 
@@ -304,7 +305,7 @@ reel_value reel_explanation_beneath(const reel_explanation *explanation, int64_t
 
 void reel_explanation_destroy(reel_explanation *explanation)
 {
-    snapshot *made = (snapshot *)explanation;
+    explanation_data *made = (explanation_data *)explanation;
     if (!made)
         return;
     const reel_allocator allocator = made->allocator;

@@ -15,7 +15,7 @@ void reel_blend_point_renew(const reel_scene *scene, const reel_player_ref *play
 /* Makes the shares of its frame those that the next update shows. */
 void reel_blend_point_show(const reel_scene *scene, const reel_player_ref *player);
 
-/* Gives a playhead of its a rate, as the host would have it. */
+/* Sets the rate of a blend space's playhead. `rate` is the host's, before the clips scale it. */
 void reel_blend_point_set_rate(reel_blend_point *point, const reel_player_data *player,
                                reel_playhead *playhead, reel_ratio rate);
 

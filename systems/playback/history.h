@@ -5,7 +5,7 @@
 
 #include "systems/playback/animator.h"
 
-/* Each of these that gives a bool is structural, and gives false if memory ran out. */
+/* The functions that return a bool may change the structure, and are false if memory ran out. */
 
 /* Works out a rig's history up to the host's time. */
 bool reel_history_catch_up(reel_animator *animator, reel_entity rig);
@@ -16,10 +16,10 @@ bool reel_history_catch_up_writers(reel_animator *animator, reel_entity rig);
 /* Has the spans of a rig's players looked at again, once the calls of this epoch have been made. */
 void reel_history_mark_spans_stale(reel_animator *animator, reel_entity rig);
 
-/* The same for every player of the rig, changed or not, as it is now. The history has caught up. */
+/* The same, but also for players that no call changed. The history must have caught up. */
 void reel_history_outdate_spans(reel_animator *animator, reel_entity rig);
 
-/* The same now, as before the rig is destroyed. */
+/* Updates the spans of a rig's players at once. A rig that is to be destroyed cannot wait. */
 bool reel_history_update_spans(reel_animator *animator, reel_entity rig);
 
 /* The host's time of a player's next history. `steady` is for how long its spans stay the same. */

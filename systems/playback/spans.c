@@ -21,10 +21,14 @@ static uint8_t kinds_of(const reel_player_data *player, const reel_playhead *pla
         return 0;
     if (player->is_stand_in)
         return LIFETIMES;
-    const int runs = player->visibility != REEL_HIDDEN_FROZEN;
-    const int others =
-        player->visibility == REEL_VISIBLE ? LIFETIMES | ROLLS : player->has_frame * HELD_LIFETIMES;
-    return (uint8_t)(runs * (CUTS | !playhead->finished * SECTIONS) | others);
+    uint8_t kinds = 0;
+    if (player->visibility != REEL_HIDDEN_FROZEN)
+        kinds |= playhead->finished ? CUTS : CUTS | SECTIONS;
+    if (player->visibility == REEL_VISIBLE)
+        kinds |= LIFETIMES | ROLLS;
+    else if (player->has_frame)
+        kinds |= HELD_LIFETIMES;
+    return kinds;
 }
 
 static bool has_untouched_memory(const reel_scene *scene, reel_entity rig)
@@ -34,7 +38,7 @@ static bool has_untouched_memory(const reel_scene *scene, reel_entity rig)
 }
 
 /* Memory that is bound becomes the base when it is first animated, even if no update shows that. */
-static bool takes_bases(const reel_scene *scene, const reel_player_ref *player)
+static bool has_bases_to_read(const reel_scene *scene, const reel_player_ref *player)
 {
     if (!reel_player_takes_part(player->data))
         return false;
@@ -47,7 +51,7 @@ static bool takes_bases(const reel_scene *scene, const reel_player_ref *player)
 
 bool reel_spans_matter(const reel_scene *scene, const reel_player_ref *player)
 {
-    return reel_player_has_spans(scene, player->data) || takes_bases(scene, player) ||
+    return reel_player_has_spans(scene, player->data) || has_bases_to_read(scene, player) ||
            REEL_PEEK(scene, open_spans, player->entity);
 }
 
@@ -190,7 +194,7 @@ static bool notify(reel_report *report, const reel_open_span *span, reel_notice_
     return notice != NULL;
 }
 
-/* Whether a player shares a lifetime with the one that told of it, but means another target by now.
+/* Whether a player shares a lifetime with the one that spawned it, but means another target by now.
  * That one keeps it, since a host that hears of a spawn may well bind the name. */
 static bool now_means_another_target(const reel_report *report, const reel_open_span *span)
 {
@@ -223,7 +227,7 @@ static bool close_span(reel_report *report, const reel_open_span *span, reel_tic
            notify(report, span, REEL_NOTICE_DESPAWN, time);
 }
 
-/* What ends is told before what begins. A span that goes on stays as it was told. */
+/* Ends are reported before beginnings. A span that goes on keeps the fields of its first notice. */
 static bool notify_changes(reel_report *report, reel_open_span_list *list, reel_ticks time)
 {
     reel_animator *animator = report->animator;
@@ -267,10 +271,10 @@ bool reel_spans_update(reel_report *report, const reel_playhead *playhead)
     reel_walk_start shown = start;
     shown.time = is_visible ? start.time : reel_player_frame(scene, player).time;
     reel_span *shown_steady = is_visible ? &found.steady : &(reel_span){0};
-    if (takes_bases(scene, player) &&
+    if (has_bases_to_read(scene, player) &&
         !reel_player_take_bases(animator, player, &shown, shown_steady))
         return false;
-    if (is_visible && player->data->is_slowed && takes_bases(scene, player)) {
+    if (is_visible && player->data->is_slowed && has_bases_to_read(scene, player)) {
         reel_walk_start held = start; /* an update shows this frame until its interval ends */
         held.time = reel_player_frame(scene, player).time;
         if (!reel_player_take_bases(animator, player, &held, &(reel_span){0}))

@@ -96,7 +96,7 @@ static reel_wide distance_to_edge(const move *moving)
                                       report->spans.steady.to, moving->sign);
 }
 
-/* A span that begins on a tick is told of before the events on that tick. */
+/* A span that begins on a tick is reported before the events on that tick. */
 static bool cross_edge(move *moving, reel_wide distance)
 {
     if (!go(moving, distance - 1))
@@ -104,11 +104,11 @@ static bool cross_edge(move *moving, reel_wide distance)
     reel_playhead beyond = moving->report->playhead;
     reel_playhead_move(&beyond, moving->sign);
     moving->report->weight = weight_at(moving, moving->gone + 1);
-    const size_t told = moving->report->counts.spans;
+    const size_t notified = moving->report->counts.spans;
     if (!reel_spans_update(moving->report, &beyond))
         return false;
     moving->edges++;
-    moving->silent_edges = moving->report->counts.spans == told ? moving->silent_edges + 1 : 0;
+    moving->silent_edges = moving->report->counts.spans == notified ? moving->silent_edges + 1 : 0;
     return go(moving, 1);
 }
 

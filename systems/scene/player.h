@@ -146,8 +146,8 @@ typedef struct reel_open_span {
     uint64_t key;
     reel_notice_kind kind; /* of its beginning */
     uint32_t spawn;        /* its number on the rig; players that share a lifetime have the same */
-    reel_player player;    /* the one that told of it, */
-    void *user;            /* with its user */
+    reel_player player;    /* the one that sent its first notice */
+    void *user;            /* that player's */
     reel_sequence sequence;
     reel_section section;
     const char *name, *data;

@@ -86,7 +86,7 @@ typedef struct reel_scene {
     struct reel_reference *references[REEL_RECENT_REFERENCES]; /* by a hash of their keys */
     size_t rig_count;
     bool has_notices;     /* the host listens to them */
-    bool has_constraints; /* some player has had */
+    bool has_constraints; /* set for good once any player has had one */
     bool is_read_only;    /* the host is being called from where nothing may change */
     reel_assets assets;
     reel_allocator allocator;

@@ -23,8 +23,7 @@ typedef struct reel_builtin_term {
 #define MAY_WRITE(name) {REEL_ID_##name, REEL_WRITE, REEL_OPTIONAL}
 /* clang-format on */
 
-/* Each file of this folder ends with one. A query's terms are in the order of its view's columns.
- */
+/* A system's file ends with one. A query's terms are in the order of its view's columns. */
 typedef struct reel_builtin_system {
     const char *name, *phase;
     uint32_t flags;

@@ -13,7 +13,7 @@ void reel_evaluator_clear(reel_evaluator *evaluator)
     reel_router_clear(&evaluator->router);
     evaluator->router.rules = (reel_route_rules){.root_motion = REEL_NO_INDEX};
     evaluator->reference = NULL;
-    evaluator->rigs.count = evaluator->known.count = evaluator->pins.count = 0;
+    evaluator->rigs.count = evaluator->known.count = evaluator->overrides.count = 0;
     reel_table_recycle(evaluator->allocator, &evaluator->known_by_key);
     reel_arena_clear(evaluator->allocator, &evaluator->poses);
 }
@@ -263,6 +263,6 @@ void reel_evaluator_release(reel_evaluator *evaluator)
     REEL_ARRAY_RELEASE(allocator, &evaluator->requests);
     REEL_ARRAY_RELEASE(allocator, &evaluator->known);
     reel_table_release(allocator, &evaluator->known_by_key);
-    REEL_ARRAY_RELEASE(allocator, &evaluator->pins);
+    REEL_ARRAY_RELEASE(allocator, &evaluator->overrides);
     REEL_ARRAY_RELEASE(allocator, &evaluator->nested);
 }

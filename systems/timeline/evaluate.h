@@ -19,7 +19,7 @@ typedef struct reel_scratch_rig {
 /* A pose to work out: the caller's, or one from which only a node's matrix is wanted. */
 typedef struct reel_pose_request {
     reel_walk_start start;
-    size_t first_pin; /* in the evaluator's, which may move */
+    size_t first_override; /* in the evaluator's, which may move */
     reel_node_ref node;
     uint64_t key;
 } reel_pose_request;
@@ -54,21 +54,21 @@ typedef struct reel_evaluator {
     REEL_ARRAY(reel_pose_request) requests; /* a stack */
     REEL_ARRAY(reel_past_matrix) known;
     reel_table known_by_key;
-    REEL_ARRAY(reel_pin) pins;
+    REEL_ARRAY(reel_time_override) overrides;
     reel_entry_list nested;
 } reel_evaluator;
 
-/* Forgets the last player. The caller then fills the router, and adds a rig a destination. */
+/* Forgets the last player. The caller then fills the router, and adds a rig for each destination.
+ */
 void reel_evaluator_clear(reel_evaluator *evaluator);
 
-/* Those of the rest that give a bool give false if memory ran out. The caller sets the
- * floating-point mode. */
+/* The functions below return false if memory ran out. The caller sets the floating-point mode. */
 
 /* A NULL `base` is all zeros. */
 bool reel_evaluator_add_rig(reel_evaluator *evaluator, const reel_skeleton *skeleton,
                             const float *base, uint32_t floats);
 
-/* Both of the above, for a sequence that plays on its own document. */
+/* Clears the evaluator and adds one rig, for a sequence that plays on its own document. */
 bool reel_evaluator_begin(reel_evaluator *evaluator, const reel_layout *layout);
 
 /* Walks and routes, which needs no rigs. The router and `constraints` then say what is written. */

@@ -11,7 +11,7 @@ static bool time_above(reel_evaluator *evaluator, const reel_walk *walk, uint32_
 {
     const reel_visit *visit = &walk->visits.items[index];
     const reel_entry *entry = visit->entry;
-    const reel_pin pin = {entry, *time};
+    const reel_time_override override = {entry, *time};
     const reel_wide after_start =
         reel_nesting_time_of(entry, visit->time, reel_walk_timeline(walk, index)->duration, *time);
     *time = reel_clamp_ticks(entry->start + after_start, entry->start,
@@ -22,14 +22,15 @@ static bool time_above(reel_evaluator *evaluator, const reel_walk *walk, uint32_
                               evaluator->allocator, nested))
         return false;
     for (size_t at = 0; at < nested->count; at++)
-        if (reel_pin_matches(&pin, nested->items[at]) && *time < nested->items[at]->active_end)
+        if (reel_time_override_applies(&override, nested->items[at]) &&
+            *time < nested->items[at]->active_end)
             return true;
     *time = reel_clamp_ticks(*time, entry->active_start,
                              entry->active_end - (entry->active_end > entry->active_start));
     return true;
 }
 
-/* The request for where a constraint's `to` was at its start, or at its end. Its pins are left
+/* The request for where a constraint's `to` was at its start, or at its end. Its overrides are left
  * just past the evaluator's last. */
 static bool make_request(reel_evaluator *evaluator, const reel_walk *walk, uint32_t visit,
                          bool is_end, reel_pose_request *made)
@@ -39,17 +40,17 @@ static bool make_request(reel_evaluator *evaluator, const reel_walk *walk, uint3
     *made = (reel_pose_request){
         .start =
             reel_walk_at(walk->revision, walk->timeline, is_end ? entry->active_end : entry->start),
-        .first_pin = evaluator->pins.count,
+        .first_override = evaluator->overrides.count,
         .node = reel_router_find_node(&evaluator->router, walk, visit, entry->constraint->to)};
     reel_walk_start *start = &made->start;
-    start->pin_count = reel_walk_depth(walk, visit);
-    size_t pin = made->first_pin + start->pin_count;
-    if (!REEL_ARRAY_RESERVE(evaluator->allocator, &evaluator->pins, pin))
+    start->override_count = reel_walk_depth(walk, visit);
+    size_t override = made->first_override + start->override_count;
+    if (!REEL_ARRAY_RESERVE(evaluator->allocator, &evaluator->overrides, override))
         return false;
     for (uint32_t at = visits[visit].parent; at != REEL_NO_INDEX; at = visits[at].parent) {
         const reel_entry *section = visits[at].entry;
         start->time = reel_clamp_ticks(start->time, 0, reel_walk_timeline(walk, at)->duration);
-        evaluator->pins.items[--pin] = (reel_pin){section, start->time};
+        evaluator->overrides.items[--override] = (reel_time_override){section, start->time};
         const reel_ticks parts[] = {section->start, section->end, section->nesting->timeline,
                                     section->nesting->offset, start->time};
         made->key = reel_hash_bytes(made->key, parts, sizeof parts);
@@ -85,7 +86,7 @@ static bool recall(reel_evaluator *evaluator, const reel_walk *walk,
         } else if (known) {
             constraint->share = 0;
         } else {
-            evaluator->pins.count += wanted.start.pin_count;
+            evaluator->overrides.count += wanted.start.override_count;
             if (!REEL_ARRAY_PUSH(evaluator->allocator, &evaluator->requests, wanted))
                 return false;
         }
@@ -112,8 +113,8 @@ static bool serve_next(reel_evaluator *evaluator)
         return false;
 
     reel_constraint_list *list = &evaluator->constraints;
-    if (wanted.start.pin_count > 0)
-        wanted.start.pins = evaluator->pins.items + wanted.first_pin;
+    if (wanted.start.override_count > 0)
+        wanted.start.overrides = evaluator->overrides.items + wanted.first_override;
     if (!reel_evaluator_route(evaluator, wanted.start) ||
         !reel_constraints_order(allocator, list, &evaluator->router, wanted.node))
         return false;
@@ -143,7 +144,7 @@ static bool serve(reel_evaluator *evaluator)
 
 bool reel_evaluator_run(reel_evaluator *evaluator, reel_walk_start start)
 {
-    const reel_pose_request whole = {.start = start, .node = REEL_NOWHERE};
+    const reel_pose_request whole = {.start = start, .node = REEL_NO_NODE_REF};
     evaluator->requests.count = 0;
     return REEL_ARRAY_PUSH(evaluator->allocator, &evaluator->requests, whole) && serve(evaluator);
 }

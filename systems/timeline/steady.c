@@ -111,22 +111,23 @@ static reel_span times_in_pass(const reel_walk *walk, const reel_visit *visit)
     return span;
 }
 
-reel_span reel_walk_steady(const reel_walk *walk, const bool *matters, bool hiding)
+reel_span reel_walk_steady(const reel_walk *walk, const bool *timelines_to_check,
+                           bool counts_hidden)
 {
     reel_span steady = walk->steady;
     for (uint32_t index = 0; index < walk->visits.count; index++) {
         const reel_visit *visit = &walk->visits.items[index];
-        if (!matters && visit->entry->kind == REEL_ENTRY_CONSTRAINT &&
+        if (!timelines_to_check && visit->entry->kind == REEL_ENTRY_CONSTRAINT &&
             reel_constraint_looks_back(visit->entry->constraint, visit->entry->kept))
             steady = reel_spans_meet(steady, times_in_pass(walk, visit));
         if (visit->entry->kind != REEL_ENTRY_SEQUENCE ||
-            (matters && !matters[visit->entry->nesting->timeline]))
+            (timelines_to_check && !timelines_to_check[visit->entry->nesting->timeline]))
             continue;
         const reel_timeline *timeline = reel_walk_timeline(walk, index);
         reel_span span = reel_timeline_steady(timeline, visit->inner_time);
         for (uint32_t at = index; at != REEL_NO_INDEX; at = walk->visits.items[at].parent) {
             span = outer_times(walk, at, span, false);
-            if (timeline->has_kept && hiding)
+            if (timeline->has_kept && counts_hidden)
                 span = reel_spans_meet(span, constant_weight_times(&walk->visits.items[at]));
         }
         steady = reel_spans_meet(steady, span);

@@ -59,8 +59,8 @@ bool reel_walk_begin(const reel_allocator *allocator, reel_walk *walk, const ree
                                   .direction = start->direction,
                                   .is_partial = start->shows_hidden,
                                   .shows_hidden = start->weight != 1 || start->shows_hidden,
-                                  .pins = start->pins,
-                                  .pin_count = start->pin_count};
+                                  .overrides = start->overrides,
+                                  .override_count = start->override_count};
     walk->visits.count = walk->frames.count = walk->pending.count = 0;
     walk->kept_count = 0;
     walk->done = false;
@@ -101,9 +101,10 @@ static void enter_sequence(reel_walk *walk, const reel_walk_frame *outer, reel_v
     const reel_entry *entry = visit->entry;
     const reel_timeline *timeline = walk->revision->timelines[entry->nesting->timeline];
     reel_inner_time inner = reel_nesting_time(entry, outer->time, timeline->duration);
-    const bool is_pinned = outer->pin_count > 0 && reel_pin_matches(outer->pins, entry);
-    if (is_pinned)
-        inner.time = outer->pins->time;
+    const bool is_overridden =
+        outer->override_count > 0 && reel_time_override_applies(outer->overrides, entry);
+    if (is_overridden)
+        inner.time = outer->overrides->time;
     visit->inner_time = inner.time;
     const bool is_partial = outer->is_partial || entry->nesting->mask != REEL_NO_INDEX;
     walk->frames.items[walk->frames.count++] =
@@ -118,8 +119,8 @@ static void enter_sequence(reel_walk *walk, const reel_walk_frame *outer, reel_v
                           .frozen = outer->frozen || entry->kept,
                           .shows_hidden = visit->weight != 1 || is_partial ||
                                           reel_blend_adds(visit->blend) || entry->nesting->space,
-                          .pins = is_pinned ? outer->pins + 1 : NULL,
-                          .pin_count = is_pinned ? outer->pin_count - 1 : 0,
+                          .overrides = is_overridden ? outer->overrides + 1 : NULL,
+                          .override_count = is_overridden ? outer->override_count - 1 : 0,
                           .first = walk->pending.count,
                           .next = walk->pending.count};
 }

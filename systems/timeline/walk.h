@@ -22,17 +22,19 @@ typedef struct reel_visit {
 } reel_visit;
 
 /* Sets the time inside a sub-sequence section, in place of what its holder's time maps to. */
-typedef struct reel_pin {
+typedef struct reel_time_override {
     const reel_entry *section;
     reel_ticks time;
-} reel_pin;
+} reel_time_override;
 
 /* Either half of a section that was split counts. */
-static inline bool reel_pin_matches(const reel_pin *pin, const reel_entry *entry)
+static inline bool reel_time_override_applies(const reel_time_override *override,
+                                              const reel_entry *entry)
 {
-    return !entry->kept && entry->start == pin->section->start && entry->end == pin->section->end &&
-           entry->nesting->timeline == pin->section->nesting->timeline &&
-           entry->nesting->offset == pin->section->nesting->offset;
+    return !entry->kept && entry->start == override->section->start &&
+           entry->end == override->section->end &&
+           entry->nesting->timeline == override->section->nesting->timeline &&
+           entry->nesting->offset == override->section->nesting->offset;
 }
 
 /* What it points to must last until the walk is done. */
@@ -44,8 +46,8 @@ typedef struct reel_walk_start {
     int direction;             /* 1 or -1 */
     bool shows_hidden;         /* a mask or a blend keeps one kept section from hiding another */
     const reel_shares *shares; /* of a blend space at the root; NULL for the authored ones */
-    const reel_pin *pins;      /* the times down a path, outermost first */
-    size_t pin_count;
+    const reel_time_override *overrides; /* the times down a path, outermost first */
+    size_t override_count;
 } reel_walk_start;
 
 /* Forwards, and at full weight. */
@@ -70,8 +72,8 @@ typedef struct reel_walk_frame {
     bool is_partial;   /* a mask above it, or an additive player, lets what is beneath show */
     bool frozen;       /* it is inside a kept sub-sequence */
     bool shows_hidden; /* that, its weight or its blend keeps a kept section from hiding another */
-    const reel_pin *pins; /* one for each level down a path from it */
-    size_t pin_count;
+    const reel_time_override *overrides; /* one for each level down a path from it */
+    size_t override_count;
     size_t first, next; /* its page begins at `first` in the walk's `pending` */
 } reel_walk_frame;
 

@@ -9,14 +9,14 @@
 typedef struct outline {
     plot *plot;
     size_t rows;
-    bool is_cut;
+    bool is_truncated;
 } outline;
 
 static bool take_row(outline *outline)
 {
-    outline->is_cut = outline->rows == outline->plot->row_limit;
-    outline->rows += !outline->is_cut;
-    return !outline->is_cut;
+    outline->is_truncated = outline->rows == outline->plot->row_limit;
+    outline->rows += !outline->is_truncated;
+    return !outline->is_truncated;
 }
 
 static void draw_name(const plot *plot, const char *style, size_t depth, const char *name)
@@ -91,7 +91,7 @@ static void open_sub_sequences(outline *outline, const view *outer, reel_track t
     plot *plot = outline->plot;
     const reel_document *document = plot->scene->document;
     view *inner = allocate(1, sizeof *inner);
-    for (size_t s = 0; s < reel_section_count(document, track) && !outline->is_cut; s++) {
+    for (size_t s = 0; s < reel_section_count(document, track) && !outline->is_truncated; s++) {
         if (!view_inner(plot, outer, reel_section_at(document, track, s), inner) ||
             !take_row(outline))
             continue;
@@ -144,7 +144,7 @@ static void draw_view(outline *outline, const view *view)
     bool has_solo = false;
     for (size_t t = 0; t < count; t++)
         has_solo |= track_of(plot->scene, reel_track_at(document, view->sequence, t)).solo;
-    for (size_t t = 0; t < count && !outline->is_cut; t++)
+    for (size_t t = 0; t < count && !outline->is_truncated; t++)
         draw_track(outline, view, reel_track_at(document, view->sequence, t), has_solo);
 }
 
@@ -155,6 +155,6 @@ void draw_timeline(plot *plot)
     view_root(plot, &root);
     outline outline = {.plot = plot};
     draw_view(&outline, &root);
-    if (outline.is_cut)
+    if (outline.is_truncated)
         draw_note(plot, "More tracks follow: raise --rows, or choose some with --only.");
 }

@@ -152,9 +152,10 @@ char *track_title(const scene *scene, reel_track track)
                                target_of(scene, desc.target).name);
     case REEL_TRACK_CUT:
         return allocate_string("cuts");
-    default:
-        return allocate_string("%s", desc.type ? desc.type : "custom");
+    case REEL_TRACK_CUSTOM:
+        break;
     }
+    return allocate_string("%s", desc.type ? desc.type : "custom");
 }
 
 const char *constraint_name(reel_constraint_kind kind)

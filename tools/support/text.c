@@ -147,15 +147,15 @@ static const char *xml_entity(const char *shown)
 void text_xml(text *out, const char *name, size_t width, size_t tail)
 {
     const size_t whole = name_width(name);
-    bool is_cut = false;
+    bool is_truncated = false;
     size_t used = 0;
     for (glyph next; *name; name += next.source_size, used += next.width) {
         next = glyph_at(name);
         if (whole <= width || used + next.width + tail < width || whole - used <= tail) {
             text_put(out, xml_entity(next.shown));
-        } else if (!is_cut) {
+        } else if (!is_truncated) {
             text_put(out, "\u2026");
-            is_cut = true;
+            is_truncated = true;
         }
     }
 }

@@ -35,7 +35,7 @@ static bool gather_track(reel_builder *builder, uint32_t index, reel_keyed_list 
     const reel_track_desc *desc = REEL_DESC(track, track);
     if (reel_track_is_muted(track) || is_offline(builder->document, track))
         return true;
-    if (reel_rules_of(track)->entry == REEL_ENTRY_SPAWNED &&
+    if (reel_track_rules_of(track)->entry == REEL_ENTRY_SPAWNED &&
         !reel_keyed_push(builder->scratch, &builder->spawn_tracks,
                          reel_placed_index(builder->document, desc->target.id), track->id))
         return false;
@@ -92,8 +92,9 @@ static bool plan_rolls(reel_builder *builder, uint32_t index)
         reel_entry_plan roll = rolls[i];
         roll.section = index;
         roll.chunk = roll.direction < 0;
-        const bool is_cut = (roll.span.to < start ? placed->desc->head : placed->desc->tail) > 0;
-        if (!is_cut && roll.span.from <= roll.span.to && !reel_plan_add(builder, roll))
+        const bool is_trimmed =
+            (roll.span.to < start ? placed->desc->head : placed->desc->tail) > 0;
+        if (!is_trimmed && roll.span.from <= roll.span.to && !reel_plan_add(builder, roll))
             return false;
     }
     return true;
@@ -104,7 +105,9 @@ static bool plan_announcement(reel_builder *builder, uint32_t index)
     const reel_placed_section *placed = &builder->sections.items[index];
     const reel_entry_plan announced = {
         .kind = REEL_ENTRY_ANNOUNCED, .section = index, .span = reel_placed_span(builder, placed)};
-    return !placed->desc->announce || reel_plan_add(builder, announced);
+    /* A section that compiles to an announcement needs no second one. */
+    return !placed->desc->announce || placed->kind == REEL_ENTRY_ANNOUNCED ||
+           reel_plan_add(builder, announced);
 }
 
 static bool plan(reel_builder *builder)
@@ -125,7 +128,7 @@ static void remember_entries(const reel_builder *builder)
 
     for (uint32_t number = 0; number < builder->plans.count; number++) {
         const reel_entry_plan *planned = &builder->plans.items[number];
-        if (!planned->plays)
+        if (!planned->has_curves)
             continue;
         for (uint32_t i = planned->section; i != REEL_NO_INDEX;
              i = builder->sections.items[i].next) {

@@ -7,7 +7,7 @@
 #include "systems/authoring/compiler/pages.h"
 #include "systems/compiled/keyed.h"
 
-/* A section of a track that is not muted. */
+/* A section of a track that is not muted, with its times resolved. */
 typedef struct reel_placed_section {
     reel_object *object;
     const reel_section_desc *desc;
@@ -25,11 +25,11 @@ typedef struct reel_entry_plan {
     reel_entry_kind kind;
     int8_t direction;
     bool kept;
-    bool plays;     /* it has its section's weight and curves, and does not only mark a span */
-    uint32_t chunk; /* numbers the entries of one kind that come from one section */
+    bool has_curves; /* and its section's weight; otherwise it only marks a span */
+    uint32_t chunk;  /* numbers the entries of one kind that come from one section */
     uint32_t section;
-    uint32_t origin, target; /* for spawn tracks: the id of a section or a track, and an index */
-    reel_span span;          /* when it applies; it may be empty, or pass the sequence's ends */
+    uint32_t source_id, target; /* for spawn tracks: the id of a section or a track, and an index */
+    reel_span span;             /* when it applies; it may be empty, or pass the sequence's ends */
 } reel_entry_plan;
 
 typedef struct reel_builder {

@@ -32,9 +32,10 @@ bool reel_timeline_patch(reel_document *document, reel_object *section);
 
 reel_marker reel_marker_of(const reel_object *sequence, uint32_t index);
 
-/* Adds a warning, once for each channel, of an ease that has no effect. The second, which is for
- * when the commit can no longer fail, keeps those channels from being warned of again. */
+/* Adds a warning, once for each channel, of an ease that has no effect. */
 reel_status reel_warn_of_unused_eases(reel_document *document);
+
+/* Keeps those channels from being warned of again. Call it once the commit cannot fail. */
 void reel_mark_warned_channels(reel_document *document);
 
 /* Hands the cached parts to other threads. */

@@ -5,7 +5,7 @@
 enum {
     KIND_SHIFT = 1,
     CHUNK_SHIFT = 5,
-    ORIGIN_SHIFT = 48 - REEL_OBJECT_ID_BITS
+    SOURCE_SHIFT = 48 - REEL_OBJECT_ID_BITS
 };
 _Static_assert(REEL_ENTRY_KINDS <= 1 << (CHUNK_SHIFT - KIND_SHIFT), "an id has room for its kind");
 
@@ -172,16 +172,16 @@ static void begin_entry(const reel_builder *builder, const reel_entry_plan *plan
                             ? builder->layout->properties[placed->property].target
                             : reel_placed_index(builder->document, target);
     }
-    uint64_t origin = entry->section.id;
+    uint64_t source_id = entry->section.id;
     if (plan->kind == REEL_ENTRY_SPAWNED || plan->kind == REEL_ENTRY_ABSENT) {
-        origin = plan->origin;
+        source_id = plan->source_id;
         entry->target = plan->target;
         entry->start = entry->active_start = plan->span.from;
         entry->end = entry->active_end =
             plan->span.to == builder->duration ? plan->span.to : plan->span.to + 1;
     }
-    entry->id = (origin - builder->document->id_base) << ORIGIN_SHIFT | plan->chunk << CHUNK_SHIFT |
-                (uint32_t)plan->kind << KIND_SHIFT;
+    entry->id = (source_id - builder->document->id_base) << SOURCE_SHIFT |
+                plan->chunk << CHUNK_SHIFT | (uint32_t)plan->kind << KIND_SHIFT;
 }
 
 static bool finish_entry(const reel_builder *builder, const reel_entry_plan *plan,
@@ -242,7 +242,7 @@ static bool make_entry(const reel_builder *builder, const reel_timeline *timelin
     reel_entry *entry = reel_timeline_entry(timeline, number);
     entry->number = number;
     begin_entry(builder, plan, entry);
-    return !plan->plays || finish_entry(builder, plan, entry, previous);
+    return !plan->has_curves || finish_entry(builder, plan, entry, previous);
 }
 
 bool reel_make_entries(const reel_builder *builder, reel_timeline *timeline,

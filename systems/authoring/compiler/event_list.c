@@ -24,7 +24,7 @@ static reel_timeline_event event_of(const reel_document *document, const reel_ob
     const reel_keys *keys = track->channels[REEL_CHANNEL_MAIN];
     const uint32_t slot = reel_keys_slot(keys, index);
     const char *data = keys->columns.has_texts ? keys->columns.texts[slot].data : NULL;
-    const bool is_cut = reel_rules_of(track)->contents == REEL_HOLDS_CUTS;
+    const bool is_cut = reel_track_rules_of(track)->contents == REEL_HOLDS_CUTS;
     const uint32_t camera = reel_placed_index(document, is_cut ? reel_cut_camera(keys, index) : 0);
     return (reel_timeline_event){.time = keys->columns.times[slot],
                                  .order = order,
@@ -49,7 +49,7 @@ static bool gather(const reel_document *document, const reel_object *sequence, e
         const uint32_t count = reel_keys_count(track->channels[REEL_CHANNEL_MAIN]);
         if (count == 0 || reel_track_is_muted(track))
             continue;
-        event_list *list = reel_rules_of(track)->contents == REEL_HOLDS_CUTS ? cuts : events;
+        event_list *list = reel_track_rules_of(track)->contents == REEL_HOLDS_CUTS ? cuts : events;
         if (!REEL_ARRAY_RESERVE(reel_scratch_of(document), list, list->count + count))
             return false;
         for (uint32_t i = 0; i < count; i++)

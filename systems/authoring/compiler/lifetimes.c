@@ -32,14 +32,14 @@ static bool plan_target(reel_builder *builder, reel_keyed track, const reel_keye
 {
     reel_entry_plan absence = {.kind = REEL_ENTRY_ABSENT,
                                .section = REEL_NO_INDEX,
-                               .origin = track.value,
+                               .source_id = track.value,
                                .target = (uint32_t)track.key};
     while (*next < sections->count && sections->items[*next].key == track.key) {
         const reel_placed_section *first = &builder->sections.items[sections->items[*next].value];
         reel_entry_plan lifetime = absence;
         lifetime.kind = REEL_ENTRY_SPAWNED;
         lifetime.section = sections->items[*next].value;
-        lifetime.origin = first->object->id;
+        lifetime.source_id = first->object->id;
         lifetime.span = (reel_span){first->start, first->start - 1};
         for (; *next < sections->count && sections->items[*next].key == track.key; ++*next) {
             const reel_placed_section *placed =
@@ -53,7 +53,7 @@ static bool plan_target(reel_builder *builder, reel_keyed track, const reel_keye
         absence.span.to = lifetime.span.from - 1;
         if (!reel_plan_add(builder, absence) || !reel_plan_add(builder, lifetime))
             return false;
-        absence.origin = lifetime.origin;
+        absence.source_id = lifetime.source_id;
         absence.span.from = lifetime.span.to + 1;
     }
     absence.span.to = builder->duration;

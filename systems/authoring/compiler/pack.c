@@ -111,7 +111,7 @@ static bool plan_entry(reel_builder *builder, uint32_t index, uint32_t chunk)
 {
     const reel_placed_section *placed = &builder->sections.items[index];
     reel_entry_plan plan = {.kind = placed->kind,
-                            .plays = true,
+                            .has_curves = true,
                             .chunk = chunk,
                             .section = index,
                             .span = reel_placed_span(builder, placed)};
@@ -120,7 +120,7 @@ static bool plan_entry(reel_builder *builder, uint32_t index, uint32_t chunk)
     plan.kept = true;
     plan.span = (reel_span){placed->end, builder->duration};
     const bool has_kept_copy = placed->desc->keep &&
-                               reel_rules_of(placed->object->owner)->can_keep &&
+                               reel_track_rules_of(placed->object->owner)->can_keep &&
                                !ends_at_no_weight(placed) && placed->end < builder->duration;
     return !has_kept_copy || reel_plan_add(builder, plan);
 }

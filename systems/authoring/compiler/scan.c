@@ -133,7 +133,7 @@ static reel_status scan(reel_document *document, reel_object *sequence, reel_tab
         const reel_object *track = sequence->children.items[t];
         const bool muted = reel_track_is_muted(track);
         cache->section_count += track->children.count;
-        const reel_track_rules *kind = reel_rules_of(track);
+        const reel_track_rules *kind = reel_track_rules_of(track);
         cache->has_own_events |= !muted && kind->contents == REEL_HOLDS_EVENTS &&
                                  reel_keys_count(track->channels[REEL_CHANNEL_MAIN]) > 0;
         cache->has_own_spans |= !muted && kind->has_spans;

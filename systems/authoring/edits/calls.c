@@ -306,7 +306,7 @@ static reel_channel channel_of(const reel_document *document, reel_track track,
                                reel_track_contents contents)
 {
     reel_object *object = reel_object_find(document, REEL_OBJECT_TRACK, track.id);
-    if (!object || reel_rules_of(object)->contents != contents)
+    if (!object || reel_track_rules_of(object)->contents != contents)
         return (reel_channel){0};
     return reel_channel_of(document, object, REEL_CHANNEL_MAIN);
 }

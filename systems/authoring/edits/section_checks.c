@@ -141,7 +141,7 @@ static reel_status check_nesting(const reel_object_edit *edit)
 reel_status reel_check_section(const reel_object_edit *edit)
 {
     const reel_section_desc *section = &edit->desc->section;
-    const reel_track_rules *kind = reel_rules_of(edit->owner);
+    const reel_track_rules *kind = reel_track_rules_of(edit->owner);
     if (kind->contents != REEL_HOLDS_SECTIONS)
         return REEL_REJECT(edit, "%s tracks have keys, and no sections", kind->name);
     REEL_TRY(check_times(section, edit->error));

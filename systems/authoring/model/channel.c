@@ -24,15 +24,15 @@ static bool find_type(const reel_document *document, reel_channel_view *view)
     const bool is_main = view->role == REEL_CHANNEL_MAIN;
     reel_value like = {.type = REEL_TYPE_NONE, .count = 1};
     if (owner->kind == REEL_OBJECT_SECTION) {
-        const bool warps =
-            view->role == REEL_CHANNEL_TIME_WARP && reel_rules_of(owner->owner)->plays_sequence;
+        const bool warps = view->role == REEL_CHANNEL_TIME_WARP &&
+                           reel_track_rules_of(owner->owner)->plays_sequence;
         if (is_main)
             like = reel_track_key_type(document, REEL_DESC(track, owner->owner));
         else if (warps || view->role == REEL_CHANNEL_WEIGHTS)
             like.type = REEL_TYPE_FLOAT;
     } else if (is_main && owner->kind == REEL_OBJECT_TRACK) {
-        if (reel_rules_of(owner)->contents != REEL_HOLDS_SECTIONS)
-            like.type = reel_rules_of(owner)->key_type;
+        if (reel_track_rules_of(owner)->contents != REEL_HOLDS_SECTIONS)
+            like.type = reel_track_rules_of(owner)->key_type;
     } else if (is_main && owner->kind == REEL_OBJECT_SEQUENCE) {
         like.type = REEL_TYPE_STRING;
     }
@@ -117,7 +117,7 @@ const char *reel_key_noun(const reel_object *owner, reel_channel_role role)
     static const char *const nouns[] = {"key", "weight key", "time warp key"};
     if (owner->kind == REEL_OBJECT_SECTION)
         return nouns[role];
-    return owner->kind == REEL_OBJECT_SEQUENCE ? "marker" : reel_rules_of(owner)->name;
+    return owner->kind == REEL_OBJECT_SEQUENCE ? "marker" : reel_track_rules_of(owner)->name;
 }
 
 reel_status reel_refuse_key(reel_document *document, const reel_channel_view *view,

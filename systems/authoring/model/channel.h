@@ -24,7 +24,7 @@ typedef struct reel_channel_view {
 static inline bool reel_channel_has_cuts(const reel_channel_view *view)
 {
     return view->owner->kind == REEL_OBJECT_TRACK &&
-           reel_rules_of(view->owner)->contents == REEL_HOLDS_CUTS;
+           reel_track_rules_of(view->owner)->contents == REEL_HOLDS_CUTS;
 }
 
 /* The id of its camera, which may have been removed in the open transaction. */

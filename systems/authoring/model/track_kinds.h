@@ -31,19 +31,19 @@ typedef struct reel_track_rules {
     bool can_cross_fade;
 
     /* Of its sections. */
-    reel_entry_kind entry; /* what each compiles to */
-    bool plays_sequence;   /* so it may have `sequence`, `binds` and `mask` */
-    bool can_keep;         /* with `keep`, it still applies once it has finished */
-    bool splits_plainly;   /* two ordinary sections can play what one does, with no head or tail */
+    reel_entry_kind entry;    /* what each compiles to */
+    bool plays_sequence;      /* so it may have `sequence`, `binds` and `mask` */
+    bool can_keep;            /* with `keep`, it still applies once it has finished */
+    bool splits_without_trim; /* a split may need no head or tail */
 
-    bool has_spans;     /* a player follows it, to tell the host when it begins and ends */
+    bool has_spans;     /* the host gets notices when its sections or cuts begin and end */
     bool names_targets; /* it is checked and compiled again whenever a target is edited */
 } reel_track_rules;
 
 extern const reel_track_rules reel_track_kinds[];
 extern const unsigned reel_track_kind_count;
 
-static inline const reel_track_rules *reel_rules_of(const reel_object *track)
+static inline const reel_track_rules *reel_track_rules_of(const reel_object *track)
 {
     return &reel_track_kinds[REEL_DESC(track, track)->kind];
 }

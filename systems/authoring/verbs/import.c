@@ -185,7 +185,7 @@ static void count_cameras(reel_document *document, int step)
     for (size_t id = 1; id < document->objects.count; id++) {
         const reel_object *track = document->objects.items[id];
         if (!track || !track->alive || track->kind != REEL_OBJECT_TRACK ||
-            reel_rules_of(track)->contents != REEL_HOLDS_CUTS)
+            reel_track_rules_of(track)->contents != REEL_HOLDS_CUTS)
             continue;
         const reel_keys *cuts = track->channels[REEL_CHANNEL_MAIN];
         for (uint32_t i = 0; i < reel_keys_count(cuts); i++) {

@@ -54,13 +54,13 @@ static bool may_have_events(const reel_document *document, reel_sequence sequenc
 
 /* Whether two ordinary sections can play what this one does, with no head or tail. Those need
  * version 2 of the file. */
-static bool splits_plainly(const reel_document *document, const reel_object *section,
-                           reel_ticks time)
+static bool splits_without_trim(const reel_document *document, const reel_object *section,
+                                reel_ticks time)
 {
     const reel_section_desc *desc = REEL_DESC(section, section);
-    const reel_track_rules *kind = reel_rules_of(section->owner);
+    const reel_track_rules *kind = reel_track_rules_of(section->owner);
     const reel_ticks elapsed = time - desc->start + desc->head;
-    if (!kind->splits_plainly || desc->pre_roll > 0 || desc->post_roll > 0 ||
+    if (!kind->splits_without_trim || desc->pre_roll > 0 || desc->post_roll > 0 ||
         elapsed < desc->ease_in.duration ||
         reel_section_end(section) + desc->tail - time < desc->ease_out.duration)
         return false;
@@ -82,7 +82,7 @@ static bool splits_plainly(const reel_document *document, const reel_object *sec
 static reel_status split(reel_document *document, reel_object *section, reel_ticks time,
                          reel_section *right_handle)
 {
-    const bool is_plain = splits_plainly(document, section, time);
+    const bool is_plain = splits_without_trim(document, section, time);
     reel_section_desc left = *REEL_DESC(section, section);
     reel_section_desc right = left;
     right.head += time - right.start;
