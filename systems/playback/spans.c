@@ -267,7 +267,7 @@ bool reel_spans_update(reel_report *report, const reel_playhead *playhead)
     const bool is_visible = player->data->visibility == REEL_VISIBLE;
     reel_walk_start start = reel_walk_at(reel_player_revision(player->data), player->data->timeline,
                                          reel_playhead_time(playhead));
-    start.direction = playhead->direction;
+    start.direction = playhead->direction < 0 ? -1 : 1;
     reel_walk_start shown = start;
     shown.time = is_visible ? start.time : reel_player_frame(scene, player).time;
     reel_span *shown_steady = is_visible ? &found.steady : &(reel_span){0};
