@@ -97,6 +97,12 @@ static void note_destruction(void *context, void *value)
     *digits = *(int *)value != 0 ? *digits * 10 + *(int *)value : *digits;
 }
 
+static void sum_old_values(void *context, reel_manager *manager, const reel_change *change)
+{
+    (void)manager;
+    *(int *)context += *(const int *)change->old_value;
+}
+
 TEST(old_values_that_an_observer_saw_are_destroyed_children_first)
 {
     world world;
@@ -115,9 +121,14 @@ TEST(old_values_that_an_observer_saw_are_destroyed_children_first)
         ASSERT_OK(reel_entity_add(world.manager, line[at], noted, REEL_THIS));
         *(int *)reel_entity_get_mut(world.manager, line[at], noted) = at + 1;
     }
-    listener all;
-    subscribe(&all, &world, (reel_observer_desc){.kinds = REEL_COMPONENT_REMOVED});
+    int seen = 0;
+    const reel_observer_desc observer = {.size = sizeof observer,
+                                         .kinds = REEL_COMPONENT_REMOVED,
+                                         .notify = sum_old_values,
+                                         .context = &seen};
+    ASSERT_OK(reel_observer_add(world.manager, &observer, NULL));
     ASSERT_OK(reel_entity_destroy(world.manager, line[0], REEL_BOTH));
+    ck_assert_int_eq(seen, 1 + 2 + 3);
     ck_assert_int_eq(digits, 321);
     world_close(&world);
 }
