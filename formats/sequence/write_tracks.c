@@ -94,6 +94,8 @@ static void write_section(const reel_saver *saver, reel_section section,
 /* Besides the track's own fields, its extra must not bring one that would make it another kind. */
 static void write_track_extra(const reel_saver *saver, const reel_track_desc *desc)
 {
+    if (!desc->extra)
+        return;
     const char *taken[REEL_KIND_FIELD_COUNT + REEL_MOST_TRACK_FIELDS] = {0};
     size_t count = 0;
     for (const reel_kind_field *field = reel_kind_fields; field->kind != desc->kind; field++)

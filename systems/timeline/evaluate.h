@@ -58,8 +58,7 @@ typedef struct reel_evaluator {
     reel_entry_list nested;
 } reel_evaluator;
 
-/* Forgets the last player. The caller then fills the router, and adds a rig for each destination.
- */
+/* Forgets the last player. The caller then fills the router, and adds each destination's rig. */
 void reel_evaluator_clear(reel_evaluator *evaluator);
 
 /* The functions below return false if memory ran out. The caller sets the floating-point mode. */

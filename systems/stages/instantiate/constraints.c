@@ -31,7 +31,8 @@ static bool look_back(reel_scene *scene, reel_plan *plan, const reel_player_ref 
 
 bool reel_plan_add_constraint(reel_scene *scene, reel_plan *plan, uint32_t visit)
 {
-    const reel_player_ref player = reel_player_of(scene, plan->player.entity);
+    reel_player_find(scene, &plan->player);
+    const reel_player_ref player = plan->player;
     const reel_visit *visited = &plan->walk.visits.items[visit];
     const reel_entity holder = visited->parent != REEL_NO_INDEX
                                    ? plan->matching.entities.items[visited->parent]
